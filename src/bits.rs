@@ -1,0 +1,275 @@
+//! Sets of cells as bitboards, in a few widths.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+/// The number of a square, hex or point: its bit in a set.
+pub type Cell = usize;
+
+/// A set wide enough for any board.
+pub type CellSet = Wide<11>;
+
+/// The sizes of set, in bits, that the engine is compiled for.
+pub const WIDTHS: [usize; 4] = [64, 128, 256, 704];
+
+pub trait Bits:
+    Copy
+    + Eq
+    + Hash
+    + Debug
+    + Default
+    + Send
+    + Sync
+    + 'static
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + BitXorAssign
+{
+    const EMPTY: Self;
+    const WORDS: usize;
+
+    fn word(self, index: usize) -> u64;
+    /// Reads the first `WORDS` words.
+    fn from_words(words: &[u64]) -> Self;
+    fn single(cell: Cell) -> Self;
+    fn count(self) -> u32;
+    /// The lowest cell of a set that is not empty.
+    fn first(self) -> Cell;
+    fn without_first(self) -> Self;
+    /// Adds `by` to every cell. The caller has masked out any that would leave the set.
+    fn shifted(self, by: i32) -> Self;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self != Self::EMPTY
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+
+    #[inline(always)]
+    fn has(self, cell: Cell) -> bool {
+        self.meets(Self::single(cell))
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        (self & other).any()
+    }
+
+    #[inline(always)]
+    fn within(self, other: Self) -> bool {
+        (self & !other).is_empty()
+    }
+
+    #[inline(always)]
+    fn cells(self) -> Members<Self> {
+        Members(self)
+    }
+
+    #[inline(always)]
+    fn narrow(set: &CellSet) -> Self {
+        Self::from_words(&set.0)
+    }
+
+    fn widen(self) -> CellSet {
+        Wide(std::array::from_fn(|index| if index < Self::WORDS { self.word(index) } else { 0 }))
+    }
+
+    fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
+        cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::single(cell))
+    }
+}
+
+/// The cells of a set, lowest first.
+#[derive(Clone)]
+pub struct Members<B>(B);
+
+impl<B: Bits> Iterator for Members<B> {
+    type Item = Cell;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell> {
+        self.0.any().then(|| {
+            let cell = self.0.first();
+            self.0 = self.0.without_first();
+            cell
+        })
+    }
+}
+
+macro_rules! native_bits {
+    ($type:ty, $words:expr) => {
+        impl Bits for $type {
+            const EMPTY: Self = 0;
+            const WORDS: usize = $words;
+
+            #[inline(always)]
+            fn word(self, index: usize) -> u64 {
+                (self >> (64 * index)) as u64
+            }
+
+            #[inline(always)]
+            fn from_words(words: &[u64]) -> Self {
+                (0..$words).fold(0, |set, index| set | Self::from(words[index]) << (64 * index))
+            }
+
+            #[inline(always)]
+            fn single(cell: Cell) -> Self {
+                1 << cell
+            }
+
+            #[inline(always)]
+            fn count(self) -> u32 {
+                self.count_ones()
+            }
+
+            #[inline(always)]
+            fn first(self) -> Cell {
+                self.trailing_zeros() as Cell
+            }
+
+            #[inline(always)]
+            fn without_first(self) -> Self {
+                self & self.wrapping_sub(1)
+            }
+
+            // A rotation serves both signs without a branch.
+            #[inline(always)]
+            fn shifted(self, by: i32) -> Self {
+                self.rotate_left(by as u32)
+            }
+        }
+    };
+}
+
+native_bits!(u64, 1);
+native_bits!(u128, 2);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Wide<const N: usize>(pub [u64; N]);
+
+impl<const N: usize> Default for Wide<N> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+impl<const N: usize> Bits for Wide<N> {
+    const EMPTY: Self = Wide([0; N]);
+    const WORDS: usize = N;
+
+    #[inline(always)]
+    fn word(self, index: usize) -> u64 {
+        self.0[index]
+    }
+
+    #[inline(always)]
+    fn from_words(words: &[u64]) -> Self {
+        Wide(std::array::from_fn(|index| words[index]))
+    }
+
+    #[inline(always)]
+    fn single(cell: Cell) -> Self {
+        Wide(std::array::from_fn(|index| u64::from(index == cell / 64) << (cell % 64)))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) != 0
+    }
+
+    #[inline(always)]
+    fn is_empty(self) -> bool {
+        !self.any()
+    }
+
+    #[inline(always)]
+    fn has(self, cell: Cell) -> bool {
+        self.0[cell / 64] >> (cell % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    fn count(self) -> u32 {
+        self.0.iter().map(|word| word.count()).sum()
+    }
+
+    #[inline(always)]
+    fn first(self) -> Cell {
+        let index = self.0.iter().position(|&word| word != 0).unwrap_or(0);
+        64 * index + self.0[index].first()
+    }
+
+    #[inline(always)]
+    fn without_first(mut self) -> Self {
+        if let Some(word) = self.0.iter_mut().find(|word| **word != 0) {
+            *word = word.without_first();
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn shifted(self, by: i32) -> Self {
+        let (words, bits) = (by.div_euclid(64) as isize, by.rem_euclid(64));
+        let word = |index: isize| self.0.get(index as usize).copied().unwrap_or(0);
+        Wide(std::array::from_fn(|index| {
+            let source = index as isize - words;
+            word(source) << bits | word(source - 1) >> 1 >> (63 - bits)
+        }))
+    }
+}
+
+macro_rules! wide_operator {
+    ($trait:ident $method:ident, $assign_trait:ident $assign:ident) => {
+        impl<const N: usize> $trait for Wide<N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Wide(std::array::from_fn(|index| self.0[index].$method(other.0[index])))
+            }
+        }
+
+        impl<const N: usize> $assign_trait for Wide<N> {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
+    };
+}
+
+wide_operator!(BitAnd bitand, BitAndAssign bitand_assign);
+wide_operator!(BitOr bitor, BitOrAssign bitor_assign);
+wide_operator!(BitXor bitxor, BitXorAssign bitxor_assign);
+
+impl<const N: usize> Not for Wide<N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Wide(std::array::from_fn(|index| !self.0[index]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wide_shift_carries_across_words() {
+        for from in [0, 1, 63, 64, 130, 675] {
+            for to in [0, 2, 63, 64, 127, 128, 675] {
+                let moved = CellSet::single(from).shifted(to as i32 - from as i32);
+                assert_eq!(moved.cells().collect::<Vec<_>>(), [to]);
+            }
+        }
+    }
+}

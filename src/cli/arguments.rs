@@ -1,0 +1,103 @@
+//! The arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueHint};
+
+use crate::{Error, Game, Loader, Position, Search};
+
+#[derive(Args)]
+pub struct Settings {
+    /// Give one of the game's options another value
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    pub set: Vec<(String, String)>,
+}
+
+impl Settings {
+    pub fn loader(&self) -> Loader {
+        self.set.iter().fold(Loader::new(), |loader, (name, value)| loader.set(name, value))
+    }
+
+    pub fn load(&self, game: &Path) -> Result<Game, Error> {
+        self.loader().load(game)
+    }
+}
+
+pub fn setting(written: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = written.split_once('=').ok_or("write it like `size=8`")?;
+    Ok((name.trim().into(), value.trim().into()))
+}
+
+#[derive(Args)]
+pub struct Opening {
+    /// Start from this position, in FEN
+    #[arg(long, value_name = "TEXT")]
+    pub position: Option<String>,
+
+    /// Play these moves first, with spaces between them
+    #[arg(long, value_name = "MOVES")]
+    pub moves: Option<String>,
+}
+
+impl Opening {
+    pub fn position(&self, game: &Game) -> Result<Position, Error> {
+        let start =
+            self.position.as_deref().map_or(Ok(game.start()), |text| game.position(text))?;
+        self.moves.as_deref().unwrap_or_default().split_whitespace().enumerate().try_fold(
+            start,
+            |position, (index, typed)| {
+                position.play_text(typed).map_err(|error| match error {
+                    Error::Move { text, reason } => {
+                        Error::Move { text: format!("move {}, {text},", index + 1), reason }
+                    }
+                    other => other,
+                })
+            },
+        )
+    }
+}
+
+/// A game, and a position in it.
+#[derive(Args)]
+pub struct Start {
+    /// A .game file, or the name of a built-in game
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub game: PathBuf,
+
+    #[command(flatten)]
+    pub settings: Settings,
+
+    #[command(flatten)]
+    pub opening: Opening,
+}
+
+impl Start {
+    pub fn position(&self) -> Result<Position, Error> {
+        self.opening.position(&self.settings.load(&self.game)?)
+    }
+}
+
+#[derive(Args)]
+pub struct Thinking {
+    /// How long the computer thinks about a move [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+
+    /// Limit it by positions searched instead, so that it plays the same every time
+    #[arg(long, value_name = "COUNT")]
+    nodes: Option<u64>,
+}
+
+impl Thinking {
+    pub fn search(&self) -> Search {
+        let search = self.time.into_iter().fold(Search::new(), Search::time);
+        self.nodes.into_iter().fold(search, Search::nodes)
+    }
+}
+
+pub fn seconds(written: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        written.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.filter(|time| time.as_secs() < 1 << 30).ok_or("write a number of seconds, such as 0.5")
+}

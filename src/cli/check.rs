@@ -1,0 +1,64 @@
+//! `gambol check`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use serde_json::json;
+
+use super::arguments::Settings;
+use super::output::{Done, Failure, Output, diagnostic_json};
+use crate::text::{counted, printable};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// .game files, or names of built-in games
+    #[arg(required = true, value_hint = ValueHint::FilePath)]
+    game: Vec<PathBuf>,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let (mut reports, mut lines, mut failed) = (Vec::new(), Vec::new(), false);
+    for path in &arguments.game {
+        let name = printable(&path.to_string_lossy());
+        // Listing the first moves finds a rule that can never be worked out.
+        let checked = arguments
+            .settings
+            .load(path)
+            .and_then(|game| game.start().moves().map(|_| game.warnings()));
+        let diagnostics =
+            checked.as_ref().map_or_else(|error| error.diagnostics(), |warnings| &warnings[..]);
+        let ok = checked.as_ref().is_ok_and(|warnings| warnings.is_empty() || !arguments.strict);
+        let mut listed: Vec<_> = diagnostics.iter().map(diagnostic_json).collect();
+        diagnostics
+            .iter()
+            .for_each(|diagnostic| out.remark(&format!("{}\n", diagnostic.render(true))));
+        if let Some(error) = checked.as_ref().err().filter(|_| diagnostics.is_empty()) {
+            out.error(error);
+            listed.push(json!({ "severity": "error", "message": error.to_string(), "file": name, "line": null, "column": null, "hint": null }));
+        }
+        let warnings = diagnostics.iter().filter(|diagnostic| diagnostic.is_warning()).count();
+        let counts = [(listed.len() - warnings, "error"), (warnings, "warning")]
+            .into_iter()
+            .filter(|&(count, _)| count > 0);
+        let verdict: Vec<String> = checked
+            .is_ok()
+            .then(|| "ok".into())
+            .filter(|_| ok)
+            .into_iter()
+            .chain(counts.map(|(count, noun)| counted(count, noun)))
+            .collect();
+        let more = if listed.len() >= crate::limits::MESSAGES { ", and perhaps more" } else { "" };
+        lines.push(format!("{name}: {}{more}", verdict.join(", ")));
+        reports.push(json!({ "game": name, "ok": ok, "diagnostics": listed }));
+        failed |= !ok;
+    }
+    let printed = out.result(&reports.into(), &lines.join("\n"));
+    if failed { Err(Failure::Reported) } else { printed }
+}

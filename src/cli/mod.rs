@@ -1,0 +1,95 @@
+//! The command line. It is no part of the library's API.
+
+mod arguments;
+mod best;
+mod check;
+mod list;
+mod output;
+mod perft;
+mod play;
+mod show;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use output::{Failure, Output};
+
+/// Write a board game as a short text file, then play, test and solve it.
+#[derive(Parser)]
+#[command(
+    name = "gambol",
+    version,
+    max_term_width = 100,
+    after_help = "\
+GAME is the path of a .game file, or the name of a built-in game.
+
+Start with:
+  gambol play elephant-hunt"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print the result as JSON
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the built-in games
+    List,
+    /// Play in the terminal, against the computer or another person
+    Play(play::Arguments),
+    /// Show a position: its board, legal moves and result
+    Show(show::Arguments),
+    /// Report the errors and likely mistakes in rule files
+    Check(check::Arguments),
+    /// Find the computer's move
+    Best(best::Arguments),
+    /// Count the move sequences of a given length
+    Perft(perft::Arguments),
+    /// Print a script that completes commands in your shell
+    #[command(after_help = "Example:\n  source <(gambol completions bash)")]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Exits with 0 when done, 1 when the input or a test is at fault, and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut out = Output::new(cli.json);
+    let done = match cli.command {
+        Command::List => list::run(&mut out),
+        Command::Play(arguments) => play::run(&arguments, &mut out),
+        Command::Show(arguments) => show::run(&arguments, &mut out),
+        Command::Check(arguments) => check::run(&arguments, &mut out),
+        Command::Best(arguments) => best::run(&arguments, &mut out),
+        Command::Perft(arguments) => perft::run(&arguments, &mut out),
+        Command::Completions { shell } => out.text(&completions(shell)),
+    };
+    match done {
+        Ok(()) | Err(Failure::PipeClosed) => return ExitCode::SUCCESS,
+        Err(Failure::Error(error)) => out.error(&error),
+        Err(Failure::Reported) => {}
+    }
+    ExitCode::FAILURE
+}
+
+/// Only here is GAME a closed list, since that is how a shell learns the built-in names.
+fn completions(shell: clap_complete::Shell) -> String {
+    // Given a list, zsh would offer no files beside it.
+    let offer_games = |argument: clap::Arg| match argument.get_id().as_str() {
+        "game" if shell != clap_complete::Shell::Zsh => {
+            argument.value_parser(crate::Game::builtin_names())
+        }
+        _ => argument,
+    };
+    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_games));
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "gambol", &mut script);
+    String::from_utf8_lossy(&script).trim_end().to_owned()
+}

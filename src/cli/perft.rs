@@ -1,0 +1,40 @@
+//! `gambol perft`
+
+use clap::Args;
+use serde_json::{Map, json};
+
+use super::arguments::Start;
+use super::output::{Done, Output};
+
+#[derive(Args)]
+#[command(
+    after_help = "Counting stops where a game ends, but ignores repetition and adjudications.\n\nExample:\n  gambol perft elephant-hunt 4"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    start: Start,
+
+    /// The number of whole turns
+    depth: u32,
+
+    /// Give the count after each first move
+    #[arg(long)]
+    divide: bool,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let (position, depth) = (arguments.start.position()?, arguments.depth);
+    if !arguments.divide || depth == 0 {
+        let nodes = position.perft(depth)?;
+        return out.result(&json!({ "depth": depth, "nodes": nodes }), &nodes.to_string());
+    }
+    let counts = position.perft_divided(depth)?;
+    let nodes: u64 = counts.iter().map(|(_, count)| count).sum();
+    let lines: String = counts.iter().map(|(first, count)| format!("{first}: {count}\n")).collect();
+    let divide: Map<_, _> =
+        counts.into_iter().map(|(first, count)| (first, count.into())).collect();
+    out.result(
+        &json!({ "depth": depth, "nodes": nodes, "divide": divide }),
+        &format!("{lines}\n{nodes}"),
+    )
+}

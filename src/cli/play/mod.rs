@@ -1,0 +1,97 @@
+//! `gambol play`
+
+mod prompt;
+mod table;
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+
+use super::arguments::{Opening, Settings, Thinking};
+use super::output::{Done, Output};
+use crate::{Error, Game, Record};
+use table::Table;
+
+#[derive(Args)]
+#[command(after_help = "\
+You play the first side, and the computer the rest, unless you say otherwise. Type `help` at the \
+prompt for the commands. Moves and commands can also come from a pipe, one to a line.
+
+Examples:
+  gambol play elephant-hunt --human Elephant
+  gambol play fox-and-hounds --human all
+  gambol play --resume elephant-hunt.toml")]
+pub struct Arguments {
+    /// A .game file, or the name of a built-in game
+    #[arg(value_hint = ValueHint::FilePath, required_unless_present = "resume")]
+    game: Option<PathBuf>,
+
+    /// The players that people take, or `all` or `none`; the computer takes the rest
+    #[arg(long, visible_alias = "as", value_name = "PLAYER", value_delimiter = ',')]
+    human: Vec<String>,
+
+    /// The players that the computer takes, or `all` or `none`; people take the rest
+    #[arg(long, value_name = "PLAYER", value_delimiter = ',')]
+    computer: Vec<String>,
+
+    /// Continue a saved game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["set", "position", "moves"])]
+    resume: Option<PathBuf>,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    #[command(flatten)]
+    opening: Opening,
+
+    #[command(flatten)]
+    thinking: Thinking,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let record = match (&arguments.resume, &arguments.game) {
+        (Some(save), game) => Record::load_with(save, game.as_deref())?,
+        (None, game) => Record::new(
+            arguments
+                .opening
+                .position(&arguments.settings.load(&game.clone().unwrap_or_default())?)?,
+        ),
+    };
+    let game = record.position.game();
+    let (humans, computers) =
+        (players(game, &arguments.human)?, players(game, &arguments.computer)?);
+    if let Some(&both) = humans.iter().find(|player| computers.contains(player)) {
+        return Err(Error::Request(format!(
+            "{} cannot be played by both a person and the computer",
+            game.players()[both]
+        ))
+        .into());
+    }
+    let is_computer = |(player, name): (usize, &&str)| match &record.computer {
+        _ if !arguments.computer.is_empty() => computers.contains(&player),
+        _ if !arguments.human.is_empty() => !humans.contains(&player),
+        Some(saved) => saved.iter().any(|computer| computer == name),
+        None => player > 0,
+    };
+    let computer = game.players().iter().enumerate().map(is_computer).collect();
+    Table::new(
+        record.position,
+        computer,
+        arguments.thinking.search(),
+        arguments.resume.clone(),
+        out,
+    )
+    .run()
+}
+
+fn players(game: &Game, names: &[String]) -> Result<Vec<usize>, Error> {
+    let mut players = Vec::new();
+    for name in names {
+        match (game.player(name), name.to_lowercase().as_str()) {
+            (Err(_), "all" | "both") => players.extend(0..game.players().len()),
+            (Err(_), "none") => {}
+            (player, _) => players.push(player?),
+        }
+    }
+    Ok(players)
+}

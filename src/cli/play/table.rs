@@ -1,0 +1,308 @@
+//! One game in the terminal, from its first board to its last.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::prompt::Prompt;
+use crate::cli::output::{Done, Failure, Output, wrapped};
+use crate::cli::show;
+use crate::game::{Reading, examples, files};
+use crate::text::{self, printable};
+use crate::{Error, Move, Position, Record, Search};
+
+const COMMANDS: [(&str, &str); 8] = [
+    ("moves", "list the legal moves; `moves a3` lists those that start with a3"),
+    ("hint", "ask the computer what it would play"),
+    ("undo", "take back your last move"),
+    ("rules", "show the rules"),
+    ("board", "show the board again, with the position as text"),
+    ("save", "save the game; `save FILE` names the file"),
+    ("help", "show this list"),
+    ("quit", "leave the game"),
+];
+
+/// With nobody to stop it, the computer stops itself after this many turns in a row.
+const UNWATCHED_TURNS: usize = 2000;
+
+pub struct Table<'a> {
+    position: Position,
+    /// By player.
+    computer: Vec<bool>,
+    search: Search,
+    save: Option<PathBuf>,
+    out: &'a mut Output,
+    prompt: Prompt,
+    /// The parts of a turn that have been typed so far, and the moves that they may become.
+    begun: Option<(String, Vec<Move>)>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(
+        position: Position,
+        computer: Vec<bool>,
+        search: Search,
+        save: Option<PathBuf>,
+        out: &'a mut Output,
+    ) -> Self {
+        Table { position, computer, search, save, out, prompt: Prompt::new(), begun: None }
+    }
+
+    pub fn run(mut self) -> Done {
+        self.greet()?;
+        self.show()?;
+        loop {
+            self.let_computer_play()?;
+            let moves = self.position.moves()?;
+            if self.computer.iter().all(|&computer| computer)
+                || !moves.is_empty() && self.computer[self.position.mover()]
+            {
+                return Ok(());
+            }
+            let Some(line) = self.ask(moves) else { return Ok(()) };
+            match self.obey(line.trim()) {
+                Ok(true) => return Ok(()),
+                Ok(false) => {}
+                Err(Failure::Error(
+                    error @ (Error::Move { .. } | Error::File { .. } | Error::Request(_)),
+                )) => self.out.remark(&error.to_string()),
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+
+    /// Prints words that are for a person, and so have no place among JSON.
+    fn say(&mut self, text: &str) -> Done {
+        if self.out.json {
+            self.out.remark(text);
+            return Ok(());
+        }
+        self.out.text(text)
+    }
+
+    fn greet(&mut self) -> Done {
+        let game = self.position.game().clone();
+        let rules = game.rules();
+        let sides = game.players().into_iter().zip(&self.computer).map(|(name, &computer)| {
+            format!("{name}: {}", if computer { "the computer" } else { "you" })
+        });
+        let key = rules
+            .kinds
+            .iter()
+            .map(|kind| format!("{} {}", kind.symbol, kind.name))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let case = if rules.players.len() == 2 {
+            format!("; lower case for {}", rules.owner_name(1))
+        } else {
+            String::new()
+        };
+        let mut lines = vec![game.title().to_owned()];
+        lines.extend(game.about().map(|about| wrapped("", about)));
+        lines.extend([
+            format!("{}.", sides.collect::<Vec<_>>().join(". ")),
+            wrapped("Pieces: ", &format!("{key}{case}.")),
+        ]);
+        if let Some(example) =
+            self.position.moves()?.first().filter(|_| self.computer.contains(&false))
+        {
+            lines.push(format!("Type a move such as {example}, or `help`."));
+        }
+        self.say(&lines.join("\n"))
+    }
+
+    fn show(&mut self) -> Done {
+        let mut json = show::json(&self.position)?;
+        json["last_move"] = json!(self.position.last_move().map(Move::text));
+        let rules = self.position.game().rules();
+        let status = match self.position.outcome()? {
+            Some(outcome) if self.prompt.is_interactive() && self.computer.contains(&false) => {
+                format!("Game over. {outcome}.\nYou can `undo`, `save` or `quit`.")
+            }
+            Some(outcome) => format!("Game over. {outcome}."),
+            None if rules.has_royals() && self.position.in_check() => {
+                format!("{} to move, in check.", self.position.to_move())
+            }
+            None => format!("{} to move.", self.position.to_move()),
+        };
+        self.out.result(&json, &format!("\n{}{status}", self.position.drawn(self.out.colour)))
+    }
+
+    fn play(&mut self, chosen: &Move) -> Done {
+        let mover = self.position.to_move().to_owned();
+        self.position = self.position.play(chosen)?;
+        if !self.out.json {
+            self.out.text(&format!("{mover} played {chosen}."))?;
+        }
+        self.show()
+    }
+
+    fn let_computer_play(&mut self) -> Done {
+        for _ in 0..UNWATCHED_TURNS {
+            if !self.computer[self.position.mover()] {
+                return Ok(());
+            }
+            let Some(advice) = self.search.run(&self.position)? else { return Ok(()) };
+            self.play(advice.best())?;
+        }
+        self.say(&format!("Stopped after {UNWATCHED_TURNS} turns with no result."))
+    }
+
+    fn ask(&mut self, moves: Vec<Move>) -> Option<String> {
+        let commands = COMMANDS.iter().map(|(command, _)| command.to_string());
+        let asking = if moves.is_empty() { "" } else { self.position.to_move() };
+        let (prompt, moves) = match &self.begun {
+            Some((typed, moves)) => (format!("{asking} {typed} … > "), moves.clone()),
+            None => (format!("{asking}> "), moves),
+        };
+        self.prompt.line(&prompt, moves.iter().map(Move::to_string).chain(commands).collect())
+    }
+
+    /// Carries out one line. Returns whether to leave.
+    fn obey(&mut self, line: &str) -> Result<bool, Failure> {
+        let (word, rest) = line
+            .split_once(char::is_whitespace)
+            .map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        // A game may give one of its moves the name of a command.
+        let is_move =
+            self.position.moves()?.iter().any(|known| known.text().eq_ignore_ascii_case(line));
+        match word.to_lowercase().as_str() {
+            _ if is_move => self.try_move(line)?,
+            "" => {}
+            "quit" | "exit" => return Ok(true),
+            "moves" => self.list_moves(rest)?,
+            "hint" => {
+                let advice = self.search.run(&self.position)?;
+                self.say(&advice.map_or("The game is over.".into(), |advice| {
+                    format!("Try {}.", advice.best())
+                }))?;
+            }
+            "undo" => self.undo()?,
+            "rules" => self.say(self.position.game().rule_sheet().trim_end())?,
+            "board" => {
+                self.say(&format!("Position: {}", self.position)).and_then(|()| self.show())?
+            }
+            "save" => self.save(rest)?,
+            "help" | "?" => {
+                let commands: String = COMMANDS
+                    .iter()
+                    .map(|(command, job)| format!("  {command:6} {job}\n"))
+                    .collect();
+                self.say(&format!("Type a move, or one of these. Tab completes both.\n{commands}A turn of several parts can be typed part by part; end a part with a comma\nif the turn could also stop there."))?;
+            }
+            _ => self.try_move(line)?,
+        }
+        Ok(false)
+    }
+
+    fn try_move(&mut self, line: &str) -> Done {
+        let continued =
+            self.begun.as_ref().map(|(typed, _)| format!("{} {line}", typed.trim_end_matches(',')));
+        let (typed, reading) = match continued.map(|typed| (self.position.read(&typed), typed)) {
+            Some((Ok(reading), typed)) => (typed, reading),
+            // A whole move may be typed in place of the rest of one.
+            Some((Err(error), _)) => (
+                line.to_owned(),
+                self.position
+                    .read(line)
+                    .ok()
+                    .filter(|reading| matches!(reading, Reading::Whole(_)))
+                    .ok_or(error)?,
+            ),
+            None => (
+                line.to_owned(),
+                self.position.read(line).map_err(|error| command_slip(line).unwrap_or(error))?,
+            ),
+        };
+        self.begun = None;
+        match reading {
+            Reading::Whole(chosen) => self.play(&chosen),
+            Reading::Begun(moves) => {
+                self.say(&wrapped(
+                    "",
+                    &format!("Go on, or `undo`. It can become {}.", examples(&moves)),
+                ))?;
+                self.begun = Some((printable(&typed), moves));
+                Ok(())
+            }
+        }
+    }
+
+    fn list_moves(&mut self, start: &str) -> Done {
+        let mut moves = self
+            .begun
+            .as_ref()
+            .map_or_else(|| self.position.moves(), |(_, moves)| Ok(moves.clone()))?;
+        moves.retain(|known| known.text().to_lowercase().starts_with(&start.to_lowercase()));
+        self.say(&if moves.is_empty() {
+            "No moves.".into()
+        } else {
+            wrapped("", &show::spaced(&moves))
+        })
+    }
+
+    /// Goes back to the last position in which a person was to move.
+    fn undo(&mut self) -> Done {
+        if self.begun.take().is_some() {
+            return self.say("The turn starts again.");
+        }
+        let mut earlier = std::iter::successors(self.position.undo(), Position::undo);
+        self.position = earlier
+            .find(|position| !self.computer[position.mover()])
+            .ok_or_else(|| Error::Request("There is no move of yours to take back.".into()))?;
+        self.show()
+    }
+
+    fn save(&mut self, named: &str) -> Done {
+        let game = self.position.game();
+        let path = match named.trim_matches(['"', '\'']) {
+            "" => self.save.clone().unwrap_or_else(|| unused_name(game.title())),
+            named => PathBuf::from(named),
+        };
+        if path.metadata().is_ok_and(|file| file.len() > 0) && !Record::is_record(&path) {
+            return Err(files::failure(
+                &path,
+                "this is there already and is not a saved game, so it has been left alone",
+            )
+            .into());
+        }
+        let computer = game
+            .players()
+            .into_iter()
+            .zip(&self.computer)
+            .filter(|(_, computer)| **computer)
+            .map(|(name, _)| name.to_owned());
+        Record { position: self.position.clone(), computer: Some(computer.collect()) }
+            .save(&path)?;
+        let shown = printable(&path.to_string_lossy());
+        self.save = Some(path);
+        self.say(&format!(
+            "Saved. Continue it with: gambol play --resume {}",
+            if shown.contains(' ') { format!("\"{shown}\"") } else { shown }
+        ))
+    }
+}
+
+fn command_slip(line: &str) -> Option<Error> {
+    let hint = text::did_you_mean(line, COMMANDS.iter().map(|&(command, _)| command))?;
+    Some(Error::Request(format!("`{}` is neither a move nor a command; {hint}", printable(line))))
+}
+
+/// A file in the current folder, named for the game, that is not there yet.
+fn unused_name(title: &str) -> PathBuf {
+    let words: Vec<String> = title
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect();
+    let stem: String =
+        if words.is_empty() { "game".into() } else { words.join("-").chars().take(40).collect() };
+    let name = |count: u32| {
+        PathBuf::from(if count == 1 {
+            format!("{stem}.toml")
+        } else {
+            format!("{stem}-{count}.toml")
+        })
+    };
+    (1..).map(name).find(|path| !Path::exists(path)).unwrap_or_default()
+}

@@ -1,0 +1,46 @@
+//! `gambol show`
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::arguments::Start;
+use super::output::{Done, Output, wrapped};
+use crate::{Error, Move, Position};
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  gambol show elephant-hunt --moves \"a3b5 g7g9\"")]
+pub struct Arguments {
+    #[command(flatten)]
+    start: Start,
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let position = arguments.start.position()?;
+    let status = match position.outcome()? {
+        Some(outcome) => format!("Result:   {outcome}"),
+        None => format!(
+            "To move:  {}\n{}",
+            position.to_move(),
+            wrapped("Moves:    ", &spaced(&position.moves()?))
+        ),
+    };
+    let text = format!(
+        "{}\n\n{}\nPosition: {position}\n{status}",
+        position.game().title(),
+        position.drawn(out.colour)
+    );
+    out.result(&json(&position)?, &text)
+}
+
+pub fn spaced(moves: &[Move]) -> String {
+    moves.iter().map(Move::text).collect::<Vec<_>>().join(" ")
+}
+
+pub fn json(position: &Position) -> Result<Value, Error> {
+    Ok(json!({
+        "position": position.to_string(),
+        "to_move": position.to_move(),
+        "moves": position.moves()?.iter().map(Move::text).collect::<Vec<_>>(),
+        "result": position.outcome()?.map(|outcome| json!({ "winner": outcome.winner(), "draw": outcome.is_draw(), "reason": outcome.reason() })),
+    }))
+}

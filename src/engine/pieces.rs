@@ -1,0 +1,177 @@
+//! Finds, adds and removes whole pieces, whatever their size.
+
+use super::{Engine, State, Width};
+use crate::bits::{Bits, Cell};
+use crate::rules::arrangement::{Arrangement, Piece};
+use crate::rules::board::Board;
+use crate::rules::core::{Layers, Player};
+use crate::rules::piece::{Kind, KindId};
+
+pub fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
+    let forms = if kind.is_big() { kind.forms.len() } else { 0 };
+    let body = |form, anchor| {
+        board
+            .cells
+            .has(anchor)
+            .then(|| kind.body(board, form, anchor))
+            .flatten()
+            .unwrap_or_default()
+    };
+    (0..forms)
+        .flat_map(|form| (0..board.span()).map(move |anchor| B::narrow(&body(form, anchor))))
+        .collect()
+}
+
+impl<B: Width> Engine<B> {
+    /// The squares of a piece, or none if it does not fit there.
+    #[inline]
+    pub fn body(&self, kind: KindId, form: usize, anchor: Cell) -> B {
+        match &self.bodies[kind][..] {
+            [] => B::single(anchor),
+            bodies => bodies[form * self.rules.board.span() + anchor],
+        }
+    }
+
+    #[inline]
+    pub fn body_of(&self, piece: &Piece) -> B {
+        self.body(piece.kind, piece.form, piece.anchor)
+    }
+
+    #[inline]
+    pub fn of_kind(&self, state: &State<B>, kind: KindId) -> B {
+        state.layers[self.rules.layers.kind(kind)]
+    }
+
+    /// One cell for each piece among `cells`, which holds only whole pieces.
+    #[inline]
+    pub fn anchors(&self, state: &State<B>, cells: B) -> B {
+        match self.rules.layers.anchors {
+            None => cells,
+            Some(anchors) => cells & (state.layers[anchors] | !self.big_squares(state)),
+        }
+    }
+
+    #[inline]
+    fn big_squares(&self, state: &State<B>) -> B {
+        self.big_kinds.iter().fold(B::EMPTY, |big, &kind| big | self.of_kind(state, kind))
+    }
+
+    #[inline]
+    pub fn form_at(&self, state: &State<B>, anchor: Cell) -> usize {
+        self.rules
+            .layers
+            .forms
+            .clone()
+            .rev()
+            .fold(0, |form, layer| form << 1 | usize::from(state.layers[layer].has(anchor)))
+    }
+
+    /// All the squares of every piece that has one among `cells`.
+    pub fn whole(&self, state: &State<B>, cells: B) -> B {
+        let mut whole = cells & state.occupied();
+        let Some(anchors) = self.rules.layers.anchors else { return whole };
+        for &kind in &self.big_kinds {
+            let squares = self.of_kind(state, kind);
+            if squares.meets(cells) {
+                let bodies = (squares & state.layers[anchors])
+                    .cells()
+                    .map(|anchor| self.body(kind, self.form_at(state, anchor), anchor));
+                whole =
+                    bodies.filter(|body| body.meets(cells)).fold(whole, |whole, body| whole | body);
+            }
+        }
+        whole
+    }
+
+    /// The piece whose anchor this is.
+    pub fn piece_at(&self, state: &State<B>, anchor: Cell) -> Piece {
+        Piece {
+            anchor,
+            kind: (0..self.rules.kinds.len())
+                .find(|&kind| self.of_kind(state, kind).has(anchor))
+                .unwrap_or_default(),
+            owner: (0..=self.rules.neutral())
+                .find(|&owner| state.owned_by(owner).has(anchor))
+                .unwrap_or_default(),
+            form: self.form_at(state, anchor),
+            unmoved: self.rules.layers.unmoved.is_some_and(|layer| state.layers[layer].has(anchor)),
+        }
+    }
+
+    /// Every piece that has a square among `cells`.
+    pub fn pieces<'a>(&'a self, state: &'a State<B>, cells: B) -> impl Iterator<Item = Piece> + 'a {
+        self.anchors(state, self.whole(state, cells))
+            .cells()
+            .map(move |anchor| self.piece_at(state, anchor))
+    }
+
+    /// Puts a piece on squares that are free.
+    pub fn add(&self, state: &mut State<B>, piece: &Piece) {
+        let (layers, kind, body) =
+            (&self.rules.layers, &self.rules.kinds[piece.kind], self.body_of(piece));
+        for layer in [Layers::OCCUPIED, Layers::owner(piece.owner), layers.kind(piece.kind)] {
+            state.layers[layer] |= body;
+        }
+        if let Some(unmoved) = layers.unmoved.filter(|_| piece.unmoved) {
+            state.layers[unmoved] |= body;
+        }
+        if let Some(anchors) = layers.anchors.filter(|_| kind.is_big()) {
+            let form_bits =
+                layers.forms.clone().enumerate().filter(|(bit, _)| piece.form >> bit & 1 == 1);
+            for layer in form_bits.map(|(_, layer)| layer).chain([anchors]) {
+                state.layers[layer] |= B::single(piece.anchor);
+            }
+        }
+    }
+
+    /// Clears `cells`, which holds only whole pieces.
+    #[inline]
+    pub fn remove(&self, state: &mut State<B>, cells: B) {
+        state.layers[..self.rules.layers.count].iter_mut().for_each(|layer| *layer &= !cells);
+    }
+
+    #[inline]
+    pub fn royals(&self, state: &State<B>, player: Player) -> B {
+        self.royal_layers.iter().fold(B::EMPTY, |royals, &layer| royals | state.layers[layer])
+            & state.owned_by(player)
+    }
+
+    #[inline]
+    pub fn enemies(&self, state: &State<B>, side: Player) -> B {
+        state.occupied() & !state.owned_by(side) & !state.owned_by(self.rules.neutral())
+    }
+
+    pub fn state(&self, arrangement: &Arrangement) -> State<B> {
+        let mut state = State::<B>::blank(&self.rules);
+        arrangement.pieces.iter().for_each(|piece| self.add(&mut state, piece));
+        state.counters[..arrangement.counters.len()].copy_from_slice(&arrangement.counters);
+        state.to_move = arrangement.to_move as u8;
+        state.last_mover =
+            if self.rules.uses_last_player { arrangement.last_mover as u8 } else { 0 };
+        state.retired = arrangement.retired;
+        let passer = self.whole(&state, B::of(arrangement.passer));
+        self.settle_passed(&mut state, B::narrow(&arrangement.passed), passer);
+        self.settle_unmoved(&mut state);
+        state
+    }
+
+    pub fn arrangement(&self, state: &State<B>) -> Arrangement {
+        let (passed, passer) =
+            self.rules.layers.passed.map_or((B::EMPTY, B::EMPTY), |layer| {
+                (state.layers[layer], state.layers[layer + 1])
+            });
+        Arrangement {
+            pieces: self.pieces(state, self.board).collect(),
+            counters: state.counters[..self.rules.counters.len()].to_vec(),
+            to_move: state.mover(),
+            last_mover: if self.rules.uses_last_player {
+                state.last_mover.into()
+            } else {
+                self.rules.player_before(state.mover())
+            },
+            retired: state.retired,
+            passed: passed.widen(),
+            passer: self.anchors(state, passer).cells().next(),
+        }
+    }
+}

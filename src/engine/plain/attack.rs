@@ -1,0 +1,73 @@
+//! Attacks and check, derived from the moves that capture.
+
+use super::chain::Routes;
+use super::walker::{Landing, Walker};
+use super::{Eval, Machine};
+use crate::engine::Width;
+use crate::rules::core::{Player, Way};
+
+impl<B: Width> Eval<'_, B> {
+    /// The squares of `care` on which `player` could capture an enemy, if one stood there.
+    pub fn attacked(&self, player: Player, care: B) -> B {
+        let mut attacked = B::EMPTY;
+        for piece in self.engine.pieces(self.state, self.state.owned_by(player)) {
+            let body = self.engine.body_of(&piece);
+            for way in self.engine.rules.kinds[piece.kind].ways[player]
+                .iter()
+                .filter(|way| way.gait.captures())
+            {
+                let Some(opening) = self.opening(way, body) else { continue };
+                let mut walker = Walker::new(self.engine, self.state, self.meter, piece, player);
+                let (others, enemies) = (walker.others, walker.enemies);
+                attacked |= victims(&walker, way, opening);
+                // An enemy could only matter on a square that the walk came to.
+                for square in
+                    (walker.seen.get() & care & !attacked & !enemies & !body).cells().map(B::single)
+                {
+                    (walker.others, walker.enemies) = (others | square, enemies | square);
+                    attacked |= victims(&walker, way, opening) & square;
+                }
+            }
+        }
+        attacked & care
+    }
+
+    /// Whether an enemy, were it their turn, could capture a royal piece of `player`.
+    pub fn in_check(&self, player: Player) -> bool {
+        let royals = self.engine.royals(self.state, player);
+        royals.any()
+            && self.engine.active(self.state).filter(|&enemy| enemy != player).any(|enemy| {
+                if self.engine.rules.captures_by_steps {
+                    return self.meter.look_ahead(|| {
+                        Machine::can_take_royal(
+                            self.engine,
+                            &self.as_turn_of(enemy),
+                            self.meter,
+                            player,
+                        )
+                    });
+                }
+                let mut threatened = self.engine.pieces(self.state, self.attacked(enemy, royals));
+                threatened.any(|royal| self.protected(self.engine.body_of(&royal), enemy).is_none())
+            })
+    }
+}
+
+/// The squares on which one way of moving captures. Of a big piece, only those that are landed on.
+fn victims<B: Width>(walker: &Walker<B>, way: &Way, opening: B) -> B {
+    let mut struck = B::EMPTY;
+    let allowed = |landing: &Landing<B>| landing.body.within(opening);
+    match way.chain {
+        None => walker.gait(&way.gait, walker.start(), &mut |landing| {
+            if allowed(&landing) {
+                struck |= landing.struck;
+            }
+        }),
+        Some(chain) => {
+            let routes = Routes::find(walker, way, chain, &allowed);
+            struck =
+                routes.ends.iter().fold(struck, |struck, &end| struck | routes.landing(end).struck);
+        }
+    }
+    struck
+}

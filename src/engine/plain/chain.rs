@@ -1,0 +1,114 @@
+//! Moves that repeat, and what a piece may capture.
+
+use rustc_hash::FxHashSet;
+
+use super::walker::{Landing, Walker};
+use super::{Eval, Jump, Vars};
+use crate::bits::Cell;
+use crate::engine::Width;
+use crate::rules::arrangement::Piece;
+use crate::rules::core::{Player, Test, Way};
+use crate::syntax::ast::Chain;
+
+/// The work counted for each landing of a chain, which has to be kept.
+const LANDING_WORK: usize = 30;
+
+/// Every landing that a chain can reach, each by its shortest route.
+pub struct Routes<B> {
+    /// Each with the place in this list of the one before it. The first is the start.
+    landings: Vec<(Landing<B>, usize)>,
+    /// The places of those at which the move may end.
+    pub ends: Vec<usize>,
+    jumps: Vec<(Cell, Cell, B)>,
+}
+
+impl<B: Width> Routes<B> {
+    /// Two routes with the same end and the same victims are one. `allowed` judges each jump.
+    pub fn find(
+        walker: &Walker<B>,
+        way: &Way,
+        chain: Chain,
+        allowed: &dyn Fn(&Landing<B>) -> bool,
+    ) -> Self {
+        let start = walker.start();
+        let mut routes = Routes { landings: vec![(start, 0)], ends: Vec::new(), jumps: Vec::new() };
+        let mut visited = FxHashSet::from_iter([(start.body, start.victims)]);
+        let (mut place, mut next) = (0, Vec::new());
+        while place < routes.landings.len() && walker.meter.spend(LANDING_WORK * B::WORDS) {
+            let from = routes.landings[place].0;
+            walker.gait(&way.gait, from, &mut |to| next.extend(allowed(&to).then_some(to)));
+            if place > 0 && (chain.may_stop || next.is_empty()) {
+                routes.ends.push(place);
+            }
+            // The route that names a move must not depend on the order of its paths.
+            next.sort_by_key(|to| walker.coord(to.anchor));
+            for to in next.drain(..) {
+                routes.jumps.push((from.anchor, to.anchor, to.victims & !from.victims));
+                if visited.insert((to.body, to.victims)) {
+                    let fallen = if chain.clearing { B::EMPTY } else { to.victims & !to.body };
+                    routes.landings.push((Landing { fallen, trail: B::EMPTY, ..to }, place));
+                }
+            }
+            place += 1;
+        }
+        routes
+    }
+
+    pub fn landing(&self, place: usize) -> Landing<B> {
+        self.landings[place].0
+    }
+
+    /// The landings between the start and this one.
+    pub fn via(&self, place: usize) -> Vec<Cell> {
+        let earlier = std::iter::successors(Some(self.landings[place].1), |&place| {
+            Some(self.landings[place].1)
+        });
+        let mut via: Vec<Cell> = earlier
+            .take_while(|&place| place > 0)
+            .map(|place| self.landing(place).anchor)
+            .collect();
+        via.reverse();
+        via
+    }
+
+    pub fn jumps(&self) -> impl Iterator<Item = Jump> {
+        self.jumps.iter().map(|&(from, to, victims)| Jump { from, to, victims: victims.widen() })
+    }
+}
+
+impl<'a, B: Width> Eval<'a, B> {
+    /// A piece among `victims` that `captor` may not take now, with the test that it fails.
+    pub fn protected(&self, victims: B, captor: Player) -> Option<(Piece, &'a Test)> {
+        let rules = &self.engine.rules;
+        if victims.is_empty() {
+            return None;
+        }
+        let guarded =
+            rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
+        let guarded =
+            guarded.fold(B::EMPTY, |all, (kind, _)| all | self.engine.of_kind(self.state, kind));
+        self.engine.pieces(self.state, victims & guarded).find_map(|piece| {
+            // A neutral piece has the captor for its enemy, as a piece of the next player would.
+            let side = if piece.owner == rules.neutral() {
+                (captor + 1) % rules.players.len()
+            } else {
+                piece.owner
+            };
+            let (test, vars) = (
+                &rules.kinds[piece.kind].capturable[side],
+                Vars::default().with_self(self.engine.body_of(&piece)),
+            );
+            (!self
+                .meter
+                .look_ahead(|| Eval::new(self.engine, self.state, &vars, self.meter).test(test)))
+            .then_some((piece, test))
+        })
+    }
+
+    /// The squares that `body` may land on by `way`, if it may use that way at all.
+    pub fn opening(&self, way: &Way, body: B) -> Option<B> {
+        let vars = self.vars.with_self(body);
+        let eval = Eval::new(self.engine, self.state, &vars, self.meter);
+        eval.test(&way.when).then(|| eval.cells(&way.to))
+    }
+}

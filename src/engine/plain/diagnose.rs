@@ -1,0 +1,119 @@
+//! Says why a piece cannot go where a player asked.
+
+use super::walker::{Landing, Walker};
+use super::{Eval, Meter, Vars};
+use crate::bits::Cell;
+use crate::engine::{Engine, State, Width};
+use crate::rules::arrangement::Piece;
+use crate::rules::core::{Cells, Test, Way};
+use crate::text::listed;
+
+impl<B: Width> Eval<'_, B> {
+    pub fn why_protected(&self, victim: &Piece, test: &Test) -> String {
+        let kind = &self.engine.rules.kinds[victim.kind];
+        let Some(condition) = &kind.capturable_text else {
+            return format!("the {} can never be taken", kind.name);
+        };
+        let vars = Vars::default().with_self(self.engine.body_of(victim));
+        let detail = Eval::new(self.engine, self.state, &vars, self.meter).shortfall(test);
+        format!(
+            "the {} can be taken only when {condition}{}",
+            kind.name,
+            detail.map(|detail| format!("; {detail}")).unwrap_or_default()
+        )
+    }
+
+    /// What keeps a failing test from holding, where that can be put simply.
+    fn shortfall(&self, test: &Test) -> Option<String> {
+        let these = |cells: B, verdict: &str| {
+            let verb = if cells.count() == 1 { "is" } else { "are" };
+            Some(format!(
+                "{} {verb} {verdict}",
+                listed(self.engine.rules.board.names(cells.widen()), "and")
+            ))
+        };
+        let is_attack = |cells: &Cells| matches!(cells, Cells::Attacked(_));
+        match test {
+            Test::And(tests) => self.shortfall(tests.iter().find(|test| !self.test(test))?),
+            Test::Within(pair) => these(
+                self.outside(pair),
+                match &pair[1] {
+                    Cells::Union(parts) if parts.iter().all(is_attack) => "not attacked",
+                    other if is_attack(other) => "not attacked",
+                    _ => "not",
+                },
+            ),
+            Test::Not(inner) => {
+                if let Test::Any(cells) = &**inner {
+                    these(self.cells(cells), "against it")
+                } else {
+                    None
+                }
+            }
+            Test::Compare(_, pair) => Some(format!(
+                "that is now {} against {}",
+                self.number(&pair[0]),
+                self.number(&pair[1])
+            )),
+            _ => None,
+        }
+    }
+}
+
+impl<B: Width> Engine<B> {
+    /// Why none of a piece's own moves takes its anchor to `to`; `None` if no more can be said than
+    /// that it does not move like that.
+    pub fn why_not(&self, state: &State<B>, piece: Piece, to: Cell) -> Option<String> {
+        let (rules, meter, vars) = (&self.rules, Meter::new(), Vars::default());
+        let side = if piece.owner == rules.neutral() { state.mover() } else { piece.owner };
+        let (name, landing) =
+            (&rules.kinds[piece.kind].name, self.body(piece.kind, piece.form, to));
+        if landing.is_empty() {
+            return Some(format!("the {name} would not be wholly on the board"));
+        }
+        let actual = Walker::new(self, state, &meter, piece, side);
+        let arrives = |way: &Way, unmoved: bool, others: B, enemies: B| {
+            let mut walker = Walker::new(self, state, &meter, Piece { unmoved, ..piece }, side);
+            (walker.others, walker.enemies) = (others, enemies);
+            let mut arrived = false;
+            walker
+                .gait(&way.gait, walker.start(), &mut |at: Landing<B>| arrived |= at.anchor == to);
+            arrived
+        };
+        let (met, target) = (landing & actual.others, landing & !self.body_of(&piece));
+        let named = |cells: B| {
+            self.pieces(state, cells).next().map(|other| {
+                format!(
+                    "the {} on {}",
+                    rules.kinds[other.kind].name,
+                    rules.board.name(other.anchor)
+                )
+            })
+        };
+        let ways = &rules.kinds[piece.kind].ways[side];
+        let fitting = |unmoved, met| ways.iter().find(|way| arrives(way, unmoved, met, met));
+        if let Some(way) =
+            ways.iter().find(|way| arrives(way, piece.unmoved, actual.others, actual.enemies))
+        {
+            let opening = Eval::new(self, state, &vars, &meter).opening(way, self.body_of(&piece));
+            return (!opening.is_some_and(|opening| landing.within(opening)))
+                .then(|| format!("the {name}'s rule `{}` does not allow it here", way.text));
+        }
+        fitting(true, B::EMPTY).or(fitting(true, target))?;
+        if let Some(friend) = named(met & !actual.enemies) {
+            return Some(format!("{friend} is in the way, and is no enemy"));
+        }
+        Some(match (fitting(piece.unmoved, met), fitting(true, met)) {
+            (None, Some(_)) => format!("the {name} can do that only on its first move"),
+            (None, None) if met.any() => format!("the {name} cannot capture that way"),
+            (None, None) => format!("the {name} goes that way only to capture"),
+            (Some(way), _) => {
+                let mut others = (actual.others & !met).cells().map(B::single);
+                format!(
+                    "{} is in the way",
+                    named(others.find(|&other| !arrives(way, piece.unmoved, met | other, met))?)?
+                )
+            }
+        })
+    }
+}

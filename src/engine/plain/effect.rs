@@ -1,0 +1,118 @@
+//! The steps of a turn that leave no choice.
+
+use super::Part;
+use super::machine::{Frame, Machine};
+use crate::engine::Width;
+use crate::limits;
+use crate::rules::Captives;
+use crate::rules::arrangement::Piece;
+use crate::rules::core::{CAPTURED, Effect, Player, SELF};
+
+impl<'r, B: Width> Machine<'r, B> {
+    /// Whether the turn can go on.
+    pub(super) fn apply(&mut self, effect: &'r Effect, frame: &mut Frame<'r, B>) -> bool {
+        let (engine, eval) = (self.engine, self.eval(frame));
+        match effect {
+            Effect::Capture(cells, captor) => {
+                let bodies = engine
+                    .pieces(&frame.state, eval.cells(cells))
+                    .map(|piece| engine.body_of(&piece));
+                let victims = bodies
+                    .filter(|&body| eval.protected(body, *captor).is_none())
+                    .fold(B::EMPTY, |all, body| all | body);
+                self.capture(frame, victims, *captor);
+            }
+            Effect::Remove(cells) => {
+                let removed = engine.whole(&frame.state, eval.cells(cells));
+                engine.remove(&mut frame.state, removed);
+            }
+            Effect::Convert(cells, owner) => {
+                self.alter(frame, eval.cells(cells), |piece| Piece { owner: *owner, ..piece })
+            }
+            Effect::Change(cells, kind) => {
+                // A named set may have come to hold other pieces than those that lowering checked.
+                let alike = |piece: &Piece| {
+                    engine.rules.kinds[piece.kind].forms == engine.rules.kinds[*kind].forms
+                };
+                self.alter(frame, eval.cells(cells), |piece| {
+                    if alike(&piece) { Piece { kind: *kind, ..piece } } else { piece }
+                });
+            }
+            Effect::Fill(cells, kind, owner) => {
+                for anchor in (eval.cells(cells) & !frame.state.occupied()).cells() {
+                    engine.add(
+                        &mut frame.state,
+                        &Piece { anchor, kind: *kind, owner: *owner, form: 0, unmoved: false },
+                    );
+                }
+            }
+            Effect::Relocate(piece, to) => {
+                return self.relocate(eval.cells(piece), eval.cells(to), frame);
+            }
+            Effect::Bind(var, cells) => frame.vars.sets[*var] = eval.cells(cells),
+            Effect::Count(slot, value) => frame.state.counters[*slot] = eval.number(value),
+            Effect::NextPlayer(player) => frame.next_player = Some(*player),
+            Effect::Maximise(score, complaint) => {
+                frame.scores.push((eval.number(score), complaint))
+            }
+            Effect::Say(word) => {
+                let hash = word
+                    .bytes()
+                    .fold(0usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+                self.note(frame, [3000, 0, hash], || Part::Word(word.clone()));
+            }
+            Effect::Announce(kind) => self.note(frame, [4000, *kind, 0], || Part::Become(*kind)),
+        }
+        true
+    }
+
+    /// Takes whole pieces off the board, into a hand if the game says so.
+    pub(super) fn capture(&self, frame: &mut Frame<B>, victims: B, captor: Player) {
+        let (engine, rules) = (self.engine, &self.engine.rules);
+        for anchor in engine.anchors(&frame.state, victims).cells() {
+            frame.vars.captures += 1;
+            if rules.captives != Captives::LeavePlay {
+                let piece = engine.piece_at(&frame.state, anchor);
+                let holder =
+                    if rules.captives == Captives::ToCaptor { captor } else { piece.owner };
+                if let Some(slot) = rules.hand(holder, rules.kinds[piece.kind].returns_as) {
+                    frame.state.counters[slot] = (frame.state.counters[slot] + 1).min(limits::HAND);
+                }
+            }
+        }
+        frame.vars.sets[CAPTURED] |= victims;
+        engine.remove(&mut frame.state, victims);
+    }
+
+    fn alter(&self, frame: &mut Frame<B>, cells: B, change: impl Fn(Piece) -> Piece) {
+        let engine = self.engine;
+        for anchor in engine.anchors(&frame.state, engine.whole(&frame.state, cells)).cells() {
+            let piece = change(Piece { unmoved: false, ..engine.piece_at(&frame.state, anchor) });
+            engine.remove(&mut frame.state, engine.body_of(&piece));
+            engine.add(&mut frame.state, &piece);
+        }
+    }
+
+    /// Lifts one piece onto one square, or onto the block of squares that it will cover.
+    fn relocate(&mut self, cells: B, to: B, frame: &mut Frame<'r, B>) -> bool {
+        let engine = self.engine;
+        let pieces: smallvec::SmallVec<[Piece; 2]> =
+            engine.pieces(&frame.state, cells).take(2).collect();
+        if let ([piece], Some(anchor)) = (&pieces[..], to.cells().next()) {
+            let moved = Piece { anchor, unmoved: false, ..*piece };
+            let (origin, body) = (engine.body_of(piece), engine.body_of(&moved));
+            if to.within(body) && !body.meets(frame.state.occupied() & !origin) {
+                engine.remove(&mut frame.state, origin);
+                engine.add(&mut frame.state, &moved);
+                if frame.vars.sets[SELF] == origin {
+                    frame.vars.sets[SELF] = body;
+                }
+                return true;
+            }
+        }
+        self.refuse(frame, || {
+            "the piece that this move shifts is missing, or has nowhere to go".into()
+        });
+        false
+    }
+}

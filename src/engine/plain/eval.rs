@@ -1,0 +1,180 @@
+//! Works out sets, numbers and tests.
+
+use super::{Machine, Meter};
+use crate::engine::{Engine, State, Width};
+use crate::rules::core::{Cells, Number, Player, SELF, Test, VARS};
+
+/// What a turn knows while it is being made.
+#[derive(Clone, Copy, Default)]
+pub struct Vars<B> {
+    pub sets: [B; VARS],
+    pub captures: i32,
+}
+
+impl<B: Copy> Vars<B> {
+    pub fn with_self(mut self, body: B) -> Self {
+        self.sets[SELF] = body;
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Eval<'a, B: Width> {
+    pub engine: &'a Engine<B>,
+    pub state: &'a State<B>,
+    pub vars: &'a Vars<B>,
+    pub meter: &'a Meter,
+    /// Whether the player to move is stuck, if that is already known.
+    pub stuck: Option<bool>,
+    pub occurrences: u32,
+}
+
+impl<'a, B: Width> Eval<'a, B> {
+    pub fn new(
+        engine: &'a Engine<B>,
+        state: &'a State<B>,
+        vars: &'a Vars<B>,
+        meter: &'a Meter,
+    ) -> Self {
+        Eval { engine, state, vars, meter, stuck: None, occurrences: 1 }
+    }
+
+    pub fn cells(&self, cells: &Cells) -> B {
+        self.among(cells, self.engine.board)
+    }
+
+    /// The part of a set that is within `care`. Attacks cost much less when few squares matter.
+    pub fn among(&self, cells: &Cells, care: B) -> B {
+        if care.is_empty() || !self.meter.spend(1) {
+            return B::EMPTY;
+        }
+        let directions = &self.engine.rules.directions;
+        let sweep = |rays: usize| self.meter.spend(rays * 4 * B::WORDS);
+        care & match cells {
+            Cells::Const(set) => B::narrow(set),
+            Cells::Layer(layer) => self.state.layers[*layer],
+            Cells::Var(var) => self.vars.sets[*var],
+            Cells::Union(parts) => {
+                parts.iter().fold(B::EMPTY, |all, part| all | self.among(part, care & !all))
+            }
+            Cells::And(pair) => self.among(&pair[1], self.among(&pair[0], care)),
+            Cells::Minus(pair) => {
+                let left = self.among(&pair[0], care);
+                left & !self.among(&pair[1], left)
+            }
+            Cells::Whole(inner) => {
+                self.engine.whole(self.state, self.among(inner, self.state.occupied()))
+            }
+            Cells::Reach(sets, rays) if sweep(rays.len()) => {
+                directions.reach(self.cells(&sets[0]), rays, self.cells(&sets[1]))
+            }
+            Cells::Flood(sets, rays) if sweep(rays.len()) => {
+                directions.flood(self.cells(&sets[0]), rays, self.cells(&sets[1]))
+            }
+            Cells::Flanked(sets, rays) if sweep(rays.len()) => directions.flanked(
+                self.cells(&sets[0]),
+                self.cells(&sets[1]),
+                self.cells(&sets[2]),
+                rays,
+            ),
+            Cells::Flanking(sets, rays) if sweep(rays.len()) => {
+                directions.flanking(self.cells(&sets[0]), self.cells(&sets[1]), rays)
+            }
+            Cells::Rows(of, length, axes) if sweep(axes.len()) => {
+                directions.rows(self.cells(of), *length, axes)
+            }
+            Cells::Spread(of, groups) => {
+                let of = self.cells(of);
+                groups
+                    .iter()
+                    .map(B::narrow)
+                    .filter(|group| group.meets(of))
+                    .fold(B::EMPTY, |all, group| all | group)
+            }
+            Cells::Attacked(player) => self.attacked(*player, care),
+            Cells::When(pair) if self.test(&pair.0) => self.among(&pair.1, care),
+            _ => B::EMPTY,
+        }
+    }
+
+    pub fn number(&self, number: &Number) -> i32 {
+        self.meter.spend(1);
+        match number {
+            Number::Const(value) => *value,
+            Number::Counter(slot) => self.state.counters[*slot],
+            Number::Squares(cells) => self.cells(cells).count() as i32,
+            Number::Pieces(cells) => {
+                self.engine.anchors(self.state, self.cells(cells)).count() as i32
+            }
+            Number::Captures => self.vars.captures,
+            Number::Arithmetic(operation, pair) => {
+                operation.of(self.number(&pair[0]), self.number(&pair[1]))
+            }
+            Number::Extreme { highest, axis, of } => {
+                let places = self
+                    .cells(of)
+                    .cells()
+                    .map(|cell| axis.of(self.engine.rules.board.coord(cell)) + 1);
+                if *highest { places.max() } else { places.min() }.unwrap_or(0)
+            }
+            Number::When(pair) if self.test(&pair.0) => self.number(&pair.1),
+            Number::When(_) => 0,
+        }
+    }
+
+    pub fn test(&self, test: &Test) -> bool {
+        self.meter.spend(1);
+        match test {
+            Test::Const(value) => *value,
+            Test::Any(cells) => self.cells(cells).any(),
+            Test::Within(pair) => self.outside(pair).is_empty(),
+            Test::Compare(comparison, pair) => {
+                comparison.holds(self.number(&pair[0]), self.number(&pair[1]))
+            }
+            Test::Not(inner) => !self.test(inner),
+            Test::And(tests) => tests.iter().all(|test| self.test(test)),
+            Test::Or(tests) => tests.iter().any(|test| self.test(test)),
+            Test::ToMove(player) => self.state.mover() == *player,
+            Test::LastMover(player) => Player::from(self.state.last_mover) == *player,
+            Test::Stuck(player) => self.is_stuck(*player),
+            Test::InCheck(player) => self.in_check(*player),
+            Test::Can(probe) => {
+                let (player, rule) = &self.engine.rules.probes[*probe];
+                self.meter.look_ahead(|| {
+                    Machine::can(
+                        self.engine,
+                        &self.as_turn_of(*player),
+                        self.meter,
+                        Some((rule, self.vars)),
+                    )
+                })
+            }
+            Test::Repeated(times) => self.occurrences >= *times,
+        }
+    }
+
+    /// The cells of the first set that are not in the second.
+    pub fn outside(&self, [inner, outer]: &[Cells; 2]) -> B {
+        let inner = self.cells(inner);
+        inner & !self.among(outer, inner)
+    }
+
+    pub fn is_stuck(&self, player: Player) -> bool {
+        match self.stuck {
+            Some(stuck) if player == self.state.mover() => stuck,
+            _ if self.state.is_retired(player) => true,
+            _ => !self.meter.look_ahead(|| {
+                Machine::can(self.engine, &self.as_turn_of(player), self.meter, None)
+            }),
+        }
+    }
+
+    pub fn as_turn_of(&self, player: Player) -> State<B> {
+        let mut state = self.state.clone();
+        if player != state.mover() {
+            state.to_move = player as u8;
+            self.engine.settle_passed(&mut state, B::EMPTY, B::EMPTY);
+        }
+        state
+    }
+}

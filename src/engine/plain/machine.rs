@@ -1,0 +1,465 @@
+//! Runs a turn's rule, trying every choice, and collects the turns that can be finished.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
+
+use super::chain::Routes;
+use super::walker::{Landing, Walker};
+use super::{Eval, Meter, Part, Vars};
+use crate::engine::state::mix;
+use crate::engine::{Engine, Overrun, State, Width};
+use crate::rules::arrangement::Piece;
+use crate::rules::core::{Cells, ORIGIN, Player, Rule, SELF, Travel, Var};
+use crate::rules::piece::KindId;
+
+/// A turn in the making.
+#[derive(Clone)]
+pub struct Frame<'r, B: Width> {
+    pub state: State<B>,
+    pub vars: Vars<B>,
+    /// The rest of each sequence that has been entered, innermost last.
+    todo: SmallVec<[&'r [Rule]; 4]>,
+    pub parts: Vec<Part>,
+    /// A hash of the choices that show in the move's text.
+    signature: u64,
+    pub scores: SmallVec<[(i32, &'r Arc<str>); 1]>,
+    pub next_player: Option<Player>,
+    /// A bit for each kind that has been moved or placed.
+    moved: u64,
+    /// Where the piece last moved may be taken en passant, and its squares.
+    trail: (B, B),
+    /// A fallback, which runs only if no more turns than this have been found.
+    fallback: Option<usize>,
+    /// Why the turn is illegal, when it is being followed only to say so.
+    doomed: Option<Arc<str>>,
+}
+
+pub struct Turns<'r, B: Width> {
+    pub legal: Vec<Frame<'r, B>>,
+    pub refused: Vec<(Vec<Part>, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Goal {
+    /// Every legal turn.
+    List,
+    /// The same, with the parts of each.
+    Record,
+    /// The same, and the reasons against the others.
+    Explain,
+    /// Any one legal turn.
+    Find,
+    /// Any one turn, safe or not, after which this player has fewer royal pieces than that.
+    Regicide(Player, u32),
+}
+
+pub struct Machine<'r, B: Width> {
+    pub engine: &'r Engine<B>,
+    pub meter: &'r Meter,
+    goal: Goal,
+    pending: Vec<Frame<'r, B>>,
+    found: Turns<'r, B>,
+    /// Counts duplicates too, unlike `found`.
+    finished: usize,
+    distinct: FxHashSet<u64>,
+}
+
+impl<'r, B: Width> Machine<'r, B> {
+    /// The legal turns, with their parts if `record` is set.
+    pub fn turns(
+        engine: &'r Engine<B>,
+        state: &State<B>,
+        meter: &'r Meter,
+        record: bool,
+    ) -> Result<Turns<'r, B>, Overrun> {
+        Self::run(engine, state, meter, if record { Goal::Record } else { Goal::List }, None)
+    }
+
+    pub fn explained_turns(
+        engine: &'r Engine<B>,
+        state: &State<B>,
+        meter: &'r Meter,
+    ) -> Result<Turns<'r, B>, Overrun> {
+        Self::run(engine, state, meter, Goal::Explain, None)
+    }
+
+    /// Whether the player to move has a legal turn: by their own rule, or by `probe`.
+    pub fn can(
+        engine: &'r Engine<B>,
+        state: &State<B>,
+        meter: &'r Meter,
+        probe: Option<(&'r Rule, &Vars<B>)>,
+    ) -> bool {
+        Self::run(engine, state, meter, Goal::Find, probe)
+            .is_ok_and(|turns| !turns.legal.is_empty())
+    }
+
+    pub fn can_take_royal(
+        engine: &'r Engine<B>,
+        state: &State<B>,
+        meter: &'r Meter,
+        of: Player,
+    ) -> bool {
+        let goal = Goal::Regicide(of, engine.royals(state, of).count());
+        Self::run(engine, state, meter, goal, None).is_ok_and(|turns| !turns.legal.is_empty())
+    }
+
+    fn run(
+        engine: &'r Engine<B>,
+        state: &State<B>,
+        meter: &'r Meter,
+        goal: Goal,
+        probe: Option<(&'r Rule, &Vars<B>)>,
+    ) -> Result<Turns<'r, B>, Overrun> {
+        let found = Turns { legal: Vec::new(), refused: Vec::new() };
+        let mut machine = Machine {
+            engine,
+            meter,
+            goal,
+            pending: Vec::new(),
+            found,
+            finished: 0,
+            distinct: FxHashSet::default(),
+        };
+        let (rule, vars) = probe
+            .map_or((&engine.rules.turns[state.mover()], Vars::default()), |(rule, vars)| {
+                (rule, *vars)
+            });
+        let frame = Frame {
+            state: state.clone(),
+            vars,
+            todo: smallvec![std::slice::from_ref(rule)],
+            parts: Vec::new(),
+            signature: 0,
+            scores: SmallVec::new(),
+            next_player: None,
+            moved: 0,
+            trail: (B::EMPTY, B::EMPTY),
+            fallback: None,
+            doomed: None,
+        };
+        if probe.is_none() && engine.placement(state).is_some() {
+            machine.place_before_play(&frame);
+        } else {
+            machine.pending.push(frame);
+        }
+        let one_is_enough = matches!(goal, Goal::Find | Goal::Regicide(..));
+        while let Some(frame) =
+            machine.pending.pop().filter(|_| !one_is_enough || machine.found.legal.is_empty())
+        {
+            let siblings = machine.pending.len();
+            machine.advance(frame);
+            // Choices were pushed in order, and must come off in order.
+            machine.pending[siblings..].reverse();
+            meter.check(engine.rules.players[state.mover()].turn_span)?;
+        }
+        machine.keep_best();
+        Ok(machine.found)
+    }
+
+    pub fn eval<'e>(&'e self, frame: &'e Frame<B>) -> Eval<'e, B> {
+        Eval::new(self.engine, &frame.state, &frame.vars, self.meter)
+    }
+
+    /// A copy of `frame`, if there is the work to spare. Work is counted by size, to bound memory.
+    fn fork(&self, frame: &Frame<'r, B>) -> Option<Frame<'r, B>> {
+        let size = size_of::<Frame<B>>()
+            + size_of_val(&frame.state.layers[..])
+            + size_of_val(&frame.parts[..])
+            + size_of_val(&frame.todo[..]);
+        self.meter.spend(size / 16).then(|| frame.clone())
+    }
+
+    /// Runs a frame until it must choose, fails, or finishes.
+    fn advance(&mut self, mut frame: Frame<'r, B>) {
+        if frame.fallback.take().is_some_and(|before| self.finished > before) {
+            if self.goal != Goal::Explain {
+                return;
+            }
+            frame.doomed.get_or_insert_with(|| {
+                "that is allowed only when no other kind of move is possible".into()
+            });
+        }
+        while let Some(rest) = frame.todo.pop().filter(|_| self.meter.spend(1)) {
+            let Some((rule, later)) = rest.split_first() else { continue };
+            frame.todo.extend((!later.is_empty()).then_some(later));
+            match rule {
+                Rule::Sequence(rules) => frame.todo.push(rules),
+                Rule::If(branches) => {
+                    let taken = branches.iter().find(|(test, _)| self.eval(&frame).test(test));
+                    frame.todo.extend(taken.map(|(_, rule)| std::slice::from_ref(rule)));
+                }
+                Rule::Require(test, complaint) if !self.eval(&frame).test(test) => {
+                    if self.goal != Goal::Explain || !frame.parts.is_empty() {
+                        return self.refuse(&frame, || complaint.to_string());
+                    }
+                    frame.doomed.get_or_insert_with(|| Arc::clone(complaint));
+                }
+                Rule::Require(..) => {}
+                Rule::Do(effect) if !self.apply(effect, &mut frame) => return,
+                Rule::Do(_) => {}
+                Rule::Either(rules) => return self.branch(&frame, rules, None),
+                Rule::FirstOf(rules) => return self.branch(&frame, rules, Some(self.finished)),
+                Rule::Repeat(body) => {
+                    let mut again = self.fork(&frame).filter(|frame| frame.doomed.is_none());
+                    again.iter_mut().for_each(|again| {
+                        again.todo.extend([rule, body].map(std::slice::from_ref))
+                    });
+                    self.pending.extend(again);
+                }
+                Rule::Travel(travel) => return self.travel(&frame, travel),
+                Rule::Place(place) => {
+                    let on = self.eval(&frame).cells(&place.on);
+                    let placed = self.place(&frame, place.kind, place.owner, on, place.hand);
+                    return self.pending.extend(placed);
+                }
+                Rule::Choose { var, from, whole } => {
+                    return self.choose(&frame, *var, from, *whole);
+                }
+            }
+        }
+        self.finish(frame);
+    }
+
+    fn branch(&mut self, frame: &Frame<'r, B>, rules: &'r [Rule], fallback: Option<usize>) {
+        for rule in rules {
+            // Most alternatives are moves of a kind that the player does not have.
+            let first = if let Rule::Sequence(steps) = rule { steps.first() } else { Some(rule) };
+            if matches!(first, Some(Rule::Travel(travel)) if !self.engine.of_kind(&frame.state, travel.kind).meets(frame.state.owned_by(travel.owner)))
+            {
+                continue;
+            }
+            let Some(mut alternative) = self.fork(frame) else { return };
+            alternative.todo.push(std::slice::from_ref(rule));
+            alternative.fallback = fallback;
+            self.pending.push(alternative);
+        }
+    }
+
+    /// Notes a choice. `identity` is whatever of it shows in the move's text.
+    pub fn note(&self, frame: &mut Frame<B>, identity: [usize; 3], part: impl FnOnce() -> Part) {
+        frame.signature = mix(
+            frame.signature,
+            identity.into_iter().fold(0, |all, field| all << 20 ^ field as u64),
+        );
+        if matches!(self.goal, Goal::Record | Goal::Explain) {
+            frame.parts.push(part());
+        }
+    }
+
+    pub fn refuse(&mut self, frame: &Frame<B>, reason: impl FnOnce() -> String) {
+        if self.goal == Goal::Explain {
+            self.found.refused.push((
+                frame.parts.clone(),
+                frame.doomed.as_deref().map_or_else(reason, str::to_owned),
+            ));
+        }
+    }
+
+    fn travel(&mut self, frame: &Frame<'r, B>, travel: &'r Travel) {
+        let (engine, state) = (self.engine, &frame.state);
+        let eval = Eval::new(engine, state, &frame.vars, self.meter);
+        let movers = engine.of_kind(state, travel.kind) & state.owned_by(travel.owner);
+        for piece in engine.pieces(state, eval.among(&travel.among, movers)) {
+            let walker = Walker::new(engine, state, self.meter, piece, travel.side);
+            for way in &travel.ways {
+                let Some(opening) = eval.opening(way, engine.body_of(&piece)) else { continue };
+                let Some(chain) = way.chain else {
+                    walker.gait(&way.gait, walker.start(), &mut |landing| {
+                        let protected = landing
+                            .body
+                            .within(opening)
+                            .then(|| eval.protected(landing.victims, travel.side));
+                        match protected {
+                            Some(None) => self.land(frame, piece, travel.side, landing, None),
+                            Some(Some((victim, test))) if self.goal == Goal::Explain => {
+                                let doomed = Some(eval.why_protected(&victim, test).into());
+                                self.land(
+                                    &Frame { doomed, todo: SmallVec::new(), ..frame.clone() },
+                                    piece,
+                                    travel.side,
+                                    landing,
+                                    None,
+                                );
+                            }
+                            _ => {}
+                        }
+                    });
+                    continue;
+                };
+                let allowed = |to: &Landing<B>| {
+                    to.body.within(opening) && eval.protected(to.victims, travel.side).is_none()
+                };
+                let routes = Routes::find(&walker, way, chain, &allowed);
+                let jumps: Option<Arc<[_]>> = matches!(self.goal, Goal::Record | Goal::Explain)
+                    .then(|| routes.jumps().collect());
+                for &end in &routes.ends {
+                    self.land(
+                        frame,
+                        piece,
+                        travel.side,
+                        routes.landing(end),
+                        jumps.clone().map(|jumps| (routes.via(end), jumps)),
+                    );
+                }
+            }
+            if self.meter.check(engine.rules.kinds[travel.kind].span).is_err() {
+                return;
+            }
+        }
+    }
+
+    fn land(
+        &mut self,
+        frame: &Frame<'r, B>,
+        from: Piece,
+        side: Player,
+        landing: Landing<B>,
+        route: Option<(Vec<usize>, Arc<[super::Jump]>)>,
+    ) {
+        let Some(mut next) = self.fork(frame) else { return };
+        let to = Piece { anchor: landing.anchor, form: landing.form, unmoved: false, ..from };
+        let origin = self.engine.body_of(&from);
+        self.capture(&mut next, landing.victims, side);
+        self.engine.remove(&mut next.state, origin);
+        self.engine.add(&mut next.state, &to);
+        (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (landing.body, origin);
+        next.moved |= 1 << from.kind;
+        next.trail = (landing.trail, landing.body);
+        self.note(&mut next, [1 + from.anchor, to.anchor, to.form], || {
+            let (via, jumps) = route.unzip();
+            Part::Travel {
+                from,
+                to,
+                via: via.unwrap_or_default(),
+                victims: landing.victims.widen(),
+                jumps,
+            }
+        });
+        self.pending.push(next);
+    }
+
+    fn place(
+        &self,
+        frame: &Frame<'r, B>,
+        kind: KindId,
+        owner: Player,
+        on: B,
+        hand: Option<usize>,
+    ) -> Vec<Frame<'r, B>> {
+        let free = if hand.is_some_and(|slot| frame.state.counters[slot] <= 0) {
+            B::EMPTY
+        } else {
+            on & !frame.state.occupied()
+        };
+        let forms = 0..self.engine.rules.kinds[kind].forms.len();
+        let pieces = forms.flat_map(|form| {
+            free.cells().map(move |anchor| Piece { anchor, kind, owner, form, unmoved: false })
+        });
+        let fitting = pieces
+            .map(|piece| (piece, self.engine.body_of(&piece)))
+            .filter(|(_, body)| body.any() && body.within(free));
+        fitting
+            .map_while(|(piece, body)| {
+                let mut next = self.fork(frame)?;
+                self.engine.add(&mut next.state, &piece);
+                hand.into_iter().for_each(|slot| next.state.counters[slot] -= 1);
+                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (body, B::EMPTY);
+                next.moved |= 1 << kind;
+                self.note(&mut next, [1000 + kind, piece.anchor, piece.form], || {
+                    Part::Place(piece)
+                });
+                Some(next)
+            })
+            .collect()
+    }
+
+    fn place_before_play(&mut self, frame: &Frame<'r, B>) {
+        let (engine, player) = (self.engine, frame.state.mover());
+        let Some(placement) = engine.placement(&frame.state) else { return };
+        for mut placed in self.place(
+            frame,
+            placement.kind,
+            player,
+            B::narrow(&placement.squares),
+            engine.rules.players[player].waiting,
+        ) {
+            engine.hand_over_placing(&mut placed.state);
+            // Rights to castle wait for both pieces, so they are worked out from the set-up afresh.
+            if let Some(layer) = engine.rules.layers.unmoved {
+                placed.state.layers[layer] = placed.state.occupied();
+                engine.settle_unmoved(&mut placed.state);
+            }
+            self.found.legal.push(placed);
+        }
+    }
+
+    fn choose(&mut self, frame: &Frame<'r, B>, var: Var, from: &Cells, whole: bool) {
+        let (engine, state, from) = (self.engine, &frame.state, self.eval(frame).cells(from));
+        for cell in
+            if whole { engine.anchors(state, engine.whole(state, from)) } else { from }.cells()
+        {
+            let Some(mut next) = self.fork(frame) else { return };
+            let chosen = if whole { engine.whole(state, B::single(cell)) } else { B::single(cell) };
+            next.vars.sets[var] = chosen;
+            self.note(&mut next, [2000, cell, 0], || Part::Pick(cell, chosen.widen()));
+            self.pending.push(next);
+        }
+    }
+
+    fn finish(&mut self, mut frame: Frame<'r, B>) {
+        let (engine, mover) = (self.engine, frame.state.mover());
+        if let Goal::Regicide(player, royals) = self.goal {
+            self.finished += 1;
+            return self
+                .found
+                .legal
+                .extend((engine.royals(&frame.state, player).count() < royals).then_some(frame));
+        }
+        engine.tick_clocks(&mut frame.state, frame.vars.captures > 0, frame.moved);
+        engine.hand_over(&mut frame.state, frame.next_player);
+        let (passed, passer) = frame.trail;
+        let passer = if passer.within(frame.state.owned_by(mover)) { passer } else { B::EMPTY };
+        engine.settle_passed(&mut frame.state, passed, passer);
+        engine.settle_unmoved(&mut frame.state);
+        if frame.doomed.is_some() || self.eval(&frame).in_check(mover) {
+            let royal = engine.pieces(&frame.state, engine.royals(&frame.state, mover)).next();
+            let name = royal.map_or("", |royal| &engine.rules.kinds[royal.kind].name);
+            return self.refuse(&frame, || format!("that would leave the {name} in check"));
+        }
+        self.finished += 1;
+        let identity =
+            frame.scores.iter().fold(frame.signature, |hash, &(score, _)| mix(hash, score as u64));
+        if self.distinct.insert(mix(identity, engine.key(&frame.state))) {
+            self.found.legal.push(frame);
+        }
+    }
+
+    /// Drops the turns that fall short under `maximise`.
+    fn keep_best(&mut self) {
+        let scores = |frame: &Frame<B>| {
+            frame.scores.iter().map(|&(score, _)| score).collect::<SmallVec<[i32; 2]>>()
+        };
+        let Some(best) =
+            self.found.legal.iter().filter(|frame| !frame.scores.is_empty()).map(scores).max()
+        else {
+            return;
+        };
+        let short = |frame: &Frame<'r, B>| {
+            frame
+                .scores
+                .iter()
+                .zip(&best)
+                .find(|((score, _), best)| score != *best)
+                .map(|(&(_, complaint), _)| complaint)
+        };
+        for frame in std::mem::take(&mut self.found.legal) {
+            match short(&frame) {
+                Some(complaint) => self.refuse(&frame, || complaint.to_string()),
+                None => self.found.legal.push(frame),
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The plain evaluator of the core. It is the specification that any faster code is held to, and
+//! the only part of the engine that knows how a move was made.
+
+mod attack;
+mod chain;
+mod diagnose;
+mod effect;
+mod eval;
+mod machine;
+mod part;
+mod walker;
+
+pub use eval::{Eval, Vars};
+pub use machine::Machine;
+pub use part::{Jump, Part};
+pub use walker::Walker;
+
+use std::cell::Cell;
+
+use super::judge::Status;
+use super::{Ending, Engine, Judging, Overrun, Packed, State, Width};
+use crate::diagnostic::Span;
+use crate::limits;
+
+/// Counts the work done for one position. Once it is spent every loop stops, and the result is void.
+pub struct Meter {
+    left: Cell<i64>,
+    depth: Cell<u32>,
+    culprit: Cell<Option<Span>>,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        Meter {
+            left: Cell::new(limits::WORK_PER_MOVE),
+            depth: Cell::new(0),
+            culprit: Cell::new(None),
+        }
+    }
+
+    /// Whether there is still work to spare.
+    #[inline]
+    fn spend(&self, work: usize) -> bool {
+        self.left.set(self.left.get() - work as i64);
+        self.left.get() > 0
+    }
+
+    /// Fails if the work is spent, and blames the first span that it was given after that.
+    #[inline]
+    pub fn check(&self, suspect: Span) -> Result<(), Overrun> {
+        if self.left.get() > 0 {
+            return Ok(());
+        }
+        self.culprit.set(self.culprit.get().or(Some(suspect)));
+        Err(Overrun(self.culprit.get().unwrap_or(suspect)))
+    }
+
+    /// Asks a question whose answer may ask another.
+    fn look_ahead(&self, question: impl FnOnce() -> bool) -> bool {
+        if self.depth.get() >= limits::LOOKAHEAD {
+            self.left.set(0);
+        }
+        self.depth.set(self.depth.get() + 1);
+        let answer = self.spend(1) && question();
+        self.depth.set(self.depth.get() - 1);
+        answer
+    }
+}
+
+/// All that can be said of one position.
+#[derive(Default)]
+pub struct Survey {
+    pub ending: Option<Ending>,
+    pub legal: Vec<(Vec<Part>, Packed)>,
+    /// Moves that a rule forbids, each with the reason.
+    pub refused: Vec<(Vec<Part>, String)>,
+}
+
+impl<B: Width> Engine<B> {
+    /// With `explain`, it also finds why moves were refused.
+    pub fn survey(
+        &self,
+        state: &State<B>,
+        judging: Judging,
+        explain: bool,
+    ) -> Result<Survey, Overrun> {
+        let meter = Meter::new();
+        let turns = if explain {
+            Machine::explained_turns(self, state, &meter)?
+        } else {
+            Machine::turns(self, state, &meter, true)?
+        };
+        let status = self.judge(state, turns.legal.is_empty(), judging)?;
+        let word = match status {
+            Status::Over(ending) => {
+                return Ok(Survey { ending: Some(ending), ..Survey::default() });
+            }
+            Status::Playing => {
+                let legal = turns
+                    .legal
+                    .into_iter()
+                    .map(|turn| (turn.parts, self.pack(&turn.state)))
+                    .collect();
+                return Ok(Survey { ending: None, legal, refused: turns.refused });
+            }
+            Status::MustPass => "pass",
+            Status::MustRetire(_) => "out",
+        };
+        let legal = self
+            .forced(state, status)
+            .map(|next| (vec![Part::Word(word.into())], self.pack(&next)));
+        Ok(Survey { legal: legal.into_iter().collect(), ..Survey::default() })
+    }
+}

@@ -1,0 +1,191 @@
+//! Walks one piece, of any size, along the paths of a move.
+
+use std::cell::Cell as Shared;
+
+use super::Meter;
+use crate::bits::Cell;
+use crate::engine::{Engine, State, Width};
+use crate::rules::arrangement::Piece;
+use crate::rules::core::Player;
+use crate::rules::gait::{Gait, Hop, Leg, Path};
+
+/// Where a piece has got to.
+#[derive(Clone, Copy)]
+pub struct Landing<B> {
+    pub anchor: Cell,
+    pub form: usize,
+    pub body: B,
+    /// All the squares of the pieces that it has captured.
+    pub victims: B,
+    /// The squares of those on which it met them.
+    pub struck: B,
+    /// Victims that are still in the way.
+    pub fallen: B,
+    /// Where it may be taken en passant.
+    pub trail: B,
+}
+
+pub struct Walker<'a, B: Width> {
+    engine: &'a Engine<B>,
+    state: &'a State<B>,
+    pub meter: &'a Meter,
+    pub piece: Piece,
+    /// Every piece but the walker. This and `enemies` may be changed, to ask "what if".
+    pub others: B,
+    pub enemies: B,
+    /// The squares of en passant, and the enemy that is taken there.
+    passed: (B, B),
+    /// Every square that a walk has tried to land on or capture.
+    pub seen: Shared<B>,
+}
+
+impl<'a, B: Width> Walker<'a, B> {
+    pub fn new(
+        engine: &'a Engine<B>,
+        state: &'a State<B>,
+        meter: &'a Meter,
+        piece: Piece,
+        side: Player,
+    ) -> Self {
+        let others = state.occupied() & !engine.body_of(&piece);
+        let enemies = engine.enemies(state, side) & others;
+        let passed =
+            engine.rules.layers.passed.map(|layer| (state.layers[layer], state.layers[layer + 1]));
+        let passed = passed.filter(|&(_, passer)| passer.meets(enemies)).unwrap_or_default();
+        Walker { engine, state, meter, piece, others, enemies, passed, seen: Shared::default() }
+    }
+
+    pub fn start(&self) -> Landing<B> {
+        let Piece { anchor, form, .. } = self.piece;
+        Landing {
+            anchor,
+            form,
+            body: self.engine.body_of(&self.piece),
+            victims: B::EMPTY,
+            struck: B::EMPTY,
+            fallen: B::EMPTY,
+            trail: B::EMPTY,
+        }
+    }
+
+    /// Reports every landing of one move from `from`, perhaps more than once.
+    pub fn gait(&self, gait: &Gait, from: Landing<B>, found: &mut dyn FnMut(Landing<B>)) {
+        let mut changed = |to: Landing<B>| {
+            if to.body != from.body || to.victims != from.victims {
+                found(to);
+            }
+        };
+        let Gait::Paths(paths) = gait else {
+            let blocked = self.obstacles(&from);
+            for form in 0..self.engine.rules.kinds[self.piece.kind].forms.len() {
+                for anchor in
+                    (self.engine.board & !blocked).cells().take_while(|_| self.meter.spend(1))
+                {
+                    let body = self.engine.body(self.piece.kind, form, anchor);
+                    if body.any() && !body.meets(blocked) {
+                        changed(Landing { anchor, form, body, ..from });
+                    }
+                }
+            }
+            return;
+        };
+        paths.iter().for_each(|path| self.path(path, from, &mut changed));
+    }
+
+    pub fn path(&self, path: &Path, from: Landing<B>, found: &mut dyn FnMut(Landing<B>)) {
+        if self.piece.unmoved || !path.first_move_only {
+            self.legs(&path.legs, path.leaves_trail, Landing { trail: B::EMPTY, ..from }, found);
+        }
+    }
+
+    fn obstacles(&self, at: &Landing<B>) -> B {
+        self.others & !at.victims | at.fallen
+    }
+
+    fn legs(
+        &self,
+        legs: &[Leg],
+        leaves_trail: bool,
+        from: Landing<B>,
+        found: &mut dyn FnMut(Landing<B>),
+    ) {
+        let Some((leg, later)) = legs.split_first() else { return found(from) };
+        let (directions, obstacles) = (&self.engine.rules.directions, self.obstacles(&from));
+        let (mut at, mut screen, mut crossed) = (from, B::EMPTY, B::EMPTY);
+        for _ in 0..leg.range {
+            let Some(anchor) =
+                directions[leg.step].of(at.anchor).filter(|&anchor| anchor != from.anchor)
+            else {
+                break;
+            };
+            let body = self.engine.body(self.piece.kind, at.form, anchor);
+            if !self.meter.spend(B::WORDS) || body.is_empty() {
+                break;
+            }
+            if !leg.between.is_empty() {
+                let over = leg
+                    .between
+                    .iter()
+                    .fold(B::EMPTY, |over, &dir| over | directions[dir].step(at.body))
+                    & !at.body
+                    & !body;
+                if over.meets(obstacles) != leg.jumps {
+                    break;
+                }
+                crossed |= over;
+            }
+            at = Landing { anchor, body, ..from };
+            self.seen.set(self.seen.get() | body);
+            let hit = body & obstacles;
+            if leg.hop != Hop::None && screen.is_empty() {
+                screen = self.whole(hit);
+                if self.is_several(screen) {
+                    break;
+                }
+            } else if !hit.meets(screen) {
+                let trail = if leaves_trail { crossed & !body } else { B::EMPTY };
+                self.land(leg, Landing { trail, ..at }, hit, &mut |landing| {
+                    self.legs(later, false, landing, found)
+                });
+                if hit.any() || leg.hop == Hop::Behind {
+                    break;
+                }
+            } else if !hit.within(screen) {
+                break;
+            }
+            crossed |= body;
+        }
+    }
+
+    /// Goes on from `at`, where the piece meets `hit`, in each way that the leg allows.
+    fn land(&self, leg: &Leg, at: Landing<B>, hit: B, go_on: &mut dyn FnMut(Landing<B>)) {
+        let capturing = |victims: B, struck: B| Landing {
+            victims: at.victims | victims,
+            struck: at.struck | struck,
+            trail: B::EMPTY,
+            ..at
+        };
+        let (passed, passer) = self.passed;
+        if hit.is_empty() && leg.onto.passed && at.body.meets(passed) && !passer.meets(at.victims) {
+            self.seen.set(self.seen.get() | passer);
+            go_on(capturing(passer, passer));
+        } else if if hit.is_empty() { leg.onto.empty } else { leg.onto.piece } {
+            go_on(at);
+        }
+        if hit.any() && leg.onto.enemy && hit.within(self.enemies & !at.victims) {
+            go_on(capturing(self.whole(hit) & self.enemies, hit));
+        }
+    }
+
+    fn whole(&self, hit: B) -> B {
+        hit | self.engine.whole(self.state, hit)
+    }
+
+    fn is_several(&self, pieces: B) -> bool {
+        self.engine.anchors(self.state, pieces).count() > 1
+    }
+
+    pub fn coord(&self, cell: Cell) -> (i32, i32) {
+        self.engine.rules.board.coord(cell)
+    }
+}

@@ -1,0 +1,105 @@
+//! What follows every turn: the next player, the clocks, and forgetting what no longer matters, so
+//! that two positions that play alike are equal.
+
+use super::plain::{Meter, Walker};
+use super::{Engine, State, Width};
+use crate::rules::Placement;
+use crate::rules::core::Player;
+
+impl<B: Width> Engine<B> {
+    /// The piece that the player to move must place before play starts.
+    #[inline]
+    pub fn placement(&self, state: &State<B>) -> Option<&Placement> {
+        let waiting = state.counters[self.rules.players[state.mover()].waiting?] as usize;
+        let placements = &self.rules.placements[state.mover()];
+        placements.get(placements.len().checked_sub(waiting)?)
+    }
+
+    /// Gives the move to `chosen`, or else to whoever is next.
+    pub fn hand_over(&self, state: &mut State<B>, chosen: Option<Player>) {
+        let (mover, players) = (state.mover(), self.rules.players.len());
+        let mut next = chosen.filter(|&player| !state.is_retired(player));
+        if let (None, Some((slot, order))) = (next, self.rules.turn_order()) {
+            let mut places = (1..=order.len())
+                .map(|ahead| (state.counters[slot] as usize + ahead) % order.len());
+            let place = places.find(|&place| !state.is_retired(order[place])).unwrap_or(0);
+            (state.counters[slot], next) = (place as i32, Some(order[place]));
+        }
+        let next = next.or_else(|| {
+            (1..players)
+                .map(|ahead| (mover + ahead) % players)
+                .find(|&player| !state.is_retired(player))
+        });
+        self.give_move(state, next.unwrap_or(mover));
+    }
+
+    /// Players place one piece each in turn, until none has any left.
+    pub fn hand_over_placing(&self, state: &mut State<B>) {
+        let (mover, players) = (state.mover(), &self.rules.players);
+        let waits =
+            |&player: &Player| players[player].waiting.is_some_and(|slot| state.counters[slot] > 0);
+        let next = (1..=players.len()).map(|ahead| (mover + ahead) % players.len()).find(waits);
+        self.give_move(state, next.unwrap_or(self.rules.first_player()));
+    }
+
+    fn give_move(&self, state: &mut State<B>, next: Player) {
+        if self.rules.uses_last_player {
+            state.last_mover = state.to_move;
+        }
+        state.to_move = next as u8;
+    }
+
+    /// `moved` has a bit for each kind that the turn moved or placed.
+    #[inline]
+    pub fn tick_clocks(&self, state: &mut State<B>, captured: bool, moved: u64) {
+        for clock in &self.rules.clocks {
+            let reset = clock.since_capture && captured || clock.since_move_of & moved != 0;
+            state.counters[clock.slot] =
+                if reset { 0 } else { state.counters[clock.slot].saturating_add(1) };
+        }
+    }
+
+    /// Keeps the squares of en passant on which the player to move has a piece that could land.
+    pub fn settle_passed(&self, state: &mut State<B>, passed: B, passer: B) {
+        let Some(layer) = self.rules.layers.passed else { return };
+        (state.layers[layer], state.layers[layer + 1]) = (passed & !state.occupied(), passer);
+        let (mut usable, meter) = (B::EMPTY, Meter::new());
+        if passed.any() && passer.any() {
+            for piece in self.pieces(state, state.owned_by(state.mover())) {
+                let walker = Walker::new(self, state, &meter, piece, piece.owner);
+                let paths = self.rules.kinds[piece.kind].ways[piece.owner]
+                    .iter()
+                    .flat_map(|way| way.gait.paths());
+                for path in paths.filter(|path| path.legs.iter().any(|leg| leg.onto.passed)) {
+                    walker.path(path, walker.start(), &mut |landing| {
+                        if landing.victims.meets(passer) {
+                            usable |= landing.body & state.layers[layer];
+                        }
+                    });
+                }
+            }
+        }
+        (state.layers[layer], state.layers[layer + 1]) =
+            (usable, if usable.any() { passer } else { B::EMPTY });
+    }
+
+    /// A piece counts as unmoved only while it has a first move to make, or can castle.
+    pub fn settle_unmoved(&self, state: &mut State<B>) {
+        let Some(layer) = self.rules.layers.unmoved else { return };
+        let unmoved = |kind| self.of_kind(state, kind) & state.layers[layer];
+        let mut kept = B::EMPTY;
+        for (id, kind) in self.rules.kinds.iter().enumerate() {
+            if kind.minds_first_move {
+                kept |= unmoved(id);
+            }
+            for &partner in &kind.partners {
+                for own in (0..=self.rules.neutral()).map(|owner| state.owned_by(owner)) {
+                    if unmoved(id).meets(own) && unmoved(partner).meets(own) {
+                        kept |= (unmoved(id) | unmoved(partner)) & own;
+                    }
+                }
+            }
+        }
+        state.layers[layer] = kept;
+    }
+}

@@ -1,0 +1,172 @@
+//! A TOML file that names a game, with errors that point into it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+
+use super::{Error, Game, Loader, Position, files};
+use crate::diagnostic::{Diagnostic, Problem, Sources, Span};
+use crate::text;
+
+pub struct Document {
+    sources: Sources,
+}
+
+/// The value of an option.
+#[derive(Serialize, Deserialize, Clone)]
+#[serde(
+    untagged,
+    expecting = "an option's value is a whole number, true, false, or text in quotes"
+)]
+pub enum Setting {
+    Number(i64),
+    Switch(bool),
+    Text(String),
+}
+
+impl Setting {
+    pub fn new(value: &str) -> Self {
+        value.parse().map_or_else(|_| Setting::Text(value.into()), Setting::Number)
+    }
+
+    pub fn apply(settings: &BTreeMap<String, Setting>, loader: Loader) -> Loader {
+        settings.iter().fold(loader, |loader, (name, value)| match value {
+            Setting::Number(number) => loader.set(name, number),
+            Setting::Switch(on) => loader.set(name, if *on { "yes" } else { "no" }),
+            Setting::Text(text) => loader.set(name, text),
+        })
+    }
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        Ok(Self::new(&path.to_string_lossy(), &files::read_text(path)?))
+    }
+
+    /// Pasted text has signs that TOML does not know, which are replaced if they keep it from being read.
+    pub fn new(name: &str, written: &str) -> Self {
+        let plain = |sign| match sign {
+            '“' | '”' | '„' => '"',
+            '‘' | '’' => '\'',
+            _ if sign != '\n' && char::is_whitespace(sign) => ' ',
+            _ => sign,
+        };
+        let source = if toml::from_str::<toml::Table>(written).is_ok() {
+            written.into()
+        } else {
+            written.chars().map(plain).collect::<String>()
+        };
+        Document { sources: Sources::single(name, &lower_case_keys(source)) }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let source = &self.sources.file(Span::default()).text;
+        toml::from_str(source).map_err(|error| {
+            let message = error.message().replace("field", "key");
+            let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+            let slip = names
+                .split_first()
+                .filter(|_| message.starts_with("unknown"))
+                .and_then(|(found, known)| text::did_you_mean(found, known.iter().copied()));
+            let span =
+                error.span().filter(|span| source.get(span.clone()).is_some()).unwrap_or_default();
+            self.fault(
+                span,
+                message,
+                slip.unwrap_or_else(|| {
+                    "the file is TOML; it may be damaged, cut short, or of another kind".into()
+                }),
+            )
+        })
+    }
+
+    pub fn diagnostic(
+        &self,
+        span: Range<usize>,
+        message: String,
+        hint: Option<String>,
+    ) -> Diagnostic {
+        Diagnostic::new(
+            &self.sources,
+            Problem::Data(message).at(Span::new(0, span)).maybe_hint(hint),
+        )
+    }
+
+    pub fn fault(&self, span: Range<usize>, message: String, hint: impl Into<String>) -> Error {
+        Error::Data(Box::new(self.diagnostic(span, message, Some(hint.into()))))
+    }
+
+    /// Moves a fault in a position's or a move's text to where that text stands in this file.
+    pub fn relocate(&self, span: Range<usize>, error: Error) -> Error {
+        let (message, hint) = match &error {
+            Error::Position(inner) => (inner.message(), inner.hint().map(str::to_owned)),
+            Error::Move { .. } => (error.to_string(), None),
+            _ => return error,
+        };
+        Error::Data(Box::new(self.diagnostic(span, message, hint)))
+    }
+
+    pub fn start(&self, game: &Game, start: Option<&Spanned<String>>) -> Result<Position, Error> {
+        start.map_or(Ok(game.start()), |start| {
+            game.position(start.get_ref()).map_err(|error| self.relocate(start.span(), error))
+        })
+    }
+
+    pub fn replay(
+        &self,
+        game: &Game,
+        start: Option<&Spanned<String>>,
+        moves: &[Spanned<String>],
+    ) -> Result<Position, Error> {
+        moves.iter().try_fold(self.start(game, start)?, |position, played| {
+            position
+                .play_text(played.get_ref())
+                .map_err(|error| self.relocate(played.span(), error))
+        })
+    }
+
+    pub fn player(&self, game: &Game, name: &Spanned<String>) -> Result<usize, Error> {
+        game.player(name.get_ref()).map_err(|error| {
+            Error::Data(Box::new(self.diagnostic(name.span(), error.to_string(), None)))
+        })
+    }
+}
+
+/// Keys ignore letter case, as the words of a rule file do.
+fn lower_case_keys(mut source: String) -> String {
+    use toml::de::{DeTable, DeValue};
+    fn keys(table: &DeTable, spans: &mut Vec<Range<usize>>) {
+        for (key, value) in table {
+            spans.push(key.span());
+            match value.get_ref() {
+                DeValue::Table(inner) => keys(inner, spans),
+                DeValue::Array(items) => items
+                    .iter()
+                    .filter_map(|item| item.get_ref().as_table())
+                    .for_each(|inner| keys(inner, spans)),
+                _ => {}
+            }
+        }
+    }
+    let mut spans = Vec::new();
+    if let Ok(table) = DeTable::parse(&source) {
+        keys(table.get_ref(), &mut spans);
+        // A header that repeats has only its first key in the table.
+        let headers = source
+            .split_inclusive('\n')
+            .scan(0, |start, line| Some((std::mem::replace(start, *start + line.len()), line)));
+        spans.extend(
+            headers
+                .filter(|(_, line)| line.trim_start().starts_with("[["))
+                .map(|(start, line)| start..start + line.len()),
+        );
+    }
+    spans
+        .into_iter()
+        .for_each(|span| source.get_mut(span).into_iter().for_each(str::make_ascii_lowercase));
+    source
+}

@@ -1,0 +1,75 @@
+//! Reading and writing users' files.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::Error;
+use crate::diagnostic::Problem;
+use crate::{limits, text};
+
+pub fn failure(path: &Path, cause: impl ToString) -> Error {
+    Error::File { path: path.into(), cause: text::printable(&cause.to_string()) }
+}
+
+pub fn io_failure(path: &Path, error: &io::Error) -> Error {
+    let cause = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file or folder".into(),
+        io::ErrorKind::AlreadyExists => {
+            "this file is there already, and has been left alone".into()
+        }
+        kind @ (io::ErrorKind::PermissionDenied
+        | io::ErrorKind::IsADirectory
+        | io::ErrorKind::NotADirectory) => kind.to_string(),
+        _ => error.to_string(),
+    };
+    failure(path, cause)
+}
+
+/// A text file in any of the usual encodings, of at most the size that a rule file may be.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    read_up_to(path, limits::FILE_BYTES)
+}
+
+pub fn read_up_to(path: &Path, limit: usize) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| io_failure(path, &error))?;
+    if bytes.len() > limit {
+        return Err(failure(
+            path,
+            Problem::Limit { what: "the size of this file in bytes", limit },
+        ));
+    }
+    text::decode(&bytes)
+        .map_err(|problem| failure(path, format!("{problem}; save it as plain text in UTF-8")))
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Writes the whole of `contents` or nothing. An existing file is an error unless `replace` is set.
+pub fn write_atomically(path: &Path, contents: &str, replace: bool) -> Result<(), Error> {
+    // Through a link, it is the file linked to that is replaced.
+    let target =
+        if replace { fs::canonicalize(path).unwrap_or_else(|_| path.into()) } else { path.into() };
+    let write = || -> io::Result<()> {
+        let mut draft = tempfile::Builder::new()
+            .prefix(".gambol")
+            .make_in(folder_of(&target), |path| File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&target) {
+            if !old.is_file() {
+                return Err(io::Error::other("this is not an ordinary file"));
+            }
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(contents.as_bytes())?;
+        draft.as_file().sync_all()?;
+        if replace { draft.persist(&target) } else { draft.persist_noclobber(&target) }?;
+        Ok(())
+    };
+    write().map_err(|error| io_failure(path, &error))
+}

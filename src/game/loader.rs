@@ -1,0 +1,185 @@
+//! Finds a game's files, and turns them into a [`Game`].
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Error, Game, Loaded, builtin, files};
+use crate::diagnostic::{Diagnostic, Problem};
+use crate::engine::AnyEngine;
+use crate::rules::declarations::{Declarations, File};
+use crate::{limits, rules, text};
+
+/// Marks the identity of a built-in game, which no path can have.
+const BUILT_IN: &str = "\0built-in ";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Origin {
+    BuiltIn(&'static str),
+    File(PathBuf),
+    Text,
+}
+
+/// Loads a game with some of its options changed.
+///
+/// ```
+/// let game = gambol::Loader::new().set("survivors", 6).load("elephant-hunt")?;
+/// assert_ne!(game.fingerprint(), gambol::Game::load("elephant-hunt")?.fingerprint());
+/// # Ok::<(), gambol::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    settings: Vec<(String, String)>,
+}
+
+impl Loader {
+    /// A loader that leaves every option as the file has it.
+    pub fn new() -> Self {
+        Loader::default()
+    }
+
+    /// Gives an option a value, written as it would be in the file.
+    #[must_use]
+    pub fn set(mut self, option: &str, value: impl ToString) -> Self {
+        self.settings.retain(|(earlier, _)| text::fold(earlier) != text::fold(option));
+        self.settings.push((option.into(), value.to_string()));
+        self
+    }
+
+    /// Loads the file at this path; or else the built-in game of this name; or else the file with
+    /// `.game` added.
+    pub fn load(&self, game: impl AsRef<Path>) -> Result<Game, Error> {
+        self.load_from(Path::new(""), game.as_ref())
+    }
+
+    /// Loads rules from text. `name` is the file that messages name, and `extends` looks beside it.
+    pub fn parse(&self, name: &str, rules: &str) -> Result<Game, Error> {
+        if rules.len() > limits::FILE_BYTES {
+            return Err(files::failure(
+                Path::new(name),
+                Problem::Limit {
+                    what: "the size of this file in bytes",
+                    limit: limits::FILE_BYTES,
+                },
+            ));
+        }
+        self.build(
+            File {
+                name: name.into(),
+                identity: identity(Path::new(name)),
+                text: text::tidy(rules),
+            },
+            Origin::Text,
+        )
+    }
+
+    pub(crate) fn load_from(&self, folder: &Path, game: &Path) -> Result<Game, Error> {
+        let (file, origin) = find(folder, game, None)?;
+        self.build(file, origin)
+    }
+
+    pub(crate) fn load_builtin(&self, name: &str) -> Result<Game, Error> {
+        let (file, origin) =
+            find_builtin(name).ok_or_else(|| unknown(Path::new(""), Path::new(name)))?;
+        self.build(file, origin)
+    }
+
+    fn build(&self, file: File, origin: Origin) -> Result<Game, Error> {
+        let stem =
+            Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut fetch = |name: &str, from: &File| {
+            let found = match find_builtin(name) {
+                Some(found) if from.identity.starts_with(BUILT_IN) || !name.contains('.') => {
+                    Ok(found)
+                }
+                _ => find(
+                    Path::new(&from.name).parent().unwrap_or(Path::new("")),
+                    Path::new(&name.replace('\\', "/")),
+                    Some(&from.identity),
+                ),
+            };
+            found.map(|(file, _)| file).map_err(|error| error.to_string())
+        };
+        let (rules, mut faults) =
+            rules::lower(Declarations::gather(file, &mut fetch), &self.settings, &stem);
+        faults.sort_by_key(|fault| fault.problem().is_warning());
+        let shown = faults.into_iter().take(limits::MESSAGES);
+        let warnings: Vec<_> = shown.map(|fault| Diagnostic::new(&rules.sources, fault)).collect();
+        if warnings.iter().any(|diagnostic| !diagnostic.is_warning()) {
+            return Err(Error::Rules(warnings));
+        }
+        let rules = Arc::new(rules);
+        Ok(Game(Arc::new(Loaded {
+            engine: AnyEngine::new(&rules),
+            rules,
+            origin,
+            settings: self.settings.clone(),
+            warnings,
+        })))
+    }
+}
+
+fn identity(path: &Path) -> String {
+    path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned()
+}
+
+fn find_builtin(name: &str) -> Option<(File, Origin)> {
+    let (name, rules) = builtin::find(name)?;
+    Some((
+        File {
+            name: format!("{name}.game"),
+            identity: format!("{BUILT_IN}{name}"),
+            text: text::tidy(rules),
+        },
+        Origin::BuiltIn(name),
+    ))
+}
+
+/// `extended_by` is the identity of the file that asks, if one does.
+fn find(folder: &Path, game: &Path, extended_by: Option<&str>) -> Result<(File, Origin), Error> {
+    let path = folder.join(game);
+    let mut with_ending = path.clone().into_os_string();
+    with_ending.push(".game");
+    // A rule file must not be able to make the reader wait on a pipe or a device.
+    let readable = |path: &Path| {
+        if extended_by.is_some() { path.is_file() } else { path.exists() && !path.is_dir() }
+    };
+    let builtin = game.to_str().filter(|name| !name.contains('.')).and_then(find_builtin);
+    let path = match builtin {
+        _ if readable(&path) => path,
+        Some(found) => return Ok(found),
+        None if readable(Path::new(&with_ending)) => with_ending.into(),
+        None if path.exists() => {
+            return Err(files::failure(&path, "this is not a rule file but a folder or a device"));
+        }
+        None => return Err(unknown(folder, game)),
+    };
+    let file = File {
+        name: path.to_string_lossy().into_owned(),
+        identity: identity(&path),
+        text: files::read_text(&path)?,
+    };
+    Ok((file, Origin::File(path.canonicalize().unwrap_or(path))))
+}
+
+fn unknown(folder: &Path, game: &Path) -> Error {
+    let name = game.to_string_lossy();
+    let beside =
+        std::fs::read_dir(files::folder_of(&folder.join(game))).into_iter().flatten().flatten();
+    let beside: Vec<String> = beside
+        .map(|entry| game.with_file_name(entry.file_name()).to_string_lossy().into_owned())
+        .filter(|path| path.ends_with(".game"))
+        .collect();
+    let builtins = builtin::names();
+    let hint = text::did_you_mean(&name, beside.iter().map(String::as_str))
+        .or_else(|| text::did_you_mean(name.trim_end_matches(".game"), builtins.iter().copied()))
+        .or_else(|| {
+            builtins
+                .iter()
+                .find(|known| name.len() > 2 && known.contains(&*name))
+                .map(|known| format!("did you mean `{known}`?"))
+        });
+    Error::UnknownGame {
+        name: text::printable(&name),
+        hint: text::printable(hint.as_deref().unwrap_or("`gambol list` shows the built-in games")),
+    }
+}

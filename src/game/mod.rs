@@ -1,0 +1,181 @@
+//! The library's face: games, positions and moves, whatever width the engine runs at.
+
+mod builtin;
+pub mod document;
+mod error;
+pub mod files;
+mod input;
+mod loader;
+mod moves;
+mod outcome;
+mod perft;
+mod position;
+mod record;
+
+pub use error::Error;
+pub use input::{Reading, examples};
+pub use loader::Loader;
+pub use moves::Move;
+pub use outcome::Outcome;
+pub use position::Position;
+pub use record::Record;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Problem, Sources};
+use crate::engine::{AnyEngine, Overrun, with_engine};
+use crate::notation::position_reader;
+use crate::rules::Rules;
+use crate::rules::arrangement::Arrangement;
+use crate::{limits, text};
+use loader::Origin;
+
+/// A game's rules, checked and ready to play. Cloning it is cheap, and threads can share it.
+///
+/// ```
+/// let game = gambol::Game::load("fox-and-hounds")?;
+/// assert_eq!(game.players(), ["Fox", "Hounds"]);
+/// assert_eq!(game.start().moves()?.len(), 4);
+/// # Ok::<(), gambol::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Game(Arc<Loaded>);
+
+struct Loaded {
+    rules: Arc<Rules>,
+    engine: AnyEngine,
+    origin: Origin,
+    settings: Vec<(String, String)>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Game {
+    /// Loads a rule file, or the built-in game of that name. [`Loader`] can set options too.
+    pub fn load(game: impl AsRef<Path>) -> Result<Game, Error> {
+        Loader::new().load(game)
+    }
+
+    /// Loads rules from text.
+    ///
+    /// ```
+    /// let game = gambol::Game::parse(
+    ///     "board 3x3; players Solo; piece Knight { moves N }; setup Solo { Knight on a1 }",
+    /// )?;
+    /// assert_eq!(game.start().to_string(), "3/3/K2 w");
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn parse(rules: &str) -> Result<Game, Error> {
+        Loader::new().parse("rules.game", rules)
+    }
+
+    /// The names of the built-in games, in alphabetical order.
+    pub fn builtin_names() -> Vec<&'static str> {
+        builtin::names()
+    }
+
+    /// The name that the `game` statement gives, or else the file's.
+    pub fn title(&self) -> &str {
+        &self.rules().description.title
+    }
+
+    /// The `about` text.
+    pub fn about(&self) -> Option<&str> {
+        self.rules().description.about.as_deref()
+    }
+
+    /// The players' names, in the order of play.
+    pub fn players(&self) -> Vec<&str> {
+        self.rules().players.iter().map(|seat| seat.name.as_str()).collect()
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> Position {
+        self.arranged(&self.rules().start, 1)
+    }
+
+    /// Reads a position's text.
+    ///
+    /// ```
+    /// let game = gambol::Game::load("fox-and-hounds")?;
+    /// let position = game.position("1h1h1h1h/8/8/8/8/8/8/4F3 w")?;
+    /// assert_eq!(position.perft(3)?, 56);
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn position(&self, text: &str) -> Result<Position, Error> {
+        let text = text::tidy(text).replace('\n', " ");
+        match position_reader::read(self.rules(), &text) {
+            Ok((arrangement, move_number)) => Ok(self.arranged(&arrangement, move_number)),
+            Err(fault) => Err(Error::Position(Box::new(Diagnostic::new(
+                &Sources::single("position", &text),
+                fault,
+            )))),
+        }
+    }
+
+    /// A hash of the rules in force. Comments, layout, letter case and rule text do not change it.
+    pub fn fingerprint(&self) -> String {
+        // FNV-1a, which unlike the standard library's hasher is fixed for good.
+        let rules = self.rules().description.normal_form.join("\n");
+        let hash = rules.bytes().fold(0xCBF2_9CE4_8422_2325u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
+        });
+        format!("{hash:016x}")
+    }
+
+    /// Likely mistakes in the rules.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.0.warnings.clone()
+    }
+
+    pub(crate) fn rule_sheet(&self) -> String {
+        let description = &self.rules().description;
+        [description.prose.join("\n"), description.normal_form.join("\n")].join("\n\n")
+    }
+
+    fn arranged(&self, arrangement: &Arrangement, move_number: u32) -> Position {
+        Position::new(
+            self,
+            with_engine!(self.engine(), engine => engine.pack(&engine.state(arrangement))),
+            move_number,
+        )
+    }
+
+    /// The place in the order of play of the player with this name, in any letter case.
+    pub(crate) fn player(&self, name: &str) -> Result<usize, Error> {
+        let (players, key) = (self.players(), text::fold(&text::tidy(name.trim())));
+        players.iter().position(|player| text::fold(player) == key).ok_or_else(|| {
+            Error::Request(format!(
+                "there is no player called `{}`; the players are {}",
+                text::excerpt(name),
+                text::listed(&players, "and")
+            ))
+        })
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
+    pub(crate) fn engine(&self) -> &AnyEngine {
+        &self.0.engine
+    }
+
+    pub(crate) fn overrun(&self, Overrun(span): Overrun) -> Error {
+        let hint = format!(
+            "look for a rule that repeats without end or asks about itself; a move may take {} steps",
+            limits::WORK_PER_MOVE
+        );
+        Error::Rules(vec![Diagnostic::new(
+            &self.rules().sources,
+            Problem::TooMuchWork.at(span).hint(hint),
+        )])
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("Game").field(&self.title()).finish()
+    }
+}

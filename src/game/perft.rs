@@ -1,0 +1,48 @@
+//! Counts move sequences.
+
+use super::{Error, Position};
+use crate::engine::{Engine, Judging, Moves, Overrun, State, Width, with_engine};
+
+/// Deeper than any count that could finish, unless the game has almost no choices.
+const DEEPEST: u32 = 500;
+
+impl Position {
+    /// The number of ways to play exactly `depth` whole turns from here.
+    ///
+    /// It stops where a game ends, but ignores repetition and adjudications, as published tables do.
+    pub fn perft(&self, depth: u32) -> Result<u64, Error> {
+        if depth > DEEPEST {
+            return Err(Error::Request(format!("perft goes at most {DEEPEST} turns deep")));
+        }
+        with_engine!(self.game().engine(), engine => {
+            let mut buffers: Vec<_> = (0..depth).map(|_| Moves::default()).collect();
+            count(engine, &engine.unpack(self.packed()), &mut buffers)
+        })
+        .map_err(|overrun| self.game().overrun(overrun))
+    }
+
+    /// Each move's text, with the count of `depth` turns that begin with it.
+    pub(crate) fn perft_divided(&self, depth: u32) -> Result<Vec<(String, u64)>, Error> {
+        let survey = with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), Judging::TIMELESS, false));
+        let moves = self.moves_of(survey.map_err(|overrun| self.game().overrun(overrun))?);
+        moves
+            .into_iter()
+            .filter(|_| depth > 0)
+            .map(|first| Ok((first.text.clone(), self.play(&first)?.perft(depth - 1)?)))
+            .collect()
+    }
+}
+
+/// One buffer is given for each turn still to play.
+fn count<B: Width>(
+    engine: &Engine<B>,
+    state: &State<B>,
+    buffers: &mut [Moves<B>],
+) -> Result<u64, Overrun> {
+    let Some((moves, deeper)) = buffers.split_first_mut() else { return Ok(1) };
+    engine.expand(state, Judging::TIMELESS, moves)?;
+    if deeper.is_empty() {
+        return Ok(moves.len() as u64);
+    }
+    (0..moves.len()).map(|index| count(engine, &engine.play(state, moves, index), deeper)).sum()
+}

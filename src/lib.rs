@@ -1,0 +1,36 @@
+//! Gambol runs board games that are written as short text files.
+//!
+//! Load a [`Game`], take a [`Position`], list its [`Move`]s, play one, and read the [`Outcome`]:
+//!
+//! ```
+//! let game = gambol::Game::load("fox-and-hounds")?;
+//! let mut position = game.start();
+//! while let Some(first) = position.moves()?.first() {
+//!     position = position.play(first)?;
+//! }
+//! let outcome = position.outcome()?.expect("a game with no moves is over");
+//! println!("{}{outcome}", position.diagram());
+//! assert_eq!(game.position(&position.to_string())?, position);
+//! # Ok::<(), gambol::Error>(())
+//! ```
+//!
+//! The command line is behind the default feature `cli`; turn default features off to do without it.
+
+mod bits;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod diagnostic;
+mod draw;
+mod engine;
+mod game;
+mod limits;
+mod notation;
+mod rules;
+mod search;
+mod syntax;
+mod text;
+
+pub use diagnostic::Diagnostic;
+pub use game::{Error, Game, Loader, Move, Outcome, Position, Record};
+pub use search::{Advice, Search};

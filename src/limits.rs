@@ -1,0 +1,24 @@
+//! The limits that docs/language.md states. Each is well above real use.
+
+pub const FILE_BYTES: usize = 1 << 20;
+/// Brackets within brackets, and definitions that use definitions.
+pub const NESTING: usize = 64;
+/// Operators in a row, such as `a + b + c`, summed over the brackets around them.
+pub const OPERATOR_DEPTH: usize = 256;
+pub const EXTENDS_DEPTH: usize = 16;
+pub const BOARD_SIDE: i32 = 26;
+pub const PLAYERS: usize = 8;
+pub const PIECE_KINDS: usize = 64;
+pub const COUNTERS: usize = 64;
+pub const HAND: i32 = 9999;
+/// Names from `choose` and `let` that are in use at once.
+pub const NAMED_SETS: usize = 8;
+pub const BETZA_LEGS: usize = 5;
+/// Size of the rules once every definition and move is written out for every player.
+pub const RULE_SIZE: usize = 1_000_000;
+/// Elementary steps to list the moves of one position, or to judge it.
+pub const WORK_PER_MOVE: i64 = 30_000_000;
+/// `stuck` and `can` within one another.
+pub const LOOKAHEAD: u32 = 16;
+/// Messages of each severity that are shown for one game.
+pub const MESSAGES: usize = 30;

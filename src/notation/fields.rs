@@ -1,0 +1,106 @@
+//! What a position's text means when it leaves a field out. The writer adds a field only where the
+//! position differs from this.
+
+use crate::bits::{Bits, Cell, CellSet};
+use crate::rules::Rules;
+use crate::rules::arrangement::{Arrangement, Piece};
+use crate::rules::core::Player;
+use crate::rules::piece::KindId;
+
+/// `w`, `b`, `p3`, `p4`…, and `neutral`.
+pub fn owner_code(rules: &Rules, owner: Player) -> String {
+    match owner {
+        _ if owner == rules.neutral() => "neutral".into(),
+        0 => "w".into(),
+        1 => "b".into(),
+        _ => format!("p{}", owner + 1),
+    }
+}
+
+/// Lower case for the second player, and upper case for anyone else.
+pub fn symbol(rules: &Rules, kind: KindId, owner: Player) -> String {
+    let symbol = &rules.kinds[kind].symbol;
+    if owner == 1 && owner != rules.neutral() { symbol.to_lowercase() } else { symbol.clone() }
+}
+
+/// The kind and owner that a symbol stands for, unless a field gives another owner.
+pub fn read_symbol(rules: &Rules, written: &str) -> Option<(KindId, Player)> {
+    (0..rules.players.len().min(2)).find_map(|owner| {
+        Some(((0..rules.kinds.len()).find(|&kind| symbol(rules, kind, owner) == written)?, owner))
+    })
+}
+
+/// Whether the fields for castling, en passant and the two move counts are written.
+pub fn is_full_fen(rules: &Rules) -> bool {
+    rules.kinds.iter().any(|kind| !kind.partners.is_empty())
+        || rules.layers.passed.is_some()
+        || !rules.clocks.is_empty()
+}
+
+/// Whether brackets can hold the hands, or the pieces waiting to be placed.
+pub fn brackets_suffice(rules: &Rules) -> bool {
+    rules.players.len() <= 2
+        && rules.kinds.iter().all(|kind| kind.symbol != kind.symbol.to_lowercase())
+}
+
+pub fn castles(rules: &Rules, piece: &Piece) -> bool {
+    !rules.kinds[piece.kind].partners.is_empty()
+        || rules.kinds.iter().any(|kind| kind.partners.contains(&piece.kind))
+}
+
+pub fn at_home(rules: &Rules, piece: &Piece) -> bool {
+    piece.body(rules).within(rules.kinds[piece.kind].home[piece.owner])
+}
+
+/// The places in `pieces` of the two that castle under one letter of `KQkq`: `K` is towards the
+/// higher files. The partner is the outermost one.
+pub fn castling_pair(rules: &Rules, pieces: &[Piece], letter: char) -> Option<[usize; 2]> {
+    let owner = Player::from(letter.is_ascii_lowercase());
+    let own = || pieces.iter().enumerate().filter(move |(_, piece)| piece.owner == owner);
+    let (king_place, king) =
+        own().find(|(_, piece)| !rules.kinds[piece.kind].partners.is_empty())?;
+    let (king_file, king_rank) = rules.board.coord(king.anchor);
+    let side = if letter.eq_ignore_ascii_case(&'k') { 1 } else { -1 };
+    let partners = own().filter(|(_, piece)| rules.kinds[king.kind].partners.contains(&piece.kind));
+    let distances = partners
+        .map(|(place, piece)| (rules.board.coord(piece.anchor), place))
+        .filter(|((_, rank), _)| *rank == king_rank);
+    let (distance, partner) =
+        distances.map(|((file, _), place)| ((file - king_file) * side, place)).max()?;
+    (distance > 0).then_some([king_place, partner])
+}
+
+/// Which pieces have not moved, given the castling field if there is one.
+pub fn unmoved_by_default(rules: &Rules, pieces: &[Piece], castling: Option<&str>) -> Vec<bool> {
+    let pairs: Vec<usize> = castling
+        .unwrap_or_default()
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .filter_map(|letter| castling_pair(rules, pieces, letter))
+        .flatten()
+        .collect();
+    let by_field = |piece: &Piece| castling.is_some() && piece.owner < 2 && castles(rules, piece);
+    pieces
+        .iter()
+        .enumerate()
+        .map(
+            |(place, piece)| {
+                if by_field(piece) { pairs.contains(&place) } else { at_home(rules, piece) }
+            },
+        )
+        .collect()
+}
+
+/// The first piece ahead of the squares of en passant, as the player before this one faces.
+pub fn passer_by_default(rules: &Rules, position: &Arrangement, passed: CellSet) -> Option<Cell> {
+    let ahead = rules.players[rules.player_before(position.to_move)].facing?.0;
+    let mut squares = std::iter::successors(passed.cells().next(), |&cell| {
+        rules.board.offset(cell, ahead, (false, false))
+    });
+    squares.find_map(|cell| position.piece_at(rules, cell)).map(|piece| piece.anchor)
+}
+
+/// The first place in `turn order` that is the mover's.
+pub fn order_by_default(order: &[Player], to_move: Player) -> i32 {
+    order.iter().position(|&player| player == to_move).unwrap_or(0) as i32
+}

@@ -1,0 +1,485 @@
+//! Reads a position's text, and refuses whatever the game could not hold.
+
+use std::collections::BTreeMap;
+
+use super::fields::{self, owner_code};
+use crate::bits::{Bits, Cell, CellSet};
+use crate::diagnostic::{Fault, Problem, Span};
+use crate::rules::arrangement::{Arrangement, Piece};
+use crate::rules::core::Player;
+use crate::rules::piece::KindId;
+use crate::rules::tiling::tile;
+use crate::rules::{Role, Rules};
+use crate::syntax::ast;
+use crate::{limits, text};
+
+type Read<T> = Result<T, Fault>;
+
+const FIELDS: [&str; 10] =
+    ["forms", "moved", "unmoved", "passer", "last", "out", "hands", "placing", "phase", "order"];
+
+struct Reader<'a> {
+    rules: &'a Rules,
+    source: &'a str,
+    /// The `name:value` fields.
+    named: BTreeMap<String, &'a str>,
+    position: Arrangement,
+}
+
+/// The position and its move number. Spans are into `source`, as file 0.
+pub fn read(rules: &Rules, source: &str) -> Read<(Arrangement, u32)> {
+    let counters = rules.counters.iter().zip(&rules.start.counters);
+    let counters = counters
+        .map(
+            |(counter, &start)| {
+                if matches!(counter.role, Role::Hand(_) | Role::Waiting) { 0 } else { start }
+            },
+        )
+        .collect();
+    let mut reader = Reader {
+        rules,
+        source,
+        named: BTreeMap::new(),
+        position: Arrangement { counters, ..Arrangement::default() },
+    };
+    let (extra, plain): (Vec<&str>, Vec<&str>) =
+        source.split_whitespace().partition(|word| word.contains([':', '=']));
+    let [board, mover, fen @ ..] = &plain[..] else {
+        return Err(reader
+            .fault("a position needs its ranks, and then the player to move", source)
+            .hint("end it with `w` for the first player or `b` for the second"));
+    };
+    reader.position.to_move = reader.player(mover)?;
+    reader.position.last_mover = rules.player_before(reader.position.to_move);
+    reader.fields(&extra)?;
+    let (ranks, held) =
+        board.split_once('[').map_or((*board, None), |(ranks, held)| (ranks, Some(held)));
+    reader.pieces(ranks)?;
+    reader.held(held)?;
+    let move_number = reader.fen_fields(fen)?;
+    reader.turn_fields(mover)?;
+    Ok((reader.position, move_number))
+}
+
+impl<'a> Reader<'a> {
+    /// `part` is a slice of the source.
+    fn fault(&self, message: impl Into<String>, part: &str) -> Fault {
+        let start = part.as_ptr().addr() - self.source.as_ptr().addr();
+        Problem::Data(message.into()).at(Span::new(0, start..start + part.len()))
+    }
+
+    fn player(&self, code: &str) -> Read<Player> {
+        let codes = || (0..self.rules.players.len()).map(|player| owner_code(self.rules, player));
+        codes().position(|known| known.eq_ignore_ascii_case(code)).ok_or_else(|| {
+            self.fault(format!("`{}` is not a player", text::excerpt(code)), code)
+                .hint(format!("write {}", text::listed(codes(), "or")))
+        })
+    }
+
+    fn number(&self, written: &str, low: i32, high: i32) -> Read<i32> {
+        let number = written.parse().ok().filter(|number| (low..=high).contains(number));
+        number.ok_or_else(|| {
+            self.fault(format!("this should be a whole number from {low} to {high}"), written)
+        })
+    }
+
+    fn cell(&self, name: &str) -> Read<Cell> {
+        let cell = ast::square(name).and_then(|coord| self.rules.board.at(coord));
+        cell.ok_or_else(|| {
+            self.fault(format!("`{}` is not a square of the board", text::excerpt(name)), name)
+        })
+    }
+
+    fn list(&self, field: &str) -> Vec<&'a str> {
+        self.named.get(field).map(|values| values.split(',').collect()).unwrap_or_default()
+    }
+
+    /// One value for each player.
+    fn by_player(&self, values: &'a str) -> Read<Vec<&'a str>> {
+        let (list, players): (Vec<_>, _) = (values.split(',').collect(), self.rules.players.len());
+        if list.len() == players {
+            Ok(list)
+        } else {
+            Err(self.fault(
+                format!("this needs {}, one for each player", text::counted(players, "value")),
+                values,
+            ))
+        }
+    }
+
+    fn fields(&mut self, words: &[&'a str]) -> Read<()> {
+        let rules = self.rules;
+        let owners: Vec<String> =
+            (0..=rules.neutral()).map(|owner| owner_code(rules, owner)).collect();
+        for word in words {
+            let (name, values) = word.split_once([':', '=']).unwrap_or_default();
+            let (key, is_counter) = (text::fold(name), word[name.len()..].starts_with('='));
+            let counters = || {
+                rules
+                    .counters
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, counter)| matches!(counter.role, Role::Plain | Role::Clock))
+            };
+            let slots: Vec<usize> = counters()
+                .filter(|(_, counter)| is_counter && text::fold(&counter.name) == key)
+                .map(|(slot, _)| slot)
+                .collect();
+            if is_counter == slots.is_empty()
+                && (is_counter || !FIELDS.contains(&key.as_str()) && !owners.contains(&key))
+            {
+                let known = counters().map(|(_, counter)| counter.name.as_str()).chain(FIELDS);
+                return Err(self
+                    .fault(
+                        format!("this game's positions have no field `{}`", text::excerpt(name)),
+                        name,
+                    )
+                    .maybe_hint(text::did_you_mean(name, known)));
+            }
+            if self.named.insert(if is_counter { key + "=" } else { key }, values).is_some() {
+                return Err(self.fault("this field is given twice", name));
+            }
+            for (&slot, value) in slots.iter().zip(if slots.len() > 1 {
+                self.by_player(values)?
+            } else {
+                vec![values]
+            }) {
+                self.position.counters[slot] = self.number(value, i32::MIN, i32::MAX)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Splits off the symbol that `rest` starts with.
+    fn symbol(&self, rest: &mut &'a str) -> Read<(KindId, Player)> {
+        let length =
+            rest.chars().take(1 + usize::from(rest.starts_with('+'))).map(char::len_utf8).sum();
+        let written;
+        (written, *rest) = rest.split_at(length);
+        fields::read_symbol(self.rules, written).ok_or_else(|| {
+            let known =
+                self.rules.kinds.iter().map(|kind| format!("{} ({})", kind.symbol, kind.name));
+            self.fault(format!("no piece has the symbol `{}`", text::excerpt(written)), written)
+                .hint(format!(
+                    "the symbols are {}, in lower case for a second player",
+                    text::listed(known, "and")
+                ))
+        })
+    }
+
+    fn squares(&self, ranks: &'a str) -> Read<BTreeMap<Cell, (KindId, Player)>> {
+        let (board, rows) = (&self.rules.board, ranks.split('/').collect::<Vec<_>>());
+        if rows.len() != board.height as usize {
+            return Err(self.fault(
+                format!(
+                    "this has {}, but the board has {}",
+                    text::counted(rows.len(), "rank"),
+                    board.height
+                ),
+                ranks,
+            ));
+        }
+        let mut squares = BTreeMap::new();
+        for (rank, row) in (0..board.height).rev().zip(rows) {
+            let (mut rest, mut file) = (row, 0);
+            while !rest.is_empty() {
+                let digits = rest.len()
+                    - rest.trim_start_matches(|digit: char| digit.is_ascii_digit()).len();
+                if digits > 0 || rest.starts_with('*') && board.at((file, rank)).is_none() {
+                    file += if digits > 0 {
+                        self.number(&rest[..digits], 1, limits::BOARD_SIDE)?
+                    } else {
+                        1
+                    };
+                    rest = &rest[digits.max(1)..];
+                    continue;
+                }
+                let (place, piece) = (rest, self.symbol(&mut rest)?);
+                match board.at((file, rank)) {
+                    Some(cell) => drop(squares.insert(cell, piece)),
+                    None if file >= board.width => {}
+                    None => {
+                        return Err(self.fault(
+                            format!("{} is not on the board", ast::square_name((file, rank))),
+                            &place[..place.len() - rest.len()],
+                        ));
+                    }
+                }
+                file += 1;
+            }
+            if file != board.width {
+                let message = format!(
+                    "rank {} has {}, but the board has {} files",
+                    rank + 1,
+                    text::counted(file as usize, "square"),
+                    board.width
+                );
+                return Err(self.fault(message, row).hint(
+                    "count every file, with a number for each run of empty or missing squares",
+                ));
+            }
+        }
+        Ok(squares)
+    }
+
+    fn pieces(&mut self, ranks: &'a str) -> Read<()> {
+        let (rules, mut squares) = (self.rules, self.squares(ranks)?);
+        let no_piece = |name: &str| self.fault(format!("there is no piece on {name}"), name);
+        for owner in 0..=rules.neutral() {
+            for name in self.list(&owner_code(rules, owner)) {
+                squares.get_mut(&self.cell(name)?).ok_or_else(|| no_piece(name))?.1 = owner;
+            }
+        }
+        let mut groups: BTreeMap<(KindId, Player), CellSet> = BTreeMap::new();
+        squares
+            .iter()
+            .for_each(|(&cell, &group)| *groups.entry(group).or_default() |= CellSet::single(cell));
+        let mut pieces = Vec::new();
+        for entry in self.list("forms") {
+            let (name, form) = entry.split_once('/').ok_or_else(|| {
+                self.fault("this needs a square and a number, as in `b2/3`", entry)
+            })?;
+            let anchor = self.cell(name)?;
+            let &(kind, owner) = squares.get(&anchor).ok_or_else(|| no_piece(name))?;
+            let form = self.number(form, 1, rules.kinds[kind].forms.len() as i32)? as usize - 1;
+            let left = groups.entry((kind, owner)).or_default();
+            let body = rules.kinds[kind]
+                .body(&rules.board, form, anchor)
+                .filter(|body| body.within(*left));
+            *left &= !body.ok_or_else(|| {
+                self.fault("the board does not show a piece of this form here", entry)
+            })?;
+            pieces.push(Piece { anchor, kind, owner, form, unmoved: false });
+        }
+        for ((kind, owner), cells) in groups {
+            let laid = tile(&rules.board, &rules.kinds[kind], cells).ok_or_else(|| {
+                let (squares, name) =
+                    (text::excerpt(&rules.board.names(cells).join(" ")), &rules.kinds[kind].name);
+                self.fault(format!("the squares {squares} do not make whole {name} pieces"), ranks)
+                    .hint("a big piece repeats its symbol on every square that it covers")
+            })?;
+            pieces.extend(laid.into_iter().map(|(anchor, form)| Piece {
+                anchor,
+                kind,
+                owner,
+                form,
+                unmoved: false,
+            }));
+        }
+        pieces.sort_unstable();
+        self.position.pieces = pieces;
+        Ok(())
+    }
+
+    /// The hands, or in a game without them, the pieces that wait to be placed.
+    fn held(&mut self, brackets: Option<&'a str>) -> Read<()> {
+        let rules = self.rules;
+        let inside = brackets
+            .map(|held| {
+                held.strip_suffix(']').ok_or_else(|| self.fault("this `[` is never closed", held))
+            })
+            .transpose()?;
+        let mut lists: Vec<(Option<Player>, &str)> = inside
+            .filter(|inside| *inside != "-")
+            .map(|inside| (None, inside))
+            .into_iter()
+            .collect();
+        if let Some(hands) = self.named.get("hands") {
+            lists.extend(
+                self.by_player(hands)?
+                    .into_iter()
+                    .enumerate()
+                    .map(|(player, hand)| (Some(player), hand)),
+            );
+        }
+        let mut waiting = vec![Vec::new(); rules.players.len()];
+        for (holder, list) in lists {
+            let mut rest = list;
+            while !rest.is_empty() {
+                let (kind, owner) = self.symbol(&mut rest)?;
+                let player = holder.unwrap_or(owner);
+                match rules.hand(player, kind) {
+                    Some(slot) if self.position.counters[slot] < limits::HAND => {
+                        self.position.counters[slot] += 1
+                    }
+                    None if !rules.has_hands() => waiting[player].push(kind),
+                    _ => {
+                        return Err(self.fault(
+                            format!(
+                                "a hand cannot hold this many {} pieces",
+                                rules.kinds[kind].name
+                            ),
+                            list,
+                        ));
+                    }
+                }
+            }
+        }
+        let given = self.named.get("placing").map(|counts| self.by_player(counts)).transpose()?;
+        for (player, mut kinds) in waiting.into_iter().enumerate() {
+            let placements = &rules.placements[player];
+            let mut due: Vec<KindId> =
+                placements.iter().rev().take(kinds.len()).map(|placement| placement.kind).collect();
+            kinds.sort_unstable();
+            due.sort_unstable();
+            if kinds != due {
+                return Err(self.fault(
+                    format!("{} cannot have these pieces left to place", rules.owner_name(player)),
+                    inside.unwrap_or(self.source),
+                ));
+            }
+            let count = given.as_ref().map_or(Ok(kinds.len() as i32), |given| {
+                self.number(given[player], 0, placements.len() as i32)
+            })?;
+            rules.players[player]
+                .waiting
+                .into_iter()
+                .for_each(|slot| self.position.counters[slot] = count);
+        }
+        Ok(())
+    }
+
+    /// Castling, en passant, the first clock and the move number, which is returned.
+    fn fen_fields(&mut self, fen: &[&'a str]) -> Read<u32> {
+        let rules = self.rules;
+        if let Some(extra) = fen.get(4) {
+            return Err(self
+                .fault("a position ends with its move number", extra)
+                .hint("further fields are written `name:value` or `counter=value`"));
+        }
+        // Programs leave the first two fields out for games that have no use for them.
+        let skipped = if fen.len() <= 2
+            && fen.first().is_some_and(|field| field.bytes().all(|digit| digit.is_ascii_digit()))
+        {
+            4 - fen.len()
+        } else {
+            0
+        };
+        let field = |index: usize| fen.get(index.checked_sub(skipped)?).copied();
+        let pieces = &self.position.pieces;
+        if let Some(castling) = field(0).filter(|castling| *castling != "-") {
+            for (at, letter) in castling.char_indices() {
+                if !"KQkq".contains(letter)
+                    || fields::castling_pair(rules, pieces, letter).is_none()
+                {
+                    return Err(self
+                        .fault(
+                            "no pieces stand ready to castle like this",
+                            &castling[at..at + letter.len_utf8()],
+                        )
+                        .hint("the field has letters from `KQkq`, or is `-`"));
+                }
+            }
+        }
+        let mut unmoved = fields::unmoved_by_default(rules, pieces, field(0));
+        for (field, value) in [("moved", false), ("unmoved", true)] {
+            for name in self.list(field) {
+                let anchor = self.anchor(name)?;
+                pieces
+                    .iter()
+                    .zip(&mut unmoved)
+                    .filter(|(piece, _)| piece.anchor == anchor)
+                    .for_each(|(_, unmoved)| *unmoved = value);
+            }
+        }
+        self.position
+            .pieces
+            .iter_mut()
+            .zip(unmoved)
+            .for_each(|(piece, unmoved)| piece.unmoved = unmoved);
+        if let Some(passed) = field(1).filter(|passed| *passed != "-") {
+            self.en_passant(passed)?;
+        }
+        let clock = field(2).map_or(Ok(0), |clock| self.number(clock, 0, i32::MAX))?;
+        if let Some(first) = rules.clocks.first().filter(|_| field(2).is_some()) {
+            self.position.counters[first.slot] = clock;
+        }
+        Ok(field(3).map_or(Ok(1), |number| self.number(number, 0, 1_000_000_000))? as u32)
+    }
+
+    fn anchor(&self, name: &str) -> Read<Cell> {
+        let piece = self.position.piece_at(self.rules, self.cell(name)?);
+        piece
+            .map(|piece| piece.anchor)
+            .ok_or_else(|| self.fault(format!("there is no piece on {name}"), name))
+    }
+
+    fn en_passant(&mut self, written: &'a str) -> Read<()> {
+        let mut rest = written;
+        while !rest.is_empty() {
+            let end = rest
+                .char_indices()
+                .skip(1)
+                .find(|(_, letter)| !letter.is_ascii_digit())
+                .map_or(rest.len(), |(at, _)| at);
+            self.position.passed |= CellSet::single(self.cell(&rest[..end])?);
+            rest = &rest[end..];
+        }
+        self.position.passer = match self.named.get("passer") {
+            Some(name) => Some(self.anchor(name)?),
+            None => fields::passer_by_default(self.rules, &self.position, self.position.passed),
+        };
+        let passer =
+            self.position.passer.and_then(|anchor| self.position.piece_at(self.rules, anchor));
+        let has_trail = |piece: &&Piece| {
+            let ways = self.rules.kinds[piece.kind].ways.get(piece.owner).into_iter().flatten();
+            piece.owner != self.position.to_move
+                && ways.flat_map(|way| way.gait.paths()).any(|path| path.leaves_trail)
+        };
+        let free = self
+            .position
+            .passed
+            .cells()
+            .all(|cell| self.position.piece_at(self.rules, cell).is_none());
+        match passer.filter(has_trail) {
+            Some(_) if free => Ok(()),
+            _ => Err(self
+                .fault("no piece can just have passed over this square", written)
+                .hint("write `-` if there is no capture en passant")),
+        }
+    }
+
+    fn turn_fields(&mut self, mover: &str) -> Read<()> {
+        let rules = self.rules;
+        if let Some(last) = self.named.get("last") {
+            self.position.last_mover = self.player(last)?;
+        }
+        for code in self.list("out") {
+            self.position.retired |= 1 << self.player(code)?;
+            if self.position.retired.count_ones() as usize + 2 > rules.players.len()
+                || self.player(code)? == self.position.to_move
+            {
+                return Err(self.fault(
+                    "this player cannot be out: two must remain, and the one to move is among them",
+                    code,
+                ));
+            }
+        }
+        for (slot, counter) in rules.counters.iter().enumerate() {
+            self.position.counters[slot] = match (&counter.role, self.named.get(&counter.name)) {
+                (Role::Phase(names), Some(given)) => names
+                    .iter()
+                    .position(|name| text::fold(name) == text::fold(given))
+                    .ok_or_else(|| {
+                        self.fault("the game has no such phase", given)
+                            .hint(format!("its phases are {}", text::listed(names, "and")))
+                    })? as i32,
+                (Role::Order(order), Some(given)) => self.number(given, 1, order.len() as i32)? - 1,
+                (Role::Order(order), None) => {
+                    fields::order_by_default(order, self.position.to_move)
+                }
+                _ => continue,
+            };
+        }
+        let waits = |player: Player| {
+            rules.players[player].waiting.is_some_and(|slot| self.position.counters[slot] > 0)
+        };
+        match (0..rules.players.len()).find(|&player| waits(player)) {
+            Some(placer) if !waits(self.position.to_move) => Err(self.fault(
+                format!("{} must place a piece before play starts", rules.owner_name(placer)),
+                mover,
+            )),
+            _ => Ok(()),
+        }
+    }
+}

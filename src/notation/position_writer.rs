@@ -1,0 +1,197 @@
+//! Writes a position as FEN, with further fields for whatever FEN cannot hold.
+
+use super::fields::{self, owner_code, symbol};
+use crate::bits::{Bits, CellSet};
+use crate::rules::arrangement::{Arrangement, Piece};
+use crate::rules::core::Player;
+use crate::rules::tiling::tile;
+use crate::rules::{Role, Rules};
+
+pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String {
+    let mut words = vec![
+        ranks(rules, position) + &brackets(rules, position),
+        owner_code(rules, position.to_move),
+    ];
+    let castling = fields::is_full_fen(rules).then(|| castling(rules, position));
+    if let Some(castling) = &castling {
+        let or_dash = |field: String| if field.is_empty() { "-".into() } else { field };
+        let clock = rules.clocks.first().map_or(0, |clock| position.counters[clock.slot]);
+        let passed = rules.board.names(position.passed).concat();
+        words.extend([
+            or_dash(castling.clone()),
+            or_dash(passed),
+            clock.to_string(),
+            move_number.to_string(),
+        ]);
+    }
+    let mut field = |name: &str, values: Vec<String>| {
+        words.extend((!values.is_empty()).then(|| format!("{name}:{}", values.join(","))))
+    };
+    let anchors = |wanted: &dyn Fn(usize, &Piece) -> bool| {
+        let pieces =
+            position.pieces.iter().enumerate().filter(|(place, piece)| wanted(*place, piece));
+        pieces.map(|(_, piece)| rules.board.name(piece.anchor)).collect()
+    };
+    for owner in 0..=rules.neutral() {
+        let misread = |piece: &Piece| {
+            fields::read_symbol(rules, &symbol(rules, piece.kind, owner))
+                != Some((piece.kind, owner))
+        };
+        let squares = position.pieces.iter().filter(|piece| piece.owner == owner && misread(piece));
+        field(
+            &owner_code(rules, owner),
+            rules.board.names(squares.fold(CellSet::EMPTY, |all, piece| all | piece.body(rules))),
+        );
+    }
+    field("forms", forms(rules, position));
+    let default = fields::unmoved_by_default(rules, &position.pieces, castling.as_deref());
+    let matters =
+        |piece: &Piece| rules.kinds[piece.kind].minds_first_move || fields::castles(rules, piece);
+    field("moved", anchors(&|place, piece| matters(piece) && default[place] && !piece.unmoved));
+    field("unmoved", anchors(&|place, piece| !default[place] && piece.unmoved));
+    let passer = position.passer.filter(|&passer| {
+        Some(passer) != fields::passer_by_default(rules, position, position.passed)
+    });
+    field("passer", passer.map(|passer| rules.board.name(passer)).into_iter().collect());
+    let last =
+        Some(position.last_mover).filter(|&last| last != rules.player_before(position.to_move));
+    field("last", last.map(|last| owner_code(rules, last)).into_iter().collect());
+    let players = || 0..rules.players.len();
+    field(
+        "out",
+        players()
+            .filter(|player| position.retired >> player & 1 == 1)
+            .map(|player| owner_code(rules, player))
+            .collect(),
+    );
+    if rules.has_hands() && !fields::brackets_suffice(rules) {
+        field(
+            "hands",
+            players().map(|player| hand(rules, position, player).to_uppercase()).collect(),
+        );
+    }
+    let waiting: Vec<i32> = rules
+        .players
+        .iter()
+        .map(|seat| seat.waiting.map_or(0, |slot| position.counters[slot]))
+        .collect();
+    if waiting.iter().any(|&count| count > 0)
+        && (rules.has_hands() || !fields::brackets_suffice(rules))
+    {
+        field("placing", waiting.iter().map(i32::to_string).collect());
+    }
+    words.extend(counters(rules, position));
+    words.join(" ")
+}
+
+fn ranks(rules: &Rules, position: &Arrangement) -> String {
+    let board = &rules.board;
+    let mut symbols = vec![None; board.span()];
+    for piece in &position.pieces {
+        piece
+            .body(rules)
+            .cells()
+            .for_each(|cell| symbols[cell] = Some(symbol(rules, piece.kind, piece.owner)));
+    }
+    let rank = |rank: i32| {
+        let squares: Vec<Option<&String>> =
+            (0..board.width).map(|file| symbols[board.at((file, rank))?].as_ref()).collect();
+        let runs = squares.chunk_by(|a, b| a.is_none() && b.is_none());
+        runs.map(|run| run[0].cloned().unwrap_or_else(|| run.len().to_string())).collect::<String>()
+    };
+    (0..board.height).rev().map(rank).collect::<Vec<_>>().join("/")
+}
+
+fn hand(rules: &Rules, position: &Arrangement, player: Player) -> String {
+    let mut kinds: Vec<_> = (0..rules.kinds.len())
+        .filter_map(|kind| Some((symbol(rules, kind, player), rules.hand(player, kind)?)))
+        .collect();
+    kinds.sort_unstable();
+    kinds
+        .into_iter()
+        .map(|(symbol, slot)| symbol.repeat(position.counters[slot] as usize))
+        .collect()
+}
+
+fn brackets(rules: &Rules, position: &Arrangement) -> String {
+    let waiting = |player: Player| -> String {
+        let (count, placements) = (
+            rules.players[player].waiting.map_or(0, |slot| position.counters[slot]),
+            &rules.placements[player],
+        );
+        placements[placements.len() - count as usize..]
+            .iter()
+            .map(|placement| symbol(rules, placement.kind, player))
+            .collect()
+    };
+    let held: String = (0..rules.players.len())
+        .map(
+            |player| {
+                if rules.has_hands() { hand(rules, position, player) } else { waiting(player) }
+            },
+        )
+        .collect();
+    if fields::brackets_suffice(rules) && (rules.has_hands() || !held.is_empty()) {
+        format!("[{held}]")
+    } else {
+        String::new()
+    }
+}
+
+fn castling(rules: &Rules, position: &Arrangement) -> String {
+    let ready = |pair: [usize; 2]| pair.iter().all(|&place| position.pieces[place].unmoved);
+    "KQkq"
+        .chars()
+        .filter(|&letter| fields::castling_pair(rules, &position.pieces, letter).is_some_and(ready))
+        .collect()
+}
+
+/// Each big piece as `anchor/form`, for the kinds whose squares would be divided otherwise.
+fn forms(rules: &Rules, position: &Arrangement) -> Vec<String> {
+    let mut big: Vec<&Piece> =
+        position.pieces.iter().filter(|piece| rules.kinds[piece.kind].is_big()).collect();
+    big.sort_by_key(|piece| (&rules.kinds[piece.kind].symbol, piece.owner, piece.anchor));
+    let groups = big.chunk_by(|a, b| (a.kind, a.owner) == (b.kind, b.owner));
+    let unclear = groups.filter(|group| {
+        let squares = group.iter().fold(CellSet::EMPTY, |all, piece| all | piece.body(rules));
+        let mut laid = tile(&rules.board, &rules.kinds[group[0].kind], squares).unwrap_or_default();
+        laid.sort_unstable();
+        !laid.into_iter().eq(group.iter().map(|piece| (piece.anchor, piece.form)))
+    });
+    unclear
+        .flatten()
+        .map(|piece| format!("{}/{}", rules.board.name(piece.anchor), piece.form + 1))
+        .collect()
+}
+
+fn counters(rules: &Rules, position: &Arrangement) -> Vec<String> {
+    let slots: Vec<usize> = (0..rules.counters.len())
+        .filter(|&slot| rules.clocks.first().is_none_or(|clock| clock.slot != slot))
+        .collect();
+    let same = |&a: &usize, &b: &usize| {
+        (&rules.counters[a].name, &rules.counters[a].role)
+            == (&rules.counters[b].name, &rules.counters[b].role)
+    };
+    let mut fields: Vec<String> = slots
+        .chunk_by(same)
+        .filter_map(|group| {
+            let (counter, value) = (&rules.counters[group[0]], position.counters[group[0]]);
+            match &counter.role {
+                Role::Plain | Role::Clock => {
+                    let values: Vec<String> =
+                        group.iter().map(|&slot| position.counters[slot].to_string()).collect();
+                    Some(format!("{}={}", counter.name, values.join(",")))
+                }
+                Role::Phase(names) => Some(format!("phase:{}", names[value as usize])),
+                Role::Order(order)
+                    if value != fields::order_by_default(order, position.to_move) =>
+                {
+                    Some(format!("order:{}", value + 1))
+                }
+                _ => None,
+            }
+        })
+        .collect();
+    fields.sort_unstable();
+    fields
+}

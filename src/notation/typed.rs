@@ -1,0 +1,187 @@
+//! Matches what a person typed against a move, forgivingly.
+
+use super::move_text::promotion;
+use crate::bits::{Bits, Cell, CellSet};
+use crate::engine::plain::{Jump, Part};
+use crate::rules::Rules;
+use crate::rules::arrangement::Piece;
+use crate::syntax::ast::{self, Coord};
+use crate::text;
+
+/// Far more than the longest chain has; it bounds the depth of matching.
+const LONGEST: usize = 2_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Square(Coord),
+    /// A symbol, a promotion, a move's name, or anything else. Folded.
+    Word(String),
+}
+
+/// How much of a move was typed, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    No,
+    /// All of the move, and more after it.
+    Overshot,
+    Begun,
+    Whole,
+}
+
+/// Squares and words, without the signs that people put between them.
+pub fn tokens(typed: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let folded = text::fold(typed);
+    for mut rest in folded.split(|sign: char| sign.is_whitespace() || "-–—−,:=@>×".contains(sign))
+    {
+        while !rest.is_empty() && tokens.len() < LONGEST {
+            let digits = rest.find(|digit: char| digit.is_ascii_digit()).unwrap_or(rest.len());
+            let end = rest.len()
+                - rest[digits..].trim_start_matches(|digit: char| digit.is_ascii_digit()).len();
+            let square = digits
+                .checked_sub(1)
+                .and_then(|start| Some((start, ast::square(rest.get(start..end)?)?)));
+            let word = &rest[..square.map_or(end, |(start, _)| start)];
+            let joins = matches!(word, "x" | "to")
+                && matches!(tokens.last(), Some(Token::Square(_)))
+                && (square.is_some() || word == "to" || folded.contains(" x "));
+            tokens.extend((!word.is_empty() && !joins).then(|| Token::Word(word.into())));
+            tokens.extend(square.map(|(_, coord)| Token::Square(coord)));
+            rest = &rest[end..];
+        }
+    }
+    tokens
+}
+
+pub struct Matcher<'a> {
+    pub rules: &'a Rules,
+    /// A big piece may be sent to any square of its landing, not only to the one that corresponds.
+    pub loose: bool,
+}
+
+impl Matcher<'_> {
+    pub fn fit(&self, parts: &[Part], tokens: &[Token]) -> Fit {
+        let Some((part, later)) = parts.split_first() else {
+            return if tokens.is_empty() { Fit::Whole } else { Fit::Overshot };
+        };
+        let kind_named = |piece: &Piece| self.after_name(piece.kind, tokens);
+        match (part, tokens) {
+            (_, []) => Fit::Begun,
+            (Part::Travel { from, to, victims, jumps, .. }, _) => match kind_named(from) {
+                [Token::Square(start), rest @ ..] if self.covers(from, *start) => {
+                    let grip = self.rules.board.coord(from.anchor);
+                    let route = Route {
+                        to,
+                        grip: (start.0 - grip.0, start.1 - grip.1),
+                        victims: *victims,
+                        jumps: jumps.as_deref().unwrap_or_default(),
+                        later,
+                    };
+                    self.landing(&route, rest).max(self.follow(
+                        &route,
+                        from.anchor,
+                        CellSet::EMPTY,
+                        rest,
+                    ))
+                }
+                _ => Fit::No,
+            },
+            (Part::Place(piece), _) => self.landing(
+                &Route { to: piece, grip: (0, 0), victims: CellSet::EMPTY, jumps: &[], later },
+                kind_named(piece),
+            ),
+            (Part::Pick(_, squares), [Token::Square(square), rest @ ..])
+                if self.rules.board.at(*square).is_some_and(|cell| squares.has(cell)) =>
+            {
+                self.fit(later, rest)
+            }
+            (Part::Become(kind), [Token::Word(word), rest @ ..])
+                if *word == promotion(self.rules, *kind) || self.names(*kind, word) =>
+            {
+                self.fit(later, rest)
+            }
+            (Part::Word(name), [Token::Word(word), rest @ ..]) if **name == *word => {
+                self.fit(later, rest)
+            }
+            _ => Fit::No,
+        }
+    }
+
+    fn names(&self, kind: usize, word: &str) -> bool {
+        let kind = &self.rules.kinds[kind];
+        [&kind.symbol, &kind.name].into_iter().any(|name| text::fold(name) == word)
+    }
+
+    fn after_name<'t>(&self, kind: usize, tokens: &'t [Token]) -> &'t [Token] {
+        match tokens {
+            [Token::Word(word), rest @ ..] if self.names(kind, word) => rest,
+            _ => tokens,
+        }
+    }
+
+    fn covers(&self, piece: &Piece, square: Coord) -> bool {
+        self.rules.board.at(square).is_some_and(|cell| {
+            cell == piece.anchor
+                || self.rules.kinds[piece.kind].is_big() && piece.body(self.rules).has(cell)
+        })
+    }
+
+    /// The anchor of a piece that is held at `grip` over `square`.
+    fn gripped(&self, route: &Route, square: Coord) -> Option<Cell> {
+        let board = &self.rules.board;
+        board.offset(board.at(square)?, (-route.grip.0, -route.grip.1), board.wraps())
+    }
+
+    /// The last landing, typed as one square or as all of them.
+    fn landing(&self, route: &Route, tokens: &[Token]) -> Fit {
+        let [Token::Square(square), rest @ ..] = tokens else { return Fit::No };
+        let (board, body) = (&self.rules.board, route.to.body(self.rules));
+        let size = body.count() as usize;
+        let listed = tokens.iter().take(size).filter_map(|token| {
+            if let Token::Square(square) = token { board.at(*square) } else { None }
+        });
+        let by_all = if size > 1 && CellSet::of(listed) == body {
+            self.fit(route.later, &tokens[size..])
+        } else {
+            Fit::No
+        };
+        let corresponds = self.gripped(route, *square) == Some(route.to.anchor);
+        let by_one = if corresponds || self.loose && self.covers(route.to, *square) {
+            self.fit(route.later, rest)
+        } else {
+            Fit::No
+        };
+        by_all.max(by_one)
+    }
+
+    /// A chain typed jump by jump, along any route that takes the same pieces.
+    fn follow(&self, route: &Route, at: Cell, taken: CellSet, tokens: &[Token]) -> Fit {
+        let Some((Token::Square(square), rest)) = tokens.split_first() else { return Fit::No };
+        let next = self.gripped(route, *square);
+        // Typed in pieces, a chain repeats the square that it has come to.
+        if next == Some(at) && !route.jumps.is_empty() {
+            return self.follow(route, at, taken, rest);
+        }
+        let usable = |jump: &&Jump| {
+            (jump.from, Some(jump.to)) == (at, next) && jump.victims.within(route.victims & !taken)
+        };
+        let Some(jump) = route.jumps.iter().find(usable) else { return Fit::No };
+        let taken = taken | jump.victims;
+        let stopped = if jump.to == route.to.anchor && taken == route.victims {
+            self.fit(route.later, rest)
+        } else {
+            Fit::No
+        };
+        let begun = if rest.is_empty() && taken != route.victims { Fit::Begun } else { Fit::No };
+        stopped.max(begun).max(self.follow(route, jump.to, taken, rest))
+    }
+}
+
+struct Route<'a> {
+    to: &'a Piece,
+    /// From the anchor to the square by which the piece was named.
+    grip: Coord,
+    victims: CellSet,
+    jumps: &'a [Jump],
+    later: &'a [Part],
+}

@@ -1,0 +1,45 @@
+//! A position as plain data: what is read, written and drawn.
+
+use super::Rules;
+use super::core::Player;
+use super::piece::KindId;
+use crate::bits::{Bits, Cell, CellSet};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arrangement {
+    pub pieces: Vec<Piece>,
+    pub counters: Vec<i32>,
+    pub to_move: Player,
+    pub last_mover: Player,
+    /// A bit for each player who has lost while others play on.
+    pub retired: u8,
+    /// The squares on which `passer` may be taken en passant.
+    pub passed: CellSet,
+    pub passer: Option<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Piece {
+    /// The leftmost square of its lowest rank.
+    pub anchor: Cell,
+    pub kind: KindId,
+    pub owner: Player,
+    /// Which of its kind's shapes it has.
+    pub form: usize,
+    pub unmoved: bool,
+}
+
+impl Piece {
+    pub fn body(&self, rules: &Rules) -> CellSet {
+        rules.kinds[self.kind].body(&rules.board, self.form, self.anchor).unwrap_or_default()
+    }
+}
+
+impl Arrangement {
+    pub fn piece_at(&self, rules: &Rules, cell: Cell) -> Option<&Piece> {
+        let covers = |piece: &&Piece| {
+            piece.anchor == cell || rules.kinds[piece.kind].is_big() && piece.body(rules).has(cell)
+        };
+        self.pieces.iter().find(covers)
+    }
+}

@@ -1,0 +1,182 @@
+//! The board: which cells it has, where they lie, and how they are numbered.
+
+use crate::bits::{Bits, Cell, CellSet, WIDTHS};
+use crate::syntax::ast::{Coord, square_name};
+
+/// Every board lies in a grid of files and ranks, which names its cells. On a hex board each rank
+/// sits half a cell to the right of the one below.
+#[derive(Clone, Debug, Default)]
+pub struct Board {
+    pub width: i32,
+    pub height: i32,
+    pub hex: bool,
+    pub wraps_files: bool,
+    pub wraps_ranks: bool,
+    pub cells: CellSet,
+    /// If there are any, pieces move only along these.
+    pub tracks: Vec<Track>,
+    coords: Vec<Coord>,
+    numbers: Vec<Option<u16>>,
+}
+
+/// One way along some of a board's lines. Tracks come in pairs: `index ^ 1` is the way back.
+pub type Track = Vec<Option<u16>>;
+
+/// The way that a player faces, as a step on the page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Facing(pub Coord);
+
+impl Facing {
+    pub const UP: Facing = Facing((0, 1));
+    pub const DOWN: Facing = Facing((0, -1));
+}
+
+impl Board {
+    pub fn full(width: i32, height: i32) -> Self {
+        let board = Board { width, height, ..Board::default() };
+        let coords: Vec<Coord> = board.grid().collect();
+        board.keeping(&coords)
+    }
+
+    /// Every place in the grid, whether or not the board has a cell there.
+    pub fn grid(&self) -> impl Iterator<Item = Coord> + use<> {
+        let width = self.width;
+        (0..self.height).flat_map(move |rank| (0..width).map(move |file| (file, rank)))
+    }
+
+    /// The board cut down to `kept`, which is in order. Of the numberings that fit the narrowest
+    /// bitboard, the one under which a direction takes fewest shifts is chosen.
+    pub fn keeping(mut self, kept: &[Coord]) -> Self {
+        let plain = kept.iter().map(|&(file, rank)| rank * self.width + file).collect();
+        let halved =
+            kept.iter().map(|&(file, rank)| (rank * (self.width | 1) + file) / 2).collect();
+        let dense = (0..kept.len() as i32).collect();
+        let width = |numbers: &Vec<i32>| {
+            WIDTHS.iter().position(|&bits| numbers.iter().all(|&n| n < bits as i32))
+        };
+        let numberings: [Vec<i32>; 3] = [plain, halved, dense];
+        let numbers = numberings
+            .into_iter()
+            .filter(|numbers| numbers.is_sorted_by(|a, b| a < b))
+            .min_by_key(width);
+        let numbers = numbers.unwrap_or_default();
+        self.coords = vec![(0, 0); numbers.last().map_or(0, |&last| last as usize + 1)];
+        self.numbers = vec![None; (self.width * self.height) as usize];
+        self.cells = CellSet::of(numbers.iter().map(|&number| number as Cell));
+        for (&(file, rank), &number) in kept.iter().zip(&numbers) {
+            self.coords[number as usize] = (file, rank);
+            self.numbers[(rank * self.width + file) as usize] = Some(number as u16);
+        }
+        self
+    }
+
+    /// One more than the highest cell.
+    pub fn span(&self) -> usize {
+        self.coords.len()
+    }
+
+    pub fn has_lines(&self) -> bool {
+        !self.tracks.is_empty()
+    }
+
+    pub fn coord(&self, cell: Cell) -> Coord {
+        self.coords[cell]
+    }
+
+    pub fn contains(&self, (file, rank): Coord) -> bool {
+        (0..self.width).contains(&file) && (0..self.height).contains(&rank)
+    }
+
+    pub fn at(&self, (file, rank): Coord) -> Option<Cell> {
+        let inside = self.contains((file, rank));
+        inside.then(|| self.numbers[(rank * self.width + file) as usize]).flatten().map(Cell::from)
+    }
+
+    pub fn name(&self, cell: Cell) -> String {
+        square_name(self.coord(cell))
+    }
+
+    /// The names of `cells`, by file and then by rank.
+    pub fn names(&self, cells: CellSet) -> Vec<String> {
+        let mut coords: Vec<Coord> = cells.cells().map(|cell| self.coord(cell)).collect();
+        coords.sort_unstable();
+        coords.into_iter().map(square_name).collect()
+    }
+
+    pub fn select(&self, wanted: impl Fn(Coord) -> bool) -> CellSet {
+        CellSet::of(self.cells.cells().filter(|&cell| wanted(self.coord(cell))))
+    }
+
+    pub fn wraps(&self) -> (bool, bool) {
+        (self.wraps_files, self.wraps_ranks)
+    }
+
+    pub fn offset(
+        &self,
+        cell: Cell,
+        (right, up): Coord,
+        (files, ranks): (bool, bool),
+    ) -> Option<Cell> {
+        let (file, rank) = self.coord(cell);
+        let wrapped =
+            |value: i32, size: i32, wraps: bool| if wraps { value.rem_euclid(size) } else { value };
+        self.at((wrapped(file + right, self.width, files), wrapped(rank + up, self.height, ranks)))
+    }
+
+    /// Where a place or a step lies on the page, in cell widths, with y upward.
+    pub fn on_page(&self, (file, rank): Coord) -> (f64, f64) {
+        let (x, y) = (f64::from(file), f64::from(rank));
+        if self.hex { (x + y / 2.0, y * 0.75f64.sqrt()) } else { (x, y) }
+    }
+
+    /// The signs of how far `step` goes to the right and forward, for a player facing this way.
+    pub fn bearing(&self, step: Coord, Facing((across, up)): Facing) -> Coord {
+        let slant = if self.hex && across != 0 && up != 0 { 3f64.sqrt() } else { 1.0 };
+        let (ahead, (x, y)) = ((f64::from(across) * slant, f64::from(up)), self.on_page(step));
+        let sign = |length: f64| i32::from(length > 1e-6) - i32::from(length < -1e-6);
+        (sign(x * ahead.1 - y * ahead.0), sign(x * ahead.0 + y * ahead.1))
+    }
+
+    /// The place that is to a player facing this way what `coord` is to one facing up.
+    pub fn turned(&self, (file, rank): Coord, facing: Facing) -> Coord {
+        let (right, top) = (self.width - 1, self.height - 1);
+        let sixths = match (facing.0, self.hex) {
+            ((0, 1), _) => return (file, rank),
+            ((0, -1), _) => return (right - file, top - rank),
+            ((1, 0), _) => return (rank, top - file),
+            ((-1, 0), _) | (_, false) => return (right - rank, file),
+            ((-1, 1), true) => 1,
+            ((-1, -1), true) => 2,
+            ((1, -1), true) => 4,
+            (_, true) => 5,
+        };
+        let from_centre = (2 * file - right, 2 * rank - top);
+        let (x, y) = (0..sixths).fold(from_centre, |step, _| sixth_turn(step));
+        ((x + right).div_euclid(2), (y + top).div_euclid(2))
+    }
+
+    /// Each pair of cells that a line joins, once.
+    pub fn links(&self) -> Vec<(Cell, Cell)> {
+        let ends = |track: &Track| {
+            track
+                .iter()
+                .enumerate()
+                .filter_map(|(from, to)| Some((from, Cell::from((*to)?))))
+                .collect::<Vec<_>>()
+        };
+        let mut links: Vec<_> =
+            self.tracks.iter().flat_map(ends).filter(|(from, to)| from < to).collect();
+        links.sort_unstable();
+        links.dedup();
+        links
+    }
+}
+
+/// A hex step turned 60 degrees to the left.
+pub fn sixth_turn((x, y): Coord) -> Coord {
+    (-y, x + y)
+}
+
+pub fn is_dark((file, rank): Coord) -> bool {
+    (file + rank) % 2 == 0
+}

@@ -1,0 +1,432 @@
+//! The small core that every rule is lowered to. `engine::plain` says exactly what it means.
+
+use std::sync::Arc;
+
+use super::direction::Ray;
+use super::gait::Gait;
+use super::piece::KindId;
+use crate::bits::{Bits, CellSet};
+use crate::diagnostic::Span;
+use crate::syntax::ast::{Axis, Chain, Comparison, Operator};
+
+/// A player's place in `players`. As an owner, one past the last is neutral.
+pub type Player = usize;
+/// An index into a position's counters.
+pub type Slot = usize;
+/// An index into a position's sets of cells.
+pub type Layer = usize;
+/// An index into the sets that a turn keeps while it is being made.
+pub type Var = usize;
+
+/// The squares of the piece last moved or placed.
+pub const SELF: Var = 0;
+/// The squares that it left.
+pub const ORIGIN: Var = 1;
+/// The squares of all that this turn has captured.
+pub const CAPTURED: Var = 2;
+pub const FIRST_NAMED: Var = 3;
+pub const VARS: usize = FIRST_NAMED + crate::limits::NAMED_SETS;
+
+/// Where each set of cells is kept in a position. Sets that a game has no use for are left out.
+#[derive(Clone, Debug, Default)]
+pub struct Layers {
+    pub count: usize,
+    pub first_kind: Layer,
+    /// The cell that names each big piece.
+    pub anchors: Option<Layer>,
+    /// At each anchor, the bits of the number of the piece's form.
+    pub forms: std::ops::Range<Layer>,
+    pub unmoved: Option<Layer>,
+    /// The squares of en passant. The layer after it holds the piece that may be taken.
+    pub passed: Option<Layer>,
+}
+
+impl Layers {
+    pub const OCCUPIED: Layer = 0;
+
+    #[inline(always)]
+    pub fn owner(owner: Player) -> Layer {
+        1 + owner
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, kind: KindId) -> Layer {
+        self.first_kind + kind
+    }
+
+    pub fn add(&mut self, count: usize) -> Layer {
+        self.count += count;
+        self.count - count
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cells {
+    Const(Box<CellSet>),
+    Layer(Layer),
+    Var(Var),
+    Union(Vec<Cells>),
+    And(Box<[Cells; 2]>),
+    Minus(Box<[Cells; 2]>),
+    /// All the squares of every piece that has one among these.
+    Whole(Box<Cells>),
+    /// From the first set, through the second.
+    Reach(Box<[Cells; 2]>, Vec<Ray>),
+    /// From the first set, within the second.
+    Flood(Box<[Cells; 2]>, Vec<Ray>),
+    /// Victims, and the two ends.
+    Flanked(Box<[Cells; 3]>, Vec<Ray>),
+    /// Victims, and the far end.
+    Flanking(Box<[Cells; 2]>, Vec<Ray>),
+    Rows(Box<Cells>, u16, Vec<Ray>),
+    /// Every one of the groups, such as the files, that meets the set.
+    Spread(Box<Cells>, Arc<[CellSet]>),
+    Attacked(Player),
+    /// Empty unless the test holds.
+    When(Box<(Test, Cells)>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    Const(i32),
+    Counter(Slot),
+    Squares(Cells),
+    /// How many pieces the set, which holds only whole ones, has.
+    Pieces(Cells),
+    /// How many pieces this turn has captured.
+    Captures,
+    Arithmetic(Arithmetic, Box<[Number; 2]>),
+    /// The lowest or highest file or rank in a set, from 1; 0 if it is empty.
+    Extreme {
+        highest: bool,
+        axis: Axis,
+        of: Cells,
+    },
+    /// Zero unless the test holds.
+    When(Box<(Test, Number)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arithmetic {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Least,
+    Greatest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Const(bool),
+    Any(Cells),
+    /// Every cell of the first set is in the second.
+    Within(Box<[Cells; 2]>),
+    Compare(Comparison, Box<[Number; 2]>),
+    Not(Box<Test>),
+    And(Vec<Test>),
+    Or(Vec<Test>),
+    ToMove(Player),
+    LastMover(Player),
+    /// The player would have no legal move if it were their turn.
+    Stuck(Player),
+    InCheck(Player),
+    /// One of `Rules::probes` can be carried out.
+    Can(usize),
+    Repeated(u32),
+}
+
+/// A way to make a turn, or part of one. It has any number of results, and none if it is illegal.
+#[derive(Clone, Debug)]
+pub enum Rule {
+    Sequence(Vec<Rule>),
+    Either(Vec<Rule>),
+    /// The first alternative with which the turn can be finished.
+    FirstOf(Vec<Rule>),
+    /// The first branch whose test holds, if any does.
+    If(Vec<(Test, Rule)>),
+    /// Any number of times.
+    Repeat(Box<Rule>),
+    /// With what to tell a player whose move fails the test.
+    Require(Test, Arc<str>),
+    Travel(Box<Travel>),
+    Place(Box<Place>),
+    /// One square, or one whole piece.
+    Choose {
+        var: Var,
+        from: Cells,
+        whole: bool,
+    },
+    Do(Effect),
+}
+
+/// Moves one piece, and captures as its way of moving says.
+#[derive(Clone, Debug)]
+pub struct Travel {
+    pub kind: KindId,
+    pub owner: Player,
+    /// Whose enemies it captures: its owner, or the mover if it is neutral.
+    pub side: Player,
+    pub among: Cells,
+    pub ways: Vec<Way>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Way {
+    pub gait: Arc<Gait>,
+    pub chain: Option<Chain>,
+    /// Holds before the move, with `SELF` as the piece.
+    pub when: Test,
+    /// The landing lies wholly in this set, which is also found before the move.
+    pub to: Cells,
+    /// The way as the file has it.
+    pub text: Arc<str>,
+}
+
+/// Puts a new piece on free squares.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub kind: KindId,
+    pub owner: Player,
+    pub on: Cells,
+    /// The counter that it is taken from.
+    pub hand: Option<Slot>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    /// Takes those of the pieces that are capturable, for this captor.
+    Capture(Cells, Player),
+    Remove(Cells),
+    Convert(Cells, Player),
+    Change(Cells, KindId),
+    /// Puts a piece on each of these squares that is free.
+    Fill(Cells, KindId, Player),
+    /// Lifts one piece onto one square; the turn is illegal if it does not fit there.
+    Relocate(Cells, Cells),
+    Bind(Var, Cells),
+    Count(Slot, Number),
+    NextPlayer(Player),
+    /// Of all the ways to finish the turn, only those with the greatest value here are legal.
+    Maximise(Number, Arc<str>),
+    /// Adds to the move's text.
+    Say(Arc<str>),
+    /// Adds the kind that the piece has become to the move's text.
+    Announce(KindId),
+}
+
+#[derive(Debug)]
+pub struct End {
+    /// The first case whose test holds decides.
+    pub cases: Vec<(Test, Verdict)>,
+    pub adjudication: bool,
+    /// The rule as the file has it, with its name.
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Wins(Player),
+    Loses(Player),
+    Draw,
+    /// The player with the highest score, or the lowest, wins; a tie for it is a draw.
+    Best {
+        most: bool,
+        scores: Vec<Number>,
+    },
+}
+
+impl Cells {
+    pub fn constant(set: CellSet) -> Self {
+        Cells::Const(Box::new(set))
+    }
+
+    pub fn as_constant(&self) -> Option<CellSet> {
+        if let Cells::Const(set) = self { Some(**set) } else { None }
+    }
+
+    pub fn union(parts: impl IntoIterator<Item = Cells>) -> Self {
+        let (mut fixed, mut rest) = (CellSet::EMPTY, Vec::new());
+        for part in parts {
+            match part {
+                Cells::Const(set) => fixed |= *set,
+                Cells::Union(inner) => rest.extend(inner),
+                other => rest.push(other),
+            }
+        }
+        if fixed.any() || rest.is_empty() {
+            rest.push(Cells::constant(fixed));
+        }
+        if rest.len() == 1 { rest.remove(0) } else { Cells::Union(rest) }
+    }
+
+    pub fn and(self, other: Cells) -> Self {
+        match (self.as_constant(), other.as_constant()) {
+            (Some(left), Some(right)) => Cells::constant(left & right),
+            (Some(CellSet::EMPTY), _) | (_, Some(CellSet::EMPTY)) => {
+                Cells::constant(CellSet::EMPTY)
+            }
+            _ if self == other => self,
+            _ => Cells::And(Box::new([self, other])),
+        }
+    }
+
+    pub fn minus(self, other: Cells) -> Self {
+        match (self.as_constant(), other.as_constant()) {
+            (Some(left), Some(right)) => Cells::constant(left & !right),
+            (Some(CellSet::EMPTY), _) | (_, Some(CellSet::EMPTY)) => self,
+            _ => Cells::Minus(Box::new([self, other])),
+        }
+    }
+
+    pub fn when(self, test: Test) -> Self {
+        match test {
+            Test::Const(true) => self,
+            Test::Const(false) => Cells::constant(CellSet::EMPTY),
+            test => Cells::When(Box::new((test, self))),
+        }
+    }
+}
+
+impl Number {
+    pub fn apply(self, operation: Arithmetic, other: Number) -> Self {
+        match (self, other) {
+            (Number::Const(left), Number::Const(right)) => Number::Const(operation.of(left, right)),
+            (Number::Const(0), right) if operation == Arithmetic::Add => right,
+            (left, right) => Number::Arithmetic(operation, Box::new([left, right])),
+        }
+    }
+
+    pub fn sum(parts: impl IntoIterator<Item = Number>) -> Self {
+        parts.into_iter().fold(Number::Const(0), |sum, part| sum.apply(Arithmetic::Add, part))
+    }
+
+    pub fn when(self, test: Test) -> Self {
+        match test {
+            Test::Const(true) => self,
+            Test::Const(false) => Number::Const(0),
+            test => Number::When(Box::new((test, self))),
+        }
+    }
+
+    pub fn compare(self, comparison: Comparison, other: Number) -> Test {
+        match (self, other) {
+            (Number::Const(left), Number::Const(right)) => {
+                Test::Const(comparison.holds(left, right))
+            }
+            (left, right) => Test::Compare(comparison, Box::new([left, right])),
+        }
+    }
+
+    pub fn equals(self, value: usize) -> Test {
+        self.compare(Comparison::Equal, Number::Const(value as i32))
+    }
+}
+
+impl Arithmetic {
+    pub fn from_operator(operator: Operator) -> Option<Self> {
+        match operator {
+            Operator::Plus => Some(Arithmetic::Add),
+            Operator::Minus => Some(Arithmetic::Subtract),
+            Operator::Times => Some(Arithmetic::Multiply),
+            Operator::Divide => Some(Arithmetic::Divide),
+            Operator::In | Operator::Except => None,
+        }
+    }
+
+    /// Results stop at the ends of the range. A divisor is never zero, as lowering sees to.
+    #[inline]
+    pub fn of(self, left: i32, right: i32) -> i32 {
+        match self {
+            Arithmetic::Add => left.saturating_add(right),
+            Arithmetic::Subtract => left.saturating_sub(right),
+            Arithmetic::Multiply => left.saturating_mul(right),
+            Arithmetic::Divide => left.checked_div_euclid(right).unwrap_or(i32::MAX),
+            Arithmetic::Least => left.min(right),
+            Arithmetic::Greatest => left.max(right),
+        }
+    }
+}
+
+impl Test {
+    pub fn any(cells: Cells) -> Self {
+        cells.as_constant().map_or(Test::Any(cells), |set| Test::Const(set.any()))
+    }
+
+    pub fn within(inner: Cells, outer: Cells) -> Self {
+        match (inner.as_constant(), outer.as_constant()) {
+            (Some(inner), Some(outer)) => Test::Const(inner.within(outer)),
+            _ => Test::Within(Box::new([inner, outer])),
+        }
+    }
+
+    pub fn all(tests: impl IntoIterator<Item = Test>) -> Self {
+        Self::joined(tests, true, Test::And)
+    }
+
+    pub fn one_of(tests: impl IntoIterator<Item = Test>) -> Self {
+        Self::joined(tests, false, Test::Or)
+    }
+
+    fn joined(
+        tests: impl IntoIterator<Item = Test>,
+        idle: bool,
+        join: fn(Vec<Test>) -> Test,
+    ) -> Self {
+        let mut tests: Vec<Test> =
+            tests.into_iter().filter(|test| *test != Test::Const(idle)).collect();
+        match tests.len() {
+            _ if tests.contains(&Test::Const(!idle)) => Test::Const(!idle),
+            0 => Test::Const(idle),
+            1 => tests.remove(0),
+            _ => join(tests),
+        }
+    }
+}
+
+impl std::ops::Not for Test {
+    type Output = Test;
+
+    fn not(self) -> Test {
+        match self {
+            Test::Const(value) => Test::Const(!value),
+            Test::Not(inner) => *inner,
+            other => Test::Not(Box::new(other)),
+        }
+    }
+}
+
+impl Rule {
+    pub const NOTHING: Rule = Rule::Sequence(Vec::new());
+
+    pub fn sequence(rules: impl IntoIterator<Item = Rule>) -> Self {
+        let flat = |rule| if let Rule::Sequence(inner) = rule { inner } else { vec![rule] };
+        let mut rules: Vec<Rule> = rules.into_iter().flat_map(flat).collect();
+        if rules.len() == 1 { rules.remove(0) } else { Rule::Sequence(rules) }
+    }
+
+    pub fn either(rules: impl IntoIterator<Item = Rule>) -> Self {
+        let flat = |rule| if let Rule::Either(inner) = rule { inner } else { vec![rule] };
+        let mut rules: Vec<Rule> = rules.into_iter().flat_map(flat).collect();
+        if rules.len() == 1 { rules.remove(0) } else { Rule::Either(rules) }
+    }
+
+    pub fn branches(branches: impl IntoIterator<Item = (Test, Rule)>) -> Self {
+        let mut branches: Vec<_> =
+            branches.into_iter().filter(|(test, _)| *test != Test::Const(false)).collect();
+        match branches.first() {
+            None => Rule::NOTHING,
+            Some((Test::Const(true), _)) => branches.remove(0).1,
+            Some(_) => Rule::If(branches),
+        }
+    }
+
+    pub fn require(test: Test, complaint: impl Into<Arc<str>>) -> Self {
+        if test == Test::Const(true) {
+            Rule::NOTHING
+        } else {
+            Rule::Require(test, complaint.into())
+        }
+    }
+}

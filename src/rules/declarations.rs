@@ -1,0 +1,240 @@
+//! Gathers a game's statements, following `extends`.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Fault, Problem, Source, Sources, Span};
+use crate::syntax::ast::{Name, Statement, StatementKind as Kind, Who};
+use crate::syntax::{self, Tokens};
+use crate::{limits, text};
+
+/// A rule file's text, and where it came from.
+pub struct File {
+    /// As messages show it.
+    pub name: String,
+    /// The same for any two ways of reaching one file.
+    pub identity: String,
+    pub text: String,
+}
+
+/// Finds the game that a file extends, or says why it cannot.
+pub type Fetch<'a> = &'a mut dyn FnMut(&str, &File) -> Result<File, String>;
+
+/// The statements in force, once each variant has replaced and dropped what it wants to.
+#[derive(Default)]
+pub struct Declarations {
+    pub statements: Vec<Statement>,
+    pub sources: Sources,
+    /// By file.
+    pub tokens: Vec<Tokens>,
+    pub faults: Vec<Fault>,
+    pub lost_words: FxHashSet<String>,
+    /// A base could not be read, so any name might be declared there.
+    pub base_missing: bool,
+}
+
+impl Declarations {
+    pub fn gather(file: File, fetch: Fetch) -> Self {
+        let mut declarations = Declarations::default();
+        declarations.include(file, None, &mut Vec::new(), fetch);
+        declarations
+    }
+
+    fn include(
+        &mut self,
+        file: File,
+        extended_at: Option<Span>,
+        chain: &mut Vec<String>,
+        fetch: Fetch,
+    ) {
+        let index = self.sources.add(Source {
+            name: file.name.clone(),
+            text: file.text.clone(),
+            extended_at,
+        });
+        let parsed = syntax::parse(&file.text, index);
+        self.tokens.push(parsed.tokens);
+        self.faults.extend(parsed.faults);
+        self.base_missing |= parsed.lost_words.iter().any(|word| word == "extends");
+        self.lost_words.extend(parsed.lost_words);
+        chain.push(file.identity.clone());
+        let base = parsed.statements.iter().find_map(|statement| match &statement.kind {
+            Kind::Extends(name) => Some((name, statement.span)),
+            _ => None,
+        });
+        if let Some((name, span)) = base {
+            let shown = text::excerpt(name);
+            let found = match fetch(name, &file) {
+                _ if chain.len() > limits::EXTENDS_DEPTH => Err(Problem::Limit {
+                    what: "this chain of `extends`",
+                    limit: limits::EXTENDS_DEPTH,
+                }),
+                Ok(base) if chain.contains(&base.identity) => Err(Problem::ExtendsCycle(shown)),
+                other => other.map_err(|cause| Problem::Extends { name: shown, cause }),
+            };
+            match found {
+                Ok(base) => self.include(base, Some(span), chain, fetch),
+                Err(problem) => {
+                    self.faults.push(problem.at(span));
+                    self.base_missing = true;
+                }
+            }
+        }
+        self.apply(parsed.statements);
+    }
+
+    /// Lays one file's statements over those of its base.
+    fn apply(&mut self, statements: Vec<Statement>) {
+        let base = std::mem::take(&mut self.statements);
+        let swept: FxHashSet<_> = statements.iter().filter_map(sweeps).collect();
+        let dropped: FxHashSet<&str> =
+            statements.iter().filter_map(dropped).map(|name| name.key.as_str()).collect();
+        let known: FxHashMap<&str, &str> = base
+            .iter()
+            .filter_map(declared)
+            .map(|name| (name.key.as_str(), name.text.as_str()))
+            .collect();
+        for name in statements
+            .iter()
+            .filter_map(self::dropped)
+            .filter(|name| !known.contains_key(name.key.as_str()))
+        {
+            self.unknown("rule in the base game", name, &mut known.values().copied());
+        }
+        let kept = base.into_iter().filter(|old| {
+            !matches!(old.kind, Kind::Title(_) | Kind::Extends(_))
+                && !declared(old).is_some_and(|name| dropped.contains(name.key.as_str()))
+                && !family(old).is_some_and(|family| swept.contains(&family))
+        });
+        let mut merged: Vec<Statement> = kept.collect();
+        let mut places: FxHashMap<String, usize> = merged
+            .iter()
+            .enumerate()
+            .filter_map(|(at, old)| Some((text::fold(&identity(old)?), at)))
+            .collect();
+        let mut promoted = Vec::new();
+        for statement in statements.iter().filter(|new| !matches!(new.kind, Kind::DropRule(_))) {
+            let place = identity(statement).map_or(merged.len(), |what| {
+                *places.entry(text::fold(&what)).or_insert(merged.len())
+            });
+            match merged.get_mut(place) {
+                None => merged.push(statement.clone()),
+                Some(old) if old.span.file != statement.span.file => *old = statement.clone(),
+                Some(old) => {
+                    let problem = Problem::Duplicate(identity(statement).unwrap_or_default());
+                    self.faults.push(
+                        problem
+                            .at(statement.span)
+                            .hint("keep one of the two")
+                            .note("the first is here", old.span),
+                    );
+                    continue;
+                }
+            }
+            if let Kind::End(end) = &statement.kind {
+                promoted.extend(end.before.as_ref().map(|before| (statement.span, before)));
+            }
+        }
+        self.statements = merged;
+        for (span, before) in promoted {
+            self.move_before(span, before);
+        }
+    }
+
+    fn move_before(&mut self, moved: Span, before: &Name) {
+        let end_name = |statement: &Statement| {
+            declared(statement).filter(|_| matches!(statement.kind, Kind::End(_))).cloned()
+        };
+        let from = self.statements.iter().position(|statement| statement.span == moved);
+        let named = |statement: &Statement| matches!(&statement.kind, Kind::End(end) if end.name.as_ref().is_some_and(|name| name.key == before.key));
+        match (from, self.statements.iter().position(named)) {
+            (Some(from), Some(to)) if to < from => self.statements[to..=from].rotate_right(1),
+            (Some(from), Some(to)) if from < to => self.statements[from..to].rotate_left(1),
+            (_, Some(_)) => {}
+            (_, None) => {
+                let names: Vec<Name> = self.statements.iter().filter_map(end_name).collect();
+                self.unknown("end rule", before, &mut names.iter().map(|name| name.text.as_str()));
+            }
+        }
+    }
+
+    fn unknown(&mut self, what: &'static str, name: &Name, known: &mut dyn Iterator<Item = &str>) {
+        if !self.base_missing && self.faults.len() <= limits::MESSAGES {
+            let hint = text::did_you_mean(&name.text, known)
+                .unwrap_or_else(|| "a rule is named by writing `NAME:` before it".into());
+            self.faults.push(Problem::unknown(what, &name.text).at(name.span).hint(hint));
+        }
+    }
+}
+
+fn dropped(statement: &Statement) -> Option<&Name> {
+    if let Kind::DropRule(name) = &statement.kind { Some(name) } else { None }
+}
+
+/// The name that a statement gives to something.
+pub fn declared(statement: &Statement) -> Option<&Name> {
+    match &statement.kind {
+        Kind::Option(name, _)
+        | Kind::Zone { name, .. }
+        | Kind::Counter { name, .. }
+        | Kind::Clock { name, .. } => Some(name),
+        Kind::Define(definition) => Some(&definition.name),
+        Kind::Piece(piece) => Some(&piece.name),
+        Kind::End(end) => end.name.as_ref(),
+        Kind::Prose(name, _) => name.as_ref(),
+        _ => None,
+    }
+}
+
+/// What a statement declares, in words. Two that declare the same thing cannot both stand.
+fn identity(statement: &Statement) -> Option<String> {
+    let named = |what: &str| {
+        declared(statement).map(|name| format!("the {what} `{}`", text::excerpt(&name.text)))
+    };
+    let word = match &statement.kind {
+        Kind::Zone { name, owner: Some(Who::Named(owner)), .. } => {
+            return Some(format!("the zone `{}` of {}", name.text, owner.text));
+        }
+        Kind::Zone { .. } => return named("zone"),
+        Kind::Option(..) => return named("option"),
+        Kind::Define(_) => return named("definition"),
+        Kind::Counter { .. } => return named("counter"),
+        Kind::Clock { .. } => return named("clock"),
+        Kind::Piece(_) => return named("piece"),
+        Kind::End(_) => return named("end rule"),
+        Kind::Prose(..) => return named("rule text"),
+        Kind::Setup(owner, _) => return Some(format!("the set-up of {}", owner.text)),
+        Kind::Turn(Some(player), _) => return Some(format!("the turn of {}", player.text)),
+        Kind::DropRule(_) | Kind::Line(_) | Kind::Lines(..) => return None,
+        Kind::Title(_) => "game",
+        Kind::Author(_) => "author",
+        Kind::About(_) => "about",
+        Kind::Credit(_) => "credit",
+        Kind::Extends(_) => "extends",
+        Kind::Board(_) => "board",
+        Kind::Players(_) => "players",
+        Kind::Phases(_) => "phases",
+        Kind::TurnOrder(_) => "turn order",
+        Kind::Turn(None, _) => "turn",
+        Kind::AfterTurn(_) => "after each turn",
+        Kind::MustCapture { .. } => "must capture",
+        Kind::Captives { .. } => "captured pieces",
+        Kind::StuckPass => "stuck players pass",
+    };
+    Some(format!("`{word}`"))
+}
+
+/// The group of statements, such as each player's part of one zone, that a variant replaces together.
+fn family(statement: &Statement) -> Option<(&'static str, String)> {
+    match &statement.kind {
+        Kind::Line(_) | Kind::Lines(..) => Some(("lines", String::new())),
+        Kind::Turn(..) => Some(("turn", String::new())),
+        Kind::Zone { name, .. } => Some(("zone", name.key.clone())),
+        _ => None,
+    }
+}
+
+fn sweeps(statement: &Statement) -> Option<(&'static str, String)> {
+    family(statement).filter(|_| {
+        !matches!(statement.kind, Kind::Turn(Some(_), _) | Kind::Zone { owner: Some(_), .. })
+    })
+}

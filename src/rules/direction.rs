@@ -1,0 +1,183 @@
+//! Directions, which are partial maps from cell to cell, and the set operations built on them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, Track};
+use crate::bits::{Bits, Cell, CellSet};
+use crate::syntax::ast::Coord;
+
+/// An index into [`Directions`].
+pub type Dir = usize;
+
+#[derive(Debug)]
+pub struct Direction {
+    pub next: Track,
+    /// The same map as masks and shifts, one for each distance that cells move.
+    pub shifts: Vec<(CellSet, i32)>,
+}
+
+impl Direction {
+    #[inline]
+    pub fn of(&self, cell: Cell) -> Option<Cell> {
+        self.next[cell].map(Cell::from)
+    }
+
+    #[inline]
+    pub fn step<B: Bits>(&self, cells: B) -> B {
+        self.shifts
+            .iter()
+            .fold(B::EMPTY, |moved, (mask, by)| moved | (cells & B::narrow(mask)).shifted(*by))
+    }
+}
+
+/// Up to `range` steps in a direction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    pub dir: Dir,
+    pub back: Dir,
+    pub range: u16,
+}
+
+#[derive(Debug, Default)]
+pub struct Directions {
+    list: Vec<Direction>,
+    by_map: FxHashMap<Track, Dir>,
+    by_vector: FxHashMap<(Coord, (bool, bool)), Dir>,
+}
+
+impl std::ops::Index<Dir> for Directions {
+    type Output = Direction;
+
+    #[inline]
+    fn index(&self, dir: Dir) -> &Direction {
+        &self.list[dir]
+    }
+}
+
+impl Directions {
+    pub fn map(&mut self, board: &Board, next: impl Fn(Cell) -> Option<Cell>) -> Dir {
+        let next = |cell| board.cells.has(cell).then(|| next(cell)).flatten().map(|to| to as u16);
+        let next: Track = (0..board.span()).map(next).collect();
+        *self.by_map.entry(next).or_insert_with_key(|next| {
+            let mut shifts: BTreeMap<i32, CellSet> = BTreeMap::new();
+            for (from, to) in next.iter().enumerate() {
+                if let Some(to) = to {
+                    *shifts.entry(i32::from(*to) - from as i32).or_default() |=
+                        CellSet::single(from);
+                }
+            }
+            let shifts = shifts.into_iter().map(|(by, mask)| (mask, by)).collect();
+            self.list.push(Direction { next: next.clone(), shifts });
+            self.list.len() - 1
+        })
+    }
+
+    pub fn vector(&mut self, board: &Board, vector: Coord, wraps: (bool, bool)) -> Dir {
+        if let Some(&known) = self.by_vector.get(&(vector, wraps)) {
+            return known;
+        }
+        let dir = self.map(board, |cell| board.offset(cell, vector, wraps));
+        self.by_vector.insert((vector, wraps), dir);
+        dir
+    }
+
+    pub fn ray(&mut self, board: &Board, dir: Dir, range: u16) -> Ray {
+        let mut previous = vec![None; board.span()];
+        for from in board.cells.cells() {
+            if let Some(to) = self[dir].of(from) {
+                previous[to] = Some(from);
+            }
+        }
+        let back = self.map(board, |cell| previous[cell]);
+        Ray { dir, back, range: range.min(board.span() as u16) }
+    }
+
+    /// The cells reached from `from` by passing only over `through`, with the cells that stop a ray.
+    pub fn reach<B: Bits>(&self, from: B, rays: &[Ray], through: B) -> B {
+        let mut all = B::EMPTY;
+        for ray in rays {
+            let (mut front, mut reached) = (from, B::EMPTY);
+            for _ in 0..ray.range {
+                front = self[ray.dir].step(front) & !reached;
+                reached |= front;
+                front &= through;
+                if front.is_empty() {
+                    break;
+                }
+            }
+            all |= reached;
+        }
+        all
+    }
+
+    /// The cells of `through` that are joined to `from` by steps within `through`.
+    pub fn flood<B: Bits>(&self, from: B, rays: &[Ray], through: B) -> B {
+        let (mut front, mut flooded) = (from, from & through);
+        while front.any() {
+            front = rays.iter().fold(B::EMPTY, |next, ray| next | self[ray.dir].step(front))
+                & through
+                & !flooded;
+            flooded |= front;
+        }
+        flooded
+    }
+
+    /// The unbroken rows of `victims` that have `near` at one end and `far` at the other.
+    pub fn flanked<B: Bits>(&self, victims: B, near: B, far: B, rays: &[Ray]) -> B {
+        let mut flanked = B::EMPTY;
+        for ray in rays {
+            let (forward, back) = (&self[ray.dir], &self[ray.back]);
+            let mut front = forward.step(near) & victims;
+            for length in 1..=ray.range {
+                if front.is_empty() {
+                    break;
+                }
+                front = forward.step(front);
+                let mut row = front & far;
+                if row.any() {
+                    for _ in 0..length {
+                        row = back.step(row);
+                        flanked |= row;
+                    }
+                }
+                front &= victims & !near;
+            }
+        }
+        flanked
+    }
+
+    /// The cells from which an unbroken row of `victims` leads to `far`.
+    pub fn flanking<B: Bits>(&self, victims: B, far: B, rays: &[Ray]) -> B {
+        let mut flanking = B::EMPTY;
+        for ray in rays {
+            let back = &self[ray.back];
+            let mut front = back.step(far) & victims;
+            for _ in 0..ray.range {
+                front = back.step(front);
+                flanking |= front;
+                front &= victims & !far;
+                if front.is_empty() {
+                    break;
+                }
+            }
+        }
+        flanking
+    }
+
+    /// The cells of `of` that stand in a straight row of at least `length`.
+    pub fn rows<B: Bits>(&self, of: B, length: u16, axes: &[Ray]) -> B {
+        let mut rows = B::EMPTY;
+        for axis in axes {
+            let mut row = (1..length).fold(of, |ends, _| self[axis.dir].step(ends) & of);
+            if row.any() {
+                for _ in 0..length {
+                    rows |= row;
+                    row = self[axis.back].step(row);
+                }
+            }
+        }
+        rows
+    }
+}

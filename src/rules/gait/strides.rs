@@ -1,0 +1,213 @@
+//! Which steps an atom and its direction letters stand for, on squares, hexes and lines.
+
+use super::Plotter;
+use crate::bits::Cell;
+use crate::diagnostic::{Fault, Problem, Span};
+use crate::rules::board::{Facing, sixth_turn};
+use crate::rules::direction::Dir;
+use crate::rules::headings::{Family, Selection};
+use crate::syntax::ast::Coord;
+use crate::syntax::betza::{Atom, Leg, refuse};
+
+#[derive(Clone, PartialEq)]
+pub enum Stride {
+    Vector(Coord),
+    /// `length` links along a track, of which the first is one that `first` has.
+    Track {
+        track: usize,
+        first: Dir,
+        length: i32,
+    },
+}
+
+/// Left turns of 45 degrees, as (right, forward) seen from the leg before.
+const EIGHTHS: [Coord; 8] = [(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1)];
+const SIXTHS: [Coord; 6] = [(0, 1), (-1, 1), (-1, -1), (0, -1), (1, -1), (1, 1)];
+
+impl Plotter<'_> {
+    pub(super) fn first_strides(&mut self, leg: &Leg) -> Result<Vec<Stride>, Fault> {
+        let (atom, board) = (&leg.atom, self.board);
+        let Some((letters, span)) = leg.directions() else {
+            if board.has_lines() {
+                return self.along_lines(atom, |_, _| true);
+            }
+            return Ok(self.vectors(atom).into_iter().map(Stride::Vector).collect());
+        };
+        let facing = self.facing_for(span)?;
+        let on_squares = !board.hex && !board.has_lines();
+        if atom.leaps.len() > 1 && !board.has_lines() {
+            return Err(direction_on_compound(&letters, atom, span));
+        }
+        let family = if on_squares { Family::of(atom.leaps[0]) } else { Family::Leaning };
+        let selection = Selection::read(&letters, span, family, &atom.written)?;
+        if board.has_lines() {
+            return self.along_lines(atom, |_, step| selection.has(board.bearing(step, facing)));
+        }
+        let Facing((across, up)) = facing;
+        let seen = |(x, y): Coord| {
+            if on_squares {
+                (x * up - y * across, x * across + y * up)
+            } else {
+                board.bearing((x, y), facing)
+            }
+        };
+        let strides: Vec<Stride> = self
+            .vectors(atom)
+            .into_iter()
+            .filter(|&step| selection.has(seen(step)))
+            .map(Stride::Vector)
+            .collect();
+        if strides.is_empty() {
+            return Err(refuse(
+                format!("no step of `{}` goes that way on this board", atom.written),
+                span,
+            ));
+        }
+        Ok(strides)
+    }
+
+    fn facing_for(&self, span: Span) -> Result<Facing, Fault> {
+        self.facing.ok_or_else(|| crate::rules::lower::no_facing(self.player, span))
+    }
+
+    pub(super) fn next_strides(
+        &mut self,
+        before: &Stride,
+        leg: &Leg,
+        outward: bool,
+    ) -> Result<Vec<Stride>, Fault> {
+        let turns = leg
+            .directions()
+            .map(|(letters, span)| {
+                Ok((Selection::read(&letters, span, Family::Turn, &leg.atom.written)?, span))
+            })
+            .transpose()?;
+        let step = match *before {
+            Stride::Vector(step) => step,
+            Stride::Track { track, .. } => {
+                if let Some((turns, span)) = &turns
+                    && EIGHTHS.iter().any(|&turn| turn.0 != 0 && turns.has(turn))
+                {
+                    return Err(refuse(
+                        "on a board of lines a later leg goes `f` or `b`, or any way but back",
+                        *span,
+                    ));
+                }
+                let allowed = |next: usize, _| match &turns {
+                    None if outward => next == track,
+                    None => next != track ^ 1,
+                    Some((turns, _)) => {
+                        next == track && turns.has((0, 1))
+                            || next == track ^ 1 && turns.has((0, -1))
+                    }
+                };
+                return self.along_lines(&leg.atom, allowed);
+            }
+        };
+        let mut vectors = self.vectors(&leg.atom);
+        match turns {
+            None if outward => {
+                let cosine = |other: &Coord| {
+                    let (a, b) = (self.board.on_page(step), self.board.on_page(*other));
+                    (1e6 * (a.0 * b.0 + a.1 * b.1) / b.0.hypot(b.1)).round() as i64
+                };
+                let straightest = vectors.iter().map(cosine).max();
+                vectors.retain(|vector| Some(cosine(vector)) == straightest);
+            }
+            None => {
+                // After a 45-degree turn the leg before is no longer a step of the atom as written.
+                if !vectors.contains(&step) {
+                    vectors = self.reflections(step);
+                }
+                vectors.retain(|&vector| vector != (-step.0, -step.1));
+            }
+            Some((turns, span)) => vectors = self.turned(step, &turns, span)?,
+        }
+        Ok(vectors.into_iter().map(Stride::Vector).collect())
+    }
+
+    fn turned(&self, step: Coord, turns: &Selection, span: Span) -> Result<Vec<Coord>, Fault> {
+        if self.board.hex {
+            if turns.has((1, 0)) || turns.has((-1, 0)) {
+                return Err(refuse("hexes have no right-angled turn", span)
+                    .hint("`fs` turns by 60 degrees, and `bs` by 120"));
+            }
+            let steps = std::iter::successors(Some(step), |&step| Some(sixth_turn(step)));
+            return Ok(steps
+                .zip(SIXTHS)
+                .filter(|&(_, turn)| turns.has(turn))
+                .map(|(step, _)| step)
+                .collect());
+        }
+        let length = step.0.abs().max(step.1.abs());
+        let oblique = Family::of((length, step.0.abs().min(step.1.abs()))) == Family::Oblique;
+        let mut vectors = Vec::new();
+        for (eighths, _) in EIGHTHS.iter().enumerate().filter(|&(_, &turn)| turns.has(turn)) {
+            let (x, y) = (0..eighths / 2).fold(step, |(x, y), _| (-y, x));
+            vectors.push(match eighths % 2 {
+                0 => (x, y),
+                _ if oblique => {
+                    return Err(refuse("this leap cannot turn by 45 degrees", span)
+                        .hint("use f, b, l, r or s, or no direction"));
+                }
+                _ => ((x - y).signum() * length, (x + y).signum() * length),
+            });
+        }
+        Ok(vectors)
+    }
+
+    fn vectors(&self, atom: &Atom) -> Vec<Coord> {
+        atom.leaps.iter().flat_map(|&leap| self.reflections(leap)).collect()
+    }
+
+    fn reflections(&self, (x, y): Coord) -> Vec<Coord> {
+        let turn =
+            |&(x, y): &Coord| Some(if self.board.hex { sixth_turn((x, y)) } else { (-y, x) });
+        let mut all: Vec<Coord> = [(x, y), (y, x)]
+            .into_iter()
+            .flat_map(|step| std::iter::successors(Some(step), turn).take(6))
+            .collect();
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
+
+    /// The atom along each track, from the links that `allowed` accepts by track and step.
+    fn along_lines(
+        &mut self,
+        atom: &Atom,
+        allowed: impl Fn(usize, Coord) -> bool,
+    ) -> Result<Vec<Stride>, Fault> {
+        let (board, (length, aside)) = (self.board, atom.leaps[0]);
+        if aside != 0 {
+            return Err(Problem::unsupported(format!(
+                "`{}` has no meaning on a board of lines",
+                atom.written
+            ))
+            .at(atom.span)
+            .hint("W is one step along any line, D is two, and R is any number"));
+        }
+        let mut strides = Vec::new();
+        for (track, links) in board.tracks.iter().enumerate() {
+            let link = |from: Cell| {
+                let to = Cell::from(links[from]?);
+                let (start, end) = (board.coord(from), board.coord(to));
+                allowed(track, (end.0 - start.0, end.1 - start.1)).then_some(to)
+            };
+            let first = self.directions.map(board, link);
+            if !self.directions[first].shifts.is_empty() {
+                strides.push(Stride::Track { track, first, length });
+            }
+        }
+        Ok(strides)
+    }
+}
+
+fn direction_on_compound(letters: &str, atom: &Atom, span: Span) -> Fault {
+    let part = |stepper: &str, slider: &str| {
+        format!("{letters}{}", atom.written.replace('K', stepper).replace('Q', slider))
+    };
+    let (straight, diagonal) = (part("W", "R"), part("F", "B"));
+    refuse(format!("programs disagree on what `{letters}{}` means", atom.written), span)
+        .hint(format!("write `{straight}`, or `{straight}{diagonal}` to take in the diagonals"))
+}

@@ -1,0 +1,66 @@
+//! What a game says of itself, and its rules in normal form.
+
+use super::Lowerer;
+use crate::diagnostic::Span;
+use crate::rules::{Description, normal};
+use crate::syntax::ast::StatementKind as Kind;
+use crate::text;
+
+impl Lowerer<'_> {
+    /// Part of a file in normal form, with each name spelt as it was declared.
+    pub fn reprint(&self, span: Span) -> String {
+        let spell = |written: &str, likely_player: bool| {
+            let key = text::fold(written);
+            let player = || {
+                self.rules
+                    .players
+                    .iter()
+                    .map(|seat| &seat.name)
+                    .find(|name| text::fold(name) == key)
+            };
+            let declared = self.names.get(key.as_str()).map(|declared| &declared.name.text);
+            let spelt =
+                if likely_player { player().or(declared) } else { declared.or_else(player) };
+            spelt.cloned().unwrap_or(key)
+        };
+        text_safe(&self.tokens[span.file as usize].reprint(
+            &self.rules.sources.file(span).text,
+            span,
+            &spell,
+        ))
+    }
+
+    pub fn describe(&mut self, fallback_title: &str) {
+        let mut description =
+            Description { title: text::printable(fallback_title), ..Description::default() };
+        let mut lines = Vec::new();
+        for statement in self.statements {
+            let mut line = None;
+            match &statement.kind {
+                Kind::Title(title) => description.title = title.clone(),
+                Kind::Author(author) => description.author = Some(author.clone()),
+                Kind::About(about) => description.about = Some(about.clone()),
+                Kind::Credit(credit) => description.credit = Some(credit.clone()),
+                Kind::Prose(_, prose) => description.prose.push(prose.clone()),
+                Kind::Option(name, default) => {
+                    let value = self.reprint(self.settings.get(&name.key).unwrap_or(default).span);
+                    line = Some(format!("option {} = {value}", name.text));
+                    description.options.push((name.text.clone(), value));
+                }
+                _ => {}
+            }
+            if let Some((group, ordered)) = normal::place(&statement.kind) {
+                let line = line.unwrap_or_else(|| self.reprint(statement.span));
+                lines
+                    .push(((group, if ordered { String::new() } else { text::fold(&line) }), line));
+            }
+        }
+        lines.sort_by(|a, b| a.0.cmp(&b.0));
+        description.normal_form = lines.into_iter().map(|(_, line)| line).collect();
+        self.rules.description = description;
+    }
+}
+
+fn text_safe(lines: &str) -> String {
+    lines.lines().map(text::printable).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,67 @@
+//! End rules.
+
+use super::scope::{Context, Scope};
+use super::{Lowered, Lowerer, pick};
+use crate::rules::core::{End, Player, Test, Verdict};
+use crate::syntax::ast::{EndRule, Outcome, StatementKind};
+
+impl Lowerer<'_> {
+    pub fn ends(&mut self) {
+        for (written, span) in self.each(pick!(StatementKind::End(end) => end)) {
+            let cases = self.cases(written);
+            if let Some(cases) = self.report(cases) {
+                let name =
+                    written.name.as_ref().map(|name| format!("{}: ", name.key)).unwrap_or_default();
+                let text = name + &self.reprint(written.span);
+                self.rules.ends.push(End { cases, adjudication: written.adjudication, text, span });
+            }
+        }
+    }
+
+    /// `own` is the rule's subject, or the player to move if it has none.
+    fn cases(&mut self, written: &EndRule) -> Lowered<Vec<(Test, Verdict)>> {
+        let scope = |player: Player| Scope::new(Context::End, Some(player));
+        let verdict = match &written.outcome {
+            Outcome::Draw => Verdict::Draw,
+            Outcome::Best { most, score } => {
+                let scores = self.all_players().map(|player| self.number(score, &scope(player)));
+                Verdict::Best { most: *most, scores: scores.collect::<Lowered<_>>()? }
+            }
+            Outcome::Decided { subject, wins } => {
+                let subjects = match subject {
+                    Some(subject) => self.who(subject, &Scope::new(Context::End, None))?,
+                    // If it holds for several, it is the one who has just moved that it decides for.
+                    None => {
+                        self.rules.uses_last_player = true;
+                        let last =
+                            self.all_players().map(|player| (Test::LastMover(player), player));
+                        last.chain(
+                            self.all_players().map(|player| (!Test::LastMover(player), player)),
+                        )
+                        .collect()
+                    }
+                };
+                let verdict = if *wins { Verdict::Wins } else { Verdict::Loses };
+                let case = |(when, player)| {
+                    Ok((
+                        Test::all([when, self.test(&written.when, &scope(player))?]),
+                        verdict(player),
+                    ))
+                };
+                return subjects.into_iter().map(case).collect();
+            }
+        };
+        let mut tests = self
+            .all_players()
+            .map(|player| self.test(&written.when, &scope(player)))
+            .collect::<Lowered<Vec<_>>>()?;
+        if tests.iter().all(|test| *test == tests[0]) {
+            return Ok(vec![(tests.remove(0), verdict)]);
+        }
+        Ok(tests
+            .into_iter()
+            .enumerate()
+            .map(|(player, test)| (Test::all([Test::ToMove(player), test]), verdict.clone()))
+            .collect())
+    }
+}

@@ -1,0 +1,315 @@
+//! Checks the types of expressions, and lowers them.
+
+use super::scope::{Context, Scope};
+use super::value::Value;
+use super::{Lowered, Lowerer, too_deep};
+use crate::bits::CellSet;
+use crate::diagnostic::{Problem, Span};
+use crate::limits;
+use crate::rules::core::{Arithmetic, Cells, Layers, Number, Test};
+use crate::syntax::ast::{Expr, ExprKind, Operator, Who};
+
+impl Lowerer<'_> {
+    pub fn cells(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Cells> {
+        self.value(expr, scope)?.into_cells(expr.span)
+    }
+
+    /// The whole board if no squares are given.
+    pub fn cells_or_all(&mut self, expr: Option<&Expr>, scope: &Scope) -> Lowered<Cells> {
+        expr.map_or(Ok(self.everywhere()), |expr| self.cells(expr, scope))
+    }
+
+    pub fn number(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Number> {
+        self.value(expr, scope)?.into_number(expr.span)
+    }
+
+    pub fn test(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Test> {
+        self.value(expr, scope)?.into_test(expr.span)
+    }
+
+    pub fn test_or_true(&mut self, expr: Option<&Expr>, scope: &Scope) -> Lowered<Test> {
+        expr.map_or(Ok(Test::Const(true)), |expr| self.test(expr, scope))
+    }
+
+    pub fn fixed_cells(
+        &mut self,
+        expr: &Expr,
+        scope: &Scope,
+        what: &'static str,
+    ) -> Lowered<CellSet> {
+        self.cells(expr, scope)?
+            .as_constant()
+            .ok_or_else(|| Problem::NotConstant(what).at(expr.span))
+    }
+
+    pub fn fixed_number(
+        &mut self,
+        expr: &Expr,
+        scope: &Scope,
+        what: &'static str,
+        low: i32,
+        high: i32,
+    ) -> Lowered<i32> {
+        match self.number(expr, scope)? {
+            Number::Const(found) if (low..=high).contains(&found) => Ok(found),
+            Number::Const(found) => {
+                Err(Problem::OutOfRange { what, low, high, found }.at(expr.span))
+            }
+            _ => Err(Problem::NotConstant(what).at(expr.span)),
+        }
+    }
+
+    pub fn everywhere(&self) -> Cells {
+        Cells::constant(self.rules.board.cells)
+    }
+
+    pub fn empty(&self) -> Cells {
+        self.everywhere().minus(Cells::Layer(Layers::OCCUPIED))
+    }
+
+    pub fn value(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Value> {
+        let value = self.nested(expr.span, |this| this.unmeasured(expr, scope))?;
+        // These can be far larger than their text.
+        if matches!(*expr.kind, ExprKind::Name(_) | ExprKind::Call { .. } | ExprKind::Chain(..)) {
+            let (size, depth) = value.part().measure();
+            self.spend(size, expr.span)?;
+            if depth > limits::OPERATOR_DEPTH {
+                return Err(too_deep(expr.span));
+            }
+        }
+        Ok(value)
+    }
+
+    fn unmeasured(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Value> {
+        let span = expr.span;
+        Ok(match &*expr.kind {
+            ExprKind::Number(number) => Value::Number(Number::Const(*number)),
+            ExprKind::Square(_)
+            | ExprKind::Rectangle(..)
+            | ExprKind::Band { .. }
+            | ExprKind::Edge { .. } => {
+                Value::Squares(Cells::constant(self.written_squares(expr, scope)?))
+            }
+            ExprKind::Name(name) => self.name(name, scope)?,
+            ExprKind::Player(_) => {
+                let problem = Problem::WrongType {
+                    found: "a player",
+                    expected: "pieces, squares or a number are",
+                };
+                return Err(problem
+                    .at(span)
+                    .hint("their pieces are `pieces of next player` or `pieces of last player`"));
+            }
+            ExprKind::List(items) => union(self.values(items, scope)?)?,
+            ExprKind::Chain(first, rest) => match self.player_in_check(first, rest, scope) {
+                Some(who) => Value::Test(self.in_check(Some(&who), span, scope)?),
+                None => self.chain(first, rest, scope)?,
+            },
+            ExprKind::Or(items) => {
+                let values = self.values(items, scope)?;
+                if values.iter().all(|(value, _)| value.is_set()) {
+                    union(values)?
+                } else {
+                    Value::Test(Test::one_of(tests(values)?))
+                }
+            }
+            ExprKind::And(items) => Value::Test(Test::all(tests(self.values(items, scope)?)?)),
+            ExprKind::Of(inner, who) => {
+                let owners = self.who(who, scope)?;
+                self.relative(inner, &owners, scope)?
+            }
+            ExprKind::Sided(side, inner) => {
+                self.relative(inner, &self.side_owners(*side, span, scope)?, scope)?
+            }
+            ExprKind::AttackedBy(who) => {
+                let sides = self.who(who, scope)?;
+                Value::Squares(Cells::union(
+                    sides.into_iter().map(|(when, player)| Cells::Attacked(player).when(when)),
+                ))
+            }
+            ExprKind::Extreme { highest, axis, of } => Value::Number(Number::Extreme {
+                highest: *highest,
+                axis: *axis,
+                of: self.cells(of, scope)?,
+            }),
+            ExprKind::Call { name, arguments, along } => {
+                self.call(name, arguments, along.as_ref(), scope)?
+            }
+            _ => Value::Test(self.simple_test(expr, scope)?),
+        })
+    }
+
+    fn simple_test(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Test> {
+        Ok(match &*expr.kind {
+            ExprKind::Compare(left, comparison, right) => {
+                self.number(left, scope)?.compare(*comparison, self.number(right, scope)?)
+            }
+            ExprKind::Not(inner) => !self.test(inner, scope)?,
+            ExprKind::Any(inner) => Test::any(without_whole(self.cells(inner, scope)?)),
+            ExprKind::No(inner) => !Test::any(without_whole(self.cells(inner, scope)?)),
+            ExprKind::All(inner) => self.all(inner, scope)?,
+            ExprKind::Repeated(times) => {
+                scope.require(&[Context::End], "repeated", "in an end rule", expr.span)?;
+                self.rules.minds_repetition = true;
+                Test::Repeated(
+                    self.fixed_number(times, scope, "the number of times", 2, 1000)? as u32
+                )
+            }
+            ExprKind::Stuck(who) => self.for_player(who, scope, Test::Stuck)?,
+            ExprKind::ToMove(who) => self.for_player(who, scope, Test::ToMove)?,
+            ExprKind::InCheck(who) => self.in_check(who.as_ref(), expr.span, scope)?,
+            ExprKind::During(phase) => {
+                let (slot, index) = self.phase(phase)?;
+                Number::Counter(slot).equals(index)
+            }
+            ExprKind::Can(step) => {
+                let side = scope.side("can", expr.span)?;
+                let rule =
+                    self.step(step, &mut Scope { context: Context::Turn, ..scope.clone() })?;
+                self.rules.probes.push((side, rule));
+                Test::Can(self.rules.probes.len() - 1)
+            }
+            _ => unreachable!("`unmeasured` takes every other kind"),
+        })
+    }
+
+    fn values(&mut self, items: &[Expr], scope: &Scope) -> Lowered<Vec<(Value, Span)>> {
+        items.iter().map(|item| Ok((self.value(item, scope)?, item.span))).collect()
+    }
+
+    /// `all X in Y`, where Y is all that follows the last `in`.
+    fn all(&mut self, inner: &Expr, scope: &Scope) -> Lowered<Test> {
+        if let ExprKind::Chain(first, rest) = &*inner.kind
+            && let Some(split) = rest.iter().rposition(|(operator, _)| *operator == Operator::In)
+        {
+            let members = self.chain(first, &rest[..split], scope)?.into_cells(first.span)?;
+            let outer = self
+                .chain(&rest[split].1, &rest[split + 1..], scope)?
+                .into_cells(rest[split].1.span)?;
+            return Ok(Test::within(members, outer));
+        }
+        Err(Problem::unsupported("`all` needs `in` and a place")
+            .at(inner.span)
+            .hint("write it like `all own in far rank`"))
+    }
+
+    /// `White in check` reads like a set in a zone, and is told apart only by `check` being no zone.
+    fn player_in_check(
+        &self,
+        first: &Expr,
+        rest: &[(Operator, Expr)],
+        scope: &Scope,
+    ) -> Option<Who> {
+        let [(Operator::In, place)] = rest else { return None };
+        match (&*first.kind, &*place.kind) {
+            (_, ExprKind::Name(name)) if name.key != "check" || self.is_declared(name, scope) => {
+                None
+            }
+            (ExprKind::Player(who), ExprKind::Name(_)) => Some(who.clone()),
+            (ExprKind::Name(player), ExprKind::Name(_)) => Some(Who::Named(player.clone())),
+            _ => None,
+        }
+    }
+
+    fn in_check(&mut self, who: Option<&Who>, span: Span, scope: &Scope) -> Lowered<Test> {
+        if !self.rules.has_royals() {
+            let problem = Problem::OutOfPlace {
+                word: "in check".into(),
+                place: "in a game with a royal piece",
+            };
+            return Err(problem.at(span).hint("add `royal` to the piece that must be kept safe"));
+        }
+        match who {
+            Some(who) => self.for_player(who, scope, Test::InCheck),
+            None if scope.context == Context::End => {
+                self.for_player(&Who::Next(span), scope, Test::InCheck)
+            }
+            None => Ok(Test::InCheck(scope.side("in check", span)?)),
+        }
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(Operator, Expr)], scope: &Scope) -> Lowered<Value> {
+        let (mut left, mut span) = (self.value(first, scope)?, first.span);
+        for (operator, operand) in rest {
+            let right = self.value(operand, scope)?;
+            left = match (operator, Arithmetic::from_operator(*operator)) {
+                (Operator::Plus, _) if left.is_set() => {
+                    union(vec![(left, span), (right, operand.span)])?
+                }
+                (Operator::Minus, _) if left.is_set() => {
+                    return Err(left.mismatch("a number is", span).hint(if right.is_set() {
+                        "to leave some out, write `except`"
+                    } else {
+                        "put a sum in brackets, as in `rank (size - 1)`"
+                    }));
+                }
+                (_, Some(operation)) => {
+                    let (left, right) = (left.into_number(span)?, right.into_number(operand.span)?);
+                    match (operation, &right) {
+                        (Arithmetic::Divide, Number::Const(0)) => {
+                            return Err(Problem::DivisionByZero.at(operand.span));
+                        }
+                        (Arithmetic::Divide, Number::Const(_)) => {}
+                        (Arithmetic::Divide, _) => {
+                            return Err(Problem::NotConstant("a divisor").at(operand.span));
+                        }
+                        _ => {}
+                    }
+                    Value::Number(left.apply(operation, right))
+                }
+                _ => self.filter((left, span), *operator == Operator::In, (right, operand.span))?,
+            };
+            span = span.to(operand.span);
+        }
+        Ok(left)
+    }
+
+    /// `X in Y` or `X except Y`. A piece is in Y if any of its squares is.
+    fn filter(
+        &self,
+        (left, left_span): (Value, Span),
+        inside: bool,
+        (right, right_span): (Value, Span),
+    ) -> Lowered<Value> {
+        let (breed, other) = (left.breed(), right.breed());
+        let (cells, place) = (left.into_cells(left_span)?, right.into_cells(right_span)?);
+        let partial = other.is_none() && breed.is_some_and(|breed| self.may_be_big(breed));
+        let cells = match (inside, partial) {
+            (true, true) => Cells::Whole(Box::new(cells.and(place))),
+            (true, false) => cells.and(place),
+            (false, true) => cells.minus(Cells::Whole(Box::new(place))),
+            (false, false) => cells.minus(place),
+        };
+        Ok(Value::set(
+            cells,
+            breed.map(|breed| {
+                other.filter(|_| inside).map_or(breed.some(), |other| breed.intersection(other))
+            }),
+        ))
+    }
+}
+
+/// Whether a set is empty does not depend on rounding it out to whole pieces.
+fn without_whole(cells: Cells) -> Cells {
+    match cells {
+        Cells::Whole(inner) => *inner,
+        other => other,
+    }
+}
+
+fn tests(values: Vec<(Value, Span)>) -> Lowered<Vec<Test>> {
+    values.into_iter().map(|(value, span)| value.into_test(span)).collect()
+}
+
+/// Pieces if all of the parts are, and otherwise squares.
+pub fn union(values: Vec<(Value, Span)>) -> Lowered<Value> {
+    let breeds: Option<Vec<_>> = values.iter().map(|(value, _)| value.breed()).collect();
+    let cells = values
+        .into_iter()
+        .map(|(value, span)| value.into_cells(span))
+        .collect::<Lowered<Vec<_>>>()?;
+    Ok(Value::set(
+        Cells::union(cells),
+        breeds.and_then(|breeds| breeds.into_iter().reduce(|all, breed| all.union(breed))),
+    ))
+}

@@ -1,0 +1,246 @@
+//! Lowers declarations to [`Rules`]. Each declaration is lowered apart, so that one run finds many faults.
+
+mod board;
+mod counters;
+mod describe;
+mod end;
+mod expression;
+mod functions;
+mod kinds;
+mod movement;
+mod names;
+mod players;
+mod scope;
+mod setup;
+mod squares;
+mod step;
+mod turn;
+mod value;
+
+pub use players::no_facing;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Rules;
+use super::board::Board;
+use super::core::Player;
+use super::declarations::Declarations;
+use super::piece::KindId;
+use crate::diagnostic::{Fault, Problem, Source, Span};
+use crate::syntax::ast::{Expr, Piece, Statement, StatementKind};
+use crate::syntax::{self, Tokens};
+use crate::{limits, text};
+use names::Declared;
+use value::Value;
+
+type Lowered<T> = Result<T, Fault>;
+
+struct Lowerer<'a> {
+    statements: &'a [Statement],
+    tokens: &'a [Tokens],
+    /// Options set from outside, by key.
+    settings: &'a FxHashMap<String, Expr>,
+    rules: Rules,
+    faults: Vec<Fault>,
+    names: FxHashMap<&'a str, Declared<'a>>,
+    pieces: Vec<&'a Piece>,
+    used: FxHashSet<String>,
+    /// Zones and options, by key and point of view.
+    known: FxHashMap<(&'a str, Option<Player>), Value>,
+    moves: FxHashMap<(KindId, Player), Vec<movement::Group<'a>>>,
+    /// The definitions being written out, to catch one that uses itself.
+    expanding: Vec<String>,
+    depth: usize,
+    size: usize,
+}
+
+/// The rules, and every error and warning in file order. The rules are whole only if there is no error.
+pub fn lower(
+    mut declarations: Declarations,
+    settings: &[(String, String)],
+    fallback_title: &str,
+) -> (Rules, Vec<Fault>) {
+    let settings = read_settings(&mut declarations, settings);
+    let Declarations { statements, sources, tokens, mut faults, lost_words, base_missing } =
+        declarations;
+    let board = Board::full(limits::BOARD_SIDE, limits::BOARD_SIDE);
+    let mut lowerer = Lowerer {
+        statements: &statements,
+        tokens: &tokens,
+        settings: &settings,
+        rules: Rules { sources, board, ..Rules::default() },
+        faults: Vec::new(),
+        names: FxHashMap::default(),
+        pieces: Vec::new(),
+        used: FxHashSet::default(),
+        known: FxHashMap::default(),
+        moves: FxHashMap::default(),
+        expanding: Vec::new(),
+        depth: 0,
+        size: 0,
+    };
+    if !base_missing {
+        lowerer.game(fallback_title);
+    }
+    // What was lost to a syntax error may have declared the very thing that now seems missing.
+    let follows_from_loss = |fault: &Fault| match fault.problem() {
+        Problem::Unknown { name, .. } => lost_words.contains(&text::fold(name)),
+        Problem::Missing(word) => {
+            lost_words.iter().any(|lost| text::closest(lost, [*word]).is_some())
+        }
+        problem => problem.is_warning() && !lost_words.is_empty(),
+    };
+    faults.extend(lowerer.faults.into_iter().filter(|fault| !follows_from_loss(fault)));
+    faults.sort_by_key(|fault| fault.span());
+    faults.dedup_by_key(|fault| (fault.span(), fault.problem().is_warning()));
+    (lowerer.rules, faults)
+}
+
+/// Each setting becomes a one-line source of its own, so that its faults are shown like any other.
+fn read_settings(
+    declarations: &mut Declarations,
+    settings: &[(String, String)],
+) -> FxHashMap<String, Expr> {
+    let mut values = FxHashMap::default();
+    for (name, value) in settings {
+        let (name, value) = (text::tidy(name.trim()), text::tidy(value));
+        let source = Source {
+            name: format!("the setting of {}", text::excerpt(&name)),
+            text: value.clone(),
+            extended_at: None,
+        };
+        let file = declarations.sources.add(source);
+        let options = || {
+            declarations.statements.iter().filter_map(|statement| match &statement.kind {
+                StatementKind::Option(name, _) => Some(name.text.as_str()),
+                _ => None,
+            })
+        };
+        let parsed = if options().any(|option| text::fold(option) == text::fold(&name)) {
+            syntax::parse_value(&value, file)
+        } else {
+            let hint = match text::listed(options(), "and") {
+                none if none.is_empty() => "this game has no options".into(),
+                all => format!("this game has {all}"),
+            };
+            Err(Problem::unknown("option", &name).at(Span::new(file, 0..value.len())).hint(hint))
+        };
+        declarations.tokens.push(Tokens::default());
+        match parsed {
+            Ok((expr, tokens)) => {
+                declarations.tokens[file] = tokens;
+                values.insert(text::fold(&name), expr);
+            }
+            Err(fault) => declarations.faults.push(fault),
+        }
+    }
+    values
+}
+
+impl<'a> Lowerer<'a> {
+    fn game(&mut self, fallback_title: &str) {
+        self.declare_names();
+        let (board, players) = (self.board(), self.players());
+        // Nothing else has a meaning without these.
+        if [self.report(board), self.report(players)].contains(&None) || self.kinds().is_none() {
+            return;
+        }
+        self.counters();
+        self.check_options();
+        self.zones();
+        self.setup();
+        self.piece_rules();
+        self.turns();
+        self.ends();
+        self.describe(fallback_title);
+        if self.faults.iter().all(|fault| fault.problem().is_warning()) {
+            self.warn_of_unused();
+        }
+    }
+
+    /// Keeps the fault, if there is one, and carries on.
+    fn report<T>(&mut self, result: Lowered<T>) -> Option<T> {
+        result.map_err(|fault| self.faults.push(fault)).ok()
+    }
+
+    /// The statements that `pick` takes, with their spans.
+    fn each<T, F>(&self, pick: F) -> impl Iterator<Item = (T, Span)> + use<'a, T, F>
+    where
+        F: Fn(&'a StatementKind) -> Option<T>,
+    {
+        self.statements
+            .iter()
+            .filter_map(move |statement| Some((pick(&statement.kind)?, statement.span)))
+    }
+
+    fn spend(&mut self, size: usize, span: Span) -> Lowered<()> {
+        self.size += size;
+        if self.size > limits::RULE_SIZE {
+            let problem = Problem::Limit {
+                what: "the size of the rules, written out in full,",
+                limit: limits::RULE_SIZE,
+            };
+            return Err(problem.at(span));
+        }
+        Ok(())
+    }
+
+    /// Runs `lower` one level deeper.
+    fn nested<T>(&mut self, span: Span, lower: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
+        self.spend(1, span)?;
+        if self.depth >= limits::OPERATOR_DEPTH {
+            return Err(too_deep(span));
+        }
+        self.depth += 1;
+        let lowered = lower(self);
+        self.depth -= 1;
+        lowered
+    }
+
+    /// Runs `lower` to write out the definition `name`, which is used at `span`.
+    fn expand<T>(
+        &mut self,
+        name: &str,
+        span: Span,
+        lower: impl FnOnce(&mut Self) -> Lowered<T>,
+    ) -> Lowered<T> {
+        let key = text::fold(name);
+        if self.expanding.contains(&key) {
+            return Err(Problem::Circular(text::excerpt(name)).at(span));
+        }
+        if self.expanding.len() >= limits::NESTING {
+            return Err(Problem::Limit {
+                what: "this chain of definitions",
+                limit: limits::NESTING,
+            }
+            .at(span));
+        }
+        self.expanding.push(key);
+        let lowered = lower(self);
+        self.expanding.pop();
+        lowered
+    }
+
+    /// Hints cost a search each, and only so many faults are shown.
+    fn suggest<'n>(
+        &self,
+        word: &str,
+        candidates: impl IntoIterator<Item = &'n str>,
+    ) -> Option<String> {
+        (self.faults.len() < 10 * limits::MESSAGES)
+            .then(|| text::did_you_mean(word, candidates))
+            .flatten()
+    }
+}
+
+fn too_deep(span: Span) -> Fault {
+    Problem::Limit { what: "the depth of this rule", limit: limits::OPERATOR_DEPTH }.at(span)
+}
+
+/// Picks the statements that match a pattern: `pick!(Kind::Board(board) => board)`.
+macro_rules! pick {
+    ($pattern:pat => $value:expr) => {
+        |kind| if let $pattern = kind { Some($value) } else { None }
+    };
+}
+use pick;

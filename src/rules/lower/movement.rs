@@ -1,0 +1,325 @@
+//! A piece's moves, castling and promotion.
+
+use std::sync::Arc;
+
+use super::scope::{Context, Scope};
+use super::value::Breed;
+use super::{Lowered, Lowerer};
+use crate::diagnostic::{Problem, Span};
+use crate::rules::board::Facing;
+use crate::rules::core::{Cells, Effect, Layers, ORIGIN, Player, Rule, SELF, Test, Way};
+use crate::rules::direction::Dir;
+use crate::rules::gait::{Gait, Hop, Leg, Onto, Path, Plotter};
+use crate::rules::piece::KindId;
+use crate::rules::walk::Part;
+use crate::syntax::ast::{Clause, Expr, Moves, Name, Step};
+use crate::syntax::betza::{Betza, UNLIMITED, refuse};
+
+/// Ways of moving that have the same sequel.
+#[derive(Clone)]
+pub struct Group<'a> {
+    pub ways: Vec<Way>,
+    pub sequel: Sequel<'a>,
+}
+
+#[derive(Clone)]
+pub enum Sequel<'a> {
+    Written(&'a Step),
+    Lowered(Rule),
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn move_groups(&mut self, kind: KindId, side: Player) -> Vec<Group<'a>> {
+        if let Some(groups) = self.moves.get(&(kind, side)) {
+            return groups.clone();
+        }
+        // Stands in while the moves are lowered, in case one of them asks `can { move }`.
+        self.moves.insert((kind, side), Vec::new());
+        let clauses = self.move_clauses(kind);
+        let clauses = self.report(clauses).unwrap_or_default();
+        let letters =
+            |betza: &Betza| betza.terms.iter().flat_map(|term| &term.legs).any(|leg| leg.has('e'));
+        let takes_en_passant = clauses.iter().any(|(clause, _)| matches!(clause, Clause::Moves(moves) if moves.betza.as_ref().is_some_and(letters)));
+        let mut groups = vec![Group { ways: Vec::new(), sequel: Sequel::Lowered(Rule::NOTHING) }];
+        for (clause, span) in clauses {
+            let lowered =
+                match clause {
+                    Clause::Moves(moves) => self
+                        .way(moves, *span, kind, side, takes_en_passant)
+                        .map(|way| match &moves.then {
+                            None => groups[0].ways.push(way),
+                            Some(then) => groups
+                                .push(Group { ways: vec![way], sequel: Sequel::Written(then) }),
+                        }),
+                    Clause::Castles { distance, partner } => self
+                        .castling(distance, partner, *span, kind, side)
+                        .map(|both| groups.extend(both)),
+                    _ => Ok(()),
+                };
+            self.report(lowered);
+        }
+        groups.retain(|group| !group.ways.is_empty());
+        self.moves.insert((kind, side), groups.clone());
+        groups
+    }
+
+    /// A kind's clauses, with those that it borrows by `moves like`.
+    fn move_clauses(&mut self, kind: KindId) -> Lowered<Vec<&'a (Clause, Span)>> {
+        let mut clauses = Vec::new();
+        for clause in &self.pieces[kind].clauses {
+            match &clause.0 {
+                Clause::MovesLike(model) => {
+                    let borrowed = self.kind(model, &Scope::fixed())?;
+                    let borrowed =
+                        self.expand(&format!("moves like {}", model.text), model.span, |this| {
+                            this.move_clauses(borrowed)
+                        })?;
+                    self.spend(borrowed.len() + 1, model.span)?;
+                    clauses.extend(
+                        borrowed
+                            .into_iter()
+                            .filter(|(clause, _)| matches!(clause, Clause::Moves(_))),
+                    );
+                }
+                _ => clauses.push(clause),
+            }
+        }
+        Ok(clauses)
+    }
+
+    fn way(
+        &mut self,
+        moves: &Moves,
+        span: Span,
+        kind: KindId,
+        side: Player,
+        takes_en_passant: bool,
+    ) -> Lowered<Way> {
+        let scope = self.piece_scope(Context::Piece, kind, Some(side));
+        let gait = self.gait(moves.betza.as_ref(), kind, side, takes_en_passant)?;
+        let from = moves.from.as_ref().map(|from| self.cells(from, &scope)).transpose()?;
+        let when = Test::all(
+            from.map(touches).into_iter().chain([self.test_or_true(moves.when.as_ref(), &scope)?]),
+        );
+        let to = self.cells_or_all(moves.to.as_ref(), &scope)?;
+        if gait.captures() && (Part::Test(&when).looks_ahead() || Part::Cells(&to).looks_ahead()) {
+            return Err(Problem::unsupported(
+                "attacks are worked out from capturing moves, so such a move cannot depend on them",
+            )
+            .at(span)
+            .hint("test it after the move instead: `then require no self in attacked by enemy`"));
+        }
+        let ends = !gait.paths().is_empty() && gait.paths().iter().all(Path::always_captures);
+        if moves.chain.is_some_and(|chain| !chain.may_stop) && !ends {
+            return Err(Problem::unsupported(
+                "a chain that must go on has to capture with every jump, or it would never end",
+            )
+            .at(span)
+            .hint("write `may chain`, which lets the piece stop anywhere"));
+        }
+        Ok(Way { gait, chain: moves.chain, when, to, text: self.reprint(span).into() })
+    }
+
+    fn plotter(&mut self, side: Option<Player>, takes_en_passant: bool) -> Plotter<'_> {
+        let rules = &mut self.rules;
+        let seat = side.map(|side| &rules.players[side]);
+        Plotter {
+            board: &rules.board,
+            directions: &mut rules.directions,
+            facing: seat.map_or(Some(Facing::UP), |seat| seat.facing),
+            player: seat.map_or("", |seat| &seat.name),
+            takes_en_passant,
+        }
+    }
+
+    /// `None` is `anywhere`.
+    pub fn gait(
+        &mut self,
+        betza: Option<&Betza>,
+        kind: KindId,
+        side: Player,
+        takes_en_passant: bool,
+    ) -> Lowered<Arc<Gait>> {
+        let Some(betza) = betza else { return Ok(Arc::new(Gait::Anywhere)) };
+        self.spend(1, betza.span)?;
+        let gait = self.plotter(Some(side), takes_en_passant).gait(betza)?;
+        self.spend(gait.paths().iter().map(|path| path.legs.len()).sum(), betza.span)?;
+        if gait.paths().iter().any(|path| path.first_move_only) {
+            self.unmoved_layer();
+            self.rules.kinds[kind].minds_first_move = true;
+        }
+        if let Some(span) =
+            betza.terms.iter().flat_map(|term| &term.legs).find_map(|leg| leg.find('e'))
+        {
+            if self.rules.kinds[kind].is_big() {
+                return Err(refuse("a piece of several squares cannot capture en passant", span));
+            }
+            let layers = &mut self.rules.layers;
+            layers.passed = layers.passed.or_else(|| Some(layers.add(2)));
+        }
+        Ok(Arc::new(gait))
+    }
+
+    /// Betza that only gives directions and ranges, as `along` and `lines` take.
+    pub fn bare_steps(&mut self, betza: &Betza, side: Option<Player>) -> Lowered<Vec<(Dir, u16)>> {
+        for term in &betza.terms {
+            let extra =
+                term.legs[0].modifiers.iter().find(|(letter, _)| !"fblrvsho".contains(*letter));
+            if extra.is_some() || term.legs.len() > 1 {
+                let span = extra.map_or(term.span, |&(_, span)| span);
+                return Err(refuse("only atoms, ranges and directions can stand here", span)
+                    .hint("write for instance `W`, `fF` or `Q`"));
+            }
+        }
+        let gait = self.plotter(side, false).gait(betza)?;
+        Ok(gait.paths().iter().map(|path| (path.legs[0].step, path.legs[0].range)).collect())
+    }
+
+    /// Castling to each side is a slide on the first move, after which the partner is put behind.
+    fn castling(
+        &mut self,
+        distance: &Expr,
+        partner: &Name,
+        span: Span,
+        kind: KindId,
+        side: Player,
+    ) -> Lowered<Vec<Group<'a>>> {
+        let distance = self.fixed_number(
+            distance,
+            &Scope::fixed(),
+            "the length of a castling move",
+            1,
+            crate::limits::BOARD_SIDE,
+        )?;
+        let partner = self.kind(partner, &Scope::fixed())?;
+        if self.may_be_big(Breed::of_kind(kind).union(Breed::of_kind(partner)))
+            || self.rules.board.has_lines()
+        {
+            return Err(Problem::unsupported(
+                "castling needs one-square pieces on a board without lines",
+            )
+            .at(span)
+            .hint("a move with `then put … on …` can move two pieces of any size"));
+        }
+        let Facing((across, up)) = self.facing_of(side, span)?;
+        let own_partners =
+            Cells::Layer(self.rules.layers.kind(partner)).and(Cells::Layer(Layers::owner(side)));
+        let ready = own_partners.and(Cells::Layer(self.unmoved_layer()));
+        if !self.rules.kinds[kind].partners.contains(&partner) {
+            self.rules.kinds[kind].partners.push(partner);
+        }
+        let mut groups = Vec::new();
+        for sideways in [(up, -across), (-up, across)] {
+            let (board, directions) = (&self.rules.board, &mut self.rules.directions);
+            let step = directions.vector(board, sideways, (false, false));
+            let outward = directions.ray(board, step, UNLIMITED);
+            let (passing, behind) = (
+                directions.ray(board, step, distance as u16 - 1),
+                directions.ray(board, outward.back, 1),
+            );
+            let from_self = |through: Cells, ray| {
+                Cells::Reach(Box::new([Cells::Var(SELF), through]), vec![ray])
+            };
+            let partner = from_self(self.empty(), outward).and(ready.clone());
+            let crossed = Cells::union([Cells::Var(SELF), from_self(self.everywhere(), passing)]);
+            let attacked = Cells::union(
+                self.all_players().filter(|&enemy| enemy != side).map(Cells::Attacked),
+            );
+            let safe = Test::one_of([
+                Test::Const(!self.rules.kinds[kind].royal),
+                !Test::any(crossed.and(attacked)),
+            ]);
+            let onto = Onto { empty: true, ..Onto::default() };
+            let leg =
+                Leg { step, range: 1, between: Vec::new(), jumps: false, hop: Hop::None, onto };
+            let path = Path {
+                legs: vec![leg; distance as usize],
+                first_move_only: true,
+                leaves_trail: false,
+            };
+            let way = Way {
+                gait: Arc::new(Gait::Paths(vec![path])),
+                chain: None,
+                when: Test::all([Test::any(partner.clone()), safe]),
+                to: self.everywhere(),
+                text: self.reprint(span).into(),
+            };
+            let sequel = Rule::Do(Effect::Relocate(partner, from_self(self.everywhere(), behind)));
+            groups.push(Group { ways: vec![way], sequel: Sequel::Lowered(sequel) });
+        }
+        Ok(groups)
+    }
+
+    /// What follows every move of this kind: the first `becomes` that applies.
+    pub fn promotion(&mut self, kind: KindId, scope: &Scope) -> Lowered<Rule> {
+        let clauses = || {
+            self.pieces[kind].clauses.iter().filter_map(|(clause, _)| {
+                if let Clause::Becomes(becomes) = clause { Some(becomes) } else { None }
+            })
+        };
+        let (clauses, mut branches): (Vec<_>, _) = (clauses().collect(), Vec::new());
+        let announced = clauses.iter().any(|becomes| becomes.optional || becomes.kinds.len() > 1);
+        for becomes in clauses {
+            let on =
+                becomes.on.as_ref().map(|on| self.cells(on, scope).map(touches)).transpose()?;
+            let from = becomes.from.as_ref().map(|from| self.cells(from, scope)).transpose()?;
+            let places: Vec<Test> = on
+                .into_iter()
+                .chain(from.map(|from| Test::any(Cells::Var(ORIGIN).and(from))))
+                .collect();
+            let place = if places.is_empty() { Test::Const(true) } else { Test::one_of(places) };
+            let test = Test::all([place, self.test_or_true(becomes.when.as_ref(), scope)?]);
+            let change =
+                self.become_one_of(&becomes.kinds, announced, Breed::of_kind(kind), scope)?;
+            branches.push((
+                test,
+                Rule::either(becomes.optional.then_some(Rule::NOTHING).into_iter().chain([change])),
+            ));
+        }
+        Ok(Rule::branches(branches))
+    }
+
+    pub fn become_one_of(
+        &mut self,
+        kinds: &[Name],
+        announced: bool,
+        from: Breed,
+        scope: &Scope,
+    ) -> Lowered<Rule> {
+        let mut choices = Vec::new();
+        for name in kinds {
+            let kind = self.kind_of_same_shape(name, from, scope)?;
+            let announcement = announced.then_some(Rule::Do(Effect::Announce(kind)));
+            choices.push(Rule::sequence(
+                [Rule::Do(Effect::Change(Cells::Var(SELF), kind))].into_iter().chain(announcement),
+            ));
+        }
+        Ok(Rule::either(choices))
+    }
+
+    pub fn kind_of_same_shape(
+        &mut self,
+        name: &Name,
+        from: Breed,
+        scope: &Scope,
+    ) -> Lowered<KindId> {
+        let (kind, kinds) = (self.kind_in_play(name, scope)?, &self.rules.kinds);
+        match kinds
+            .iter()
+            .enumerate()
+            .find(|(id, other)| from.has_kind(*id) && other.forms != kinds[kind].forms)
+        {
+            None => Ok(kind),
+            Some((_, other)) => Err(Problem::unsupported(format!(
+                "{} cannot become {}, which has another shape",
+                other.name, kinds[kind].name
+            ))
+            .at(name.span)
+            .hint("remove the one piece and place the other")),
+        }
+    }
+}
+
+fn touches(squares: Cells) -> Test {
+    Test::any(Cells::Var(SELF).and(squares))
+}

@@ -1,0 +1,356 @@
+//! What each name means. An author's names come before the built-in words, so that a word added
+//! later cannot change an existing game.
+
+use super::functions::FUNCTIONS;
+use super::scope::{Context, Scope};
+use super::value::{Breed, Value};
+use super::{Lowered, Lowerer};
+use crate::diagnostic::{Fault, Problem};
+use crate::rules::board::is_dark;
+use crate::rules::core::{CAPTURED, Cells, Layers, Number, ORIGIN, SELF, Test};
+use crate::rules::declarations::declared;
+use crate::rules::piece::KindId;
+use crate::syntax::ast::{self, Body, Definition, Expr, Name, Side, StatementKind as Kind, Who};
+use crate::text;
+
+pub const WORDS: [&str; 17] = [
+    "own", "enemy", "neutral", "pieces", "piece", "empty", "board", "dark", "light", "self",
+    "origin", "captured", "unmoved", "stuck", "yes", "no", "everyone",
+];
+
+#[derive(Clone)]
+pub struct Declared<'a> {
+    pub name: &'a Name,
+    pub meaning: Meaning<'a>,
+}
+
+#[derive(Clone)]
+pub enum Meaning<'a> {
+    Kind(KindId),
+    /// Its squares for particular players, or for all.
+    Zone(Vec<(Option<&'a Who>, &'a Expr)>),
+    Option(&'a Expr),
+    Definition(&'a Definition),
+    Counter,
+}
+
+impl Meaning<'_> {
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Meaning::Kind(_) => "a piece",
+            Meaning::Zone(_) => "a zone",
+            Meaning::Option(_) => "an option",
+            Meaning::Definition(_) => "a definition",
+            Meaning::Counter => "a counter",
+        }
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn declare_names(&mut self) {
+        for statement in self.statements {
+            let meaning = match &statement.kind {
+                Kind::Piece(piece) => {
+                    self.pieces.push(piece);
+                    Meaning::Kind(self.pieces.len() - 1)
+                }
+                Kind::Zone { owner, squares, .. } => Meaning::Zone(vec![(owner.as_ref(), squares)]),
+                Kind::Option(_, value) => Meaning::Option(value),
+                Kind::Define(definition) => Meaning::Definition(definition),
+                Kind::Counter { .. } | Kind::Clock { .. } => Meaning::Counter,
+                _ => continue,
+            };
+            if let Some(name) = declared(statement) {
+                self.check_name(
+                    name,
+                    &["own", "enemy", "neutral", "pieces", "empty", "self", "stuck"],
+                );
+                self.declare(name, meaning);
+            }
+        }
+    }
+
+    fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) {
+        match (self.names.get_mut(name.key.as_str()), meaning) {
+            (None, meaning) => drop(self.names.insert(&name.key, Declared { name, meaning })),
+            (Some(Declared { meaning: Meaning::Zone(parts), .. }), Meaning::Zone(more)) => {
+                parts.extend(more)
+            }
+            (Some(first), second) => {
+                let problem = Problem::NameClash {
+                    name: name.text.clone(),
+                    first: first.meaning.describe(),
+                    second: second.describe(),
+                };
+                self.faults.push(
+                    problem
+                        .at(name.span)
+                        .hint("rename one of them")
+                        .note("the other is here", first.name.span),
+                );
+            }
+        }
+    }
+
+    /// Refuses a name shaped like a square, and warns of one that hides any of `words`.
+    pub fn check_name(&mut self, name: &Name, words: &[&str]) {
+        if ast::square(&name.text).is_some() {
+            let hint = format!(
+                "use a longer name, such as `{}_{}`",
+                &name.text[..1],
+                text::excerpt(&name.text[1..])
+            );
+            self.faults
+                .push(Problem::SquareAsName(text::excerpt(&name.text)).at(name.span).hint(hint));
+        } else if words.contains(&name.key.as_str()) {
+            self.faults.push(
+                Problem::Shadows(name.text.clone())
+                    .at(name.span)
+                    .hint("rename it, unless this game never needs the built-in word"),
+            );
+        }
+    }
+
+    pub fn is_declared(&self, name: &Name, scope: &Scope) -> bool {
+        scope.local(name).is_some() || self.names.contains_key(name.key.as_str())
+    }
+
+    pub fn name(&mut self, name: &Name, scope: &Scope) -> Lowered<Value> {
+        if let Some(value) = scope.local(name) {
+            return Ok(value.clone());
+        }
+        let Some(Declared { name: declared, meaning }) = self.names.get(name.key.as_str()).cloned()
+        else {
+            return self.word(name, scope);
+        };
+        match meaning {
+            // Only a set-up or a step brings a piece into play, so naming one is not using it.
+            Meaning::Kind(kind) => {
+                return Ok(Value::Pieces(
+                    Cells::Layer(self.rules.layers.kind(kind)),
+                    Breed::of_kind(kind),
+                ));
+            }
+            _ => self.used.insert(name.key.clone()),
+        };
+        let key = (declared.key.as_str(), scope.side);
+        if let Some(value) = self.known.get(&key) {
+            return Ok(value.clone());
+        }
+        let value = match meaning {
+            Meaning::Zone(parts) => Value::Squares(
+                self.expand(&name.text, name.span, |this| this.zone(name, &parts, scope.side))?,
+            ),
+            Meaning::Option(default) => {
+                self.expand(&name.text, name.span, |this| this.option(name, default))?
+            }
+            Meaning::Definition(definition) => {
+                return self.defined_value(definition, name, &[], scope);
+            }
+            _ => return Ok(Value::Number(Number::Counter(self.counter(name, scope)?))),
+        };
+        self.known.insert(key, value.clone());
+        Ok(value)
+    }
+
+    fn option(&mut self, name: &Name, default: &Expr) -> Lowered<Value> {
+        let mut value = self.value(default, &Scope::fixed())?;
+        let mut span = default.span;
+        if let Some(setting) = self.settings.get(&name.key) {
+            let given = self.value(setting, &Scope::fixed())?;
+            if given.describe() != value.describe() {
+                return Err(given.mismatch(
+                    match value {
+                        Value::Number(_) => "a number is",
+                        Value::Test(_) => "`yes` or `no` is",
+                        _ => "squares are",
+                    },
+                    setting.span,
+                ));
+            }
+            (value, span) = (given, setting.span);
+        }
+        if value.is_constant() {
+            Ok(value)
+        } else {
+            Err(Problem::NotConstant("an option").at(span).hint("use `define` for that"))
+        }
+    }
+
+    pub fn check_options(&mut self) {
+        let used = self.used.clone();
+        for (name, _) in self.each(super::pick!(Kind::Option(name, _) => name)) {
+            let value = self.name(name, &Scope::fixed());
+            self.report(value);
+        }
+        self.used = used;
+    }
+
+    pub fn defined_value(
+        &mut self,
+        definition: &Definition,
+        name: &Name,
+        arguments: &[Expr],
+        scope: &Scope,
+    ) -> Lowered<Value> {
+        let Body::Value(body) = &definition.body else {
+            return Err(Problem::WrongType { found: "a list of steps", expected: "a value is" }
+                .at(name.span)
+                .hint(format!(
+                    "to ask whether they can be made, write `can {{ {} }}`",
+                    name.text
+                )));
+        };
+        let inner = self.bind(definition, name, arguments, scope)?;
+        self.expand(&name.text, name.span, |this| this.value(body, &inner))
+    }
+
+    /// The scope of a definition's body when it is used with these arguments.
+    pub fn bind(
+        &mut self,
+        definition: &Definition,
+        name: &Name,
+        arguments: &[Expr],
+        scope: &Scope,
+    ) -> Lowered<Scope> {
+        self.used.insert(name.key.clone());
+        if arguments.len() != definition.parameters.len() {
+            let expected = text::counted(definition.parameters.len(), "value");
+            let problem =
+                Problem::Arguments { name: name.text.clone(), expected, found: arguments.len() };
+            return Err(problem.at(name.span).note("it is defined here", definition.name.span));
+        }
+        let mut locals = Vec::new();
+        for (parameter, argument) in definition.parameters.iter().zip(arguments) {
+            self.check_name(parameter, &[]);
+            locals.push((parameter.key.clone(), self.value(argument, scope)?));
+        }
+        Ok(scope.inside(locals))
+    }
+
+    fn word(&mut self, name: &Name, scope: &Scope) -> Lowered<Value> {
+        let (board, span) = (&self.rules.board, name.span);
+        let everything = Value::Pieces(Cells::Layer(Layers::OCCUPIED), Breed::ALL);
+        let in_turn = || scope.require(&[Context::Turn], &name.key, "in the steps of a turn", span);
+        Ok(match name.key.as_str() {
+            "own" => self.owned(everything, &self.side_owners(Side::Own, span, scope)?),
+            "enemy" => self.owned(everything, &self.side_owners(Side::Enemy, span, scope)?),
+            "neutral" => self.owned(everything, &self.side_owners(Side::Neutral, span, scope)?),
+            "pieces" | "piece" => everything,
+            "empty" => Value::Squares(self.empty()),
+            "board" => Value::Squares(self.everywhere()),
+            "dark" => Value::Squares(Cells::constant(board.select(is_dark))),
+            "light" => Value::Squares(Cells::constant(board.select(|coord| !is_dark(coord)))),
+            "self" => Value::Pieces(
+                Cells::Var(SELF),
+                scope.actor.ok_or_else(|| {
+                    Problem::OutOfPlace {
+                        word: "self".into(),
+                        place: "in a piece, or after a step that moves or places one",
+                    }
+                    .at(span)
+                })?,
+            ),
+            "origin" => in_turn().map(|()| Value::Squares(Cells::Var(ORIGIN)))?,
+            "captured" => in_turn().map(|()| Value::Squares(Cells::Var(CAPTURED)))?,
+            "unmoved" => {
+                self.rules.kinds.iter_mut().for_each(|kind| kind.minds_first_move = true);
+                Value::Pieces(Cells::Layer(self.unmoved_layer()), Breed::ALL.some())
+            }
+            "stuck" => {
+                scope
+                    .require(&[Context::End], "stuck", "in an end rule", span)
+                    .map_err(|fault| fault.hint("write `enemy is stuck`, or use `otherwise`"))?;
+                Value::Test(self.for_player(&Who::Next(span), scope, Test::Stuck)?)
+            }
+            "yes" | "true" => Value::Test(Test::Const(true)),
+            "no" | "false" => Value::Test(Test::Const(false)),
+            _ => return Err(self.unknown_name(name, scope)),
+        })
+    }
+
+    fn unknown_name(&self, name: &Name, scope: &Scope) -> Fault {
+        let hint = if let Some(player) = self.find_player(name) {
+            Some(format!(
+                "{0} is a player; their pieces are `pieces of {0}`",
+                self.rules.players[player].name
+            ))
+        } else if FUNCTIONS.iter().any(|function| function.name == name.key) {
+            Some(format!("write `{}(…)`, with brackets", name.key))
+        } else {
+            let declared = self.names.values().map(|declared| declared.name.text.as_str());
+            let locals = scope.locals.iter().map(|(key, _)| key.as_str());
+            big_square_hint(&name.key)
+                .or_else(|| self.suggest(&name.text, declared.chain(locals).chain(WORDS)))
+        };
+        Problem::unknown("piece, zone or option", &name.text)
+            .at(name.span)
+            .hint(hint.unwrap_or_else(|| "declare it, or check its spelling".into()))
+    }
+
+    /// The kind that a name stands for where only a kind can stand.
+    pub fn kind(&mut self, name: &Name, scope: &Scope) -> Lowered<KindId> {
+        let declared = self.names.get(name.key.as_str()).map(|declared| &declared.meaning);
+        match (scope.local(name), declared) {
+            (Some(Value::Pieces(_, breed)), _)
+                if breed.complete && breed.kinds.is_power_of_two() =>
+            {
+                Ok(breed.kinds.ilog2() as KindId)
+            }
+            (Some(value), _) => Err(value.mismatch("one kind of piece is", name.span)),
+            (None, Some(&Meaning::Kind(kind))) => Ok(kind),
+            (None, Some(other)) => {
+                Err(Problem::WrongType { found: other.describe(), expected: "a piece is" }
+                    .at(name.span))
+            }
+            (None, None) => Err(Problem::unknown("piece", &name.text).at(name.span).hint(
+                self.suggest(&name.text, self.pieces.iter().map(|piece| piece.name.text.as_str()))
+                    .unwrap_or_else(|| {
+                        format!("declare it with `piece {} {{ … }}`", text::excerpt(&name.text))
+                    }),
+            )),
+        }
+    }
+
+    /// A kind that a set-up or a step brings into play.
+    pub fn kind_in_play(&mut self, name: &Name, scope: &Scope) -> Lowered<KindId> {
+        let kind = self.kind(name, scope)?;
+        self.used.insert(self.pieces[kind].name.key.clone());
+        Ok(kind)
+    }
+
+    pub fn warn_of_unused(&mut self) {
+        // A variant need not use all that its base declares.
+        for Declared { name, meaning } in
+            self.names.values().filter(|declared| declared.name.span.file == 0)
+        {
+            if !self.used.contains(&name.key) {
+                let what = meaning.describe().split(' ').next_back().unwrap_or_default();
+                let hint = match meaning {
+                    Meaning::Kind(_) => "put it in a `setup`, or remove it",
+                    _ => "use it in a rule, or remove it",
+                };
+                self.faults.push(
+                    Problem::Unused { what, name: name.text.clone() }.at(name.span).hint(hint),
+                );
+            }
+        }
+    }
+}
+
+/// `gh78` is how some rule sheets write the square g7-h8.
+fn big_square_hint(key: &str) -> Option<String> {
+    let (files, ranks) = key.split_at(key.find(|letter: char| !letter.is_ascii_lowercase())?);
+    let (first, last) = (files.chars().next()?, files.chars().next_back()?);
+    if files.len() > 26 || !files.chars().eq(first..=last) {
+        return None;
+    }
+    let count = files.len();
+    let low = (1..=26).find(|&low| {
+        (low..low + count).map(|rank| rank.to_string()).collect::<String>() == ranks
+    })?;
+    Some(format!(
+        "a block of squares is written by its corners: `{first}{low}-{last}{}`",
+        low + count - 1
+    ))
+}

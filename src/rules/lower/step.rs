@@ -1,0 +1,317 @@
+//! The steps of a turn.
+
+use super::names::Meaning;
+use super::scope::Scope;
+use super::value::{Breed, Value};
+use super::{Lowered, Lowerer};
+use crate::diagnostic::{Problem, Span};
+use crate::rules::Role;
+use crate::rules::core::{Arithmetic, Cells, Effect, Number, Player, Rule, Test};
+use crate::syntax::ast::{
+    Body, Expr, Name, Operator, OwnedKind, Side, Step, StepKind, Taking, Who,
+};
+use crate::syntax::step_words;
+use crate::{limits, text};
+
+impl Lowerer<'_> {
+    /// Lowers a step. `scope` gains the names and the `self` that later steps can use.
+    pub fn step(&mut self, step: &Step, scope: &mut Scope) -> Lowered<Rule> {
+        self.spend(scope.locals.len(), step.span)?;
+        self.nested(step.span, |this| this.structure(step, scope))
+    }
+
+    /// Lowers steps of which only some will run. Their names end with them, but their `self` lasts.
+    fn branches<'s>(
+        &mut self,
+        steps: impl IntoIterator<Item = &'s Step>,
+        scope: &mut Scope,
+    ) -> Lowered<Vec<Rule>> {
+        let (outer, mut rules) = (scope.clone(), Vec::new());
+        for step in steps {
+            let mut inner = outer.clone();
+            rules.push(self.step(step, &mut inner)?);
+            scope.actor = [scope.actor, inner.actor].into_iter().flatten().reduce(Breed::union);
+        }
+        Ok(rules)
+    }
+
+    fn branch(&mut self, step: &Step, scope: &mut Scope) -> Lowered<Rule> {
+        self.branches([step], scope).map(Rule::sequence)
+    }
+
+    fn structure(&mut self, step: &Step, scope: &mut Scope) -> Lowered<Rule> {
+        Ok(match &step.kind {
+            StepKind::Sequence(steps) => {
+                let mut inner = scope.clone();
+                let rules = steps
+                    .iter()
+                    .map(|step| self.step(step, &mut inner))
+                    .collect::<Lowered<Vec<_>>>()?;
+                scope.actor = inner.actor;
+                Rule::sequence(rules)
+            }
+            StepKind::Either(steps) => Rule::either(self.branches(steps, scope)?),
+            StepKind::Otherwise(steps) => Rule::FirstOf(self.branches(steps, scope)?),
+            StepKind::If(cases, otherwise) => {
+                let tests = cases
+                    .iter()
+                    .map(|(test, _)| self.test(test, scope))
+                    .collect::<Lowered<Vec<_>>>()?;
+                let bodies = self.branches(
+                    cases.iter().map(|(_, body)| body).chain(otherwise.as_deref()),
+                    scope,
+                )?;
+                Rule::branches(tests.into_iter().chain([Test::Const(true)]).zip(bodies))
+            }
+            StepKind::Optionally(body) => Rule::either([Rule::NOTHING, self.branch(body, scope)?]),
+            StepKind::Repeat(None, body) => Rule::Repeat(Box::new(self.branch(body, scope)?)),
+            StepKind::Repeat(Some(times), body) => {
+                let times = self.fixed_number(
+                    times,
+                    scope,
+                    "the number of times",
+                    1,
+                    limits::NESTING as i32,
+                )?;
+                Rule::sequence(
+                    (0..times).map(|_| self.step(body, scope)).collect::<Lowered<Vec<_>>>()?,
+                )
+            }
+            StepKind::While(condition, body) => {
+                let (test, words) = (self.test(condition, scope)?, self.reprint(condition.span));
+                let round = Rule::sequence([
+                    Rule::require(test.clone(), format!("the turn goes on only while {words}")),
+                    self.branch(body, scope)?,
+                ]);
+                Rule::sequence([
+                    Rule::Repeat(Box::new(round)),
+                    Rule::require(!test, format!("the turn must go on while {words}")),
+                ])
+            }
+            StepKind::Invoke(name, arguments) => self.invoke(name, arguments, scope)?,
+            StepKind::Move { pieces, by, to } => {
+                self.move_step(pieces.as_ref(), by.as_ref(), to.as_ref(), step.span, scope)?
+            }
+            StepKind::Place { kind, on } => self.place_step(kind, on.as_ref(), scope)?,
+            StepKind::Drop { kind, on } => {
+                self.drop_step(kind.as_ref(), on.as_ref(), step.span, scope)?
+            }
+            StepKind::Take { how, one, pieces } => self.take(*how, *one, pieces, scope)?,
+            StepKind::Become(kinds) => {
+                let actor = scope.actor.ok_or_else(|| {
+                    Problem::OutOfPlace {
+                        word: "become".into(),
+                        place: "after a step that moves or places a piece",
+                    }
+                    .at(step.span)
+                })?;
+                let rule = self.become_one_of(kinds, true, actor, scope)?;
+                scope.actor = Some(self.with_its_shape(actor));
+                rule
+            }
+            StepKind::Choose(name, from) => {
+                let (var, from, breed) = self.name_set(name, from, scope)?;
+                Rule::Choose { var, from, whole: breed.is_some() }
+            }
+            StepKind::Require(condition, complaint) => {
+                let complaint = complaint.clone().unwrap_or_else(|| {
+                    format!("the rules require that {}", self.reprint(condition.span))
+                });
+                Rule::require(self.test(condition, scope)?, complaint)
+            }
+            _ => Rule::Do(self.effect(step, scope)?),
+        })
+    }
+
+    fn effect(&mut self, step: &Step, scope: &mut Scope) -> Lowered<Effect> {
+        let side = scope.side("a step", step.span)?;
+        Ok(match &step.kind {
+            StepKind::Change(pieces, kind) => {
+                let value = self.value(pieces, scope)?;
+                let kind =
+                    self.kind_of_same_shape(kind, value.breed().unwrap_or(Breed::ALL), scope)?;
+                scope.actor = scope.actor.map(|actor| self.with_its_shape(actor));
+                Effect::Change(value.into_cells(pieces.span)?, kind)
+            }
+            StepKind::Fill(squares, owned) => {
+                let (kind, owner) = self.owned_kind(owned, scope)?;
+                if self.rules.kinds[kind].is_big() {
+                    return Err(Problem::unsupported("`fill` needs a one-square piece")
+                        .at(owned.kind.span)
+                        .hint("use `place` for a bigger one"));
+                }
+                Effect::Fill(self.cells(squares, scope)?, kind, owner)
+            }
+            StepKind::Put(piece, on) => {
+                Effect::Relocate(self.cells(piece, scope)?, self.cells(on, scope)?)
+            }
+            StepKind::Let(name, value) => {
+                self.name_set(name, value, scope).map(|(var, cells, _)| Effect::Bind(var, cells))?
+            }
+            StepKind::Maximise(amount) => {
+                let complaint = format!("another move has a greater {}", self.reprint(amount.span));
+                Effect::Maximise(self.number(amount, scope)?, complaint.into())
+            }
+            StepKind::Count { counter, operator, amount } => {
+                self.count_step(counter, *operator, amount, scope)?
+            }
+            StepKind::Say(word) if word.key.chars().all(char::is_alphabetic) => {
+                Effect::Say(word.key.as_str().into())
+            }
+            StepKind::Say(word) => {
+                return Err(Problem::unsupported("a move's name is letters alone").at(word.span));
+            }
+            StepKind::Begin(phase) => self
+                .phase(phase)
+                .map(|(slot, index)| Effect::Count(slot, Number::Const(index as i32)))?,
+            StepKind::GoAgain => Effect::NextPlayer(side),
+            StepKind::HandOver(who) => Effect::NextPlayer(self.one_player(who, scope)?),
+            _ => Effect::Say("pass".into()),
+        })
+    }
+
+    /// Every kind that pieces of this breed might have been changed into.
+    pub fn with_its_shape(&self, breed: Breed) -> Breed {
+        let kinds = &self.rules.kinds;
+        let alike = |id: &usize| {
+            (0..kinds.len())
+                .any(|other| breed.has_kind(other) && kinds[other].forms == kinds[*id].forms)
+        };
+        Breed { kinds: (0..kinds.len()).filter(alike).map(|id| 1 << id).sum(), ..breed }
+    }
+
+    fn one_player(&mut self, who: &Who, scope: &Scope) -> Lowered<Player> {
+        match self.who(who, scope)?[..] {
+            [(_, player)] => Ok(player),
+            _ => Err(Problem::unsupported("this must be exactly one player")
+                .at(who.span())
+                .hint("name the player")),
+        }
+    }
+
+    pub fn owned_kind(&mut self, owned: &OwnedKind, scope: &Scope) -> Lowered<(usize, Player)> {
+        let kind = self.kind_in_play(&owned.kind, scope)?;
+        self.rules.has_neutral_pieces |= owned.side == Some(Side::Neutral);
+        match self.side_owners(owned.side.unwrap_or(Side::Own), owned.kind.span, scope)?[..] {
+            [(_, owner)] => Ok((kind, owner)),
+            _ => {
+                Err(Problem::unsupported("`enemy` must be exactly one player here")
+                    .at(owned.kind.span))
+            }
+        }
+    }
+
+    /// Gives a name to a variable that will hold `value`, or part of it.
+    fn name_set(
+        &mut self,
+        name: &Name,
+        value: &Expr,
+        scope: &mut Scope,
+    ) -> Lowered<(usize, Cells, Option<Breed>)> {
+        self.check_name(name, &super::names::WORDS);
+        if let Some(other) = self.names.get(name.key.as_str()) {
+            let problem = Problem::NameClash {
+                name: name.text.clone(),
+                first: other.meaning.describe(),
+                second: "a name in this turn",
+            };
+            return Err(problem.at(name.span).hint("rename one of them"));
+        }
+        let set = self.value(value, scope)?;
+        let breed = set
+            .breed()
+            .map(|breed| Breed { owners: breed.owners.or(Some(u16::MAX)), ..breed.some() });
+        let cells = set
+            .into_cells(value.span)
+            .map_err(|fault| fault.hint("a number is kept in a `counter`"))?;
+        let var = scope.fresh_var(name.span)?;
+        scope.locals.push((name.key.clone(), Value::set(Cells::Var(var), breed)));
+        Ok((var, cells, breed))
+    }
+
+    fn take(&mut self, how: Taking, one: bool, pieces: &Expr, scope: &mut Scope) -> Lowered<Rule> {
+        let side = scope.side("a step", pieces.span)?;
+        let mut cells = self.cells(pieces, scope)?;
+        let mut steps = Vec::new();
+        if one {
+            let var = scope.clone().fresh_var(pieces.span)?;
+            steps.push(Rule::Choose { var, from: cells, whole: true });
+            cells = Cells::Var(var);
+        }
+        self.rules.captures_by_steps = true;
+        steps.push(Rule::Do(match how {
+            Taking::Capture => Effect::Capture(cells.clone(), side),
+            Taking::Remove => Effect::Remove(cells.clone()),
+            Taking::Flip => Effect::Convert(cells.clone(), side),
+        }));
+        if one && how == Taking::Capture {
+            let left = cells.and(Cells::Layer(crate::rules::core::Layers::OCCUPIED));
+            steps.push(Rule::require(!Test::any(left), "that piece cannot be captured"));
+        }
+        Ok(Rule::sequence(steps))
+    }
+
+    fn count_step(
+        &mut self,
+        counter: &Expr,
+        operator: Option<Operator>,
+        amount: &Expr,
+        scope: &Scope,
+    ) -> Lowered<Effect> {
+        let Value::Number(Number::Counter(slot)) = self.value(counter, scope)? else {
+            return Err(Problem::unsupported(
+                "only a counter, or one kind in one hand, can be changed",
+            )
+            .at(counter.span)
+            .hint("declare one with `counter NAME`, or write `hand(own Pawn)`"));
+        };
+        let mut value = self.number(amount, scope)?;
+        if let Some(operation) = operator.and_then(Arithmetic::from_operator) {
+            value = Number::Counter(slot).apply(operation, value);
+        }
+        if let Role::Hand(_) = self.rules.counters[slot].role {
+            value = value
+                .apply(Arithmetic::Greatest, Number::Const(0))
+                .apply(Arithmetic::Least, Number::Const(limits::HAND));
+        }
+        Ok(Effect::Count(slot, value))
+    }
+
+    fn invoke(&mut self, name: &Name, arguments: &[Expr], scope: &mut Scope) -> Lowered<Rule> {
+        let meaning = self.names.get(name.key.as_str()).map(|declared| declared.meaning.clone());
+        let (definition, body) = match meaning {
+            Some(Meaning::Definition(definition)) => match &definition.body {
+                Body::Steps(body) => (definition, body),
+                Body::Value(_) => {
+                    return Err(not_a_step("a value", name.span)
+                        .hint(format!("to insist on a test, write `require {}`", name.text)));
+                }
+            },
+            Some(other) => {
+                return Err(not_a_step(other.describe(), name.span)
+                    .hint("to move either of two kinds, write `move Rook, Bishop`"));
+            }
+            None if step_words().any(|word| word == name.key) => {
+                return Err(Problem::Unfinished
+                    .at(name.span)
+                    .maybe_hint(crate::syntax::step_example(&name.key)));
+            }
+            None => {
+                let known =
+                    self.names.keys().copied().chain(step_words().map(|word| -> &str { word }));
+                let hint = self.suggest(&name.text, known).unwrap_or_else(|| {
+                    format!("a step starts with {}", text::listed(step_words(), "or"))
+                });
+                return Err(Problem::unknown("step", &name.text).at(name.span).hint(hint));
+            }
+        };
+        let mut inner = self.bind(definition, name, arguments, scope)?;
+        let rule = self.expand(&name.text, name.span, |this| this.step(body, &mut inner))?;
+        scope.actor = inner.actor;
+        Ok(rule)
+    }
+}
+
+fn not_a_step(found: &'static str, span: Span) -> crate::diagnostic::Fault {
+    Problem::WrongType { found, expected: "a step is" }.at(span)
+}

@@ -1,0 +1,239 @@
+//! Each player's turn, and the steps that move and place pieces.
+
+use super::movement::{Group, Sequel};
+use super::scope::{Context, Scope};
+use super::value::Breed;
+use super::{Lowered, Lowerer, pick};
+use crate::diagnostic::{Problem, Span};
+use crate::rules::core::{
+    Arithmetic, Cells, Effect, Number, Place, Player, Rule, Test, Travel, Way,
+};
+use crate::rules::piece::KindId;
+use crate::syntax::ast::{Clause, Expr, OwnedKind, StatementKind as Kind};
+use crate::syntax::betza::Betza;
+
+impl Lowerer<'_> {
+    pub fn turns(&mut self) {
+        for (name, _) in self.each(pick!(Kind::Turn(Some(name), _) => name)) {
+            self.report(self.player(name));
+        }
+        self.rules.stuck_players_pass = self.each(pick!(Kind::StuckPass => ())).next().is_some();
+        for player in self.all_players() {
+            let turn = self.turn(player);
+            let turn = self.report(turn).unwrap_or(Rule::NOTHING);
+            self.rules.turns.push(turn);
+        }
+    }
+
+    fn turn(&mut self, player: Player) -> Lowered<Rule> {
+        let mut scope = Scope::new(Context::Turn, Some(player));
+        let turns: Vec<_> = self
+            .each(pick!(Kind::Turn(name, step) => (name, step)))
+            .map(|(turn, _)| turn)
+            .collect();
+        let own = turns.iter().find(|(name, _)| {
+            name.as_ref().is_some_and(|name| self.find_player(name) == Some(player))
+        });
+        let span = self.rules.players[player].span;
+        let body = match own.or(turns.iter().find(|(name, _)| name.is_none())) {
+            Some((_, step)) => {
+                self.rules.players[player].turn_span = step.span;
+                self.step(step, &mut scope)?
+            }
+            None if self.rules.has_hands() => Rule::either([
+                self.move_step(None, None, None, span, &mut scope)?,
+                self.drop_step(None, None, span, &mut scope)?,
+            ]),
+            None => self.move_step(None, None, None, span, &mut scope)?,
+        };
+        let mut steps = vec![body];
+        scope.actor = Some(Breed::ALL.some());
+        for (after, _) in self.each(pick!(Kind::AfterTurn(step) => step)) {
+            steps.push(self.step(after, &mut scope)?);
+        }
+        for (most, _) in self.each(pick!(Kind::MustCapture { most } => *most)) {
+            steps.push(Rule::Do(match most {
+                true => Effect::Maximise(
+                    Number::Captures,
+                    "you must capture as many pieces as you can".into(),
+                ),
+                false => Effect::Maximise(
+                    Number::Captures.apply(Arithmetic::Least, Number::Const(1)),
+                    "you must capture when you can".into(),
+                ),
+            }));
+        }
+        Ok(Rule::sequence(steps))
+    }
+
+    pub fn move_step(
+        &mut self,
+        pieces: Option<&Expr>,
+        by: Option<&Option<Betza>>,
+        to: Option<&Expr>,
+        span: Span,
+        scope: &mut Scope,
+    ) -> Lowered<Rule> {
+        let mover = scope.side("move", span)?;
+        let (among, breed) = match pieces {
+            None => (self.everywhere(), Breed::ALL),
+            Some(pieces) => {
+                let value = self.value(pieces, scope)?;
+                let breed = value.breed().unwrap_or(Breed::ALL.some());
+                (
+                    if breed.complete {
+                        self.everywhere()
+                    } else {
+                        value.into_cells(pieces.span)?
+                    },
+                    breed,
+                )
+            }
+        };
+        let breed = Breed { owners: breed.owners.or(Some(1 << mover)), ..breed.some() };
+        let mut rules = Vec::new();
+        for owner in (0..=self.rules.neutral()).filter(|&owner| breed.has_owner(owner)) {
+            let side = if owner == self.rules.neutral() { mover } else { owner };
+            for kind in (0..self.pieces.len()).filter(|&kind| breed.has_kind(kind)) {
+                let actor = Breed { owners: Some(1 << owner), ..Breed::of_kind(kind).some() };
+                let limit =
+                    self.cells_or_all(to, &Scope { actor: Some(actor), ..scope.clone() })?;
+                let inner =
+                    Scope { side: Some(side), actor: Some(actor), ..scope.inside(Vec::new()) };
+                for Group { mut ways, sequel } in self.groups_for(kind, side, by, span)? {
+                    self.spend(4 * ways.len(), span)?;
+                    self.rules.captures_by_steps |=
+                        owner != mover && ways.iter().any(|way| way.gait.captures());
+                    if to.is_some() {
+                        ways.iter_mut().for_each(|way| way.to = way.to.clone().and(limit.clone()));
+                    }
+                    let travel = Rule::Travel(Box::new(Travel {
+                        kind,
+                        owner,
+                        side,
+                        among: among.clone(),
+                        ways,
+                    }));
+                    rules.push(Rule::sequence([
+                        travel,
+                        self.promotion(kind, &inner)?,
+                        self.sequel(sequel, kind, inner.clone())?,
+                    ]));
+                }
+            }
+        }
+        if let Some(pieces) = pieces.filter(|_| rules.is_empty() && self.faults.is_empty()) {
+            return Err(Problem::unsupported("these pieces have no moves")
+                .at(pieces.span)
+                .hint("give them `moves`, or say how here, as in `move Stone by W`"));
+        }
+        scope.actor = Some(self.with_its_shape(breed));
+        Ok(Rule::either(rules))
+    }
+
+    fn sequel(&mut self, sequel: Sequel, kind: KindId, mut scope: Scope) -> Lowered<Rule> {
+        match sequel {
+            Sequel::Lowered(rule) => Ok(rule),
+            Sequel::Written(step) => {
+                let name = format!("{}'s move", self.rules.kinds[kind].name);
+                self.expand(&name, step.span, |this| this.step(step, &mut scope)).map_err(|fault| {
+                    match fault.problem() {
+                        Problem::Circular(_) => {
+                            fault.hint("say how it moves on, as in `then move self by W`")
+                        }
+                        _ => fault,
+                    }
+                })
+            }
+        }
+    }
+
+    pub fn place_step(
+        &mut self,
+        owned: &OwnedKind,
+        on: Option<&Expr>,
+        scope: &mut Scope,
+    ) -> Lowered<Rule> {
+        let (kind, owner) = self.owned_kind(owned, scope)?;
+        let on = self.cells_or_all(on, scope)?;
+        scope.actor = Some(Breed { owners: Some(1 << owner), ..Breed::of_kind(kind).some() });
+        Ok(Rule::Place(Box::new(Place { kind, owner, on, hand: None })))
+    }
+
+    /// With no kind named, any in the hand. Each kind's own `drops` applies as well.
+    pub fn drop_step(
+        &mut self,
+        owned: Option<&OwnedKind>,
+        on: Option<&Expr>,
+        span: Span,
+        scope: &mut Scope,
+    ) -> Lowered<Rule> {
+        self.require_hands(span)?;
+        let mover = scope.side("drop", span)?;
+        let held: Vec<_> = match owned {
+            Some(owned) => vec![self.owned_kind(owned, scope)?],
+            None => (0..self.pieces.len())
+                .filter(|&kind| self.rules.hand(mover, kind).is_some())
+                .map(|kind| (kind, mover))
+                .collect(),
+        };
+        let (on, mut rules) = (self.cells_or_all(on, scope)?, Vec::new());
+        for &(kind, owner) in &held {
+            let hand = Some(self.hand_slot(mover, kind, span)?);
+            let place = |on: Cells| Rule::Place(Box::new(Place { kind, owner, on, hand }));
+            let before = Scope { actor: None, ..scope.inside(Vec::new()) };
+            let count = rules.len();
+            for (clause, _) in &self.pieces[kind].clauses {
+                let Clause::Drops(drops) = clause else { continue };
+                let complaint = drops
+                    .when
+                    .as_ref()
+                    .map(|when| format!("it can be dropped only when {}", self.reprint(when.span)));
+                let guard = Rule::require(
+                    self.test_or_true(drops.when.as_ref(), &before)?,
+                    complaint.unwrap_or_default(),
+                );
+                let squares = self.cells_or_all(drops.on.as_ref(), &before)?;
+                let after = Scope { actor: Some(Breed::of_kind(kind).some()), ..before.clone() };
+                let sequel = self.sequel(
+                    drops.then.as_ref().map_or(Sequel::Lowered(Rule::NOTHING), Sequel::Written),
+                    kind,
+                    after,
+                )?;
+                rules.push(Rule::sequence([guard, place(on.clone().and(squares)), sequel]));
+            }
+            if rules.len() == count {
+                rules.push(place(on.clone()));
+            }
+        }
+        let dropped = held.iter().map(|&(kind, owner)| Breed {
+            owners: Some(1 << owner),
+            ..Breed::of_kind(kind).some()
+        });
+        scope.actor = dropped.reduce(Breed::union);
+        Ok(Rule::either(rules))
+    }
+}
+
+impl<'a> Lowerer<'a> {
+    /// A kind's own moves, or the one that `by` gives in their place.
+    fn groups_for(
+        &mut self,
+        kind: KindId,
+        side: Player,
+        by: Option<&Option<Betza>>,
+        span: Span,
+    ) -> Lowered<Vec<Group<'a>>> {
+        let Some(betza) = by else { return Ok(self.move_groups(kind, side)) };
+        let gait = self.gait(betza.as_ref(), kind, side, false)?;
+        self.rules.captures_by_steps |= gait.captures();
+        let way = Way {
+            gait,
+            chain: None,
+            when: Test::Const(true),
+            to: self.everywhere(),
+            text: self.reprint(span).into(),
+        };
+        Ok(vec![Group { ways: vec![way], sequel: Sequel::Lowered(Rule::NOTHING) }])
+    }
+}

@@ -1,0 +1,159 @@
+//! The four types of expression.
+
+use super::Lowered;
+use crate::diagnostic::{Fault, Problem, Span};
+use crate::rules::core::{Cells, Number, Test};
+use crate::rules::piece::KindId;
+use crate::rules::walk::Part;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Number(Number),
+    Test(Test),
+    Squares(Cells),
+    /// The squares of whole pieces.
+    Pieces(Cells, Breed),
+}
+
+/// What is known, before play, of the pieces in a set.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breed {
+    /// A bit for each kind that may be there.
+    pub kinds: u64,
+    /// A bit for each owner, if the expression names any.
+    pub owners: Option<u16>,
+    /// The set is every piece of those kinds and owners.
+    pub complete: bool,
+}
+
+impl Breed {
+    pub const ALL: Breed = Breed { kinds: u64::MAX, owners: None, complete: true };
+
+    pub fn of_kind(kind: KindId) -> Self {
+        Breed { kinds: 1 << kind, ..Breed::ALL }
+    }
+
+    pub fn of_owners(owners: u16) -> Self {
+        Breed { owners: Some(owners), ..Breed::ALL }
+    }
+
+    pub fn some(self) -> Self {
+        Breed { complete: false, ..self }
+    }
+
+    pub fn has_kind(self, kind: KindId) -> bool {
+        self.kinds >> kind & 1 == 1
+    }
+
+    pub fn has_owner(self, owner: usize) -> bool {
+        self.owners.is_none_or(|owners| owners >> owner & 1 == 1)
+    }
+
+    pub fn union(self, other: Breed) -> Self {
+        let aligned = self.kinds == other.kinds || self.owners == other.owners;
+        Breed {
+            kinds: self.kinds | other.kinds,
+            owners: self
+                .owners
+                .zip(other.owners)
+                .map(|(a, b)| a | b)
+                .or(self.owners)
+                .or(other.owners)
+                .map(|named| {
+                    if self.owners.is_some() == other.owners.is_some() { named } else { u16::MAX }
+                }),
+            complete: self.complete && other.complete && aligned,
+        }
+    }
+
+    pub fn intersection(self, other: Breed) -> Self {
+        Breed {
+            kinds: self.kinds & other.kinds,
+            owners: self
+                .owners
+                .zip(other.owners)
+                .map(|(a, b)| a & b)
+                .or(self.owners)
+                .or(other.owners),
+            complete: self.complete && other.complete,
+        }
+    }
+}
+
+impl Value {
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Value::Number(_) => "a number",
+            Value::Test(_) => "a test",
+            Value::Squares(_) => "a set of squares",
+            Value::Pieces(..) => "a set of pieces",
+        }
+    }
+
+    pub fn part(&self) -> Part<'_> {
+        match self {
+            Value::Number(number) => Part::Number(number),
+            Value::Test(test) => Part::Test(test),
+            Value::Squares(cells) | Value::Pieces(cells, _) => Part::Cells(cells),
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        matches!(
+            self,
+            Value::Number(Number::Const(_))
+                | Value::Test(Test::Const(_))
+                | Value::Squares(Cells::Const(_))
+        )
+    }
+
+    pub fn is_set(&self) -> bool {
+        matches!(self, Value::Squares(_) | Value::Pieces(..))
+    }
+
+    pub fn breed(&self) -> Option<Breed> {
+        if let Value::Pieces(_, breed) = self { Some(*breed) } else { None }
+    }
+
+    pub fn set(cells: Cells, breed: Option<Breed>) -> Value {
+        match breed {
+            Some(breed) => Value::Pieces(cells, breed),
+            None => Value::Squares(cells),
+        }
+    }
+
+    pub fn mismatch(&self, expected: &'static str, span: Span) -> Fault {
+        Problem::WrongType { found: self.describe(), expected }.at(span)
+    }
+
+    pub fn into_cells(self, span: Span) -> Lowered<Cells> {
+        match self {
+            Value::Squares(cells) | Value::Pieces(cells, _) => Ok(cells),
+            Value::Number(_) => Err(self
+                .mismatch("pieces or squares are", span)
+                .hint("a whole rank is `rank 2`, and several are `ranks 2-4`")),
+            Value::Test(_) => Err(self.mismatch("pieces or squares are", span)),
+        }
+    }
+
+    pub fn into_number(self, span: Span) -> Lowered<Number> {
+        match self {
+            Value::Number(number) => Ok(number),
+            _ => Err(self
+                .mismatch("a number is", span)
+                .maybe_hint(self.is_set().then(|| "`count(…)` gives how many there are".into()))),
+        }
+    }
+
+    pub fn into_test(self, span: Span) -> Lowered<Test> {
+        match self {
+            Value::Test(test) => Ok(test),
+            Value::Number(_) => Err(self
+                .mismatch("a test is", span)
+                .hint("compare it with something, as in `… >= 3`")),
+            _ => Err(self.mismatch("a test is", span).hint(
+                "start with `any`, `no` or `all`; to join two sets, write `any Rook, Queen`",
+            )),
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! From syntax to rules: names resolved, types checked, and shorthand lowered to a small core.
+
+pub mod arrangement;
+pub mod board;
+pub mod core;
+pub mod declarations;
+pub mod direction;
+pub mod gait;
+mod headings;
+mod lower;
+mod normal;
+pub mod piece;
+pub mod tiling;
+pub mod walk;
+
+pub use lower::lower;
+
+use crate::bits::CellSet;
+use crate::diagnostic::{Sources, Span};
+use arrangement::Arrangement;
+use board::{Board, Facing};
+use core::{End, Layers, Player, Rule, Slot};
+use direction::Directions;
+use piece::{Kind, KindId};
+
+/// A whole game. Whatever depends on whose move it is has been worked out for each player.
+#[derive(Debug, Default)]
+pub struct Rules {
+    pub sources: Sources,
+    pub description: Description,
+    pub board: Board,
+    pub directions: Directions,
+    pub players: Vec<Seat>,
+    pub kinds: Vec<Kind>,
+    pub zones: Vec<Zone>,
+    pub layers: Layers,
+    pub counters: Vec<Counter>,
+    pub clocks: Vec<Clock>,
+    pub start: Arrangement,
+    /// By player: the pieces to be placed before play, in order.
+    pub placements: Vec<Vec<Placement>>,
+    /// By player.
+    pub turns: Vec<Rule>,
+    /// The rules that `can { … }` tries out.
+    pub probes: Vec<(Player, Rule)>,
+    pub ends: Vec<End>,
+    pub captives: Captives,
+    pub stuck_players_pass: bool,
+    /// Pieces can be taken other than by landing or jumping, so check is found by trying turns.
+    pub captures_by_steps: bool,
+    pub uses_last_player: bool,
+    pub minds_repetition: bool,
+    pub has_neutral_pieces: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Description {
+    pub title: String,
+    pub author: Option<String>,
+    pub about: Option<String>,
+    pub credit: Option<String>,
+    pub prose: Vec<String>,
+    /// Each option's name and value.
+    pub options: Vec<(String, String)>,
+    /// The statements that decide play, in a fixed order and spelling.
+    pub normal_form: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Seat {
+    pub name: String,
+    pub facing: Option<Facing>,
+    pub span: Span,
+    /// Where the player's turn is written.
+    pub turn_span: Span,
+    /// The counter of pieces still to be placed before play.
+    pub waiting: Option<Slot>,
+}
+
+/// A zone whose squares are fixed. It has an owner if they differ from player to player.
+#[derive(Debug)]
+pub struct Zone {
+    pub name: String,
+    pub owner: Option<Player>,
+    pub squares: CellSet,
+}
+
+#[derive(Debug)]
+pub struct Counter {
+    pub name: String,
+    pub owner: Option<Player>,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    Hand(KindId),
+    Waiting,
+    Clock,
+    Phase(Vec<String>),
+    /// The place in `turn order`.
+    Order(Vec<Player>),
+}
+
+/// Counts turns, and starts again on a capture or on a move of certain kinds.
+#[derive(Debug)]
+pub struct Clock {
+    pub slot: Slot,
+    pub since_capture: bool,
+    pub since_move_of: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub kind: KindId,
+    pub squares: CellSet,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Captives {
+    #[default]
+    LeavePlay,
+    ToCaptor,
+    ToOwner,
+}
+
+impl Rules {
+    /// The owner of pieces that belong to no player.
+    pub fn neutral(&self) -> Player {
+        self.players.len()
+    }
+
+    pub fn owner_name(&self, owner: Player) -> &str {
+        self.players.get(owner).map_or("neutral", |seat| &seat.name)
+    }
+
+    /// The counter that holds the place in `turn order`, and that order.
+    pub fn turn_order(&self) -> Option<(Slot, &[Player])> {
+        self.counters.iter().enumerate().find_map(|(slot, counter)| match &counter.role {
+            Role::Order(order) => Some((slot, &order[..])),
+            _ => None,
+        })
+    }
+
+    pub fn first_player(&self) -> Player {
+        self.turn_order().map_or(0, |(_, order)| order[0])
+    }
+
+    pub fn player_before(&self, player: Player) -> Player {
+        (player + self.players.len() - 1) % self.players.len()
+    }
+
+    pub fn hand(&self, player: Player, kind: KindId) -> Option<Slot> {
+        self.kinds[kind].hands.get(player).copied()
+    }
+
+    pub fn has_hands(&self) -> bool {
+        self.kinds.iter().any(|kind| !kind.hands.is_empty())
+    }
+
+    pub fn has_royals(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.royal)
+    }
+}

@@ -1,0 +1,82 @@
+//! Kinds of piece, and their shapes.
+
+use std::sync::Arc;
+
+use super::board::{Board, sixth_turn};
+use super::core::{Slot, Test, Way};
+use crate::bits::{Bits, Cell, CellSet};
+use crate::diagnostic::Span;
+use crate::syntax::ast::Coord;
+
+pub type KindId = usize;
+
+/// The steps from a piece's anchor to each of its squares.
+pub type Form = Vec<Coord>;
+
+#[derive(Debug, Default)]
+pub struct Kind {
+    pub name: String,
+    /// In upper case.
+    pub symbol: String,
+    pub span: Span,
+    /// One, or one for each way that it can be turned and flipped.
+    pub forms: Vec<Form>,
+    pub royal: bool,
+    /// What it is in a hand.
+    pub returns_as: KindId,
+    /// By player, if it can be held.
+    pub hands: Vec<Slot>,
+    /// By player: every way that its own clauses give it.
+    pub ways: Vec<Vec<Way>>,
+    /// By owner, if it cannot always be captured.
+    pub capturable: Vec<Test>,
+    pub capturable_text: Option<Arc<str>>,
+    /// Whether it matters, apart from castling, that it has not moved.
+    pub minds_first_move: bool,
+    /// The kinds that it castles with.
+    pub partners: Vec<KindId>,
+    /// By owner: where it is taken not to have moved, unless a position says otherwise.
+    pub home: Vec<CellSet>,
+}
+
+impl Kind {
+    pub fn is_big(&self) -> bool {
+        self.forms[0].len() > 1
+    }
+
+    /// The squares that it covers from `anchor`, if it fits on the board there.
+    pub fn body(&self, board: &Board, form: usize, anchor: Cell) -> Option<CellSet> {
+        let steps = &self.forms[form];
+        let cells = steps.iter().map(|&step| board.offset(anchor, step, board.wraps()));
+        let body = CellSet::of(cells.flatten());
+        (body.count() as usize == steps.len()).then_some(body)
+    }
+}
+
+/// The distinct forms of a shape, the shape as given first.
+pub fn forms(shape: &[Coord], hex: bool, turns: bool, flips: bool) -> Vec<Form> {
+    let turn = |&(x, y): &Coord| if hex { sixth_turn((x, y)) } else { (-y, x) };
+    let flip = |&(x, y): &Coord| if hex { (-x - y, y) } else { (-x, y) };
+    let mut forms = Vec::new();
+    let mut shape = shape.to_vec();
+    for _ in 0..if flips { 2 } else { 1 } {
+        let mut turned = shape.clone();
+        for _ in 0..if turns { 6 } else { 1 } {
+            let form = anchored(&turned);
+            if !forms.contains(&form) {
+                forms.push(form);
+            }
+            turned = turned.iter().map(turn).collect();
+        }
+        shape = shape.iter().map(flip).collect();
+    }
+    forms
+}
+
+fn anchored(shape: &[Coord]) -> Form {
+    let mut form = shape.to_vec();
+    form.sort_unstable_by_key(|&(file, rank)| (rank, file));
+    form.dedup();
+    let anchor = form[0];
+    form.iter().map(|&(file, rank)| (file - anchor.0, rank - anchor.1)).collect()
+}

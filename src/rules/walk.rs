@@ -1,0 +1,75 @@
+//! Looks through the parts of a core expression.
+
+use super::core::{Cells, Number, Test};
+
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Cells(&'a Cells),
+    Number(&'a Number),
+    Test(&'a Test),
+}
+
+impl<'a> Part<'a> {
+    pub fn children(self) -> Vec<Part<'a>> {
+        let sets = |sets: &'a [Cells]| sets.iter().map(Part::Cells).collect();
+        match self {
+            Part::Cells(Cells::Union(parts)) => sets(parts),
+            Part::Cells(Cells::Flanked(parts, _)) => sets(&parts[..]),
+            Part::Cells(
+                Cells::And(pair)
+                | Cells::Minus(pair)
+                | Cells::Reach(pair, _)
+                | Cells::Flood(pair, _)
+                | Cells::Flanking(pair, _),
+            )
+            | Part::Test(Test::Within(pair)) => sets(&pair[..]),
+            Part::Cells(Cells::Whole(inner) | Cells::Rows(inner, ..) | Cells::Spread(inner, _)) => {
+                vec![Part::Cells(inner)]
+            }
+            Part::Cells(Cells::When(pair)) => vec![Part::Test(&pair.0), Part::Cells(&pair.1)],
+            Part::Number(Number::Squares(of) | Number::Pieces(of) | Number::Extreme { of, .. })
+            | Part::Test(Test::Any(of)) => vec![Part::Cells(of)],
+            Part::Number(Number::Arithmetic(_, pair)) | Part::Test(Test::Compare(_, pair)) => {
+                pair.iter().map(Part::Number).collect()
+            }
+            Part::Number(Number::When(pair)) => vec![Part::Test(&pair.0), Part::Number(&pair.1)],
+            Part::Test(Test::Not(inner)) => vec![Part::Test(inner)],
+            Part::Test(Test::And(tests) | Test::Or(tests)) => {
+                tests.iter().map(Part::Test).collect()
+            }
+            Part::Cells(Cells::Const(_) | Cells::Layer(_) | Cells::Var(_) | Cells::Attacked(_))
+            | Part::Number(Number::Const(_) | Number::Counter(_) | Number::Captures)
+            | Part::Test(
+                Test::Const(_)
+                | Test::ToMove(_)
+                | Test::LastMover(_)
+                | Test::Stuck(_)
+                | Test::InCheck(_)
+                | Test::Can(_)
+                | Test::Repeated(_),
+            ) => Vec::new(),
+        }
+    }
+
+    /// Whether this or anything within it is `wanted`.
+    pub fn mentions(self, wanted: &impl Fn(Part) -> bool) -> bool {
+        wanted(self) || self.children().into_iter().any(|child| child.mentions(wanted))
+    }
+
+    /// Whether working it out means trying moves.
+    pub fn looks_ahead(self) -> bool {
+        self.mentions(&|part| {
+            matches!(
+                part,
+                Part::Cells(Cells::Attacked(_))
+                    | Part::Test(Test::Stuck(_) | Test::InCheck(_) | Test::Can(_))
+            )
+        })
+    }
+
+    /// The number of parts, and how deep they go.
+    pub fn measure(self) -> (usize, usize) {
+        let children = self.children().into_iter().map(Part::measure);
+        children.fold((1, 1), |(size, depth), child| (size + child.0, depth.max(child.1 + 1)))
+    }
+}

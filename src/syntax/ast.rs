@@ -1,0 +1,404 @@
+//! The syntax tree of a rule file.
+
+use super::betza::Betza;
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    /// The text without its letter case.
+    pub key: String,
+    pub span: Span,
+}
+
+/// A file and rank, counted from 0, or the step from one square to another.
+pub type Coord = (i32, i32);
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Title(String),
+    Author(String),
+    About(String),
+    Credit(String),
+    Prose(Option<Name>, String),
+    Extends(String),
+    DropRule(Name),
+    Option(Name, Expr),
+    Board(Board),
+    Lines(Betza, Option<Expr>),
+    Line(Vec<Vec<(Coord, Span)>>),
+    Players(Vec<Seat>),
+    Zone { name: Name, owner: Option<Who>, squares: Expr },
+    Define(Definition),
+    Counter { name: Name, per_player: bool, initial: Option<Expr> },
+    Clock { name: Name, since_capture: bool, since_move_of: Vec<Name> },
+    Phases(Vec<Name>),
+    Piece(Piece),
+    Setup(Name, Setup),
+    TurnOrder(Vec<Name>),
+    Turn(Option<Name>, Step),
+    AfterTurn(Step),
+    MustCapture { most: bool },
+    Captives { to_captor: bool },
+    StuckPass,
+    End(EndRule),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Board {
+    pub dimensions: Option<Dimensions>,
+    pub hexagon: Option<Expr>,
+    pub hex: bool,
+    pub dark: bool,
+    pub wraps_files: bool,
+    pub wraps_ranks: bool,
+    pub only: Vec<Expr>,
+    pub without: Vec<Expr>,
+}
+
+/// `8x8`. With no height, the width is one word that may hold both, as `filesxranks` does.
+#[derive(Clone, Debug)]
+pub struct Dimensions {
+    pub width: Expr,
+    pub height: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Seat {
+    pub name: Name,
+    pub facing: Option<(Coord, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Name,
+    pub parameters: Vec<Name>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    Value(Expr),
+    Steps(Step),
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub name: Name,
+    pub clauses: Vec<(Clause, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    Symbol(Name),
+    Size(Dimensions),
+    Shape(Expr),
+    Turns,
+    Flips,
+    Royal,
+    Moves(Box<Moves>),
+    MovesLike(Name),
+    Castles {
+        distance: Expr,
+        partner: Name,
+    },
+    /// `None` is `never capturable`.
+    Capturable(Option<Expr>),
+    Becomes(Box<Becomes>),
+    Drops(Box<Drops>),
+    ReturnsAs(Name),
+}
+
+#[derive(Clone, Debug)]
+pub struct Moves {
+    /// `None` is `anywhere`.
+    pub betza: Option<Betza>,
+    pub chain: Option<Chain>,
+    pub from: Option<Expr>,
+    pub to: Option<Expr>,
+    pub when: Option<Expr>,
+    pub then: Option<Step>,
+}
+
+/// How a move that repeats goes on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chain {
+    pub may_stop: bool,
+    /// Victims leave at once, instead of standing in the way until the chain ends.
+    pub clearing: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Becomes {
+    pub kinds: Vec<Name>,
+    pub optional: bool,
+    pub on: Option<Expr>,
+    pub from: Option<Expr>,
+    pub when: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Drops {
+    pub on: Option<Expr>,
+    pub when: Option<Expr>,
+    pub then: Option<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Setup {
+    Entries(Vec<Entry>),
+    Copy { of: Name, rotated: bool },
+}
+
+#[derive(Clone, Debug)]
+pub enum Entry {
+    Standing { kinds: Vec<Name>, on: Expr },
+    Anywhere { count: Option<Expr>, kind: Name, on: Option<Expr> },
+    InHand { count: Option<Expr>, kind: Name },
+}
+
+#[derive(Clone, Debug)]
+pub struct EndRule {
+    pub name: Option<Name>,
+    pub before: Option<Name>,
+    pub adjudication: bool,
+    pub outcome: Outcome,
+    pub when: Expr,
+    /// The rule without its name.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// With no subject, the rule is tried for each player.
+    Decided {
+        subject: Option<Who>,
+        wins: bool,
+    },
+    Best {
+        most: bool,
+        score: Expr,
+    },
+    Draw,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StepKind {
+    Sequence(Vec<Step>),
+    Either(Vec<Step>),
+    Otherwise(Vec<Step>),
+    If(Vec<(Expr, Step)>, Option<Box<Step>>),
+    Optionally(Box<Step>),
+    Repeat(Option<Expr>, Box<Step>),
+    While(Expr, Box<Step>),
+    /// The inner `None` of `by` is `anywhere`.
+    Move {
+        pieces: Option<Expr>,
+        by: Option<Option<Betza>>,
+        to: Option<Expr>,
+    },
+    Place {
+        kind: OwnedKind,
+        on: Option<Expr>,
+    },
+    Drop {
+        kind: Option<OwnedKind>,
+        on: Option<Expr>,
+    },
+    Take {
+        how: Taking,
+        one: bool,
+        pieces: Expr,
+    },
+    Change(Expr, Name),
+    Become(Vec<Name>),
+    Fill(Expr, OwnedKind),
+    Put(Expr, Expr),
+    Choose(Name, Expr),
+    Let(Name, Expr),
+    Require(Expr, Option<String>),
+    Maximise(Expr),
+    /// With an operator the amount is added or subtracted; without, it replaces the value.
+    Count {
+        counter: Expr,
+        operator: Option<Operator>,
+        amount: Expr,
+    },
+    Say(Name),
+    Begin(Name),
+    GoAgain,
+    HandOver(Who),
+    Pass,
+    Invoke(Name, Vec<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Taking {
+    Capture,
+    Remove,
+    Flip,
+}
+
+#[derive(Clone, Debug)]
+pub struct OwnedKind {
+    pub side: Option<Side>,
+    pub kind: Name,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Own,
+    Enemy,
+    Neutral,
+}
+
+#[derive(Clone, Debug)]
+pub enum Who {
+    Next(Span),
+    Last(Span),
+    Named(Name),
+}
+
+impl Who {
+    pub fn span(&self) -> Span {
+        match self {
+            Who::Next(span) | Who::Last(span) => *span,
+            Who::Named(name) => name.span,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Box<ExprKind>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Number(i32),
+    Square(Coord),
+    Rectangle(Coord, Coord),
+    Name(Name),
+    Player(Who),
+    List(Vec<Expr>),
+    /// Operators of one precedence, applied from the left.
+    Chain(Expr, Vec<(Operator, Expr)>),
+    Compare(Expr, Comparison, Expr),
+    And(Vec<Expr>),
+    Or(Vec<Expr>),
+    Not(Expr),
+    Any(Expr),
+    No(Expr),
+    All(Expr),
+    Of(Expr, Who),
+    Sided(Side, Expr),
+    AttackedBy(Who),
+    Repeated(Expr),
+    Stuck(Who),
+    InCheck(Option<Who>),
+    ToMove(Who),
+    Band {
+        axis: Axis,
+        first: Expr,
+        last: Option<Expr>,
+    },
+    Edge {
+        far: bool,
+        depth: Option<Expr>,
+    },
+    Extreme {
+        highest: bool,
+        axis: Axis,
+        of: Expr,
+    },
+    During(Name),
+    Can(Step),
+    Call {
+        name: Name,
+        arguments: Vec<Expr>,
+        along: Option<Along>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Along {
+    Betza(Betza),
+    Compass(Vec<Coord>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    File,
+    Rank,
+}
+
+impl Axis {
+    pub fn of(self, (file, rank): Coord) -> i32 {
+        if self == Axis::File { file } else { rank }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operator {
+    In,
+    Except,
+    Plus,
+    Minus,
+    Times,
+    Divide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    More,
+}
+
+impl Comparison {
+    #[inline(always)]
+    pub fn holds(self, left: i32, right: i32) -> bool {
+        match self {
+            Comparison::Less => left < right,
+            Comparison::AtMost => left <= right,
+            Comparison::Equal => left == right,
+            Comparison::Unequal => left != right,
+            Comparison::AtLeast => left >= right,
+            Comparison::More => left > right,
+        }
+    }
+}
+
+/// Reads a square's name, such as `e4` or `E4`.
+pub fn square(text: &str) -> Option<Coord> {
+    let (file, rank) = text.split_at_checked(1)?;
+    let file = file.chars().next().filter(char::is_ascii_alphabetic)?.to_ascii_lowercase();
+    let shaped = !rank.is_empty() && rank.bytes().all(|digit| digit.is_ascii_digit());
+    shaped.then(|| {
+        (file as i32 - 'a' as i32, rank.parse::<u16>().map_or(i32::from(u16::MAX), i32::from) - 1)
+    })
+}
+
+pub fn file_name(file: i32) -> char {
+    char::from(b'a' + file as u8)
+}
+
+pub fn square_name((file, rank): Coord) -> String {
+    format!("{}{}", file_name(file), rank + 1)
+}

@@ -1,0 +1,45 @@
+//! From text to a tree with spans. Nothing here knows what a name means.
+
+pub mod ast;
+pub mod betza;
+mod expression;
+mod piece;
+mod recovery;
+mod statement;
+mod step;
+mod tokens;
+mod tree;
+
+pub use recovery::{step_example, step_words};
+pub use tokens::Tokens;
+
+use crate::diagnostic::Fault;
+use tree::{Reader, Rule};
+
+/// A file's statements. Those that could not be read are left out, and have a fault each.
+#[derive(Debug, Default)]
+pub struct Parsed {
+    pub statements: Vec<ast::Statement>,
+    pub tokens: Tokens,
+    pub faults: Vec<Fault>,
+    /// The folded words of whatever was left out: they may be names that it would have declared.
+    pub lost_words: Vec<String>,
+}
+
+/// Reads `text`, which is file number `file`.
+pub fn parse(text: &str, file: usize) -> Parsed {
+    let mut reader = Reader::new(text, file);
+    let mut statements = Vec::new();
+    match reader.tree(Rule::file) {
+        Ok(root) => statements = reader.items(&root, Reader::statement),
+        Err(fault) => reader.lose(fault, text),
+    }
+    Parsed { statements, ..reader.parsed }
+}
+
+/// Reads the value of an option that is set from outside the file.
+pub fn parse_value(text: &str, file: usize) -> Result<(ast::Expr, Tokens), Fault> {
+    let mut reader = Reader::new(text, file);
+    let root = reader.tree(Rule::lone_expr)?;
+    Ok((reader.expression(&root)?, reader.parsed.tokens))
+}

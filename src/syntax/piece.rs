@@ -1,0 +1,83 @@
+//! Builds a piece and its clauses.
+
+use super::ast::{Becomes, Chain, Clause, Drops, Moves, Name, Piece, Step};
+use super::betza::{self, Betza};
+use super::tree::{Node, Read, Reader, Rule};
+use crate::diagnostic::Problem;
+
+impl Reader<'_> {
+    pub fn piece(&mut self, node: &Node) -> Piece {
+        let clause = |reader: &mut Self, node: &Node| Ok((reader.clause(node)?, node.span));
+        let clauses = if node.has(Rule::open) { self.items(node, clause) } else { Vec::new() };
+        Piece { name: self.name_in(node), clauses }
+    }
+
+    fn clause(&mut self, node: &Node) -> Read<Clause> {
+        Ok(match node.rule {
+            Rule::symbol_is if node.has(Rule::string) => {
+                Clause::Symbol(Name { text: self.string_in(node), ..self.name(node.last()) })
+            }
+            Rule::symbol_is => Clause::Symbol(self.name(node.last())),
+            Rule::size => Clause::Size(self.dimensions(node.last())?),
+            Rule::shape => Clause::Shape(self.expression(node.last())?),
+            Rule::k_turns => Clause::Turns,
+            Rule::k_flips => Clause::Flips,
+            Rule::k_royal => Clause::Royal,
+            Rule::moves_like => Clause::MovesLike(self.name_in(node)),
+            Rule::moves => Clause::Moves(Box::new(self.moves(node)?)),
+            Rule::castles => Clause::Castles {
+                distance: self.expression(&node.children[1])?,
+                partner: self.name(node.last()),
+            },
+            Rule::capturable => Clause::Capturable(self.phrase(node, Rule::when)?),
+            Rule::becomes => {
+                let either_end = self.phrase(node, Rule::on_or_from)?;
+                Clause::Becomes(Box::new(Becomes {
+                    kinds: self.names_in(node.get(Rule::kinds)),
+                    optional: node.has(Rule::k_may),
+                    on: self.phrase(node, Rule::on)?.or(either_end.clone()),
+                    from: self.phrase(node, Rule::from)?.or(either_end),
+                    when: self.phrase(node, Rule::when)?,
+                }))
+            }
+            Rule::drops => Clause::Drops(Box::new(Drops {
+                on: self.phrase(node, Rule::on)?,
+                when: self.phrase(node, Rule::when)?,
+                then: self.then(node)?,
+            })),
+            _ => Clause::ReturnsAs(self.name_in(node)),
+        })
+    }
+
+    fn moves(&mut self, node: &Node) -> Read<Moves> {
+        let chain = Chain { may_stop: node.has(Rule::k_may), clearing: node.has(Rule::k_clearing) };
+        if let Some(word) = node.find(Rule::k_clearing).filter(|_| node.has(Rule::k_moves)) {
+            let problem = Problem::OutOfPlace {
+                word: "clearing".into(),
+                place: "after `chains` or `may chain`",
+            };
+            return Err(problem.at(word.span));
+        }
+        Ok(Moves {
+            betza: self.gait(node.get(Rule::gait))?,
+            chain: (!node.has(Rule::k_moves)).then_some(chain),
+            from: self.phrase(node, Rule::from)?,
+            to: self.phrase(node, Rule::to)?,
+            when: self.phrase(node, Rule::when)?,
+            then: self.then(node)?,
+        })
+    }
+
+    fn then(&mut self, node: &Node) -> Read<Option<Step>> {
+        node.find(Rule::then).map(|then| self.step(then.last())).transpose()
+    }
+
+    /// `None` is `anywhere`.
+    pub fn gait(&mut self, node: &Node) -> Read<Option<Betza>> {
+        node.find(Rule::betza).map(|betza| self.betza(betza)).transpose()
+    }
+
+    pub fn betza(&mut self, node: &Node) -> Read<Betza> {
+        betza::parse(self.text(node), node.span, &mut self.parsed.faults)
+    }
+}

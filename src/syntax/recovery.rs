@@ -1,0 +1,227 @@
+//! Says why a line could not be read, by showing how such a line is written.
+
+use super::tree::{Node, Reader, Rule};
+use crate::diagnostic::{Fault, Problem, Span};
+use crate::{limits, text};
+
+/// The word that starts each kind of line, and an example of it.
+type Forms = &'static [(&'static str, &'static str)];
+
+const END_RULE: &str = "`White wins when no King of Black` or `draw when repeated 3 times`";
+
+const STATEMENTS: Forms = &[
+    ("game", "`game \"My Game\"`"),
+    ("author", "`author \"A. Name\"`"),
+    ("about", "`about \"One line on the game.\"`"),
+    ("credit", "`credit \"Traditional.\"`"),
+    ("rule", "`rule \"A rule in plain words.\"`"),
+    ("extends", "`extends \"base.game\"`"),
+    ("drop", "`drop RULE-NAME`"),
+    ("option", "`option size = 8`"),
+    ("board", "`board 8x8`, `board 8x8 dark` or `board size x size`"),
+    ("lines", "`lines W` or `lines F on dark`"),
+    ("line", "`line a1 d1 g1, a1 a4 a7`"),
+    ("players", "`players White, Black`"),
+    ("zone", "`zone centre = d4-e5`"),
+    ("define", "`define goal = far rank` or `define slide { move Rook }`"),
+    ("counter", "`counter passes = 0` or `counter score for each player`"),
+    ("clock", "`clock quiet = turns since capture or Pawn move`"),
+    ("phases", "`phases opening, battle`"),
+    ("piece", "`piece Knight { symbol N; moves N }`"),
+    ("setup", "`setup White { Pawn on rank 2 }` or `setup Black mirrors White`"),
+    (
+        "turn",
+        "`turn { place Stone }`, `turn of White { move }` or `turn order White, Black, Black`",
+    ),
+    ("after", "`after each turn { add 1 to score }`"),
+    ("must", "`must capture` or `must capture most`"),
+    ("captured", "`captured pieces go to captor` or `captured pieces go to owner`"),
+    ("stuck", "`stuck players pass`"),
+    ("draw", END_RULE),
+    ("next", "`next player loses when stuck`"),
+    ("last", "`last player wins when line(own, 4)`"),
+    ("each", "`each player wins when any own in far rank`"),
+    ("most", "`most count(own) wins when everyone is stuck`"),
+    ("fewest", "`fewest count(own) wins when everyone is stuck`"),
+    ("adjudicate", "`adjudicate draw when quiet >= 100`"),
+];
+
+const CLAUSES: Forms = &[
+    ("symbol", "`symbol N`"),
+    ("size", "`size 2x2`"),
+    ("shape", "`shape a1 b1 a2 a3`"),
+    ("turns", "`turns`"),
+    ("flips", "`flips`"),
+    ("royal", "`royal`"),
+    ("moves", "`moves fmW fcF` or `moves W to palace`"),
+    ("chains", "`chains cafmF`"),
+    ("may", "`may become Queen on far rank` or `may chain pafmW`"),
+    ("castles", "`castles 2 squares with Rook`"),
+    ("capturable", "`capturable when all self in attacked by enemy`"),
+    ("never", "`never capturable`"),
+    ("becomes", "`becomes Queen or Rook on far rank`"),
+    ("drops", "`drops on board except far rank`"),
+    ("returns", "`returns as Pawn`"),
+];
+
+const STEPS: Forms = &[
+    ("move", "`move`, `move Rook` or `move Rook by W to centre`"),
+    ("place", "`place Stone` or `place Stone on rank 1`"),
+    ("drop", "`drop Pawn on rank 2`"),
+    ("capture", "`capture beside(self)` or `capture one of enemy`"),
+    ("remove", "`remove own on far rank` or `remove one of own`"),
+    ("flip", "`flip enemy in beside(self)`"),
+    ("change", "`change own Pawn to Queen`"),
+    ("become", "`become Queen or Rook`"),
+    ("fill", "`fill origin with neutral Wall`"),
+    ("put", "`put (own King) on origin`"),
+    ("choose", "`choose target in empty`"),
+    ("let", "`let group = flood(self, own)`"),
+    ("require", "`require any captured`"),
+    ("maximise", "`maximise count(captured)`"),
+    ("add", "`add 1 to score`"),
+    ("subtract", "`subtract 1 from score`"),
+    ("set", "`set score to 0`"),
+    ("say", "`say swap`"),
+    ("begin", "`begin battle`"),
+    ("go", "`go again`"),
+    ("next", "`next player is White`"),
+    ("pass", "`pass`"),
+    ("if", "`if any captured { go again } else { pass }`"),
+    ("either", "`either move or pass`"),
+    ("optionally", "`optionally move Coin`"),
+    ("repeat", "`repeat 2 times { move }`"),
+    ("while", "`while any own on far rank { remove one of own }`"),
+];
+
+const ENTRY: &str = "`Pawn on a2-h2`, `King anywhere on rank 1` or `9 Stone in hand`";
+
+pub fn step_words() -> impl Iterator<Item = &'static str> {
+    STEPS.iter().map(|&(word, _)| word)
+}
+
+pub fn step_example(word: &str) -> Option<String> {
+    STEPS
+        .iter()
+        .find(|(known, _)| *known == word)
+        .map(|(_, example)| format!("write it like {example}"))
+}
+
+impl Reader<'_> {
+    pub fn explain(&self, broken: &Node) -> Fault {
+        if self.parsed.faults.len() > limits::MESSAGES {
+            return Problem::Unfinished.at(broken.span);
+        }
+        let (rule, forms, place) = match broken.rule {
+            Rule::broken_statement => (Rule::lone_statement, STATEMENTS, "a statement"),
+            Rule::broken_clause => (Rule::lone_clause, CLAUSES, "a line of a piece"),
+            Rule::broken_step => (Rule::lone_step, STEPS, "a step of a turn"),
+            _ => (Rule::lone_entry, &[][..], ""),
+        };
+        let written = self.text(broken);
+        let stuck_at = self.failure(rule, broken.span.range().start);
+        if let Some(fault) = unclosed(written, broken.span) {
+            return fault;
+        }
+        let first = leading_word(written);
+        let words: Vec<String> = written.split_whitespace().map(text::fold).collect();
+        let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
+        let known = forms.iter().find(|(word, _)| first.eq_ignore_ascii_case(word));
+        let example = match (broken.rule, known) {
+            (Rule::broken_entry, _) => ENTRY,
+            (_, Some(&(_, example))) => example,
+            (Rule::broken_statement, _) if has_any(&["win", "wins", "lose", "loses", "when"]) => {
+                END_RULE
+            }
+            _ => {
+                let words = || forms.iter().map(|&(word, _)| word);
+                let hint = text::did_you_mean(first, words()).or_else(|| belongs_elsewhere(first));
+                return Problem::UnknownStart { word: text::excerpt(first), place }
+                    .at(broken.span.part(0..first.len()))
+                    .hint(
+                        hint.unwrap_or_else(|| {
+                            format!("start with {}", text::listed(words(), "or"))
+                        }),
+                    );
+            }
+        };
+        let found = leading_word(&self.source[stuck_at..]);
+        let slip = text::closest(
+            found,
+            ["when", "wins", "loses", "anywhere", "times", "player", "dark", "except"],
+        );
+        self.unexpected(stuck_at).hint(
+            match slip.filter(|word| !found.eq_ignore_ascii_case(word)) {
+                Some(word) => format!("did you mean `{word}`?"),
+                None => format!("write it like {example}"),
+            },
+        )
+    }
+
+    pub fn unexpected(&self, at: usize) -> Fault {
+        let rest = &self.source[at..];
+        if rest.is_empty() || rest.starts_with(['\n', ';', '}', '#']) {
+            let end = self.source[..at].trim_end().len();
+            return Problem::Unfinished.at(Span::new(self.file, end..end));
+        }
+        let found = leading_word(rest);
+        Problem::Unexpected(text::excerpt(found)).at(Span::new(self.file, at..at + found.len()))
+    }
+}
+
+fn belongs_elsewhere(word: &str) -> Option<String> {
+    let homes = [
+        (CLAUSES, "inside `piece NAME { … }`"),
+        (STATEMENTS, "outside all braces"),
+        (STEPS, "inside `turn { … }`"),
+    ];
+    let (_, home) = homes
+        .iter()
+        .find(|(forms, _)| forms.iter().any(|(known, _)| word.eq_ignore_ascii_case(known)))?;
+    Some(format!("`{word}` belongs {home}"))
+}
+
+/// The word that `text` starts with, or else its first character.
+fn leading_word(text: &str) -> &str {
+    let length = text.find(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let first = text.chars().next().map_or(0, char::len_utf8);
+    &text[..length.unwrap_or(text.len()).max(first)]
+}
+
+/// A quotation mark or bracket on the first line that nothing closes.
+fn unclosed(written: &str, span: Span) -> Option<Fault> {
+    let line = written.lines().next()?;
+    let mut open = Vec::new();
+    for (at, letter) in outside_text(line) {
+        match letter {
+            '(' => open.push(at),
+            ')' => drop(open.pop()),
+            '"' | '“' | '”' => {
+                let fault = Problem::Unclosed('"').at(span.part(at..at + letter.len_utf8()));
+                return Some(
+                    fault.hint("close it on the same line; further quoted lines may follow"),
+                );
+            }
+            _ => {}
+        }
+    }
+    let at = open.pop().filter(|_| !line.trim_end().ends_with([',', '(']))?;
+    Some(Problem::Unclosed('(').at(span.part(at..at + 1)).hint("add `)` where it should end"))
+}
+
+/// The characters of a line that are in no comment and no closed string.
+pub fn outside_text(line: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut resume = 0;
+    let mut strings_remain = true;
+    line.char_indices()
+        .filter(move |&(at, letter)| {
+            if at >= resume && strings_remain && "\"“”„«»".contains(letter) {
+                match super::tree::string_length(&line[at..]) {
+                    Some(length) => resume = at + length,
+                    None => strings_remain = false,
+                }
+            }
+            at >= resume
+        })
+        .take_while(|&(_, letter)| letter != '#')
+}

@@ -1,0 +1,145 @@
+//! Builds the statements at the top of a file.
+
+use super::ast::{
+    Board, Body, Definition, Dimensions, EndRule, Entry, Outcome, Seat, Setup, Statement,
+    StatementKind,
+};
+use super::expression::compass;
+use super::tree::{Node, Read, Reader, Rule};
+
+impl Reader<'_> {
+    pub fn statement(&mut self, node: &Node) -> Read<Statement> {
+        use StatementKind as Kind;
+        let label = node.find(Rule::label).map(|label| self.name(label));
+        let kind = match node.rule {
+            Rule::title => Kind::Title(self.string_in(node)),
+            Rule::author => Kind::Author(self.string_in(node)),
+            Rule::about => Kind::About(self.string_in(node)),
+            Rule::credit => Kind::Credit(self.string_in(node)),
+            Rule::prose => Kind::Prose(label, self.string_in(node)),
+            Rule::extends => Kind::Extends(self.string_in(node)),
+            Rule::drop_rule => Kind::DropRule(self.name(node.last())),
+            Rule::option => Kind::Option(self.name_in(node), self.expression(node.last())?),
+            Rule::board => Kind::Board(self.board(node)?),
+            Rule::lines => {
+                Kind::Lines(self.betza(node.get(Rule::betza))?, self.phrase(node, Rule::on)?)
+            }
+            Rule::line => {
+                let points = |line: &Node| {
+                    line.children.iter().map(|point| (self.square(point), point.span)).collect()
+                };
+                Kind::Line(node.all(Rule::points).map(points).collect())
+            }
+            Rule::players => {
+                Kind::Players(node.all(Rule::seat).map(|seat| self.seat(seat)).collect())
+            }
+            Rule::zone => Kind::Zone {
+                name: self.name_in(node),
+                owner: node.find(Rule::player).map(|player| self.who(player)),
+                squares: self.expression(node.last())?,
+            },
+            Rule::define => Kind::Define(Definition {
+                name: self.name_in(node),
+                parameters: node
+                    .find(Rule::parameters)
+                    .map(|list| self.names_in(list))
+                    .unwrap_or_default(),
+                body: match node.find(Rule::block) {
+                    Some(block) => Body::Steps(self.step(block)?),
+                    None => Body::Value(self.expression(node.last())?),
+                },
+            }),
+            Rule::counter => Kind::Counter {
+                name: self.name_in(node),
+                per_player: node.has(Rule::k_each),
+                initial: self.optional(node, Rule::expr)?,
+            },
+            Rule::clock => Kind::Clock {
+                name: self.name_in(node),
+                since_capture: node.all(Rule::event).any(|event| event.has(Rule::k_capture)),
+                since_move_of: node
+                    .all(Rule::event)
+                    .flat_map(|event| self.names_in(event))
+                    .collect(),
+            },
+            Rule::phases => Kind::Phases(self.names_in(node)),
+            Rule::piece => Kind::Piece(self.piece(node)),
+            Rule::setup => Kind::Setup(self.name_in(node), self.setup(node)),
+            Rule::turn_order => Kind::TurnOrder(self.names_in(node)),
+            Rule::turn => Kind::Turn(self.names_in(node).pop(), self.step(node.last())?),
+            Rule::after_turn => Kind::AfterTurn(self.step(node.last())?),
+            Rule::must_capture => Kind::MustCapture { most: node.has(Rule::k_most) },
+            Rule::captives => Kind::Captives { to_captor: node.has(Rule::k_captor) },
+            Rule::stuck_pass => Kind::StuckPass,
+            _ => Kind::End(EndRule {
+                name: label,
+                before: node.find(Rule::before).map(|before| self.name(before.last())),
+                adjudication: node.has(Rule::k_adjudicate),
+                outcome: self.outcome(node.get(Rule::outcome))?,
+                when: self.expression(node.last())?,
+                span: node.get(Rule::outcome).span.to(node.span),
+            }),
+        };
+        Ok(Statement { kind, span: node.span })
+    }
+
+    fn board(&mut self, node: &Node) -> Read<Board> {
+        let wraps = |unless: Rule| node.all(Rule::wraps).any(|wraps| !wraps.has(unless));
+        Ok(Board {
+            dimensions: node
+                .find(Rule::dimensions)
+                .map(|size| self.dimensions(size))
+                .transpose()?,
+            hexagon: self.phrase(node, Rule::hexagon)?,
+            hex: node.has(Rule::k_hex) || node.has(Rule::hexagon),
+            dark: node.has(Rule::k_dark),
+            wraps_files: wraps(Rule::k_vertically),
+            wraps_ranks: node
+                .all(Rule::wraps)
+                .any(|wraps| wraps.has(Rule::k_vertically) || wraps.has(Rule::k_both)),
+            only: self.expressions(node.all(Rule::only).map(Node::last))?,
+            without: self.expressions(node.all(Rule::without).map(Node::last))?,
+        })
+    }
+
+    pub fn dimensions(&mut self, node: &Node) -> Read<Dimensions> {
+        Ok(Dimensions {
+            width: self.expression(&node.children[0])?,
+            height: node.children.get(2).map(|height| self.expression(height)).transpose()?,
+        })
+    }
+
+    fn seat(&self, node: &Node) -> Seat {
+        let heading = node.all(Rule::compass).map(compass).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
+        Seat { name: self.name_in(node), facing: heading.map(|heading| (heading, node.span)) }
+    }
+
+    fn setup(&mut self, node: &Node) -> Setup {
+        if node.has(Rule::open) {
+            return Setup::Entries(self.items(node, Self::entry));
+        }
+        Setup::Copy { of: self.name(node.last()), rotated: node.has(Rule::k_rotates) }
+    }
+
+    fn entry(&mut self, node: &Node) -> Read<Entry> {
+        let (count, kind) = (self.phrase(node, Rule::quantity)?, self.name_in(node));
+        Ok(match (node.rule, self.phrase(node, Rule::on)?) {
+            (Rule::standing, Some(on)) => Entry::Standing { kinds: self.names_in(node), on },
+            (Rule::anywhere, on) => Entry::Anywhere { count, kind, on },
+            _ => Entry::InHand { count, kind },
+        })
+    }
+
+    fn outcome(&mut self, node: &Node) -> Read<Outcome> {
+        if node.has(Rule::k_draw) {
+            return Ok(Outcome::Draw);
+        }
+        Ok(match self.optional(node, Rule::set)? {
+            Some(score) => Outcome::Best { most: node.has(Rule::k_most), score },
+            None => Outcome::Decided {
+                subject: node.find(Rule::player).map(|player| self.who(player)),
+                wins: node.has(Rule::k_wins),
+            },
+        })
+    }
+}

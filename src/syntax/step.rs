@@ -1,0 +1,108 @@
+//! Builds the steps of a turn.
+
+use super::ast::{Expr, Operator, OwnedKind, Step, StepKind, Taking};
+use super::tree::{Node, Read, Reader, Rule};
+
+impl Reader<'_> {
+    pub fn step(&mut self, node: &Node) -> Read<Step> {
+        let kind = match node.rule {
+            Rule::block => StepKind::Sequence(self.items(node, Self::step)),
+            Rule::step | Rule::choice | Rule::sequence => {
+                let joiners = [Rule::k_otherwise, Rule::k_either, Rule::k_or, Rule::k_then];
+                let parts = node.children.iter().filter(|child| !joiners.contains(&child.rule));
+                let mut steps = parts.map(|part| self.step(part)).collect::<Read<Vec<_>>>()?;
+                match node.rule {
+                    _ if steps.len() == 1 => return Ok(steps.remove(0)),
+                    Rule::step => StepKind::Otherwise(steps),
+                    Rule::choice => StepKind::Either(steps),
+                    _ => StepKind::Sequence(steps),
+                }
+            }
+            Rule::branch => {
+                let tests = self.expressions(node.all(Rule::expr))?;
+                let mut blocks = node
+                    .all(Rule::block)
+                    .map(|block| self.step(block))
+                    .collect::<Read<Vec<_>>>()?;
+                let otherwise = blocks.split_off(tests.len()).pop().map(Box::new);
+                StepKind::If(tests.into_iter().zip(blocks).collect(), otherwise)
+            }
+            Rule::optionally => StepKind::Optionally(Box::new(self.step(node.last())?)),
+            Rule::repeat => {
+                let times = node.has(Rule::k_times).then(|| self.expression(&node.children[1]));
+                StepKind::Repeat(times.transpose()?, Box::new(self.step(node.last())?))
+            }
+            Rule::repeat_while => {
+                StepKind::While(self.child(node, Rule::expr)?, Box::new(self.step(node.last())?))
+            }
+            _ => self.action(node)?,
+        };
+        Ok(Step { kind, span: node.span })
+    }
+
+    fn action(&mut self, node: &Node) -> Read<StepKind> {
+        let on = self.phrase(node, Rule::on)?;
+        let kind = node.find(Rule::owned_kind).map(|kind| OwnedKind {
+            side: kind.find(Rule::side).map(|side| self.side(side)),
+            kind: self.name_in(kind),
+        });
+        Ok(match (node.rule, kind, on) {
+            (Rule::place, Some(kind), on) if node.has(Rule::k_place) => {
+                StepKind::Place { kind, on }
+            }
+            (Rule::place, kind, on) => StepKind::Drop { kind, on },
+            (Rule::fill, Some(kind), _) => StepKind::Fill(self.child(node, Rule::set)?, kind),
+            (Rule::put, _, Some(on)) => StepKind::Put(self.child(node, Rule::term)?, on),
+            (Rule::move_piece, ..) => StepKind::Move {
+                pieces: self.optional(node, Rule::set)?,
+                by: node.find(Rule::gait).map(|gait| self.gait(gait)).transpose()?,
+                to: self.phrase(node, Rule::to)?,
+            },
+            (Rule::take, ..) => StepKind::Take {
+                how: match node.children[0].rule {
+                    Rule::k_capture => Taking::Capture,
+                    Rule::k_remove => Taking::Remove,
+                    _ => Taking::Flip,
+                },
+                one: node.has(Rule::k_one),
+                pieces: self.expression(node.last())?,
+            },
+            (Rule::change, ..) => {
+                StepKind::Change(self.child(node, Rule::set)?, self.name_in(node))
+            }
+            (Rule::become_kind, ..) => StepKind::Become(self.names_in(node.last())),
+            (Rule::choose, ..) => {
+                StepKind::Choose(self.name_in(node), self.expression(node.last())?)
+            }
+            (Rule::bind, ..) => StepKind::Let(self.name_in(node), self.expression(node.last())?),
+            (Rule::require, ..) => StepKind::Require(
+                self.child(node, Rule::expr)?,
+                node.has(Rule::string).then(|| self.string_in(node)),
+            ),
+            (Rule::maximise, ..) => StepKind::Maximise(self.expression(node.last())?),
+            (Rule::add | Rule::assign, ..) => StepKind::Count {
+                counter: self.child(node, Rule::term)?,
+                operator: match node.children[0].rule {
+                    Rule::k_add => Some(Operator::Plus),
+                    Rule::k_subtract => Some(Operator::Minus),
+                    _ => None,
+                },
+                amount: self.child(node, Rule::expr)?,
+            },
+            (Rule::say, ..) => StepKind::Say(self.name_in(node)),
+            (Rule::begin, ..) => StepKind::Begin(self.name_in(node)),
+            (Rule::go_again, ..) => StepKind::GoAgain,
+            (Rule::hand_over, ..) => StepKind::HandOver(self.who(node.last())),
+            (Rule::k_pass, ..) => StepKind::Pass,
+            _ => StepKind::Invoke(self.name_in(node), self.expressions(node.all(Rule::argument))?),
+        })
+    }
+
+    fn child(&mut self, node: &Node, rule: Rule) -> Read<Expr> {
+        self.expression(node.get(rule))
+    }
+
+    pub fn optional(&mut self, node: &Node, rule: Rule) -> Read<Option<Expr>> {
+        node.find(rule).map(|child| self.expression(child)).transpose()
+    }
+}

@@ -1,0 +1,182 @@
+//! Runs the grammar, and keeps its result as plain nodes whose spans have no trailing space.
+
+use pest::Parser;
+use pest::error::InputLocation;
+use pest::iterators::Pair;
+
+use super::Parsed;
+use super::ast::Name;
+use crate::diagnostic::{Fault, Problem, Span};
+use crate::{limits, text};
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/game.pest"]
+struct Grammar;
+
+pub type Read<T> = Result<T, Fault>;
+
+#[derive(Debug)]
+pub struct Node {
+    pub rule: Rule,
+    pub span: Span,
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    pub fn all(&self, rule: Rule) -> impl Iterator<Item = &Node> {
+        self.children.iter().filter(move |child| child.rule == rule)
+    }
+
+    pub fn find(&self, rule: Rule) -> Option<&Node> {
+        self.all(rule).next()
+    }
+
+    pub fn has(&self, rule: Rule) -> bool {
+        self.find(rule).is_some()
+    }
+
+    /// A child that the grammar always gives this node.
+    pub fn get(&self, rule: Rule) -> &Node {
+        self.find(rule).unwrap_or_else(|| unreachable!("{:?} always has {rule:?}", self.rule))
+    }
+
+    pub fn last(&self) -> &Node {
+        self.children.last().unwrap_or(self)
+    }
+}
+
+pub struct Reader<'a> {
+    pub source: &'a str,
+    pub file: usize,
+    pub parsed: Parsed,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(source: &'a str, file: usize) -> Self {
+        Reader { source, file, parsed: Parsed::default() }
+    }
+
+    pub fn tree(&mut self, rule: Rule) -> Read<Node> {
+        self.check_nesting()?;
+        match Grammar::parse(rule, self.source).map(|mut pairs| pairs.next()) {
+            Ok(Some(root)) => Ok(self.node(root)),
+            _ => Err(self.unexpected(self.failure(rule, 0))),
+        }
+    }
+
+    /// Where `rule` gets stuck in the text that begins at `start`.
+    pub fn failure(&self, rule: Rule, start: usize) -> usize {
+        match Grammar::parse(rule, &self.source[start..]).map_err(|error| error.location) {
+            Err(InputLocation::Pos(at) | InputLocation::Span((at, _))) => start + at,
+            Ok(_) => start,
+        }
+    }
+
+    fn node(&mut self, pair: Pair<Rule>) -> Node {
+        let (rule, whole) = (pair.as_rule(), pair.as_span());
+        let children: Vec<Node> = pair.into_inner().map(|child| self.node(child)).collect();
+        let mut span = Span::new(self.file, whole.start()..whole.end());
+        match children.last() {
+            Some(last) => span = span.to(last.span),
+            None => self.parsed.tokens.push(rule, span),
+        }
+        Node { rule, span, children }
+    }
+
+    /// The parser recurses once for each open bracket, so depth is refused before it starts.
+    fn check_nesting(&self) -> Read<()> {
+        let (mut braces, mut brackets, mut offset) = (0usize, 0usize, 0);
+        for line in self.source.split_inclusive('\n') {
+            for (at, letter) in super::recovery::outside_text(line) {
+                match letter {
+                    '{' => braces += 1,
+                    '(' => brackets += 1,
+                    '}' => braces = braces.saturating_sub(1),
+                    ')' => brackets = brackets.saturating_sub(1),
+                    _ => continue,
+                }
+                if braces + brackets > limits::NESTING {
+                    let problem =
+                        Problem::Limit { what: "the nesting here", limit: limits::NESTING };
+                    return Err(problem.at(Span::new(self.file, offset + at..offset + at + 1)));
+                }
+            }
+            offset += line.len();
+        }
+        Ok(())
+    }
+
+    pub fn text(&self, node: &Node) -> &'a str {
+        &self.source[node.span.range()]
+    }
+
+    pub fn name(&self, node: &Node) -> Name {
+        let written = self.text(node);
+        Name { text: written.into(), key: text::fold(written), span: node.span }
+    }
+
+    pub fn name_in(&self, node: &Node) -> Name {
+        self.name(node.get(Rule::name))
+    }
+
+    pub fn names_in(&self, node: &Node) -> Vec<Name> {
+        node.all(Rule::name).map(|name| self.name(name)).collect()
+    }
+
+    /// The strings of a node, unquoted, joined, and safe to print.
+    pub fn string_in(&self, node: &Node) -> String {
+        let strings = node.find(Rule::text).unwrap_or(node).all(Rule::string);
+        let parts: Vec<String> = strings.map(|string| unquote(self.text(string))).collect();
+        parts.join(" ")
+    }
+
+    /// Reads the items of a file or a block, and reports those that cannot be read.
+    pub fn items<T>(
+        &mut self,
+        parent: &Node,
+        read: impl Fn(&mut Self, &Node) -> Read<T>,
+    ) -> Vec<T> {
+        let opening = parent.children.iter().position(|child| child.rule == Rule::open);
+        let mut items = Vec::new();
+        for node in &parent.children[opening.map_or(0, |at| at + 1)..] {
+            let item = match node.rule {
+                Rule::end | Rule::close | Rule::EOI => continue,
+                Rule::stray_brace => Err(Problem::StrayBrace.at(node.span)),
+                Rule::missing_brace => Err(Problem::Unclosed('{')
+                    .at(parent.get(Rule::open).span)
+                    .hint("add `}` after the last line that belongs to it")),
+                Rule::broken_statement
+                | Rule::broken_clause
+                | Rule::broken_entry
+                | Rule::broken_step => Err(self.explain(node)),
+                _ => read(self, node),
+            };
+            match item {
+                Ok(item) => items.push(item),
+                Err(fault) => self.lose(fault, self.text(node)),
+            }
+        }
+        items
+    }
+
+    /// Records why `lost` could not be read.
+    pub fn lose(&mut self, fault: Fault, lost: &str) {
+        let words = lost.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        self.parsed.lost_words.extend(words.filter(|word| !word.is_empty()).map(text::fold));
+        self.parsed.faults.push(fault);
+    }
+}
+
+pub fn unquote(quoted: &str) -> String {
+    let mut letters = quoted.chars();
+    letters.next();
+    letters.next_back();
+    let parts: Vec<_> =
+        letters.as_str().split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
+    text::printable(&parts.join("\\").replace(['\u{A0}', '\u{202F}'], " "))
+}
+
+/// The length of the quoted string that `text` starts with.
+pub fn string_length(text: &str) -> Option<usize> {
+    Some(Grammar::parse(Rule::string, text).ok()?.as_str().len())
+}

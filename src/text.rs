@@ -1,0 +1,111 @@
+//! Text as people save it, and as it is safe to show.
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::diagnostic::Problem;
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
+    if bytes.starts_with(&[0xFF, 0xFE, 0, 0]) || bytes.starts_with(&[0, 0, 0xFE, 0xFF]) {
+        return Err(Problem::Encoding("it is UTF-32"));
+    }
+    let marked = Encoding::for_bom(bytes).or_else(|| unmarked_utf16(bytes).map(|found| (found, 0)));
+    let text = match (marked, std::str::from_utf8(bytes)) {
+        (Some((encoding, mark)), _) => encoding
+            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+            .ok_or(Problem::Encoding("it is cut short, or mixes two encodings"))?,
+        (None, Ok(text)) => text.into(),
+        (None, Err(_)) if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
+            return Err(Problem::Encoding("it mixes UTF-8 with another encoding"));
+        }
+        (None, Err(_)) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+    };
+    if text.contains('\0') {
+        return Err(Problem::Encoding("it holds binary data"));
+    }
+    if text.starts_with("{\\rtf") {
+        return Err(Problem::Encoding("it is Rich Text"));
+    }
+    Ok(tidy(&text))
+}
+
+/// Keywords are ASCII, so UTF-16 shows as zero bytes on one side of most pairs.
+fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    let zeros = |side: usize| bytes.chunks_exact(2).filter(|pair| pair[side] == 0).count();
+    [(1, UTF_16LE), (0, UTF_16BE)]
+        .into_iter()
+        .find(|&(side, _)| zeros(side) * 8 > bytes.len() && zeros(side) > 4 * zeros(1 - side))
+        .map(|(_, encoding)| encoding)
+}
+
+/// One kind of line end, one way to write each accent, and no marks at either end of the file.
+pub fn tidy(text: &str) -> String {
+    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let text = text.replace(['\r', '\u{2028}', '\u{2029}'], "\n");
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
+/// The form in which two names are compared.
+pub fn fold(name: &str) -> String {
+    name.to_uppercase().to_lowercase()
+}
+
+/// Spells out the characters that would act on a terminal or reorder a line.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '\t' => shown.push(' '),
+            '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                shown.extend(letter.escape_unicode())
+            }
+            _ if letter.is_control() => shown.extend(letter.escape_unicode()),
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}
+
+/// A user's text, safe and short enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((cut, _)) => printable(&text[..cut]) + "…",
+        None => printable(text),
+    }
+}
+
+/// `a, b and c`, with `word` in place of `and`.
+pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, word: &str) -> String {
+    let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {word} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = fold(word);
+    let length = word.chars().count();
+    candidates
+        .into_iter()
+        .filter(|candidate| length <= 40 && candidate.len() <= 160)
+        .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= (length + 1) / 3 && distance < length)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+pub fn did_you_mean<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    closest(word, candidates).map(|name| format!("did you mean `{name}`?"))
+}

@@ -96,7 +96,7 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let length = word.chars().count();
     candidates
         .into_iter()
-        .filter(|candidate| length <= 40 && candidate.len() <= 160)
+        .filter(|candidate| length <= 40 && candidate.chars().count().abs_diff(length) <= 3)
         .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
         .filter(|&(distance, _)| distance <= (length + 1) / 3 && distance < length)
         .min()

@@ -9,9 +9,6 @@ use crate::engine::AnyEngine;
 use crate::rules::declarations::{Declarations, File};
 use crate::{limits, rules, text};
 
-/// Marks the identity of a built-in game, which no path can have.
-const BUILT_IN: &str = "\0built-in ";
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     BuiltIn(&'static str),
@@ -91,7 +88,7 @@ impl Loader {
                 Some(found) if from.identity.starts_with(BUILT_IN) || !name.contains('.') => {
                     Ok(found)
                 }
-                _ => find(
+                None => find(
                     Path::new(&from.name).parent().unwrap_or(Path::new("")),
                     Path::new(&name.replace('\\', "/")),
                     Some(&from.identity),
@@ -127,7 +124,7 @@ fn find_builtin(name: &str) -> Option<(File, Origin)> {
     Some((
         File {
             name: format!("{name}.game"),
-            identity: format!("{BUILT_IN}{name}"),
+            identity: format!("built-in {name}"),
             text: text::tidy(rules),
         },
         Origin::BuiltIn(name),
@@ -143,7 +140,7 @@ fn find(folder: &Path, game: &Path, extended_by: Option<&str>) -> Result<(File, 
     let readable = |path: &Path| {
         if extended_by.is_some() { path.is_file() } else { path.exists() && !path.is_dir() }
     };
-    let builtin = game.to_str().filter(|name| !name.contains('.')).and_then(find_builtin);
+    let builtin = game.to_str().and_then(find_builtin);
     let path = match builtin {
         _ if readable(&path) => path,
         Some(found) => return Ok(found),

@@ -8,7 +8,7 @@ pub struct Tokens(Vec<(Rule, Span)>);
 
 impl Tokens {
     pub(super) fn push(&mut self, rule: Rule, span: Span) {
-        self.0.push((rule, span));
+        self.0.extend((span.start < span.end).then_some((rule, span)));
     }
 
     /// The normal form of `span` in `source`. `spell` gives a name as it was declared, and is told

@@ -1,6 +1,5 @@
 //! Runs the grammar, and keeps its result as plain nodes whose spans have no trailing space.
 
-use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
@@ -9,9 +8,23 @@ use super::ast::Name;
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::{limits, text};
 
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammar/game.pest"]
-struct Grammar;
+pub use grammar::Rule;
+
+/// A module of its own, so that this large parser is not compiled again when its users change.
+mod grammar {
+    use pest::Parser;
+
+    #[derive(pest_derive::Parser)]
+    #[grammar = "../grammar/game.pest"]
+    struct Grammar;
+
+    pub fn parse(
+        rule: Rule,
+        text: &str,
+    ) -> Result<pest::iterators::Pairs<'_, Rule>, pest::error::Error<Rule>> {
+        Grammar::parse(rule, text)
+    }
+}
 
 pub type Read<T> = Result<T, Fault>;
 
@@ -58,7 +71,7 @@ impl<'a> Reader<'a> {
 
     pub fn tree(&mut self, rule: Rule) -> Read<Node> {
         self.check_nesting()?;
-        match Grammar::parse(rule, self.source).map(|mut pairs| pairs.next()) {
+        match grammar::parse(rule, self.source).map(|mut pairs| pairs.next()) {
             Ok(Some(root)) => Ok(self.node(root)),
             _ => Err(self.unexpected(self.failure(rule, 0))),
         }
@@ -66,7 +79,7 @@ impl<'a> Reader<'a> {
 
     /// Where `rule` gets stuck in the text that begins at `start`.
     pub fn failure(&self, rule: Rule, start: usize) -> usize {
-        match Grammar::parse(rule, &self.source[start..]).map_err(|error| error.location) {
+        match grammar::parse(rule, &self.source[start..]).map_err(|error| error.location) {
             Err(InputLocation::Pos(at) | InputLocation::Span((at, _))) => start + at,
             Ok(_) => start,
         }
@@ -141,7 +154,9 @@ impl<'a> Reader<'a> {
         for node in &parent.children[opening.map_or(0, |at| at + 1)..] {
             let item = match node.rule {
                 Rule::end | Rule::close | Rule::EOI => continue,
-                Rule::stray_brace => Err(Problem::StrayBrace.at(node.span)),
+                Rule::stray_brace => Err(Problem::StrayBrace
+                    .at(node.span)
+                    .hint("remove it, or add the `{` that it closes")),
                 Rule::missing_brace => Err(Problem::Unclosed('{')
                     .at(parent.get(Rule::open).span)
                     .hint("add `}` after the last line that belongs to it")),
@@ -178,5 +193,5 @@ pub fn unquote(quoted: &str) -> String {
 
 /// The length of the quoted string that `text` starts with.
 pub fn string_length(text: &str) -> Option<usize> {
-    Some(Grammar::parse(Rule::string, text).ok()?.as_str().len())
+    Some(grammar::parse(Rule::string, text).ok()?.as_str().len())
 }

@@ -1,0 +1,109 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn list_names_the_built_in_games() {
+    let list = run(&["list", "--json"]).json();
+    let hunt =
+        list.as_array().unwrap().iter().find(|game| game["name"] == "elephant-hunt").unwrap();
+    assert_eq!(hunt["title"], "Elephant Hunt");
+}
+
+#[test]
+fn show_gives_the_position_moves_and_result() {
+    let shown = run(&["show", "fox-and-hounds", "--moves", "F@e1", "--json"]).json();
+    assert_eq!(
+        shown,
+        json!({ "position": "1h1h1h1h/8/8/8/8/8/8/4F3 w", "to_move": "Fox", "moves": ["e1d2", "e1f2"], "result": null })
+    );
+    let over = run(&["show", "elephant-hunt", "--set", "survivors=9", "--json"]).json();
+    assert_eq!((&over["moves"], &over["result"]["winner"]), (&json!([]), &json!("Elephant")));
+}
+
+#[test]
+fn perft_divides() {
+    let counted =
+        run(&["perft", "fox-and-hounds", "3", "--moves", "e1", "--divide", "--json"]).json();
+    assert_eq!(
+        (&counted["nodes"], &counted["divide"]),
+        (&json!(56), &json!({ "e1d2": 28, "e1f2": 28 }))
+    );
+    assert_eq!(run(&["perft", "elephant-hunt", "0"]).out, "1\n");
+}
+
+#[test]
+fn best_takes_a_win_and_avoids_a_loss() {
+    let best = |position| {
+        run(&["best", "fox-and-hounds", "--position", position, "--nodes", "5000", "--json"]).json()
+            ["move"]
+            .clone()
+    };
+    assert_eq!(best("3h1h1h/8/8/8/8/2h5/8/F7 b"), "c3b2");
+    assert_eq!(best("1h1h1h2/8/7F/8/8/8/8/h7 b"), "f8g7");
+}
+
+#[test]
+fn exit_status_tells_faulty_input_from_wrong_usage() {
+    for (arguments, code, said) in [
+        (&["show", "elefant-hunt"][..], 1, "did you mean `elephant-hunt`?"),
+        (&["show", "src"], 1, "not a rule file"),
+        (&["show", "elephant-hunt", "--moves", "a3b5 a1a2"], 1, "move 2, a1a2, cannot be played"),
+        (&["show", "elephant-hunt", "--position", "8/8 w"], 1, "position:1:1"),
+        (&["best", "elephant-hunt", "--set", "survivors=9"], 1, "the game is over"),
+        (&["play", "elephant-hunt", "--human", "Lion"], 1, "the players are Pygmies and Elephant"),
+        (&["perft", "elephant-hunt"], 2, "<DEPTH>"),
+        (&["best", "elephant-hunt", "--time", "nan"], 2, "seconds"),
+        (&["show", "elephant-hunt", "--set", "survivors"], 2, "size=8"),
+    ] {
+        let ran = run(arguments);
+        assert_eq!((ran.code, ran.out.as_str()), (code, ""), "{arguments:?}");
+        assert!(ran.err.contains(said), "{arguments:?}: {}", ran.err);
+    }
+}
+
+#[test]
+fn check_reports_each_file() {
+    let files = folder(&[("bad.game", "board 8x8\nplayers A, B\nzone z = z9")]);
+    let ran = run_in(files.path(), &["check", "bad.game", "elephant-hunt", "--json"], "");
+    let report: serde_json::Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!((ran.code, &report[0]["ok"], &report[1]["ok"]), (1, &json!(false), &json!(true)));
+    assert_eq!(
+        (&report[0]["diagnostics"][0]["line"], &report[0]["diagnostics"][0]["column"]),
+        (&json!(3), &json!(10))
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let mut child = command()
+        .args(["play", "elephant-hunt", "--human", "none", "--nodes", "1"])
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
+}
+
+#[test]
+fn colour_is_for_terminals() {
+    let coloured = |variable: &str| {
+        command()
+            .args(["show", "elephant-hunt"])
+            .env(variable, "1")
+            .output()
+            .unwrap()
+            .stdout
+            .contains(&0x1b)
+    };
+    assert_eq!(
+        (coloured("CLICOLOR_FORCE"), coloured("NO_COLOR"), coloured("UNRELATED")),
+        (true, false, false)
+    );
+}
+
+#[test]
+fn completions_know_the_commands_and_the_games() {
+    let script = run(&["completions", "bash"]).out;
+    assert!(script.contains("perft") && script.contains("elephant-hunt"));
+}

@@ -1,0 +1,13 @@
+//! All the tests that use Gambol from outside, in one program so that they are linked once.
+
+mod betza;
+mod command_line;
+mod errors;
+mod every_game;
+mod hunts;
+mod oracle;
+mod perft;
+mod play;
+mod positions;
+mod support;
+mod unseen_games;

@@ -16,6 +16,7 @@
 //!
 //! The command line is behind the default feature `cli`; turn default features off to do without it.
 
+mod author;
 mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -29,6 +30,7 @@ mod notation;
 mod rules;
 mod search;
 mod syntax;
+pub mod testing;
 mod text;
 
 pub use diagnostic::Diagnostic;

@@ -109,3 +109,13 @@ pub fn did_you_mean<'a>(
 ) -> Option<String> {
     closest(word, candidates).map(|name| format!("did you mean `{name}`?"))
 }
+
+/// Text broken into lines that fit a terminal, the first after `lead` and the rest under it.
+pub fn wrapped(lead: &str, text: &str) -> String {
+    let indent = " ".repeat(textwrap::core::display_width(lead));
+    let options = textwrap::Options::new(78).initial_indent(lead).subsequent_indent(&indent);
+    textwrap::fill(
+        text,
+        options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+}

@@ -3,11 +3,16 @@
 mod arguments;
 mod best;
 mod check;
+mod diff;
 mod list;
+mod new;
 mod output;
 mod perft;
+mod piece;
 mod play;
+mod rules;
 mod show;
+mod test;
 
 use std::process::ExitCode;
 
@@ -44,8 +49,18 @@ enum Command {
     Play(play::Arguments),
     /// Show a position: its board, legal moves and result
     Show(show::Arguments),
+    /// Print a game's rule sheet, with a diagram for each piece
+    Rules(rules::Arguments),
+    /// Write a starter rule file
+    New(new::Arguments),
+    /// Draw and describe a move in Betza notation
+    Piece(piece::Arguments),
     /// Report the errors and likely mistakes in rule files
     Check(check::Arguments),
+    /// Check rule files against their snapshots and scenarios
+    Test(test::Arguments),
+    /// Find a short play after which two games disagree
+    Diff(diff::Arguments),
     /// Find the computer's move
     Best(best::Arguments),
     /// Count the move sequences of a given length
@@ -67,6 +82,11 @@ pub fn main() -> ExitCode {
         Command::Play(arguments) => play::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
+        Command::Rules(arguments) => rules::run(&arguments, &mut out),
+        Command::New(arguments) => new::run(&arguments, &mut out),
+        Command::Piece(arguments) => piece::run(&arguments, &mut out),
+        Command::Test(arguments) => test::run(&arguments, &mut out),
+        Command::Diff(arguments) => diff::run(&arguments, &mut out),
         Command::Best(arguments) => best::run(&arguments, &mut out),
         Command::Perft(arguments) => perft::run(&arguments, &mut out),
         Command::Completions { shell } => out.text(&completions(shell)),

@@ -68,15 +68,3 @@ pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
         "hint": diagnostic.hint(),
     })
 }
-
-/// Text broken into lines that fit a terminal, the first after `lead` and the rest under it.
-pub fn wrapped(lead: &str, text: &str) -> String {
-    let indent = " ".repeat(lead.len());
-    textwrap::fill(
-        text,
-        textwrap::Options::new(80)
-            .initial_indent(lead)
-            .subsequent_indent(&indent)
-            .break_words(false),
-    )
-}

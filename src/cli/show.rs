@@ -4,7 +4,8 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::Start;
-use super::output::{Done, Output, wrapped};
+use super::output::{Done, Output};
+use crate::text::wrapped;
 use crate::{Error, Move, Position};
 
 #[derive(Args)]

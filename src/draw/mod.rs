@@ -2,8 +2,9 @@
 
 mod board;
 mod canvas;
+pub mod moves;
 
-pub use board::{Mark, Picture};
+use board::{Mark, Picture};
 
 use crate::bits::{Bits, CellSet};
 use crate::notation::fields::symbol;

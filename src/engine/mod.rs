@@ -4,6 +4,7 @@ mod judge;
 mod moves;
 mod pieces;
 pub mod plain;
+pub mod random;
 mod settle;
 mod state;
 

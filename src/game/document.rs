@@ -84,6 +84,10 @@ impl Document {
         })
     }
 
+    pub fn text(&self, span: Range<usize>) -> &str {
+        self.sources.text(Span::new(0, span))
+    }
+
     pub fn diagnostic(
         &self,
         span: Range<usize>,

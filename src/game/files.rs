@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use super::Error;
 use crate::diagnostic::Problem;
@@ -72,4 +72,17 @@ pub fn write_atomically(path: &Path, contents: &str, replace: bool) -> Result<()
         Ok(())
     };
     write().map_err(|error| io_failure(path, &error))
+}
+
+/// The way from `folder` to `path`, so that the two can be moved together.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared < 2 && folder.parent().is_some() {
+        return path.to_string_lossy().into_owned();
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let way: PathBuf = up.chain(path.components().skip(shared)).collect();
+    let way = way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+    if way.contains(['.', '/']) { way } else { format!("./{way}") }
 }

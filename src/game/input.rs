@@ -57,9 +57,11 @@ impl Position {
         let tokens = tokens(typed);
         let wanted =
             if typed.ends_with(',') { [Fit::Begun, Fit::Whole] } else { [Fit::Whole, Fit::Begun] };
+        // A move that the piece has, but may not make now, is not taken for a slip.
+        let lenient = self.obstacle(&squares(&tokens)).is_none();
         for (fit, loose) in wanted
             .into_iter()
-            .flat_map(|fit| [(fit, false), (fit, true)])
+            .flat_map(|fit| [(fit, false), (fit, lenient)])
             .filter(|_| !tokens.is_empty())
         {
             let mut found = self.fitting(&moves, &tokens, fit, loose);
@@ -79,6 +81,22 @@ impl Position {
         Err(illegal(typed, self.why_not(&moves, &tokens)?))
     }
 
+    /// Every legal move that `typed` could name, with any promotion.
+    pub(crate) fn meanings(&self, typed: &str) -> Result<Vec<Move>, Error> {
+        match self.read(typed) {
+            Ok(Reading::Whole(only)) => Ok(vec![only]),
+            Ok(Reading::Begun(moves)) => {
+                let matcher = Matcher { rules: self.game().rules(), loose: true };
+                let promotes = |known: &Move| matches!(&known.parts[..], [rest @ .., Part::Become(_)] if matcher.fit(rest, &tokens(typed)) == Fit::Whole);
+                Ok(moves.into_iter().filter(promotes).collect())
+            }
+            Err(Error::Move { .. }) => {
+                Ok(self.fitting(&self.moves()?, &tokens(typed), Fit::Whole, false))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     fn fitting(&self, moves: &[Move], tokens: &[Token], fit: Fit, loose: bool) -> Vec<Move> {
         let matcher = Matcher { rules: self.game().rules(), loose };
         moves.iter().filter(|known| matcher.fit(&known.parts, tokens) == fit).cloned().collect()
@@ -86,12 +104,7 @@ impl Position {
 
     fn why_not(&self, moves: &[Move], tokens: &[Token]) -> Result<String, Error> {
         let rules = self.game().rules();
-        let squares: Vec<Coord> = tokens
-            .iter()
-            .filter_map(
-                |token| if let Token::Square(square) = token { Some(*square) } else { None },
-            )
-            .collect();
+        let squares = squares(tokens);
         if let Some(&outside) = squares.iter().find(|&&square| rules.board.at(square).is_none()) {
             return Ok(format!("{} is not on the board", square_name(outside)));
         }
@@ -104,9 +117,9 @@ impl Position {
                     && fits.contains(&matcher.fit(parts, tokens))
             })
         };
-        if let Some((_, reason)) = refusal(&[Fit::Whole], false)
-            .or_else(|| refusal(&[Fit::Whole, Fit::Begun, Fit::Overshot], true))
-        {
+        if let Some((_, reason)) = refusal(&[Fit::Whole], false).or_else(|| {
+            refusal(&[Fit::Whole, Fit::Begun, Fit::Overshot], self.obstacle(&squares).is_none())
+        }) {
             return Ok(reason.clone());
         }
         for length in (1..tokens.len().min(64)).rev() {
@@ -165,20 +178,30 @@ impl Position {
                 self.to_move()
             );
         }
-        let reason = match rules.board.offset(
-            piece.anchor,
-            (to.0 - from.0, to.1 - from.1),
-            rules.board.wraps(),
-        ) {
-            Some(anchor) => {
-                with_engine!(self.game().engine(), engine => engine.why_not(&engine.unpack(self.packed()), piece, anchor))
-            }
-            None => Some(format!("the {name} would not be wholly on the board")),
-        };
-        reason.unwrap_or_else(|| match own.len() {
+        let anchor =
+            rules.board.offset(piece.anchor, (to.0 - from.0, to.1 - from.1), rules.board.wraps());
+        if anchor
+            .and_then(|anchor| rules.kinds[piece.kind].body(&rules.board, piece.form, anchor))
+            .is_none()
+        {
+            return format!("the {name} would not be wholly on the board");
+        }
+        self.obstacle(&[from, to]).unwrap_or_else(|| match own.len() {
             0 => format!("the {name} on {} has no move now", square_name(from)),
             _ => format!("the {name} does not move like that; it can play {}", examples(&own)),
         })
+    }
+
+    /// What stops the piece on the first square from going to the second, if it has such a move.
+    fn obstacle(&self, squares: &[Coord]) -> Option<String> {
+        let (rules, &[from, to, ..]) = (self.game().rules(), squares) else { return None };
+        let piece = *self.arrangement().piece_at(rules, rules.board.at(from)?)?;
+        let anchor = rules.board.offset(
+            piece.anchor,
+            (to.0 - from.0, to.1 - from.1),
+            rules.board.wraps(),
+        )?;
+        with_engine!(self.game().engine(), engine => engine.why_not(&engine.unpack(self.packed()), piece, anchor))
     }
 
     fn why_not_place(&self, moves: &[Move], at: Coord) -> String {
@@ -199,6 +222,13 @@ impl Position {
             None => format!("on {} you can play only {}", square_name(at), examples(&others)),
         }
     }
+}
+
+fn squares(tokens: &[Token]) -> Vec<Coord> {
+    tokens
+        .iter()
+        .filter_map(|token| if let Token::Square(square) = token { Some(*square) } else { None })
+        .collect()
 }
 
 fn illegal(typed: &str, reason: String) -> Error {

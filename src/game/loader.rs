@@ -85,9 +85,7 @@ impl Loader {
             Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut fetch = |name: &str, from: &File| {
             let found = match find_builtin(name) {
-                Some(found) if from.identity.starts_with(BUILT_IN) || !name.contains('.') => {
-                    Ok(found)
-                }
+                Some(found) => Ok(found),
                 None => find(
                     Path::new(&from.name).parent().unwrap_or(Path::new("")),
                     Path::new(&name.replace('\\', "/")),

@@ -4,6 +4,7 @@ mod builtin;
 pub mod document;
 mod error;
 pub mod files;
+
 mod input;
 mod loader;
 mod moves;
@@ -117,21 +118,26 @@ impl Game {
     /// A hash of the rules in force. Comments, layout, letter case and rule text do not change it.
     pub fn fingerprint(&self) -> String {
         // FNV-1a, which unlike the standard library's hasher is fixed for good.
-        let rules = self.rules().description.normal_form.join("\n");
+        let rules = self.normal_form();
         let hash = rules.bytes().fold(0xCBF2_9CE4_8422_2325u64, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
         });
         format!("{hash:016x}")
     }
 
-    /// Likely mistakes in the rules.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.0.warnings.clone()
+    /// The warnings that reading the rules gave.
+    pub(crate) fn remarks(&self) -> &[Diagnostic] {
+        &self.0.warnings
     }
 
-    pub(crate) fn rule_sheet(&self) -> String {
-        let description = &self.rules().description;
-        [description.prose.join("\n"), description.normal_form.join("\n")].join("\n\n")
+    pub(crate) fn normal_form(&self) -> String {
+        self.rules()
+            .description
+            .normal_form
+            .iter()
+            .map(|(_, line)| line.as_str())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn arranged(&self, arrangement: &Arrangement, move_number: u32) -> Position {
@@ -156,6 +162,11 @@ impl Game {
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.0.rules
+    }
+
+    /// The rule file, unless the game is built in or was given as text.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.0.origin { Some(path) } else { None }
     }
 
     pub(crate) fn engine(&self) -> &AnyEngine {

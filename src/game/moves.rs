@@ -25,6 +25,10 @@ impl Move {
         &self.text
     }
 
+    pub(crate) fn captures(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Travel { victims, .. } if victims.any()))
+    }
+
     /// The squares that pieces left, and those that they came to.
     pub(crate) fn squares(&self, rules: &Rules) -> (CellSet, CellSet) {
         self.parts.iter().fold((CellSet::EMPTY, CellSet::EMPTY), |(left, reached), part| match part

@@ -14,10 +14,16 @@ impl Position {
         if depth > DEEPEST {
             return Err(Error::Request(format!("perft goes at most {DEEPEST} turns deep")));
         }
+        Ok(self.perft_up_to(depth, u64::MAX)?.unwrap_or(u64::MAX))
+    }
+
+    /// The count, unless it is above `most`.
+    pub(crate) fn perft_up_to(&self, depth: u32, most: u64) -> Result<Option<u64>, Error> {
         with_engine!(self.game().engine(), engine => {
             let mut buffers: Vec<_> = (0..depth).map(|_| Moves::default()).collect();
-            count(engine, &engine.unpack(self.packed()), &mut buffers)
+            count(engine, &engine.unpack(self.packed()), &mut buffers, most)
         })
+        .map(|nodes| (nodes <= most).then_some(nodes))
         .map_err(|overrun| self.game().overrun(overrun))
     }
 
@@ -33,16 +39,24 @@ impl Position {
     }
 }
 
-/// One buffer is given for each turn still to play.
+/// One buffer is given for each turn still to play. It stops early once the count is above `most`.
 fn count<B: Width>(
     engine: &Engine<B>,
     state: &State<B>,
     buffers: &mut [Moves<B>],
+    most: u64,
 ) -> Result<u64, Overrun> {
     let Some((moves, deeper)) = buffers.split_first_mut() else { return Ok(1) };
     engine.expand(state, Judging::TIMELESS, moves)?;
     if deeper.is_empty() {
         return Ok(moves.len() as u64);
     }
-    (0..moves.len()).map(|index| count(engine, &engine.play(state, moves, index), deeper)).sum()
+    let mut nodes = 0;
+    for index in 0..moves.len() {
+        nodes += count(engine, &engine.play(state, moves, index), deeper, most - nodes)?;
+        if nodes > most {
+            break;
+        }
+    }
+    Ok(nodes)
 }

@@ -1,7 +1,7 @@
 //! Saved games.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -81,7 +81,7 @@ impl Record {
         let (game, plain) = (self.position.game(), |text: String| Spanned::new(0..0, text));
         let name = match &game.0.origin {
             Origin::BuiltIn(name) => name.to_string(),
-            Origin::File(path) => relative(path, folder),
+            Origin::File(path) => files::relative(path, folder),
             Origin::Text => {
                 return Err(Error::Request(
                     "a game can be saved only if its rules are built in or in a file".into(),
@@ -170,17 +170,4 @@ impl Game {
             .iter()
             .any(|(name, _)| crate::text::fold(name.trim()) == crate::text::fold(option))
     }
-}
-
-/// The way from `folder` to `path`, so that the two can be moved together.
-fn relative(path: &Path, folder: &Path) -> String {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared < 2 && folder.parent().is_some() {
-        return path.to_string_lossy().into_owned();
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(path.components().skip(shared)).collect();
-    let way = way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-    if way.contains(['.', '/']) { way } else { format!("./{way}") }
 }

@@ -8,7 +8,7 @@ pub mod direction;
 pub mod gait;
 mod headings;
 mod lower;
-mod normal;
+pub mod normal;
 pub mod piece;
 pub mod tiling;
 pub mod walk;
@@ -63,7 +63,7 @@ pub struct Description {
     /// Each option's name and value.
     pub options: Vec<(String, String)>,
     /// The statements that decide play, in a fixed order and spelling.
-    pub normal_form: Vec<String>,
+    pub normal_form: Vec<(normal::Group, String)>,
 }
 
 #[derive(Debug)]

@@ -21,6 +21,8 @@ pub struct Kind {
     pub span: Span,
     /// One, or one for each way that it can be turned and flipped.
     pub forms: Vec<Form>,
+    /// Its clauses in normal form, but for its symbol and its moves.
+    pub traits: Vec<String>,
     pub royal: bool,
     /// What it is in a hand.
     pub returns_as: KindId,

@@ -26,6 +26,7 @@ pub struct Term {
     pub legs: Vec<Leg>,
     /// Later legs have atoms of their own and head outward, instead of turning as their letters say.
     pub bent: bool,
+    pub written: String,
     pub span: Span,
 }
 
@@ -104,7 +105,7 @@ impl TermReader<'_> {
     }
 
     fn term(&mut self, pair: Pair<Rule>, terms: &mut Vec<Term>) -> Result<(), Fault> {
-        let span = self.span(&pair);
+        let (span, written, first) = (self.span(&pair), pair.as_str(), terms.len());
         let modifiers = self.modifiers(&pair)?;
         for body in pair.into_inner() {
             match body.as_rule() {
@@ -120,6 +121,7 @@ impl TermReader<'_> {
                 _ => {}
             }
         }
+        terms[first..].iter_mut().for_each(|term| term.written = text::excerpt(written));
         Ok(())
     }
 
@@ -245,7 +247,7 @@ fn term(legs: Vec<Leg>, bent: bool, span: Span) -> Result<Term, Fault> {
         }
         .at(span));
     }
-    Ok(Term { legs, bent, span })
+    Ok(Term { legs, bent, written: String::new(), span })
 }
 
 fn leap(pair: Pair<Rule>, span: Span) -> Result<(i32, i32), Fault> {

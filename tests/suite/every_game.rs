@@ -67,10 +67,21 @@ fn a_move_belongs_to_its_position() {
     assert!(Game::load("fox-and-hounds").unwrap().start().play(first).is_err());
 }
 
+/// These are the files that `gambol test games` checks too.
 #[test]
 fn snapshots() {
     insta::glob!("../../games", "*.game", |path| {
-        let start = Game::load(path).unwrap().start();
-        insta::assert_snapshot!(format!("{}{start}\n{}", start.diagram(), texts(&start).join(" ")));
+        let report = gambol::testing::snapshot(&Game::load(path).unwrap()).unwrap();
+        let mut settings = insta::Settings::clone_current();
+        settings.set_snapshot_path("../../games");
+        settings.set_prepend_module_to_snapshot(false);
+        settings.remove_snapshot_suffix();
+        settings
+            .bind(|| insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), report));
     });
+}
+
+#[test]
+fn scenarios() {
+    gambol::testing::assert_passes("games");
 }

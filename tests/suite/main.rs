@@ -1,7 +1,11 @@
 //! All the tests that use Gambol from outside, in one program so that they are linked once.
 
+mod any_input;
+mod authoring;
 mod betza;
 mod command_line;
+mod docs;
+mod encodings;
 mod errors;
 mod every_game;
 mod hunts;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::prompt::Prompt;
-use crate::cli::output::{Done, Failure, Output, wrapped};
+use crate::cli::output::{Done, Failure, Output};
 use crate::cli::show;
 use crate::game::{Reading, examples, files};
-use crate::text::{self, printable};
+use crate::text::{self, printable, wrapped};
 use crate::{Error, Move, Position, Record, Search};
 
 const COMMANDS: [(&str, &str); 8] = [
@@ -178,7 +178,9 @@ impl<'a> Table<'a> {
                 }))?;
             }
             "undo" => self.undo()?,
-            "rules" => self.say(self.position.game().rule_sheet().trim_end())?,
+            "rules" => {
+                self.say(crate::author::sheet(self.position.game(), self.out.colour).trim_end())?
+            }
             "board" => {
                 self.say(&format!("Position: {}", self.position)).and_then(|()| self.show())?
             }

@@ -68,9 +68,6 @@ impl<B: Width> Engine<B> {
         let side = if piece.owner == rules.neutral() { state.mover() } else { piece.owner };
         let (name, landing) =
             (&rules.kinds[piece.kind].name, self.body(piece.kind, piece.form, to));
-        if landing.is_empty() {
-            return Some(format!("the {name} would not be wholly on the board"));
-        }
         let actual = Walker::new(self, state, &meter, piece, side);
         let arrives = |way: &Way, unmoved: bool, others: B, enemies: B| {
             let mut walker = Walker::new(self, state, &meter, Piece { unmoved, ..piece }, side);

@@ -11,7 +11,7 @@ use super::{Eval, Meter, Part, Vars};
 use crate::engine::state::mix;
 use crate::engine::{Engine, Overrun, State, Width};
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{Cells, ORIGIN, Player, Rule, SELF, Travel, Var};
+use crate::rules::core::{Cells, ORIGIN, Player, Rule, SELF, Travel, Var, Way};
 use crate::rules::piece::KindId;
 
 /// A turn in the making.
@@ -273,13 +273,13 @@ impl<'r, B: Width> Machine<'r, B> {
                             .within(opening)
                             .then(|| eval.protected(landing.victims, travel.side));
                         match protected {
-                            Some(None) => self.land(frame, piece, travel.side, landing, None),
+                            Some(None) => self.land(frame, (travel, way), piece, landing, None),
                             Some(Some((victim, test))) if self.goal == Goal::Explain => {
                                 let doomed = Some(eval.why_protected(&victim, test).into());
                                 self.land(
                                     &Frame { doomed, todo: SmallVec::new(), ..frame.clone() },
+                                    (travel, way),
                                     piece,
-                                    travel.side,
                                     landing,
                                     None,
                                 );
@@ -298,8 +298,8 @@ impl<'r, B: Width> Machine<'r, B> {
                 for &end in &routes.ends {
                     self.land(
                         frame,
+                        (travel, way),
                         piece,
-                        travel.side,
                         routes.landing(end),
                         jumps.clone().map(|jumps| (routes.via(end), jumps)),
                     );
@@ -314,15 +314,15 @@ impl<'r, B: Width> Machine<'r, B> {
     fn land(
         &mut self,
         frame: &Frame<'r, B>,
+        (travel, way): (&Travel, &Way),
         from: Piece,
-        side: Player,
         landing: Landing<B>,
         route: Option<(Vec<usize>, Arc<[super::Jump]>)>,
     ) {
         let Some(mut next) = self.fork(frame) else { return };
         let to = Piece { anchor: landing.anchor, form: landing.form, unmoved: false, ..from };
         let origin = self.engine.body_of(&from);
-        self.capture(&mut next, landing.victims, side);
+        self.capture(&mut next, landing.victims, travel.side);
         self.engine.remove(&mut next.state, origin);
         self.engine.add(&mut next.state, &to);
         (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (landing.body, origin);
@@ -335,6 +335,7 @@ impl<'r, B: Width> Machine<'r, B> {
                 to,
                 via: via.unwrap_or_default(),
                 victims: landing.victims.widen(),
+                term: way.gait.paths().get(landing.path).map(|path| Arc::clone(&path.origin)),
                 jumps,
             }
         });

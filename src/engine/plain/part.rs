@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::bits::{Cell, CellSet};
 use crate::rules::arrangement::Piece;
+use crate::rules::gait::Wording;
 use crate::rules::piece::KindId;
 
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub enum Part {
         /// The landings on the way.
         via: Vec<Cell>,
         victims: CellSet,
+        /// The term of Betza that allowed it, if one did.
+        term: Option<Arc<Wording>>,
         /// For a chain, every jump that the piece could make, to recognise another route by.
         jumps: Option<Arc<[Jump]>>,
     },

@@ -23,6 +23,8 @@ pub struct Landing<B> {
     pub fallen: B,
     /// Where it may be taken en passant.
     pub trail: B,
+    /// Which of its gait's paths it took last.
+    pub path: usize,
 }
 
 pub struct Walker<'a, B: Width> {
@@ -65,6 +67,7 @@ impl<'a, B: Width> Walker<'a, B> {
             struck: B::EMPTY,
             fallen: B::EMPTY,
             trail: B::EMPTY,
+            path: 0,
         }
     }
 
@@ -89,7 +92,9 @@ impl<'a, B: Width> Walker<'a, B> {
             }
             return;
         };
-        paths.iter().for_each(|path| self.path(path, from, &mut changed));
+        for (index, path) in paths.iter().enumerate() {
+            self.path(path, Landing { path: index, ..from }, &mut changed);
+        }
     }
 
     pub fn path(&self, path: &Path, from: Landing<B>, found: &mut dyn FnMut(Landing<B>)) {

@@ -2,6 +2,9 @@
 
 mod legs;
 mod strides;
+mod words;
+
+use std::sync::Arc;
 
 use super::board::{Board, Facing};
 use super::direction::{Dir, Directions};
@@ -25,6 +28,15 @@ pub struct Path {
     pub first_move_only: bool,
     /// The piece can be taken en passant on the squares that it passes.
     pub leaves_trail: bool,
+    /// Shared by all the paths of one term.
+    pub origin: Arc<Wording>,
+}
+
+/// One term of a move, for people.
+#[derive(Debug, PartialEq)]
+pub struct Wording {
+    pub written: String,
+    pub words: String,
 }
 
 /// One or more equal steps.
@@ -125,13 +137,22 @@ impl Plotter<'_> {
             && manners[0].hop == Hop::None
             && (has('i') && (has('n') || manners[0].range > 1)
                 || has('n') && self.takes_en_passant);
+        let origin = Arc::new(Wording {
+            written: term.written.clone(),
+            words: self.words(term, &manners, &routes),
+        });
         let mut paths = Vec::new();
         for route in routes {
             let mut legs = Vec::new();
             for ((stride, manner), written) in route.iter().zip(&manners).zip(&term.legs) {
                 legs.extend(self.legs(stride, manner, written, has('o'))?);
             }
-            paths.push(Path { legs, first_move_only: has('i'), leaves_trail });
+            paths.push(Path {
+                legs,
+                first_move_only: has('i'),
+                leaves_trail,
+                origin: Arc::clone(&origin),
+            });
         }
         Ok(paths)
     }

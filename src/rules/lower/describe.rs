@@ -2,8 +2,9 @@
 
 use super::Lowerer;
 use crate::diagnostic::Span;
-use crate::rules::{Description, normal};
-use crate::syntax::ast::StatementKind as Kind;
+use crate::rules::Description;
+use crate::rules::normal::Group;
+use crate::syntax::ast::{Clause, StatementKind as Kind};
 use crate::text;
 
 impl Lowerer<'_> {
@@ -49,15 +50,31 @@ impl Lowerer<'_> {
                 }
                 _ => {}
             }
-            if let Some((group, ordered)) = normal::place(&statement.kind) {
+            if let Some(group) = Group::of(&statement.kind) {
                 let line = line.unwrap_or_else(|| self.reprint(statement.span));
-                lines
-                    .push(((group, if ordered { String::new() } else { text::fold(&line) }), line));
+                lines.push((
+                    (group, if group == Group::End { String::new() } else { text::fold(&line) }),
+                    line,
+                ));
             }
         }
         lines.sort_by(|a, b| a.0.cmp(&b.0));
-        description.normal_form = lines.into_iter().map(|(_, line)| line).collect();
+        description.normal_form =
+            lines.into_iter().map(|((group, _), line)| (group, line)).collect();
         self.rules.description = description;
+        for kind in 0..self.pieces.len() {
+            let clauses = self.pieces[kind].clauses.iter();
+            let traits = clauses.filter(|(clause, _)| {
+                !matches!(
+                    clause,
+                    Clause::Symbol(_)
+                        | Clause::Moves(_)
+                        | Clause::MovesLike(_)
+                        | Clause::Castles { .. }
+                )
+            });
+            self.rules.kinds[kind].traits = traits.map(|(_, span)| self.reprint(*span)).collect();
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::diagnostic::{Problem, Span};
 use crate::rules::board::Facing;
 use crate::rules::core::{Cells, Effect, Layers, ORIGIN, Player, Rule, SELF, Test, Way};
 use crate::rules::direction::Dir;
-use crate::rules::gait::{Gait, Hop, Leg, Onto, Path, Plotter};
+use crate::rules::gait::{Gait, Hop, Leg, Onto, Path, Plotter, Wording};
 use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 use crate::syntax::ast::{Clause, Expr, Moves, Name, Step};
@@ -208,6 +208,11 @@ impl<'a> Lowerer<'a> {
         if !self.rules.kinds[kind].partners.contains(&partner) {
             self.rules.kinds[kind].partners.push(partner);
         }
+        let words = format!(
+            "slides {distance} sideways towards a {0}, which lands behind it; neither may have moved",
+            self.rules.kinds[partner].name
+        );
+        let origin = Arc::new(Wording { written: "castling".into(), words });
         let mut groups = Vec::new();
         for sideways in [(up, -across), (-up, across)] {
             let (board, directions) = (&self.rules.board, &mut self.rules.directions);
@@ -236,6 +241,7 @@ impl<'a> Lowerer<'a> {
                 legs: vec![leg; distance as usize],
                 first_move_only: true,
                 leaves_trail: false,
+                origin: Arc::clone(&origin),
             };
             let way = Way {
                 gait: Arc::new(Gait::Paths(vec![path])),

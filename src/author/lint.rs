@@ -1,0 +1,133 @@
+//! Warnings of likely mistakes that only show when the rules are considered together.
+
+use super::possible::Possible;
+use crate::diagnostic::{Diagnostic, Fault, Problem};
+use crate::engine::random::Dice;
+use crate::engine::{Ending, Engine, Judging, Moves, Width, with_engine};
+use crate::rules::Rules;
+use crate::rules::core::{Player, Verdict};
+use crate::{Game, limits};
+
+/// Random play stops after this many turns of one game, and this many moves listed in all.
+const SAMPLE_TURNS: usize = 400;
+const SAMPLE_MOVES: usize = 150_000;
+const SAMPLE_GAMES: usize = 200;
+
+impl Game {
+    /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let found =
+            faults(self).into_iter().map(|fault| Diagnostic::new(&self.rules().sources, fault));
+        self.remarks().iter().cloned().chain(found).take(limits::MESSAGES).collect()
+    }
+}
+
+fn faults(game: &Game) -> Vec<Fault> {
+    let rules = game.rules();
+    if let Ok(Some(ending)) = game.start().survey(false).map(|survey| survey.ending) {
+        let reason = crate::Outcome::new(rules, ending).reason().to_owned();
+        let span = ending
+            .rule
+            .map_or(rules.players[rules.start.to_move].turn_span, |rule| rules.ends[rule].span);
+        let hint = if ending.rule.is_some() {
+            "check this rule against the set-up"
+        } else {
+            "give the first player a piece with `moves`, or a `turn`"
+        };
+        return vec![Problem::OverAtStart(reason).at(span).hint(hint)];
+    }
+    let mut possible = Possible::new(rules);
+    let mut faults = immobile(rules, &possible);
+    let holds = |possible: &Possible, wanted: &dyn Fn(&Verdict) -> bool| {
+        rules
+            .ends
+            .iter()
+            .flat_map(|end| &end.cases)
+            .any(|(test, verdict)| wanted(verdict) && possible.may_hold(test))
+    };
+    // A variant may well put a rule of its base out of reach.
+    for end in rules.ends.iter().filter(|end| {
+        end.span.file == 0 && !end.cases.iter().any(|(test, _)| possible.may_hold(test))
+    }) {
+        faults.push(
+            Problem::NeverDecides
+                .at(end.span)
+                .hint("no piece can reach those squares, or be captured, or be so many"),
+        );
+    }
+    let favours = |player: Player, verdict: &Verdict| match *verdict {
+        Verdict::Wins(winner) => winner == player,
+        Verdict::Loses(loser) => loser != player,
+        Verdict::Best { .. } => true,
+        Verdict::Draw => false,
+    };
+    let hopeless: Vec<Player> = (0..rules.players.len())
+        .filter(|&player| !holds(&possible, &|verdict| favours(player, verdict)))
+        .collect();
+    possible.stuck = false;
+    let may_end = holds(&possible, &|_| true);
+    if may_end && hopeless.is_empty() {
+        return faults;
+    }
+    // Whether a player can be left without a move is beyond the bound, so it is tried.
+    let endings = with_engine!(game.engine(), engine => sample(engine));
+    if !may_end && endings.is_empty() {
+        let span = rules.ends.first().map_or(rules.players[0].span, |end| end.span);
+        faults.push(Problem::Endless.at(span).hint("no end rule can hold, and random play never left a player without a move; add a rule such as `White wins when …`"));
+        return faults;
+    }
+    for player in hopeless
+        .into_iter()
+        .filter(|&player| endings.iter().all(|ending| ending.winner != Some(player)))
+    {
+        let seat = &rules.players[player];
+        let hint = format!(
+            "no end rule gives {0} a win, and in random play no opponent lost for want of a move; add `{0} wins when …`",
+            seat.name
+        );
+        faults.push(Problem::CannotWin(seat.name.clone()).at(seat.span).hint(hint));
+    }
+    faults
+}
+
+fn immobile(rules: &Rules, possible: &Possible) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for (id, kind) in rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.ways[0].is_empty()) {
+        let troops: Vec<_> = possible.troops.iter().filter(|((kind, _), _)| *kind == id).collect();
+        let stuck: Vec<&str> = troops
+            .iter()
+            .filter(|(_, troop)| !troop.can_move)
+            .map(|((_, owner), _)| rules.owner_name(*owner))
+            .collect();
+        let who = match stuck.len() {
+            0 => continue,
+            all if all == troops.len() => kind.name.clone(),
+            _ => format!("the {} of {}", kind.name, crate::text::listed(stuck, "and")),
+        };
+        faults.push(Problem::Immobile(who).at(kind.span).hint(
+            "from where it starts, none of its moves lands on the board, or no turn moves it",
+        ));
+    }
+    faults
+}
+
+/// How some random games ended.
+fn sample<B: Width>(engine: &Engine<B>) -> Vec<Ending> {
+    let (mut dice, mut moves, mut listed, mut endings) =
+        (Dice::new(0), Moves::default(), 0, Vec::new());
+    for _ in 0..SAMPLE_GAMES {
+        let mut state = engine.state(&engine.rules.start);
+        for _ in 0..SAMPLE_TURNS {
+            match engine.expand(&state, Judging::seen(1), &mut moves) {
+                Ok(None) if listed < SAMPLE_MOVES => listed += moves.len(),
+                Ok(Some(ending)) => {
+                    endings.push(ending);
+                    break;
+                }
+                _ => return endings,
+            }
+            state = engine.play(&state, &moves, dice.below(moves.len()));
+        }
+    }
+    endings
+}

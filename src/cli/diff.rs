@@ -1,0 +1,124 @@
+//! `gambol diff`
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueHint};
+use serde_json::json;
+
+use super::arguments::{Opening, Settings, setting};
+use super::output::{Done, Failure, Output};
+use crate::author::{Comparison, compare};
+use crate::text::{counted, printable, wrapped};
+
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  gambol diff old.game new.game\n  gambol diff elephant-hunt elephant-hunt --set-b survivors=6"
+)]
+pub struct Arguments {
+    /// A .game file, or the name of a built-in game
+    #[arg(value_hint = ValueHint::FilePath)]
+    a: PathBuf,
+
+    /// The game to compare it with
+    #[arg(value_hint = ValueHint::FilePath)]
+    b: PathBuf,
+
+    #[command(flatten)]
+    settings: Settings,
+
+    /// Set an option in B alone
+    #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
+    set_b: Vec<(String, String)>,
+
+    #[command(flatten)]
+    opening: Opening,
+
+    /// How hard to look; time and memory grow with it
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    effort: u32,
+
+    /// The seed of the random games
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+
+    /// Exit with status 1 if they disagree
+    #[arg(long)]
+    exit_code: bool,
+}
+
+/// Moves listed in each stage of the search, for each unit of effort.
+const WORK: usize = 100_000;
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let second = arguments
+        .set_b
+        .iter()
+        .fold(arguments.settings.loader(), |loader, (name, value)| loader.set(name, value));
+    let games = [arguments.settings.load(&arguments.a)?, second.load(&arguments.b)?];
+    let start = [arguments.opening.position(&games[0])?, arguments.opening.position(&games[1])?];
+    let found = compare(start, arguments.effort as usize * WORK, arguments.seed)?;
+    let mut json = json!({ "differ": found.difference.is_some(), "moves": null, "depth": found.depth, "exhausted": found.exhausted, "positions": found.positions, "random_games": found.random_games });
+    let Some(difference) = &found.difference else {
+        return out.result(
+            &json,
+            &wrapped("", &agreement(&found, games[0].fingerprint() == games[1].fingerprint())),
+        );
+    };
+    let moves = difference.moves();
+    let mut text = match moves.len() {
+        0 => "They differ from the start.\n".into(),
+        turns => format!(
+            "They differ after {}:\n{}\n",
+            counted(turns, "turn"),
+            wrapped("  ", &moves.join(" "))
+        ),
+    };
+    let boards = [0, 1].map(|side| difference.positions[side].drawn(out.colour));
+    for (side, (key, path)) in [("a", &arguments.a), ("b", &arguments.b)].into_iter().enumerate() {
+        let board = if side == 0 || boards[0] != boards[1] {
+            format!("\n{}\n", boards[side])
+        } else {
+            String::new()
+        };
+        text += &format!(
+            "{board}{}\n",
+            wrapped(
+                "",
+                &format!(
+                    "In {} ({}): {}",
+                    key.to_uppercase(),
+                    printable(&path.to_string_lossy()),
+                    difference.facts[side]
+                )
+            )
+        );
+        json[key] = json!({ "position": difference.positions[side].to_string(), "difference": difference.facts[side] });
+    }
+    json["moves"] = json!(moves);
+    out.result(&json, &text)?;
+    if arguments.exit_code { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn agreement(found: &Comparison, same_rules: bool) -> String {
+    let extent = if found.exhausted {
+        "every position that can be reached".into()
+    } else {
+        format!("every play of up to {}", counted(found.depth, "turn"))
+    };
+    let games = if found.random_games > 0 {
+        format!(" and {}", counted(found.random_games, "random game"))
+    } else {
+        String::new()
+    };
+    let caveat = match (same_rules, found.exhausted) {
+        (true, _) => " Their rules are the same but for comments, layout and text.",
+        (false, true) => "",
+        (false, false) => {
+            " Their rules are written differently, and a longer or rarer play may still tell them apart."
+        }
+    };
+    format!(
+        "No difference found in {extent}{games} ({} compared).{caveat}",
+        counted(found.positions, "position")
+    )
+}

@@ -1,0 +1,164 @@
+//! A term of Betza in plain words.
+
+use super::Hop;
+use super::Plotter;
+use super::legs::Manner;
+use super::strides::Stride;
+use crate::rules::board::Facing;
+use crate::syntax::ast::Coord;
+use crate::syntax::betza::{Leg, Term, UNLIMITED};
+use crate::text::listed;
+
+impl Plotter<'_> {
+    /// `routes` has a stride for each leg.
+    pub(super) fn words(&self, term: &Term, manners: &[Manner], routes: &[Vec<Stride>]) -> String {
+        let mut words = Vec::new();
+        for (index, (leg, manner)) in term.legs.iter().zip(manners).enumerate() {
+            let strides: Vec<&Stride> = routes.iter().map(|route| &route[index]).collect();
+            let mut phrase = self.distance(leg, manner.range, &strides);
+            phrase += &match (index, leg.directions()) {
+                (0, None) => String::new(),
+                (0, Some((letters, _))) => format!(", {}", self.headings(&letters, &strides)),
+                (_, None) => if term.bent { ", outward" } else { ", any way but back" }.into(),
+                (_, Some((letters, _))) => format!(", {}", turn(&letters)),
+            };
+            let last = index + 1 == term.legs.len();
+            words.push(
+                conditions(leg, manner, last)
+                    .fold(phrase, |phrase, condition| phrase + ", " + condition),
+            );
+        }
+        let has = |letter| term.legs.iter().any(|leg| leg.has(letter));
+        let notes = [
+            ('i', "; only as its first move"),
+            ('e', "; it may capture en passant"),
+            ('o', "; it wraps around the sides"),
+        ];
+        words.join("; then ")
+            + &notes
+                .into_iter()
+                .filter(|&(letter, _)| has(letter))
+                .map(|(_, note)| note)
+                .collect::<String>()
+    }
+
+    fn distance(&self, leg: &Leg, range: u16, strides: &[&Stride]) -> String {
+        let unit = if self.board.has_lines() {
+            "point"
+        } else if self.board.hex {
+            "hex"
+        } else {
+            "square"
+        };
+        let units = if self.board.hex && !self.board.has_lines() {
+            "hexes".into()
+        } else {
+            format!("{unit}s")
+        };
+        // A turn of 45 degrees changes the leap, so it is read from the steps and not from the atom.
+        let size = |stride: &&Stride| {
+            if let Stride::Vector((x, y)) = stride {
+                Some((x.abs().max(y.abs()), x.abs().min(y.abs())))
+            } else {
+                None
+            }
+        };
+        let mut leaps: Vec<Coord> = if self.board.hex || self.board.has_lines() {
+            leg.atom.leaps.clone()
+        } else {
+            strides.iter().filter_map(size).collect()
+        };
+        leaps.sort_unstable();
+        leaps.dedup();
+        let (long, short) = leaps.first().copied().unwrap_or((1, 0));
+        let line = match short {
+            _ if self.board.has_lines() => "along a line",
+            _ if leaps.len() > 1 => "straight or diagonally",
+            0 => "straight",
+            _ => "diagonally",
+        };
+        let repeated = match range {
+            1 => String::new(),
+            UNLIMITED => ", any number of times in a line".into(),
+            _ => format!(", up to {range} times in a line"),
+        };
+        match (long, range) {
+            _ if short != 0 && short != long => {
+                format!("leaps {long} {units} one way and {short} across{repeated}")
+            }
+            (1, 1) => format!("steps one {unit} {line}"),
+            (1, UNLIMITED) => format!("slides any distance {line}"),
+            (1, _) => format!("slides up to {range} {units} {line}"),
+            _ => format!("leaps {long} {units} {line}{repeated}"),
+        }
+    }
+
+    fn headings(&self, letters: &str, strides: &[&Stride]) -> String {
+        let facing = self.facing.unwrap_or(Facing::UP);
+        let vectors = strides.iter().filter_map(|stride| {
+            if let Stride::Vector(step) = stride { Some(*step) } else { None }
+        });
+        let mut bearings: Vec<Coord> =
+            vectors.clone().map(|step| self.board.bearing(step, facing)).collect();
+        bearings.sort_unstable_by_key(|&(right, forward)| (-forward, right));
+        bearings.dedup();
+        let oblique =
+            !self.board.hex && vectors.clone().any(|(x, y)| x != 0 && y != 0 && x.abs() != y.abs());
+        if oblique || bearings.is_empty() {
+            return format!("in the directions `{letters}`");
+        }
+        let name = |&(right, forward): &Coord| {
+            let (ahead, aside) = (
+                ["back", "", "forward"][(forward + 1) as usize],
+                ["left", "", "right"][(right + 1) as usize],
+            );
+            match (forward, right != 0 && bearings.contains(&(-right, forward))) {
+                (0, true) => "sideways".into(),
+                (_, true) => ahead.into(),
+                _ => [ahead, aside]
+                    .into_iter()
+                    .filter(|word| !word.is_empty())
+                    .collect::<Vec<_>>()
+                    .join(" and "),
+            }
+        };
+        let mut names: Vec<String> = bearings.iter().map(name).collect();
+        names.dedup();
+        listed(names, "or")
+    }
+}
+
+fn turn(letters: &str) -> String {
+    match letters {
+        "f" => "the same way",
+        "b" => "back the way it came",
+        "fs" => "bearing to either side",
+        "s" => "at a right angle",
+        "bs" => "turning sharply back",
+        "l" => "turning left",
+        "r" => "turning right",
+        _ => return format!("turning `{letters}`"),
+    }
+    .into()
+}
+
+fn conditions(leg: &Leg, manner: &Manner, last: bool) -> impl Iterator<Item = &'static str> {
+    let passing = match manner.hop {
+        Hop::Beyond => Some("after passing exactly one piece"),
+        Hop::Behind => Some("landing directly behind the first piece"),
+        Hop::None if leg.has('n') => Some("unless a piece is between"),
+        Hop::None if leg.has('j') && leg.atom.leaps[0].0 == 1 => Some("skipping the first square"),
+        Hop::None => leg.has('j').then_some("only over a piece"),
+    };
+    let ending = match (manner.onto.empty, manner.onto.enemy, manner.onto.piece) {
+        (true, true, false) => "to move or capture",
+        (true, false, false) if last => "without capturing",
+        (true, false, false) => "if nothing is there",
+        (false, true, false) if last => "only to capture",
+        (false, true, false) => "capturing an enemy",
+        (false, false, _) => "onto a piece, which stays",
+        (true, false, true) => "whatever is there",
+        (_, true, true) => "passing or capturing a piece there",
+    };
+    passing.into_iter().chain([ending])
+}

@@ -1,0 +1,49 @@
+//! Which moves and end rules the tests of a game have used.
+
+use rustc_hash::FxHashSet;
+
+use crate::engine::plain::Part;
+use crate::rules::Rules;
+use crate::rules::piece::KindId;
+use crate::{Error, Move, Position};
+
+#[derive(Default)]
+pub struct Coverage {
+    terms: FxHashSet<(KindId, String)>,
+    ends: FxHashSet<usize>,
+}
+
+impl Coverage {
+    pub fn played(&mut self, played: &Move) {
+        for part in &played.parts {
+            if let Part::Travel { from, term, .. } = part {
+                self.terms.insert((
+                    from.kind,
+                    term.as_ref().map_or("anywhere", |term| &term.written).into(),
+                ));
+            }
+        }
+    }
+
+    pub fn reached(&mut self, position: &Position) -> Result<(), Error> {
+        self.ends.extend(position.survey(false)?.ending.and_then(|ending| ending.rule));
+        Ok(())
+    }
+
+    /// A line for each move and end rule that nothing has used.
+    pub fn gaps(&self, rules: &Rules) -> Vec<String> {
+        let moves = (0..rules.kinds.len()).flat_map(|kind| {
+            let mut terms: Vec<String> = crate::author::move_words(rules, kind)
+                .into_iter()
+                .map(|(written, _)| written)
+                .collect();
+            terms.retain(|term| !self.terms.contains(&(kind, term.clone())));
+            terms.dedup();
+            terms
+                .into_iter()
+                .map(move |term| format!("the {}'s move `{term}`", rules.kinds[kind].name))
+        });
+        let ends = rules.ends.iter().enumerate().filter(|(index, _)| !self.ends.contains(index));
+        moves.chain(ends.map(|(_, end)| format!("the end rule `{}`", end.text))).collect()
+    }
+}

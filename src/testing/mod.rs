@@ -1,0 +1,48 @@
+//! Tests for rule files: snapshots of how they play, and scenarios. docs/testing.md describes both.
+
+mod coverage;
+mod discovery;
+mod report;
+mod scenario;
+mod suite;
+
+pub(crate) use discovery::discover;
+pub(crate) use suite::{Snapshot, Tested, test};
+
+use std::path::Path;
+
+use crate::{Error, Game};
+
+/// The text that `gambol test` keeps beside a rule file, for use with any snapshot library.
+///
+/// It changes when the game's behaviour does, and not with comments, layout or platform.
+///
+/// ```
+/// let game = gambol::Game::load("fox-and-hounds")?;
+/// assert!(gambol::testing::snapshot(&game)?.contains("1: 4"));
+/// # Ok::<(), gambol::Error>(())
+/// ```
+pub fn snapshot(game: &Game) -> Result<String, Error> {
+    report::report(game, &mut coverage::Coverage::default())
+}
+
+/// Does what `gambol test PATH` does, for a file or a folder.
+///
+/// # Panics
+///
+/// With the failures, if a snapshot is missing or has changed, if a scenario fails, or if there is
+/// nothing to test.
+///
+/// ```
+/// gambol::testing::assert_passes("games/fox-and-hounds.game");
+/// ```
+#[track_caller]
+pub fn assert_passes(path: impl AsRef<Path>) {
+    let failures: Vec<String> = match discover(&[path.as_ref().into()]) {
+        Ok(subjects) => {
+            subjects.iter().flat_map(|subject| test(subject, false, false).failures).collect()
+        }
+        Err(error) => vec![error.render(false)],
+    };
+    assert!(failures.is_empty(), "\n{}\n", failures.join("\n\n"));
+}

@@ -1,0 +1,141 @@
+//! Tests one rule file against its snapshot and its scenarios.
+
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use similar::TextDiff;
+
+use super::coverage::Coverage;
+use super::discovery::{SCENARIOS, SNAPSHOT, beside};
+use super::{report, scenario};
+use crate::game::files;
+use crate::text::printable;
+use crate::{Diagnostic, Error, Game};
+
+const SNAPSHOT_BYTES: usize = 16 << 20;
+/// A longer diff is cut, since one changed rule alters every random game after it.
+const DIFF_LINES: usize = 60;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Snapshot {
+    /// The rules could not be loaded or played.
+    #[default]
+    NotTaken,
+    Same,
+    Missing,
+    Changed,
+    Recorded,
+}
+
+#[derive(Default)]
+pub struct Tested {
+    pub snapshot: Snapshot,
+    /// What changed, if a snapshot was replaced.
+    pub accepted: Option<String>,
+    pub scenarios: usize,
+    /// Each is a whole report.
+    pub failures: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+    pub unexercised: Vec<String>,
+}
+
+pub fn test(rules: &Path, accept: bool, colour: bool) -> Tested {
+    let mut tested = Tested::default();
+    if let Err(error) = tested.run(rules, accept, colour) {
+        tested.failures.push(error.render(colour));
+    }
+    tested
+}
+
+impl Tested {
+    fn run(&mut self, rules: &Path, accept: bool, colour: bool) -> Result<(), Error> {
+        let (scenarios, mut coverage) = (beside(rules, SCENARIOS), Coverage::default());
+        if !rules.is_file() {
+            let name = rules.file_name().unwrap_or_default().to_string_lossy();
+            return Err(files::failure(
+                if scenarios.exists() { &scenarios } else { rules },
+                format!("there is no rule file {name} to test"),
+            ));
+        }
+        let game = Game::load(rules)?;
+        self.warnings = game.warnings();
+        let report = report::report(&game, &mut coverage)?;
+        self.compare(rules, &report, accept, colour)?;
+        if scenarios.exists() {
+            let failures;
+            (self.scenarios, failures) =
+                scenario::run(&scenarios, rules, &game, &mut coverage, colour)?;
+            self.failures.extend(failures);
+        }
+        self.unexercised = coverage.gaps(game.rules());
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        rules: &Path,
+        report: &str,
+        accept: bool,
+        colour: bool,
+    ) -> Result<(), Error> {
+        let path = beside(rules, SNAPSHOT);
+        let stored = path.exists().then(|| files::read_up_to(&path, SNAPSHOT_BYTES)).transpose()?;
+        let stored = stored.as_deref().map(body);
+        if stored.as_deref() == Some(report) {
+            self.snapshot = Snapshot::Same;
+            return Ok(());
+        }
+        let changes = stored.as_ref().map(|stored| diff(stored, report, colour));
+        let name = printable(&path.to_string_lossy());
+        if accept {
+            // insta reads this header, so that it can check the very same file.
+            let source = rules.file_name().unwrap_or_default().to_string_lossy();
+            files::write_atomically(
+                &path,
+                &format!("---\nsource: {:?}\n---\n{report}", printable(&source)),
+                true,
+            )?;
+            (self.snapshot, self.accepted) = (Snapshot::Recorded, changes);
+            return Ok(());
+        }
+        self.snapshot = if stored.is_some() { Snapshot::Changed } else { Snapshot::Missing };
+        self.failures.push(match changes {
+            Some(changes) => format!("The game no longer plays as {name} says:\n{changes}If that is meant, record it with `gambol test --accept`."),
+            None => format!("There is no snapshot {name} yet. Record it with `gambol test --accept`, and read it."),
+        });
+        Ok(())
+    }
+}
+
+/// A stored snapshot without its header, or the spaces that an editor may have left.
+fn body(stored: &str) -> String {
+    let text = stored
+        .strip_prefix("---\n")
+        .and_then(|rest| rest.split_once("---\n"))
+        .map_or(stored, |(_, body)| body);
+    text.trim().lines().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+fn diff(old: &str, new: &str, colour: bool) -> String {
+    let text = TextDiff::configure()
+        .timeout(std::time::Duration::from_secs(2))
+        .diff_lines(old, new)
+        .unified_diff()
+        .context_radius(2)
+        .to_string();
+    let paint = |line: &str| {
+        let ink = match line.chars().next().filter(|_| colour) {
+            Some('-') => Some(AnsiColor::Red.into()),
+            Some('+') => Some(AnsiColor::Green.into()),
+            _ => None,
+        };
+        let style = Style::new().fg_color(ink);
+        format!("{style}{}{style:#}\n", printable(line).trim_end())
+    };
+    let rest = text.lines().count().saturating_sub(DIFF_LINES);
+    text.lines()
+        .take(DIFF_LINES)
+        .map(paint)
+        .chain((rest > 0).then(|| format!("… and {rest} more lines\n")))
+        .collect()
+}

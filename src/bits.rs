@@ -41,7 +41,12 @@ pub trait Bits:
     /// The lowest cell of a set that is not empty.
     fn first(self) -> Cell;
     fn without_first(self) -> Self;
-    /// Adds `by` to every cell. The caller has masked out any that would leave the set.
+    /// Every cell up to the lowest of the set, with it; all of them if the set is empty.
+    fn through_lowest(self) -> Self;
+    /// Every cell down to the highest of the set, with it; all of them if the set is empty.
+    fn down_to_highest(self) -> Self;
+    /// Adds `by` to every cell. Cells that leave one end may come in at the other, so the caller
+    /// masks them out, before or after.
     fn shifted(self, by: i32) -> Self;
 
     #[inline(always)]
@@ -67,6 +72,21 @@ pub trait Bits:
     #[inline(always)]
     fn within(self, other: Self) -> bool {
         (self & !other).is_empty()
+    }
+
+    /// The cell that has `skipped` others below it.
+    #[inline(always)]
+    fn nth(self, mut skipped: u32) -> Cell {
+        let (mut word, mut base) = (self.word(0), 0);
+        for index in 1..Self::WORDS {
+            let beyond = skipped >= word.count_ones() && base == 64 * (index - 1);
+            (word, base, skipped) = std::hint::select_unpredictable(
+                beyond,
+                (self.word(index), 64 * index, skipped.wrapping_sub(word.count_ones())),
+                (word, base, skipped),
+            );
+        }
+        base + crate::cpu::nth_bit(word, skipped) as Cell
     }
 
     #[inline(always)]
@@ -141,6 +161,16 @@ macro_rules! native_bits {
                 self & self.wrapping_sub(1)
             }
 
+            #[inline(always)]
+            fn through_lowest(self) -> Self {
+                self ^ self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn down_to_highest(self) -> Self {
+                Self::MAX << (self | 1).ilog2()
+            }
+
             // A rotation serves both signs without a branch.
             #[inline(always)]
             fn shifted(self, by: i32) -> Self {
@@ -211,6 +241,24 @@ impl<const N: usize> Bits for Wide<N> {
     fn without_first(mut self) -> Self {
         if let Some(word) = self.0.iter_mut().find(|word| **word != 0) {
             *word = word.without_first();
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn through_lowest(mut self) -> Self {
+        let mut found = false;
+        for word in &mut self.0 {
+            (*word, found) = (if found { 0 } else { word.through_lowest() }, found || *word != 0);
+        }
+        self
+    }
+
+    #[inline(always)]
+    fn down_to_highest(mut self) -> Self {
+        let mut found = false;
+        for word in self.0.iter_mut().rev() {
+            (*word, found) = (if found { 0 } else { word.down_to_highest() }, found || *word != 0);
         }
         self
     }

@@ -21,6 +21,7 @@ mod bits;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod cpu;
 mod diagnostic;
 mod draw;
 mod engine;

@@ -52,7 +52,7 @@ fn faults(game: &Game) -> Vec<Fault> {
         faults.push(
             Problem::NeverDecides
                 .at(end.span)
-                .hint("no piece can reach those squares, or be captured, or be so many"),
+                .hint("no move can bring it about: check its squares and numbers against what the pieces and turns can do"),
         );
     }
     let favours = |player: Player, verdict: &Verdict| match *verdict {

@@ -101,3 +101,11 @@ pub fn seconds(written: &str) -> Result<Duration, &'static str> {
         written.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.filter(|time| time.as_secs() < 1 << 30).ok_or("write a number of seconds, such as 0.5")
 }
+
+pub fn threads(written: &str) -> Result<usize, &'static str> {
+    written
+        .parse()
+        .ok()
+        .filter(|threads| (1..=1024).contains(threads))
+        .ok_or("write a number from 1 to 1024")
+}

@@ -1,6 +1,7 @@
 //! The command line. It is no part of the library's API.
 
 mod arguments;
+mod bench;
 mod best;
 mod check;
 mod diff;
@@ -65,6 +66,8 @@ enum Command {
     Best(best::Arguments),
     /// Count the move sequences of a given length
     Perft(perft::Arguments),
+    /// Measure how fast random games are played
+    Bench(bench::Arguments),
     /// Print a script that completes commands in your shell
     #[command(after_help = "Example:\n  source <(gambol completions bash)")]
     Completions {
@@ -89,6 +92,7 @@ pub fn main() -> ExitCode {
         Command::Diff(arguments) => diff::run(&arguments, &mut out),
         Command::Best(arguments) => best::run(&arguments, &mut out),
         Command::Perft(arguments) => perft::run(&arguments, &mut out),
+        Command::Bench(arguments) => bench::run(&arguments, &mut out),
         Command::Completions { shell } => out.text(&completions(shell)),
     };
     match done {

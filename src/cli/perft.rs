@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::{Map, json};
 
-use super::arguments::Start;
+use super::arguments::{Start, threads};
 use super::output::{Done, Output};
 
 #[derive(Args)]
@@ -20,15 +20,19 @@ pub struct Arguments {
     /// Give the count after each first move
     #[arg(long)]
     divide: bool,
+
+    /// The number of threads
+    #[arg(long, default_value_t = 1, value_parser = threads)]
+    threads: usize,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let (position, depth) = (arguments.start.position()?, arguments.depth);
     if !arguments.divide || depth == 0 {
-        let nodes = position.perft(depth)?;
+        let nodes = position.perft_on(depth, arguments.threads)?;
         return out.result(&json!({ "depth": depth, "nodes": nodes }), &nodes.to_string());
     }
-    let counts = position.perft_divided(depth)?;
+    let counts = position.perft_divided(depth, arguments.threads)?;
     let nodes: u64 = counts.iter().map(|(_, count)| count).sum();
     let lines: String = counts.iter().map(|(first, count)| format!("{first}: {count}\n")).collect();
     let divide: Map<_, _> =

@@ -148,8 +148,10 @@ impl<'a> Picture<'a> {
         let (origin, centre, width) = (self.origin(coord), self.centre(coord), self.width());
         let (left, reached) = (self.highlights.0.has(cell), self.highlights.1.has(cell));
         let mark = self.mark_at(coord).map(|index| &self.marks[index]);
-        let label =
-            mark.map_or(if self.board.has_lines() { "○" } else { "·" }, |mark| &mark.label);
+        let label = mark
+            .map_or(if self.board.has_lines() && self.coordinates { "○" } else { "·" }, |mark| {
+                &mark.label
+            });
         let ink =
             mark.map_or(MARKINGS, |mark| mark.player.map_or(NEUTRAL, |player| PLAYERS[player]));
         if let Some(big) = mark.filter(|mark| mark.squares.count() > 1) {
@@ -286,20 +288,16 @@ impl<'a> Picture<'a> {
     }
 
     fn edge_labels(&self, canvas: &mut Canvas, coords: &[Coord]) {
-        let (hex, margin) = (self.board.hex, i32::from(self.spaced()));
+        let hex = self.board.hex;
+        // On hexes the letters come down the left side, so the numbers go on the right.
         for rank in 0..self.board.height {
-            let first = if hex {
-                coords.iter().find(|coord| coord.1 == rank).copied()
-            } else {
-                Some((0, rank))
+            let label = (rank + 1).to_string();
+            let (edge, offset) = match hex {
+                true => (coords.iter().rfind(|coord| coord.1 == rank).copied(), self.width() + 2),
+                false => (Some((0, rank)), -i32::from(self.spaced()) - 1 - label.len() as i32),
             };
-            if let Some((column, row)) = first.map(|first| self.origin(first)) {
-                let label = (rank + 1).to_string();
-                canvas.write(
-                    (column - margin - 1 - label.len() as i32, row),
-                    &label,
-                    Some(EDGE_LABELS),
-                );
+            if let Some((column, row)) = edge.map(|edge| self.origin(edge)) {
+                canvas.write((column + offset, row), &label, Some(EDGE_LABELS));
             }
         }
         // A file of hexes slants, so its letter stands where its next hex down would.

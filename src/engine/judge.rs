@@ -46,12 +46,13 @@ impl<B: Width> Engine<B> {
         state: &State<B>,
         stuck: bool,
         judging: Judging,
+        meter: &Meter,
     ) -> Result<Status, Overrun> {
-        let (meter, vars) = (Meter::new(), Vars::default());
+        let vars = Vars::default();
         let eval = Eval {
             stuck: Some(stuck),
             occurrences: judging.occurrences,
-            ..Eval::new(self, state, &vars, &meter)
+            ..Eval::new(self, state, &vars, meter)
         };
         let placing = self.placement(state).is_some();
         for (index, end) in self

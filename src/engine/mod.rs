@@ -1,18 +1,21 @@
 //! Positions and moves, on bitboards as narrow as the board allows. No I/O, clock or thread.
 
+mod fast;
+pub mod history;
 mod judge;
 mod moves;
 mod pieces;
 pub mod plain;
+pub mod playout;
 pub mod random;
 mod settle;
 mod state;
 
 pub use judge::{Ending, Judging};
 pub use moves::Moves;
-pub use state::{Packed, State, Width};
+pub use state::{Packed, State, Width, mix};
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::bits::{CellSet, Wide};
 use crate::diagnostic::Span;
@@ -35,6 +38,14 @@ pub struct Engine<B: Width> {
     royal_layers: Vec<Layer>,
     /// The counters that tell one position from another, which clocks do not.
     keyed_counters: Vec<Slot>,
+    /// For each word of the layers that tell positions apart: its layer, and two numbers to hash it with.
+    keyed_words: Vec<(Layer, [u64; 2])>,
+    /// The layers of the kinds that castle, or are castled with.
+    castler_layers: Vec<Layer>,
+    /// Two players take turns, unless a step says otherwise.
+    alternates: bool,
+    /// Built when it is first needed, which listing one position's moves never makes it.
+    fast: OnceLock<fast::Fast<B>>,
 }
 
 impl<B: Width> Engine<B> {
@@ -54,8 +65,20 @@ impl<B: Width> Engine<B> {
             keyed_counters: (0..rules.counters.len())
                 .filter(|&slot| rules.counters[slot].role != Role::Clock)
                 .collect(),
+            keyed_words: state::keyed_words::<B>(&rules),
+            castler_layers: kinds()
+                .filter(|&kind| rules.castles(kind))
+                .map(|kind| rules.layers.kind(kind))
+                .collect(),
+            alternates: rules.players.len() == 2 && rules.turn_order().is_none(),
+            fast: OnceLock::new(),
             rules,
         })
+    }
+
+    #[inline(always)]
+    fn fast(&self) -> &fast::Fast<B> {
+        self.fast.get_or_init(|| fast::Fast::new(self))
     }
 }
 

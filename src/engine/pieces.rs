@@ -2,9 +2,11 @@
 
 use super::{Engine, State, Width};
 use crate::bits::{Bits, Cell};
+use crate::limits;
+use crate::rules::Captives;
 use crate::rules::arrangement::{Arrangement, Piece};
 use crate::rules::board::Board;
-use crate::rules::core::{Layers, Player};
+use crate::rules::core::{Layer, Layers, Player};
 use crate::rules::piece::{Kind, KindId};
 
 pub fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
@@ -24,7 +26,7 @@ pub fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
 
 impl<B: Width> Engine<B> {
     /// The squares of a piece, or none if it does not fit there.
-    #[inline]
+    #[inline(always)]
     pub fn body(&self, kind: KindId, form: usize, anchor: Cell) -> B {
         match &self.bodies[kind][..] {
             [] => B::single(anchor),
@@ -32,18 +34,18 @@ impl<B: Width> Engine<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn body_of(&self, piece: &Piece) -> B {
         self.body(piece.kind, piece.form, piece.anchor)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn of_kind(&self, state: &State<B>, kind: KindId) -> B {
         state.layers[self.rules.layers.kind(kind)]
     }
 
     /// One cell for each piece among `cells`, which holds only whole pieces.
-    #[inline]
+    #[inline(always)]
     pub fn anchors(&self, state: &State<B>, cells: B) -> B {
         match self.rules.layers.anchors {
             None => cells,
@@ -51,12 +53,12 @@ impl<B: Width> Engine<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn big_squares(&self, state: &State<B>) -> B {
         self.big_kinds.iter().fold(B::EMPTY, |big, &kind| big | self.of_kind(state, kind))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn form_at(&self, state: &State<B>, anchor: Cell) -> usize {
         self.rules
             .layers
@@ -67,9 +69,18 @@ impl<B: Width> Engine<B> {
     }
 
     /// All the squares of every piece that has one among `cells`.
+    #[inline(always)]
     pub fn whole(&self, state: &State<B>, cells: B) -> B {
+        match self.rules.layers.anchors {
+            Some(anchors) if cells.meets(self.big_squares(state)) => {
+                self.rounded_out(state, cells, anchors)
+            }
+            _ => cells & state.occupied(),
+        }
+    }
+
+    fn rounded_out(&self, state: &State<B>, cells: B, anchors: Layer) -> B {
         let mut whole = cells & state.occupied();
-        let Some(anchors) = self.rules.layers.anchors else { return whole };
         for &kind in &self.big_kinds {
             let squares = self.of_kind(state, kind);
             if squares.meets(cells) {
@@ -125,18 +136,33 @@ impl<B: Width> Engine<B> {
     }
 
     /// Clears `cells`, which holds only whole pieces.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&self, state: &mut State<B>, cells: B) {
         state.layers[..self.rules.layers.count].iter_mut().for_each(|layer| *layer &= !cells);
     }
 
-    #[inline]
+    /// Takes whole pieces off the board, into a hand if the game says so. Returns how many.
+    #[inline(always)]
+    pub fn capture(&self, state: &mut State<B>, victims: B, captor: Player) -> i32 {
+        let (rules, anchors) = (&self.rules, self.anchors(state, victims));
+        for anchor in anchors.cells().filter(|_| rules.captives != Captives::LeavePlay) {
+            let piece = self.piece_at(state, anchor);
+            let holder = if rules.captives == Captives::ToCaptor { captor } else { piece.owner };
+            if let Some(slot) = rules.hand(holder, rules.kinds[piece.kind].returns_as) {
+                state.counters[slot] = (state.counters[slot] + 1).min(limits::HAND);
+            }
+        }
+        self.remove(state, victims);
+        anchors.count() as i32
+    }
+
+    #[inline(always)]
     pub fn royals(&self, state: &State<B>, player: Player) -> B {
         self.royal_layers.iter().fold(B::EMPTY, |royals, &layer| royals | state.layers[layer])
             & state.owned_by(player)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enemies(&self, state: &State<B>, side: Player) -> B {
         state.occupied() & !state.owned_by(side) & !state.owned_by(self.rules.neutral())
     }

@@ -8,7 +8,7 @@ use crate::rules::core::Player;
 
 impl<B: Width> Engine<B> {
     /// The piece that the player to move must place before play starts.
-    #[inline]
+    #[inline(always)]
     pub fn placement(&self, state: &State<B>) -> Option<&Placement> {
         let waiting = state.counters[self.rules.players[state.mover()].waiting?] as usize;
         let placements = &self.rules.placements[state.mover()];
@@ -42,6 +42,18 @@ impl<B: Width> Engine<B> {
         self.give_move(state, next.unwrap_or(self.rules.first_player()));
     }
 
+    /// `hand_over` for two players who take turns.
+    #[inline(always)]
+    pub fn alternate(&self, state: &mut State<B>) {
+        self.give_move(state, state.mover() ^ 1);
+    }
+
+    #[inline(always)]
+    pub fn castlers(&self, state: &State<B>) -> B {
+        self.castler_layers.iter().fold(B::EMPTY, |all, &layer| all | state.layers[layer])
+    }
+
+    #[inline(always)]
     fn give_move(&self, state: &mut State<B>, next: Player) {
         if self.rules.uses_last_player {
             state.last_mover = state.to_move;
@@ -50,7 +62,7 @@ impl<B: Width> Engine<B> {
     }
 
     /// `moved` has a bit for each kind that the turn moved or placed.
-    #[inline]
+    #[inline(always)]
     pub fn tick_clocks(&self, state: &mut State<B>, captured: bool, moved: u64) {
         for clock in &self.rules.clocks {
             let reset = clock.since_capture && captured || clock.since_move_of & moved != 0;

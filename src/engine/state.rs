@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::Engine;
 use crate::bits::{Bits, Wide};
 use crate::rules::Rules;
-use crate::rules::core::{Layers, Player};
+use crate::rules::core::{Layer, Layers, Player};
 
 /// A width of bitboard, with storage that suits the games that use it.
 pub trait Width: Bits {
@@ -164,24 +164,47 @@ impl<B: Width> Engine<B> {
     }
 
     /// A hash of all that makes two positions the same one for `repeated`.
+    #[inline(always)]
     pub fn key(&self, state: &State<B>) -> u64 {
+        // The products do not wait on one another, so this costs less than keeping a key up to date.
         let mut key = u64::from(state.to_move) | u64::from(state.retired) << 8;
-        // The first layer, the occupied squares, follows from the others.
-        for layer in &state.layers[1..self.rules.layers.count] {
-            key = (0..B::WORDS).fold(key, |key, index| mix(key, layer.word(index)));
+        for words in self.keyed_words.chunks_exact(B::WORDS) {
+            let layer = state.layers[words[0].0];
+            for (index, &(_, [offset, factor])) in words.iter().enumerate() {
+                key = key.wrapping_add(folded_product(layer.word(index) ^ offset, factor));
+            }
         }
-        self.keyed_counters
+        let key = self
+            .keyed_counters
             .iter()
-            .fold(key, |key, &slot| mix(key, u64::from(state.counters[slot] as u32)))
+            .fold(key, |key, &slot| mix(key, u64::from(state.counters[slot] as u32)));
+        folded_product(key, GOLDEN)
     }
 }
 
-/// Folds `word` into `hash`, by the two halves of a wide product.
+/// The occupied squares follow from the other layers, and so do the last owner's.
+pub fn keyed_words<B: Bits>(rules: &Rules) -> Vec<(Layer, [u64; 2])> {
+    let implied = |layer: &Layer| {
+        *layer == Layers::owner(rules.neutral())
+            || !rules.has_neutral_pieces && *layer == Layers::owner(rules.neutral() - 1)
+    };
+    let words = (1..rules.layers.count)
+        .filter(|layer| !implied(layer))
+        .flat_map(|layer| (0..B::WORDS).map(move |word| (layer, (layer * B::WORDS + word) as u64)));
+    words.map(|(layer, number)| (layer, [mix(1, number), mix(2, number) | 1])).collect()
+}
+
+const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// The two halves of a wide product, laid over one another.
+#[inline(always)]
+fn folded_product(value: u64, factor: u64) -> u64 {
+    let product = u128::from(value) * u128::from(factor);
+    (product >> 64) as u64 ^ product as u64
+}
+
+/// Folds `word` into `hash`.
 #[inline(always)]
 pub fn mix(hash: u64, word: u64) -> u64 {
-    let scramble = |value: u64| {
-        let product = u128::from(value) * 0x9E37_79B9_7F4A_7C15;
-        (product >> 64) as u64 ^ product as u64
-    };
-    scramble(hash ^ scramble(word ^ 0x243F_6A88_85A3_08D3))
+    folded_product(hash ^ folded_product(word ^ 0x243F_6A88_85A3_08D3, GOLDEN), GOLDEN)
 }

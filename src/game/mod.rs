@@ -10,6 +10,7 @@ mod loader;
 mod moves;
 mod outcome;
 mod perft;
+mod playouts;
 mod position;
 mod record;
 
@@ -189,4 +190,12 @@ impl fmt::Debug for Game {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.debug_tuple("Game").field(&self.title()).finish()
     }
+}
+
+/// Runs `work` with a pool of this many threads for its parallel parts.
+pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> Result<R, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+    Ok(pool
+        .map_err(|error| Error::Request(format!("cannot start {threads} threads: {error}")))?
+        .install(work))
 }

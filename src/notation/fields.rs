@@ -43,11 +43,6 @@ pub fn brackets_suffice(rules: &Rules) -> bool {
         && rules.kinds.iter().all(|kind| kind.symbol != kind.symbol.to_lowercase())
 }
 
-pub fn castles(rules: &Rules, piece: &Piece) -> bool {
-    !rules.kinds[piece.kind].partners.is_empty()
-        || rules.kinds.iter().any(|kind| kind.partners.contains(&piece.kind))
-}
-
 pub fn at_home(rules: &Rules, piece: &Piece) -> bool {
     piece.body(rules).within(rules.kinds[piece.kind].home[piece.owner])
 }
@@ -79,7 +74,8 @@ pub fn unmoved_by_default(rules: &Rules, pieces: &[Piece], castling: Option<&str
         .filter_map(|letter| castling_pair(rules, pieces, letter))
         .flatten()
         .collect();
-    let by_field = |piece: &Piece| castling.is_some() && piece.owner < 2 && castles(rules, piece);
+    let by_field =
+        |piece: &Piece| castling.is_some() && piece.owner < 2 && rules.castles(piece.kind);
     pieces
         .iter()
         .enumerate()

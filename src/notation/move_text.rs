@@ -62,8 +62,16 @@ pub fn text(rules: &Rules, parts: &[Part]) -> String {
     if text.is_empty() { "pass".into() } else { text }
 }
 
-/// `+` for a kind whose symbol has one, and otherwise the symbol in lower case.
+/// The symbol in lower case; or `+` alone, where that is the only promoted form of its piece.
 pub fn promotion(rules: &Rules, kind: usize) -> String {
-    let symbol = &rules.kinds[kind].symbol;
-    if symbol.starts_with('+') { "+".into() } else { symbol.to_lowercase() }
+    let kind = &rules.kinds[kind];
+    let forms = rules
+        .kinds
+        .iter()
+        .filter(|other| other.symbol.starts_with('+') && other.returns_as == kind.returns_as);
+    if kind.symbol.starts_with('+') && forms.count() == 1 {
+        "+".into()
+    } else {
+        kind.symbol.to_lowercase()
+    }
 }

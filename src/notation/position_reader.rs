@@ -156,7 +156,10 @@ impl<'a> Reader<'a> {
             rest.chars().take(1 + usize::from(rest.starts_with('+'))).map(char::len_utf8).sum();
         let written;
         (written, *rest) = rest.split_at(length);
-        fields::read_symbol(self.rules, written).ok_or_else(|| {
+        // Other programs mark a promoted piece with a tilde after it.
+        let promoted =
+            rest.strip_prefix('~').map(|after| *rest = after).map(|()| format!("+{written}"));
+        fields::read_symbol(self.rules, promoted.as_deref().unwrap_or(written)).ok_or_else(|| {
             let known =
                 self.rules.kinds.iter().map(|kind| format!("{} ({})", kind.symbol, kind.name));
             self.fault(format!("no piece has the symbol `{}`", text::excerpt(written)), written)
@@ -227,6 +230,9 @@ impl<'a> Reader<'a> {
         let no_piece = |name: &str| self.fault(format!("there is no piece on {name}"), name);
         for owner in 0..=rules.neutral() {
             for name in self.list(&owner_code(rules, owner)) {
+                if owner == rules.neutral() && !rules.has_neutral_pieces {
+                    return Err(self.fault("this game has no neutral pieces", name));
+                }
                 squares.get_mut(&self.cell(name)?).ok_or_else(|| no_piece(name))?.1 = owner;
             }
         }

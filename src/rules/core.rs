@@ -93,6 +93,8 @@ pub enum Number {
     Squares(Cells),
     /// How many pieces the set, which holds only whole ones, has.
     Pieces(Cells),
+    /// How many separate patches the set makes.
+    Groups(Cells, Vec<Ray>),
     /// How many pieces this turn has captured.
     Captures,
     Arithmetic(Arithmetic, Box<[Number; 2]>),

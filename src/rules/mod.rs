@@ -49,6 +49,7 @@ pub struct Rules {
     /// Pieces can be taken other than by landing or jumping, so check is found by trying turns.
     pub captures_by_steps: bool,
     pub uses_last_player: bool,
+    pub asks_about_attacks: bool,
     pub minds_repetition: bool,
     pub has_neutral_pieces: bool,
 }
@@ -157,6 +158,12 @@ impl Rules {
 
     pub fn has_hands(&self) -> bool {
         self.kinds.iter().any(|kind| !kind.hands.is_empty())
+    }
+
+    /// Whether a kind castles, or is castled with.
+    pub fn castles(&self, kind: KindId) -> bool {
+        !self.kinds[kind].partners.is_empty()
+            || self.kinds.iter().any(|other| other.partners.contains(&kind))
     }
 
     pub fn has_royals(&self) -> bool {

@@ -27,7 +27,12 @@ impl<'a> Part<'a> {
                 vec![Part::Cells(inner)]
             }
             Part::Cells(Cells::When(pair)) => vec![Part::Test(&pair.0), Part::Cells(&pair.1)],
-            Part::Number(Number::Squares(of) | Number::Pieces(of) | Number::Extreme { of, .. })
+            Part::Number(
+                Number::Squares(of)
+                | Number::Groups(of, _)
+                | Number::Pieces(of)
+                | Number::Extreme { of, .. },
+            )
             | Part::Test(Test::Any(of)) => vec![Part::Cells(of)],
             Part::Number(Number::Arithmetic(_, pair)) | Part::Test(Test::Compare(_, pair)) => {
                 pair.iter().map(Part::Number).collect()

@@ -82,6 +82,23 @@ pub fn parse(written: &str, span: Span, warnings: &mut Vec<Fault>) -> Result<Bet
 }
 
 fn malformed(written: &str, at: usize, span: Span) -> Fault {
+    let known = [
+        ("king", "K"),
+        ("queen", "Q"),
+        ("rook", "R"),
+        ("bishop", "B"),
+        ("knight", "N"),
+        ("pawn", "fmW fcF"),
+        ("diagonal", "F"),
+        ("straight", "W"),
+        ("forward", "fW"),
+    ];
+    if let Some((word, betza)) =
+        known.iter().find(|(word, _)| written.to_lowercase().contains(word))
+    {
+        return refuse("a move is written in Betza notation, not in words", span)
+            .hint(format!("for `{word}`, write `{betza}`"));
+    }
     let dangling = written[..at].trim_end_matches(|letter: char| letter.is_ascii_lowercase()).len();
     match written[at..].chars().next() {
         Some(found) if !found.is_whitespace() => {

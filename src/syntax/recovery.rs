@@ -68,7 +68,7 @@ const STEPS: Forms = &[
     ("move", "`move`, `move Rook` or `move Rook by W to centre`"),
     ("place", "`place Stone` or `place Stone on rank 1`"),
     ("drop", "`drop Pawn on rank 2`"),
-    ("capture", "`capture beside(self)` or `capture one of enemy`"),
+    ("capture", "`capture enemy in beside(self)` or `capture one of enemy`"),
     ("remove", "`remove own on far rank` or `remove one of own`"),
     ("flip", "`flip enemy in beside(self)`"),
     ("change", "`change own Pawn to Queen`"),
@@ -92,6 +92,17 @@ const STEPS: Forms = &[
     ("optionally", "`optionally move Coin`"),
     ("repeat", "`repeat 2 times { move }`"),
     ("while", "`while any own on far rank { remove one of own }`"),
+];
+
+/// What people write from habit, in lower case, and how the language says it.
+const HABITS: Forms = &[
+    ("//", "a comment starts with `#`"),
+    ("/*", "a comment starts with `#`"),
+    ("captures", "a move that only captures has `c` before it, as in `moves cF`"),
+    ("if", "a condition follows `when`"),
+    ("is", "numbers are compared with `=`, `<` and `>`"),
+    ("after", "count turns with `clock elapsed = turns`, and then write `when elapsed >= 50`"),
+    ("rank", "a rank is written `rank 8`, `far rank` or `near rank`"),
 ];
 
 const ENTRY: &str = "`Pawn on a2-h2`, `King anywhere on rank 1` or `9 Stone in hand`";
@@ -124,6 +135,13 @@ impl Reader<'_> {
             return fault;
         }
         let first = leading_word(written);
+        let habit = |text: &str| {
+            let word = if text.starts_with('/') { text.get(..2)? } else { leading_word(text) };
+            HABITS
+                .iter()
+                .find(|(habit, _)| word.eq_ignore_ascii_case(habit))
+                .map(|(_, hint)| hint.to_string())
+        };
         let words: Vec<String> = written.split_whitespace().map(text::fold).collect();
         let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         let known = forms.iter().find(|(word, _)| first.eq_ignore_ascii_case(word));
@@ -135,7 +153,9 @@ impl Reader<'_> {
             }
             _ => {
                 let words = || forms.iter().map(|&(word, _)| word);
-                let hint = text::did_you_mean(first, words()).or_else(|| belongs_elsewhere(first));
+                let hint = habit(written)
+                    .or_else(|| text::did_you_mean(first, words()))
+                    .or_else(|| belongs_elsewhere(first));
                 return Problem::UnknownStart { word: text::excerpt(first), place }
                     .at(broken.span.part(0..first.len()))
                     .hint(
@@ -153,7 +173,8 @@ impl Reader<'_> {
         self.unexpected(stuck_at).hint(
             match slip.filter(|word| !found.eq_ignore_ascii_case(word)) {
                 Some(word) => format!("did you mean `{word}`?"),
-                None => format!("write it like {example}"),
+                None => habit(&self.source[stuck_at..])
+                    .unwrap_or_else(|| format!("write it like {example}")),
             },
         )
     }

@@ -93,7 +93,7 @@ fn every_example_of_the_language_loads() {
     let path = files.path().join("example.game");
     let places = [
         "EXAMPLE",
-        "piece Pawn { EXAMPLE }",
+        "piece Extra { EXAMPLE }",
         "turn { move; EXAMPLE }",
         "turn { move; let it = EXAMPLE }",
         "turn { move; maximise EXAMPLE }",

@@ -47,6 +47,12 @@ fn known_counts() {
 }
 
 #[test]
+#[ignore = "slow without optimisation; .ci/run runs it"]
+fn deep_known_counts() {
+    check(|nodes| nodes >= DEEP);
+}
+
+#[test]
 fn perft_ignores_repetition() {
     let shuffled = crate::support::after(
         &Game::load("elephant-hunt").unwrap().start(),

@@ -9,6 +9,14 @@ use crate::rules::core::{Player, Way};
 impl<B: Width> Eval<'_, B> {
     /// The squares of `care` on which `player` could capture an enemy, if one stood there.
     pub fn attacked(&self, player: Player, care: B) -> B {
+        let passer =
+            self.engine.rules.layers.passed.map_or(B::EMPTY, |layer| self.state.layers[layer + 1]);
+        if self.meter.shortcuts
+            && !care.meets(passer)
+            && let Some(threats) = self.engine.fast().threats.get(player)
+        {
+            return threats.attacked(self.engine, self.state, care);
+        }
         let mut attacked = B::EMPTY;
         for piece in self.engine.pieces(self.state, self.state.owned_by(player)) {
             let body = self.engine.body_of(&piece);

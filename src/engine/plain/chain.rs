@@ -105,6 +105,28 @@ impl<'a, B: Width> Eval<'a, B> {
         })
     }
 
+    /// Reports every legal end of one way of moving, perhaps more than once.
+    pub fn landings(
+        &self,
+        walker: &Walker<B>,
+        way: &Way,
+        side: Player,
+        found: &mut dyn FnMut(Landing<B>),
+    ) {
+        let Some(opening) = self.opening(way, walker.start().body) else { return };
+        let allowed =
+            |to: &Landing<B>| to.body.within(opening) && self.protected(to.victims, side).is_none();
+        match way.chain {
+            None => walker.gait(&way.gait, walker.start(), &mut |landing| {
+                allowed(&landing).then(|| found(landing)).unwrap_or_default()
+            }),
+            Some(chain) => {
+                let routes = Routes::find(walker, way, chain, &allowed);
+                routes.ends.iter().for_each(|&end| found(routes.landing(end)));
+            }
+        }
+    }
+
     /// The squares that `body` may land on by `way`, if it may use that way at all.
     pub fn opening(&self, way: &Way, body: B) -> Option<B> {
         let vars = self.vars.with_self(body);

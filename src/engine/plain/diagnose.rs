@@ -102,6 +102,14 @@ impl<B: Width> Engine<B> {
         }
         Some(match (fitting(piece.unmoved, met), fitting(true, met)) {
             (None, Some(_)) => format!("the {name} can do that only on its first move"),
+            // A big rider meets with its front what its back was to land on.
+            (None, None)
+                if met.any()
+                    && target.count() > 1
+                    && fitting(true, B::EMPTY).is_some_and(|way| way.gait.captures()) =>
+            {
+                format!("{} is in the way", named(met)?)
+            }
             (None, None) if met.any() => format!("the {name} cannot capture that way"),
             (None, None) => format!("the {name} goes that way only to capture"),
             (Some(way), _) => {

@@ -3,10 +3,8 @@
 use super::Part;
 use super::machine::{Frame, Machine};
 use crate::engine::Width;
-use crate::limits;
-use crate::rules::Captives;
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{CAPTURED, Effect, Player, SELF};
+use crate::rules::core::{CAPTURED, Effect, Layers, Player, SELF};
 
 impl<'r, B: Width> Machine<'r, B> {
     /// Whether the turn can go on.
@@ -27,7 +25,12 @@ impl<'r, B: Width> Machine<'r, B> {
                 engine.remove(&mut frame.state, removed);
             }
             Effect::Convert(cells, owner) => {
-                self.alter(frame, eval.cells(cells), |piece| Piece { owner: *owner, ..piece })
+                let (pieces, layers) =
+                    (engine.whole(&frame.state, eval.cells(cells)), &engine.rules.layers);
+                for layer in (0..=engine.rules.neutral()).map(Layers::owner).chain(layers.unmoved) {
+                    frame.state.layers[layer] &= !pieces;
+                }
+                frame.state.layers[Layers::owner(*owner)] |= pieces;
             }
             Effect::Change(cells, kind) => {
                 // A named set may have come to hold other pieces than those that lowering checked.
@@ -66,22 +69,9 @@ impl<'r, B: Width> Machine<'r, B> {
         true
     }
 
-    /// Takes whole pieces off the board, into a hand if the game says so.
     pub(super) fn capture(&self, frame: &mut Frame<B>, victims: B, captor: Player) {
-        let (engine, rules) = (self.engine, &self.engine.rules);
-        for anchor in engine.anchors(&frame.state, victims).cells() {
-            frame.vars.captures += 1;
-            if rules.captives != Captives::LeavePlay {
-                let piece = engine.piece_at(&frame.state, anchor);
-                let holder =
-                    if rules.captives == Captives::ToCaptor { captor } else { piece.owner };
-                if let Some(slot) = rules.hand(holder, rules.kinds[piece.kind].returns_as) {
-                    frame.state.counters[slot] = (frame.state.counters[slot] + 1).min(limits::HAND);
-                }
-            }
-        }
+        frame.vars.captures += self.engine.capture(&mut frame.state, victims, captor);
         frame.vars.sets[CAPTURED] |= victims;
-        engine.remove(&mut frame.state, victims);
     }
 
     fn alter(&self, frame: &mut Frame<B>, cells: B, change: impl Fn(Piece) -> Piece) {

@@ -9,6 +9,8 @@ use crate::rules::core::{Cells, Number, Player, SELF, Test, VARS};
 pub struct Vars<B> {
     pub sets: [B; VARS],
     pub captures: i32,
+    /// A piece that could castle has moved or been captured.
+    pub lost_castler: bool,
 }
 
 impl<B: Copy> Vars<B> {
@@ -105,6 +107,21 @@ impl<'a, B: Width> Eval<'a, B> {
             Number::Squares(cells) => self.cells(cells).count() as i32,
             Number::Pieces(cells) => {
                 self.engine.anchors(self.state, self.cells(cells)).count() as i32
+            }
+            Number::Groups(cells, rays) => {
+                let without_a_group = |&rest: &B| {
+                    Some(
+                        rest & !self.engine.rules.directions.flood(
+                            B::of(rest.cells().next()),
+                            rays,
+                            rest,
+                        ),
+                    )
+                };
+                let remainders = std::iter::successors(Some(self.cells(cells)), without_a_group);
+                remainders
+                    .take_while(|rest| rest.any() && self.meter.spend(rays.len() * B::WORDS))
+                    .count() as i32
             }
             Number::Captures => self.vars.captures,
             Number::Arithmetic(operation, pair) => {

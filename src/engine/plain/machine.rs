@@ -5,14 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::chain::Routes;
-use super::walker::{Landing, Walker};
 use super::{Eval, Meter, Part, Vars};
 use crate::engine::state::mix;
 use crate::engine::{Engine, Overrun, State, Width};
-use crate::rules::arrangement::Piece;
-use crate::rules::core::{Cells, ORIGIN, Player, Rule, SELF, Travel, Var, Way};
-use crate::rules::piece::KindId;
+use crate::rules::core::{Player, Rule};
 
 /// A turn in the making.
 #[derive(Clone)]
@@ -20,20 +16,38 @@ pub struct Frame<'r, B: Width> {
     pub state: State<B>,
     pub vars: Vars<B>,
     /// The rest of each sequence that has been entered, innermost last.
-    todo: SmallVec<[&'r [Rule]; 4]>,
+    pub todo: SmallVec<[&'r [Rule]; 4]>,
     pub parts: Vec<Part>,
     /// A hash of the choices that show in the move's text.
-    signature: u64,
+    pub signature: u64,
     pub scores: SmallVec<[(i32, &'r Arc<str>); 1]>,
     pub next_player: Option<Player>,
     /// A bit for each kind that has been moved or placed.
-    moved: u64,
+    pub moved: u64,
     /// Where the piece last moved may be taken en passant, and its squares.
-    trail: (B, B),
+    pub trail: (B, B),
     /// A fallback, which runs only if no more turns than this have been found.
-    fallback: Option<usize>,
+    pub fallback: Option<usize>,
     /// Why the turn is illegal, when it is being followed only to say so.
-    doomed: Option<Arc<str>>,
+    pub doomed: Option<Arc<str>>,
+}
+
+impl<'r, B: Width> Frame<'r, B> {
+    fn new(state: &State<B>, vars: Vars<B>, rule: &'r Rule) -> Self {
+        Frame {
+            state: state.clone(),
+            vars,
+            todo: smallvec![std::slice::from_ref(rule)],
+            parts: Vec::new(),
+            signature: 0,
+            scores: SmallVec::new(),
+            next_player: None,
+            moved: 0,
+            trail: (B::EMPTY, B::EMPTY),
+            fallback: None,
+            doomed: None,
+        }
+    }
 }
 
 pub struct Turns<'r, B: Width> {
@@ -42,7 +56,7 @@ pub struct Turns<'r, B: Width> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Goal {
+pub enum Goal {
     /// Every legal turn.
     List,
     /// The same, with the parts of each.
@@ -58,9 +72,9 @@ enum Goal {
 pub struct Machine<'r, B: Width> {
     pub engine: &'r Engine<B>,
     pub meter: &'r Meter,
-    goal: Goal,
-    pending: Vec<Frame<'r, B>>,
-    found: Turns<'r, B>,
+    pub goal: Goal,
+    pub pending: Vec<Frame<'r, B>>,
+    pub found: Turns<'r, B>,
     /// Counts duplicates too, unlike `found`.
     finished: usize,
     distinct: FxHashSet<u64>,
@@ -106,15 +120,24 @@ impl<'r, B: Width> Machine<'r, B> {
         Self::run(engine, state, meter, goal, None).is_ok_and(|turns| !turns.legal.is_empty())
     }
 
-    fn run(
+    /// Carries out steps that leave no choice, and leaves the turn unfinished. Returns `None` if they
+    /// are illegal, and otherwise the player that they give the move to, if any.
+    pub fn follow(
         engine: &'r Engine<B>,
-        state: &State<B>,
+        state: &mut State<B>,
+        vars: &mut Vars<B>,
+        rule: &'r Rule,
         meter: &'r Meter,
-        goal: Goal,
-        probe: Option<(&'r Rule, &Vars<B>)>,
-    ) -> Result<Turns<'r, B>, Overrun> {
+    ) -> Option<Option<Player>> {
+        let mut frame = Frame::new(state, *vars, rule);
+        let legal = Machine::new(engine, meter, Goal::List).advance(&mut frame);
+        (*state, *vars) = (frame.state, frame.vars);
+        legal.then_some(frame.next_player)
+    }
+
+    fn new(engine: &'r Engine<B>, meter: &'r Meter, goal: Goal) -> Self {
         let found = Turns { legal: Vec::new(), refused: Vec::new() };
-        let mut machine = Machine {
+        Machine {
             engine,
             meter,
             goal,
@@ -122,35 +145,35 @@ impl<'r, B: Width> Machine<'r, B> {
             found,
             finished: 0,
             distinct: FxHashSet::default(),
-        };
+        }
+    }
+
+    fn run(
+        engine: &'r Engine<B>,
+        state: &State<B>,
+        meter: &'r Meter,
+        goal: Goal,
+        probe: Option<(&'r Rule, &Vars<B>)>,
+    ) -> Result<Turns<'r, B>, Overrun> {
+        let mut machine = Machine::new(engine, meter, goal);
         let (rule, vars) = probe
             .map_or((&engine.rules.turns[state.mover()], Vars::default()), |(rule, vars)| {
                 (rule, *vars)
             });
-        let frame = Frame {
-            state: state.clone(),
-            vars,
-            todo: smallvec![std::slice::from_ref(rule)],
-            parts: Vec::new(),
-            signature: 0,
-            scores: SmallVec::new(),
-            next_player: None,
-            moved: 0,
-            trail: (B::EMPTY, B::EMPTY),
-            fallback: None,
-            doomed: None,
-        };
+        let frame = Frame::new(state, vars, rule);
         if probe.is_none() && engine.placement(state).is_some() {
             machine.place_before_play(&frame);
         } else {
             machine.pending.push(frame);
         }
         let one_is_enough = matches!(goal, Goal::Find | Goal::Regicide(..));
-        while let Some(frame) =
+        while let Some(mut frame) =
             machine.pending.pop().filter(|_| !one_is_enough || machine.found.legal.is_empty())
         {
             let siblings = machine.pending.len();
-            machine.advance(frame);
+            if machine.advance(&mut frame) {
+                machine.finish(frame);
+            }
             // Choices were pushed in order, and must come off in order.
             machine.pending[siblings..].reverse();
             meter.check(engine.rules.players[state.mover()].turn_span)?;
@@ -164,7 +187,7 @@ impl<'r, B: Width> Machine<'r, B> {
     }
 
     /// A copy of `frame`, if there is the work to spare. Work is counted by size, to bound memory.
-    fn fork(&self, frame: &Frame<'r, B>) -> Option<Frame<'r, B>> {
+    pub fn fork(&self, frame: &Frame<'r, B>) -> Option<Frame<'r, B>> {
         let size = size_of::<Frame<B>>()
             + size_of_val(&frame.state.layers[..])
             + size_of_val(&frame.parts[..])
@@ -172,11 +195,11 @@ impl<'r, B: Width> Machine<'r, B> {
         self.meter.spend(size / 16).then(|| frame.clone())
     }
 
-    /// Runs a frame until it must choose, fails, or finishes.
-    fn advance(&mut self, mut frame: Frame<'r, B>) {
+    /// Runs a frame until it must choose or fails. Returns whether it came to its end instead.
+    fn advance(&mut self, frame: &mut Frame<'r, B>) -> bool {
         if frame.fallback.take().is_some_and(|before| self.finished > before) {
             if self.goal != Goal::Explain {
-                return;
+                return false;
             }
             frame.doomed.get_or_insert_with(|| {
                 "that is allowed only when no other kind of move is possible".into()
@@ -188,39 +211,48 @@ impl<'r, B: Width> Machine<'r, B> {
             match rule {
                 Rule::Sequence(rules) => frame.todo.push(rules),
                 Rule::If(branches) => {
-                    let taken = branches.iter().find(|(test, _)| self.eval(&frame).test(test));
+                    let taken = branches.iter().find(|(test, _)| self.eval(frame).test(test));
                     frame.todo.extend(taken.map(|(_, rule)| std::slice::from_ref(rule)));
                 }
-                Rule::Require(test, complaint) if !self.eval(&frame).test(test) => {
+                Rule::Require(test, complaint) if !self.eval(frame).test(test) => {
                     if self.goal != Goal::Explain || !frame.parts.is_empty() {
-                        return self.refuse(&frame, || complaint.to_string());
+                        self.refuse(frame, || complaint.to_string());
+                        return false;
                     }
                     frame.doomed.get_or_insert_with(|| Arc::clone(complaint));
                 }
-                Rule::Require(..) => {}
-                Rule::Do(effect) if !self.apply(effect, &mut frame) => return,
-                Rule::Do(_) => {}
-                Rule::Either(rules) => return self.branch(&frame, rules, None),
-                Rule::FirstOf(rules) => return self.branch(&frame, rules, Some(self.finished)),
+                Rule::Do(effect) if !self.apply(effect, frame) => return false,
+                Rule::Require(..) | Rule::Do(_) => {}
                 Rule::Repeat(body) => {
-                    let mut again = self.fork(&frame).filter(|frame| frame.doomed.is_none());
+                    let mut again = self.fork(frame).filter(|frame| frame.doomed.is_none());
                     again.iter_mut().for_each(|again| {
                         again.todo.extend([rule, body].map(std::slice::from_ref))
                     });
                     self.pending.extend(again);
                 }
-                Rule::Travel(travel) => return self.travel(&frame, travel),
-                Rule::Place(place) => {
-                    let on = self.eval(&frame).cells(&place.on);
-                    let placed = self.place(&frame, place.kind, place.owner, on, place.hand);
-                    return self.pending.extend(placed);
-                }
-                Rule::Choose { var, from, whole } => {
-                    return self.choose(&frame, *var, from, *whole);
+                choice => {
+                    self.fork_over(frame, choice);
+                    return false;
                 }
             }
         }
-        self.finish(frame);
+        true
+    }
+
+    /// Leaves a frame pending for each way to make a choice.
+    fn fork_over(&mut self, frame: &Frame<'r, B>, choice: &'r Rule) {
+        match choice {
+            Rule::Either(rules) => self.branch(frame, rules, None),
+            Rule::FirstOf(rules) => self.branch(frame, rules, Some(self.finished)),
+            Rule::Travel(travel) => self.travel(frame, travel),
+            Rule::Place(place) => {
+                let on = self.eval(frame).cells(&place.on);
+                let placed = self.place(frame, place.kind, place.owner, on, place.hand);
+                self.pending.extend(placed);
+            }
+            Rule::Choose { var, from, whole } => self.choose(frame, *var, from, *whole),
+            _ => unreachable!("`advance` carries out every rule that is no choice"),
+        }
     }
 
     fn branch(&mut self, frame: &Frame<'r, B>, rules: &'r [Rule], fallback: Option<usize>) {
@@ -255,158 +287,6 @@ impl<'r, B: Width> Machine<'r, B> {
                 frame.parts.clone(),
                 frame.doomed.as_deref().map_or_else(reason, str::to_owned),
             ));
-        }
-    }
-
-    fn travel(&mut self, frame: &Frame<'r, B>, travel: &'r Travel) {
-        let (engine, state) = (self.engine, &frame.state);
-        let eval = Eval::new(engine, state, &frame.vars, self.meter);
-        let movers = engine.of_kind(state, travel.kind) & state.owned_by(travel.owner);
-        for piece in engine.pieces(state, eval.among(&travel.among, movers)) {
-            let walker = Walker::new(engine, state, self.meter, piece, travel.side);
-            for way in &travel.ways {
-                let Some(opening) = eval.opening(way, engine.body_of(&piece)) else { continue };
-                let Some(chain) = way.chain else {
-                    walker.gait(&way.gait, walker.start(), &mut |landing| {
-                        let protected = landing
-                            .body
-                            .within(opening)
-                            .then(|| eval.protected(landing.victims, travel.side));
-                        match protected {
-                            Some(None) => self.land(frame, (travel, way), piece, landing, None),
-                            Some(Some((victim, test))) if self.goal == Goal::Explain => {
-                                let doomed = Some(eval.why_protected(&victim, test).into());
-                                self.land(
-                                    &Frame { doomed, todo: SmallVec::new(), ..frame.clone() },
-                                    (travel, way),
-                                    piece,
-                                    landing,
-                                    None,
-                                );
-                            }
-                            _ => {}
-                        }
-                    });
-                    continue;
-                };
-                let allowed = |to: &Landing<B>| {
-                    to.body.within(opening) && eval.protected(to.victims, travel.side).is_none()
-                };
-                let routes = Routes::find(&walker, way, chain, &allowed);
-                let jumps: Option<Arc<[_]>> = matches!(self.goal, Goal::Record | Goal::Explain)
-                    .then(|| routes.jumps().collect());
-                for &end in &routes.ends {
-                    self.land(
-                        frame,
-                        (travel, way),
-                        piece,
-                        routes.landing(end),
-                        jumps.clone().map(|jumps| (routes.via(end), jumps)),
-                    );
-                }
-            }
-            if self.meter.check(engine.rules.kinds[travel.kind].span).is_err() {
-                return;
-            }
-        }
-    }
-
-    fn land(
-        &mut self,
-        frame: &Frame<'r, B>,
-        (travel, way): (&Travel, &Way),
-        from: Piece,
-        landing: Landing<B>,
-        route: Option<(Vec<usize>, Arc<[super::Jump]>)>,
-    ) {
-        let Some(mut next) = self.fork(frame) else { return };
-        let to = Piece { anchor: landing.anchor, form: landing.form, unmoved: false, ..from };
-        let origin = self.engine.body_of(&from);
-        self.capture(&mut next, landing.victims, travel.side);
-        self.engine.remove(&mut next.state, origin);
-        self.engine.add(&mut next.state, &to);
-        (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (landing.body, origin);
-        next.moved |= 1 << from.kind;
-        next.trail = (landing.trail, landing.body);
-        self.note(&mut next, [1 + from.anchor, to.anchor, to.form], || {
-            let (via, jumps) = route.unzip();
-            Part::Travel {
-                from,
-                to,
-                via: via.unwrap_or_default(),
-                victims: landing.victims.widen(),
-                term: way.gait.paths().get(landing.path).map(|path| Arc::clone(&path.origin)),
-                jumps,
-            }
-        });
-        self.pending.push(next);
-    }
-
-    fn place(
-        &self,
-        frame: &Frame<'r, B>,
-        kind: KindId,
-        owner: Player,
-        on: B,
-        hand: Option<usize>,
-    ) -> Vec<Frame<'r, B>> {
-        let free = if hand.is_some_and(|slot| frame.state.counters[slot] <= 0) {
-            B::EMPTY
-        } else {
-            on & !frame.state.occupied()
-        };
-        let forms = 0..self.engine.rules.kinds[kind].forms.len();
-        let pieces = forms.flat_map(|form| {
-            free.cells().map(move |anchor| Piece { anchor, kind, owner, form, unmoved: false })
-        });
-        let fitting = pieces
-            .map(|piece| (piece, self.engine.body_of(&piece)))
-            .filter(|(_, body)| body.any() && body.within(free));
-        fitting
-            .map_while(|(piece, body)| {
-                let mut next = self.fork(frame)?;
-                self.engine.add(&mut next.state, &piece);
-                hand.into_iter().for_each(|slot| next.state.counters[slot] -= 1);
-                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (body, B::EMPTY);
-                next.moved |= 1 << kind;
-                self.note(&mut next, [1000 + kind, piece.anchor, piece.form], || {
-                    Part::Place(piece)
-                });
-                Some(next)
-            })
-            .collect()
-    }
-
-    fn place_before_play(&mut self, frame: &Frame<'r, B>) {
-        let (engine, player) = (self.engine, frame.state.mover());
-        let Some(placement) = engine.placement(&frame.state) else { return };
-        for mut placed in self.place(
-            frame,
-            placement.kind,
-            player,
-            B::narrow(&placement.squares),
-            engine.rules.players[player].waiting,
-        ) {
-            engine.hand_over_placing(&mut placed.state);
-            // Rights to castle wait for both pieces, so they are worked out from the set-up afresh.
-            if let Some(layer) = engine.rules.layers.unmoved {
-                placed.state.layers[layer] = placed.state.occupied();
-                engine.settle_unmoved(&mut placed.state);
-            }
-            self.found.legal.push(placed);
-        }
-    }
-
-    fn choose(&mut self, frame: &Frame<'r, B>, var: Var, from: &Cells, whole: bool) {
-        let (engine, state, from) = (self.engine, &frame.state, self.eval(frame).cells(from));
-        for cell in
-            if whole { engine.anchors(state, engine.whole(state, from)) } else { from }.cells()
-        {
-            let Some(mut next) = self.fork(frame) else { return };
-            let chosen = if whole { engine.whole(state, B::single(cell)) } else { B::single(cell) };
-            next.vars.sets[var] = chosen;
-            self.note(&mut next, [2000, cell, 0], || Part::Pick(cell, chosen.widen()));
-            self.pending.push(next);
         }
     }
 

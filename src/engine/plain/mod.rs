@@ -3,6 +3,7 @@
 
 mod attack;
 mod chain;
+mod choices;
 mod diagnose;
 mod effect;
 mod eval;
@@ -27,15 +28,29 @@ pub struct Meter {
     left: Cell<i64>,
     depth: Cell<u32>,
     culprit: Cell<Option<Span>>,
+    /// Attacks may be looked up in the fast generator's tables.
+    shortcuts: bool,
 }
 
 impl Meter {
+    #[inline(always)]
     pub fn new() -> Self {
         Meter {
             left: Cell::new(limits::WORK_PER_MOVE),
             depth: Cell::new(0),
             culprit: Cell::new(None),
+            shortcuts: false,
         }
+    }
+
+    #[inline(always)]
+    pub fn with_shortcuts() -> Self {
+        Meter { shortcuts: true, ..Meter::new() }
+    }
+
+    #[inline(always)]
+    pub fn is_spent(&self) -> bool {
+        self.left.get() <= 0
     }
 
     /// Whether there is still work to spare.
@@ -48,7 +63,7 @@ impl Meter {
     /// Fails if the work is spent, and blames the first span that it was given after that.
     #[inline]
     pub fn check(&self, suspect: Span) -> Result<(), Overrun> {
-        if self.left.get() > 0 {
+        if !self.is_spent() {
             return Ok(());
         }
         self.culprit.set(self.culprit.get().or(Some(suspect)));
@@ -90,7 +105,7 @@ impl<B: Width> Engine<B> {
         } else {
             Machine::turns(self, state, &meter, true)?
         };
-        let status = self.judge(state, turns.legal.is_empty(), judging)?;
+        let status = self.judge(state, turns.legal.is_empty(), judging, &meter)?;
         let word = match status {
             Status::Over(ending) => {
                 return Ok(Survey { ending: Some(ending), ..Survey::default() });

@@ -2,6 +2,7 @@
 
 use super::scope::{Context, Scope};
 use super::{Lowered, Lowerer, pick};
+use crate::diagnostic::Problem;
 use crate::rules::core::{End, Player, Test, Verdict};
 use crate::syntax::ast::{EndRule, Outcome, StatementKind};
 
@@ -25,7 +26,16 @@ impl Lowerer<'_> {
             Outcome::Draw => Verdict::Draw,
             Outcome::Best { most, score } => {
                 let scores = self.all_players().map(|player| self.number(score, &scope(player)));
-                Verdict::Best { most: *most, scores: scores.collect::<Lowered<_>>()? }
+                let scores = scores.collect::<Lowered<Vec<_>>>()?;
+                if scores.len() > 1 && scores.iter().all(|other| *other == scores[0]) {
+                    let problem = Problem::unsupported(
+                        "this is the same for every player, so it would always be a tie",
+                    );
+                    return Err(problem.at(score.span).hint(
+                        "count something with `own`, or declare the counter `for each player`",
+                    ));
+                }
+                Verdict::Best { most: *most, scores }
             }
             Outcome::Decided { subject, wins } => {
                 let subjects = match subject {

@@ -122,6 +122,7 @@ impl Lowerer<'_> {
                 self.relative(inner, &self.side_owners(*side, span, scope)?, scope)?
             }
             ExprKind::AttackedBy(who) => {
+                self.rules.asks_about_attacks = true;
                 let sides = self.who(who, scope)?;
                 Value::Squares(Cells::union(
                     sides.into_iter().map(|(when, player)| Cells::Attacked(player).when(when)),
@@ -173,7 +174,35 @@ impl Lowerer<'_> {
         })
     }
 
-    fn values(&mut self, items: &[Expr], scope: &Scope) -> Lowered<Vec<(Value, Span)>> {
+    /// The items of a list. `own Rook, Queen` is refused, as it reads as if both were the player's own.
+    pub fn values(&mut self, items: &[Expr], scope: &Scope) -> Lowered<Vec<(Value, Span)>> {
+        let sided = items
+            .iter()
+            .position(|item| matches!(*item.kind, ExprKind::Sided(..)))
+            .unwrap_or(items.len());
+        let owned =
+            items.iter().rposition(|item| matches!(*item.kind, ExprKind::Of(..))).unwrap_or(0);
+        for item in items[sided..].iter().chain(&items[..owned]) {
+            let bare = match &*item.kind {
+                ExprKind::Name(name) => self.is_kind(name),
+                kind => matches!(
+                    kind,
+                    ExprKind::Square(_)
+                        | ExprKind::Rectangle(..)
+                        | ExprKind::Band { .. }
+                        | ExprKind::List(_)
+                ),
+            };
+            if bare {
+                return Err(Problem::Ambiguous(
+                    "with the owner that is named beside it, or without".into(),
+                )
+                .at(item.span)
+                .hint(
+                    "write `own (Rook, Queen)` for both, or `own Rook + Queen` for the first alone",
+                ));
+            }
+        }
         items.iter().map(|item| Ok((self.value(item, scope)?, item.span))).collect()
     }
 

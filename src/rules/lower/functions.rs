@@ -31,7 +31,7 @@ const fn function(
 
 const MANY: usize = usize::MAX;
 
-pub const FUNCTIONS: [Function; 21] = [
+pub const FUNCTIONS: [Function; 22] = [
     function("count", (1, MANY), None, "count(own Pawn)"),
     function("hand", (1, 1), None, "hand(own)"),
     function("min", (2, 2), None, "min(score, 10)"),
@@ -46,6 +46,7 @@ pub const FUNCTIONS: [Function; 21] = [
     function("above", (1, MANY), None, "above(pieces)"),
     function("below", (1, MANY), None, "below(pieces)"),
     function("beside", (1, MANY), Some("W"), "beside(self, along K)"),
+    function("groups", (1, MANY), Some("W"), "groups(own, along K)"),
     function("reach", (1, 2), Some("Q"), "reach(self, along R)"),
     function("flood", (2, 2), Some("W"), "flood(self, own)"),
     function("connects", (3, 3), Some("W"), "connects(own, near rank, far rank)"),
@@ -105,9 +106,7 @@ impl Lowerer<'_> {
     }
 
     fn joined(&mut self, arguments: &[Expr], scope: &Scope) -> Lowered<(Value, Span)> {
-        let values =
-            arguments.iter().map(|argument| Ok((self.value(argument, scope)?, argument.span)));
-        Ok((union(values.collect::<Lowered<_>>()?)?, arguments[0].span))
+        Ok((union(self.values(arguments, scope)?)?, arguments[0].span))
     }
 
     fn plain_function(&mut self, name: &str, arguments: &[Expr], scope: &Scope) -> Lowered<Value> {
@@ -148,9 +147,12 @@ impl Lowerer<'_> {
         mut rays: Vec<Ray>,
         scope: &Scope,
     ) -> Lowered<Value> {
-        if name == "beside" {
+        if let "beside" | "groups" = name {
             let (value, span) = self.joined(arguments, scope)?;
             let cells = value.into_cells(span)?;
+            if name == "groups" {
+                return Ok(Value::Number(Number::Groups(cells, rays)));
+            }
             rays.iter_mut().for_each(|ray| ray.range = 1);
             return Ok(Value::Squares(self.reach(cells, self.everywhere(), rays)));
         }

@@ -36,6 +36,7 @@ impl Lowerer<'_> {
             self.report(standing);
             self.rules.kinds.push(kind);
         }
+        self.rules.asks_about_attacks |= self.rules.has_royals();
         if self.may_be_big(Breed::ALL) {
             let most_forms =
                 self.rules.kinds.iter().map(|kind| kind.forms.len()).max().unwrap_or(1);
@@ -196,6 +197,13 @@ impl Lowerer<'_> {
                 let promotion =
                     self.promotion(kind, &self.piece_scope(Context::Turn, kind, Some(side)));
                 self.report(promotion);
+            }
+            for (_, span) in self.pieces[kind]
+                .clauses
+                .iter()
+                .filter(|(clause, _)| matches!(clause, Clause::Drops(_)))
+            {
+                self.report(self.require_hands(*span));
             }
             let capturable = self.capturable(kind);
             self.report(capturable);

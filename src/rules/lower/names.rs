@@ -115,6 +115,12 @@ impl<'a> Lowerer<'a> {
         scope.local(name).is_some() || self.names.contains_key(name.key.as_str())
     }
 
+    pub fn is_kind(&self, name: &Name) -> bool {
+        self.names
+            .get(name.key.as_str())
+            .is_some_and(|declared| matches!(declared.meaning, Meaning::Kind(_)))
+    }
+
     pub fn name(&mut self, name: &Name, scope: &Scope) -> Lowered<Value> {
         if let Some(value) = scope.local(name) {
             return Ok(value.clone());

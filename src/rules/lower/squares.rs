@@ -33,7 +33,9 @@ impl Lowerer<'_> {
                 let last = last
                     .as_ref()
                     .map_or(Ok(first), |last| self.band_index(*axis, last, size, scope))?;
-                let (first, last) = (first.min(last), first.max(last));
+                if last < first {
+                    return Err(Problem::unsupported("this range runs backwards").at(expr.span).hint("put the lower end first; a difference goes in brackets, as in `rank (5 - 1)`"));
+                }
                 if *axis == Axis::File {
                     ((first, 0), (last, ranks - 1))
                 } else {

@@ -6,7 +6,7 @@ use super::value::{Breed, Value};
 use super::{Lowered, Lowerer};
 use crate::diagnostic::{Problem, Span};
 use crate::rules::Role;
-use crate::rules::core::{Arithmetic, Cells, Effect, Number, Player, Rule, Test};
+use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test};
 use crate::syntax::ast::{
     Body, Expr, Name, Operator, OwnedKind, Side, Step, StepKind, Taking, Who,
 };
@@ -231,7 +231,16 @@ impl Lowerer<'_> {
 
     fn take(&mut self, how: Taking, one: bool, pieces: &Expr, scope: &mut Scope) -> Lowered<Rule> {
         let side = scope.side("a step", pieces.span)?;
-        let mut cells = self.cells(pieces, scope)?;
+        let value = self.value(pieces, scope)?;
+        let names_owner = value.breed().is_some_and(|breed| breed.owners.is_some());
+        let mut cells = value.into_cells(pieces.span)?;
+        if how == Taking::Capture && !names_owner {
+            cells = cells.and(Cells::union(
+                self.all_players()
+                    .filter(|&player| player != side)
+                    .map(|enemy| Cells::Layer(Layers::owner(enemy))),
+            ));
+        }
         let mut steps = Vec::new();
         if one {
             let var = scope.clone().fresh_var(pieces.span)?;
@@ -245,7 +254,7 @@ impl Lowerer<'_> {
             Taking::Flip => Effect::Convert(cells.clone(), side),
         }));
         if one && how == Taking::Capture {
-            let left = cells.and(Cells::Layer(crate::rules::core::Layers::OCCUPIED));
+            let left = cells.and(Cells::Layer(Layers::OCCUPIED));
             steps.push(Rule::require(!Test::any(left), "that piece cannot be captured"));
         }
         Ok(Rule::sequence(steps))

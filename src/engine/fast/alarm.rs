@@ -1,0 +1,211 @@
+//! Quick tests that tell when an end rule might hold. The plain evaluator then judges.
+
+use crate::bits::Bits;
+use crate::engine::plain::{Eval, Meter, Vars};
+use crate::engine::{Engine, Judging, State, Width};
+use crate::rules::core::{Cells, Layer, Number, Player, Test};
+use crate::syntax::ast::Comparison;
+
+/// For one player to move, who has a move, after one player has moved.
+#[derive(Debug, Default)]
+pub struct Alarms<B> {
+    counts: Vec<Count<B>>,
+    rows: Vec<Row<B>>,
+    /// The fewest occurrences of a position that may end the game.
+    occurrences: u32,
+    others: Vec<Test>,
+    adjudications: Vec<Test>,
+}
+
+/// The number of squares in two layers and a mask lies in a range.
+#[derive(Debug)]
+struct Count<B> {
+    layers: [Layer; 2],
+    mask: B,
+    least: u32,
+    spread: u32,
+}
+
+/// Two layers have a straight row along one of some axes, each a mask and a shift.
+#[derive(Debug)]
+struct Row<B> {
+    layers: [Layer; 2],
+    /// For each axis: the squares on which a whole row could end, and the distance between squares.
+    axes: Vec<(B, i32)>,
+    length: u16,
+}
+
+impl<B: Width> Alarms<B> {
+    pub fn new(engine: &Engine<B>, to_move: Player, last_mover: Player) -> Self {
+        let mut alarms = Alarms { occurrences: u32::MAX, ..Alarms::default() };
+        for end in &engine.rules.ends {
+            for (test, _) in &end.cases {
+                match knowing(test, to_move, last_mover) {
+                    Test::Const(false) => {}
+                    test if end.adjudication => alarms.adjudications.push(test),
+                    Test::Or(tests) => tests.into_iter().for_each(|test| alarms.add(engine, test)),
+                    test => alarms.add(engine, test),
+                }
+            }
+        }
+        alarms
+    }
+
+    fn add(&mut self, engine: &Engine<B>, test: Test) {
+        let most = engine.board.count() as i32;
+        let range = |comparison, bound: i32| {
+            let holding =
+                || (0..=most).filter(move |&count| Comparison::holds(comparison, count, bound));
+            holding().min().zip(holding().max()).filter(|_| comparison != Comparison::Unequal)
+        };
+        let counted = match &test {
+            Test::Repeated(times) => return self.occurrences = self.occurrences.min(*times),
+            Test::Any(Cells::Rows(of, length, axes)) => {
+                let axis = |ray: &crate::rules::direction::Ray| {
+                    let direction = &engine.rules.directions[ray.dir];
+                    let ends = (1..*length).fold(engine.board, |ends, _| direction.step(ends));
+                    if let [(_, by)] = direction.shifts[..] { Some((ends, by)) } else { None }
+                };
+                match (masked::<B>(of), axes.iter().map(axis).collect()) {
+                    (Some((layers, mask)), Some(axes)) if engine.board.within(mask) => {
+                        return self.rows.push(Row { layers, axes, length: *length });
+                    }
+                    _ => None,
+                }
+            }
+            Test::Any(cells) => Some((cells, Some((1, most)))),
+            Test::Not(inner) => match &**inner {
+                Test::Any(Cells::Minus(pair))
+                    if pair[0].as_constant().is_some_and(|set| set == engine.rules.board.cells) =>
+                {
+                    Some((&pair[1], Some((most, most))))
+                }
+                Test::Any(cells) => Some((cells, Some((0, 0)))),
+                _ => None,
+            },
+            Test::Compare(comparison, pair) => match &**pair {
+                [Number::Squares(cells), Number::Const(bound)] => {
+                    Some((cells, range(*comparison, *bound)))
+                }
+                // Pieces are at most as many as their squares, but how many fewer depends on which they are.
+                [Number::Pieces(cells), Number::Const(bound)]
+                    if matches!(comparison, Comparison::Less | Comparison::AtMost) =>
+                {
+                    if let (Some((layers, mask)), Some((_, high))) =
+                        (masked(cells), range(*comparison, *bound))
+                    {
+                        self.counts.push(Count { layers, mask, least: 0, spread: high as u32 });
+                        return self.counts.extend(engine.big_kinds.iter().map(|&kind| Count {
+                            layers: [layers[0], engine.rules.layers.kind(kind)],
+                            mask,
+                            least: 1,
+                            spread: u32::MAX - 1,
+                        }));
+                    }
+                    None
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        match counted.and_then(|(cells, range)| masked(cells).zip(range)) {
+            Some(((layers, mask), (least, most))) => self.counts.push(Count {
+                layers,
+                mask,
+                least: least as u32,
+                spread: (most - least) as u32,
+            }),
+            None => self.others.push(test),
+        }
+    }
+
+    #[inline(always)]
+    pub fn ring(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        judging: Judging,
+        meter: &Meter,
+    ) -> bool {
+        let both = |[first, second]: [Layer; 2]| state.layers[first] & state.layers[second];
+        let mut ringing = judging.occurrences >= self.occurrences;
+        for count in &self.counts {
+            ringing |=
+                (both(count.layers) & count.mask).count().wrapping_sub(count.least) <= count.spread;
+        }
+        for row in &self.rows {
+            ringing |= row.found_in(both(row.layers));
+        }
+        let any_of =
+            |tests: &[Test]| !tests.is_empty() && holds(engine, state, judging, meter, tests);
+        ringing || any_of(&self.others) || judging.adjudicate && any_of(&self.adjudications)
+    }
+}
+
+impl<B: Bits> Row<B> {
+    /// Doubles the length of the rows that it knows of, so four take two steps.
+    #[inline(always)]
+    fn found_in(&self, pieces: B) -> bool {
+        let (length, mut found) = (i32::from(self.length), B::EMPTY);
+        for &(ends, by) in &self.axes {
+            let (mut rows, mut known) = (pieces, 1);
+            while known < length {
+                let more = known.min(length - known);
+                (rows, known) = (rows & rows.shifted(by * more), known + more);
+            }
+            found |= rows & ends;
+        }
+        found.any()
+    }
+}
+
+#[inline(never)]
+fn holds<B: Width>(
+    engine: &Engine<B>,
+    state: &State<B>,
+    judging: Judging,
+    meter: &Meter,
+    tests: &[Test],
+) -> bool {
+    let vars = Vars::default();
+    let eval = Eval {
+        stuck: Some(false),
+        occurrences: judging.occurrences,
+        ..Eval::new(engine, state, &vars, meter)
+    };
+    tests.iter().any(|test| eval.test(test))
+}
+
+/// A set that is one or two layers within a mask.
+fn masked<B: Bits>(cells: &Cells) -> Option<([Layer; 2], B)> {
+    fn gather<B: Bits>(cells: &Cells, layers: &mut Vec<Layer>, mask: &mut B) -> Option<()> {
+        match cells {
+            Cells::Const(set) => *mask &= B::narrow(set),
+            Cells::Layer(layer) => layers.push(*layer),
+            Cells::And(pair) => return pair.iter().try_for_each(|part| gather(part, layers, mask)),
+            _ => return None,
+        }
+        Some(())
+    }
+    let (mut layers, mut mask) = (Vec::new(), !B::EMPTY);
+    gather(cells, &mut layers, &mut mask)?;
+    match layers[..] {
+        [only] => Some(([only, only], mask)),
+        [first, second] => Some(([first, second], mask)),
+        _ => None,
+    }
+}
+
+/// A test with what is known of the players worked into it.
+fn knowing(test: &Test, to_move: Player, last_mover: Player) -> Test {
+    let known = |test: &Test| knowing(test, to_move, last_mover);
+    match test {
+        Test::ToMove(player) => Test::Const(*player == to_move),
+        Test::LastMover(player) => Test::Const(*player == last_mover),
+        Test::Stuck(player) if *player == to_move => Test::Const(false),
+        Test::Not(inner) => !known(inner),
+        Test::And(tests) => Test::all(tests.iter().map(known)),
+        Test::Or(tests) => Test::one_of(tests.iter().map(known)),
+        other => other.clone(),
+    }
+}

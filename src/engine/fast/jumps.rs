@@ -1,0 +1,134 @@
+//! Chains of short jumps over an adjacent piece, without the general search.
+
+use super::table::Ground;
+use crate::bits::Cell;
+use crate::engine::{Engine, Width};
+use crate::rules::core::{Test, Way};
+use crate::rules::gait::{Hop, Leg, Onto};
+use crate::syntax::ast::Chain;
+
+/// A search that takes more jumps than this is left to the general one, which remembers its places.
+const PATIENCE: u32 = 2_000;
+
+#[derive(Debug)]
+pub struct Jumps<B> {
+    chain: Chain,
+    /// Jumped pieces are captured; otherwise any piece can be jumped, and stays.
+    captures: bool,
+    /// By square: the square jumped, and the landing.
+    from: Vec<Box<[(B, Cell)]>>,
+    /// The same as shifts: the starting squares, and the distances to those two.
+    shifts: Vec<(B, i32, i32)>,
+}
+
+impl<B: Width> Jumps<B> {
+    pub fn new(engine: &Engine<B>, way: &Way) -> Option<Self> {
+        let rules = &engine.rules;
+        let plain_game = engine.big_kinds.is_empty()
+            && way.when == Test::Const(true)
+            && way.to.as_constant() == Some(rules.board.cells);
+        let chain = way.chain.filter(|_| plain_game)?;
+        let captures = way.gait.captures();
+        let is_step = |leg: &Leg, onto: Onto| {
+            leg.range == 1 && leg.between.is_empty() && leg.hop == Hop::None && leg.onto == onto
+        };
+        let (over, land) = (
+            Onto { enemy: captures, piece: !captures, ..Onto::default() },
+            Onto { empty: true, ..Onto::default() },
+        );
+        let (mut from, mut shifts) =
+            (vec![Vec::new(); rules.board.span()], Vec::<(B, i32, i32)>::new());
+        for path in way.gait.paths() {
+            let [first, second] = &path.legs[..] else { return None };
+            if path.first_move_only || !is_step(first, over) || !is_step(second, land) {
+                return None;
+            }
+            for start in engine.board.cells() {
+                let jumped = rules.directions[first.step].of(start);
+                let Some((jumped, landing)) =
+                    jumped.zip(jumped.and_then(|cell| rules.directions[second.step].of(cell)))
+                else {
+                    continue;
+                };
+                if jumped == start || landing == jumped {
+                    return None;
+                }
+                from[start].push((B::single(jumped), landing));
+                let distances = (jumped as i32 - start as i32, landing as i32 - start as i32);
+                match shifts.iter_mut().find(|(_, over, to)| (*over, *to) == distances) {
+                    Some((starts, ..)) => *starts |= B::single(start),
+                    None => shifts.push((B::single(start), distances.0, distances.1)),
+                }
+            }
+        }
+        let leaves_room = from
+            .iter()
+            .enumerate()
+            .all(|(start, jumps)| jumps.iter().all(|&(_, landing)| landing != start));
+        (leaves_room && !way.gait.paths().is_empty()).then(|| Jumps {
+            chain,
+            captures,
+            from: from.into_iter().map(Vec::into_boxed_slice).collect(),
+            shifts,
+        })
+    }
+
+    /// Those of `pieces` that have a first jump.
+    #[inline(always)]
+    pub fn able(&self, pieces: B, ground: &Ground<B>) -> B {
+        let hurdles = if self.captures {
+            ground.prey
+        } else if ground.free.any() {
+            ground.occupied
+        } else {
+            B::EMPTY
+        };
+        self.shifts.iter().fold(B::EMPTY, |able, &(starts, over, to)| {
+            able | starts & hurdles.shifted(-over) & !ground.occupied.shifted(-to)
+        }) & pieces
+    }
+
+    /// Reports each end with its victims, perhaps more than once. `ground` leaves the piece out.
+    /// Returns false if it gave up.
+    pub fn ends(&self, start: Cell, ground: &Ground<B>, found: &mut impl FnMut(Cell, B)) -> bool {
+        if self.captures {
+            return self.capture_from(start, B::EMPTY, ground, &mut { PATIENCE }, found);
+        }
+        let (mut reached, mut front) = (B::single(start), B::single(start));
+        while front.any() {
+            let jumps = self.from[front.first()].iter().filter(|&&(over, to)| {
+                over.meets(ground.occupied) && !(ground.occupied | reached).has(to)
+            });
+            let new = B::of(jumps.map(|&(_, to)| to));
+            new.cells().for_each(|to| found(to, B::EMPTY));
+            (reached, front) = (reached | new, front.without_first() | new);
+        }
+        true
+    }
+
+    fn capture_from(
+        &self,
+        at: Cell,
+        victims: B,
+        ground: &Ground<B>,
+        patience: &mut u32,
+        found: &mut impl FnMut(Cell, B),
+    ) -> bool {
+        let obstacles =
+            if self.chain.clearing { ground.occupied & !victims } else { ground.occupied };
+        let mut went_on = false;
+        for &(over, to) in self.from[at]
+            .iter()
+            .filter(|&&(over, to)| over.meets(ground.prey & !victims) && !obstacles.has(to))
+        {
+            (went_on, *patience) = (true, patience.saturating_sub(1));
+            if *patience == 0 || !self.capture_from(to, victims | over, ground, patience, found) {
+                return false;
+            }
+        }
+        if victims.any() && (self.chain.may_stop || !went_on) {
+            found(at, victims);
+        }
+        true
+    }
+}

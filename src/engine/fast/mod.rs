@@ -1,0 +1,190 @@
+//! A fast generator for the common shapes of rule. It is chosen by shape alone, and must agree
+//! with `plain`, which runs whatever it cannot.
+
+mod alarm;
+mod batch;
+mod generate;
+mod jumps;
+mod plan;
+mod play;
+mod routes;
+mod safety;
+mod sets;
+mod shape;
+mod table;
+#[cfg(test)]
+mod tests;
+mod threats;
+
+pub use batch::{Batch, Step};
+pub use generate::Generator;
+pub use plan::Plan;
+
+use super::plain::{Eval, Meter, Vars};
+use super::{Engine, State, Width};
+use crate::rules::core::{Cells, Layer, Player, SELF, Test};
+use crate::rules::piece::KindId;
+use alarm::Alarms;
+use threats::Threats;
+
+#[derive(Debug)]
+pub struct Fast<B> {
+    /// By player, for those whose turn has a shape that can be planned.
+    pub plans: Vec<Option<Plan<B>>>,
+    /// By player to move, and then by the one who has just moved.
+    alarms: Vec<Alarms<B>>,
+    /// By player. Empty if the game never asks about attacks, or has some that tables cannot hold.
+    pub threats: Vec<Threats<B>>,
+    /// A royal piece is in check exactly when `threats` say that it is attacked.
+    checks_are_attacks: bool,
+    /// The kinds that cannot always be captured, and whether that takes all their squares attacked.
+    guarded: Vec<(KindId, bool)>,
+    /// By player and square: from where a piece might capture en passant on it.
+    takers: Vec<Vec<B>>,
+    taker_layers: Vec<Layer>,
+}
+
+impl<B: Width> Fast<B> {
+    pub fn new(engine: &Engine<B>) -> Self {
+        let (rules, players) = (&engine.rules, engine.rules.players.len());
+        let threats: Option<Vec<_>> = rules
+            .asks_about_attacks
+            .then(|| (0..players).map(|player| Threats::new(engine, player)).collect())
+            .flatten();
+        let is_surround = |owner: Player, test: &Test| {
+            *test == Test::within(Cells::Var(SELF), Cells::Attacked(owner ^ 1))
+        };
+        let guarded =
+            rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
+        let takes_en_passant = |kind: &KindId| {
+            rules.kinds[*kind]
+                .ways
+                .iter()
+                .flatten()
+                .flat_map(|way| way.gait.paths())
+                .any(|path| path.legs.iter().any(|leg| leg.onto.passed))
+        };
+        Fast {
+            plans: (0..players).map(|player| Plan::new(engine, player)).collect(),
+            alarms: (0..players * players)
+                .map(|index| Alarms::new(engine, index / players, index % players))
+                .collect(),
+            checks_are_attacks: threats.is_some()
+                && !rules.captures_by_steps
+                && rules.kinds.iter().all(|kind| !kind.royal || kind.capturable.is_empty()),
+            guarded: guarded
+                .map(|(id, kind)| {
+                    (
+                        id,
+                        threats.is_some()
+                            && players == 2
+                            && rules.layers.passed.is_none_or(|_| !leaves_trail(rules, id))
+                            && kind
+                                .capturable
+                                .iter()
+                                .enumerate()
+                                .all(|(owner, test)| is_surround(owner, test)),
+                    )
+                })
+                .collect(),
+            threats: threats.unwrap_or_default(),
+            takers: (0..players).map(|player| takers(engine, player)).collect(),
+            taker_layers: (0..rules.kinds.len())
+                .filter(takes_en_passant)
+                .map(|kind| rules.layers.kind(kind))
+                .collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn alarms(&self, state: &State<B>) -> &Alarms<B> {
+        &self.alarms[state.mover() * self.plans.len() + usize::from(state.last_mover)]
+    }
+
+    #[inline(always)]
+    fn enemy_threats<'a>(&'a self, state: &'a State<B>) -> impl Iterator<Item = &'a Threats<B>> {
+        let others = self
+            .threats
+            .iter()
+            .enumerate()
+            .filter(|&(player, _)| player != state.mover() && !state.is_retired(player));
+        others.map(|(_, threats)| threats)
+    }
+
+    #[inline(always)]
+    fn takers(&self, player: Player, passed: B) -> B {
+        passed.cells().fold(B::EMPTY, |all, square| all | self.takers[player][square])
+    }
+
+    #[inline(always)]
+    fn taker_squares(&self, state: &State<B>) -> B {
+        self.taker_layers.iter().fold(B::EMPTY, |all, &layer| all | state.layers[layer])
+    }
+
+    /// The enemies that the player to move may capture.
+    #[inline(always)]
+    fn prey(&self, engine: &Engine<B>, state: &State<B>, meter: &Meter) -> B {
+        let (mover, mut prey) = (state.mover(), engine.enemies(state, state.mover()));
+        for &(kind, by_surrounding) in &self.guarded {
+            for anchor in engine.anchors(state, prey & engine.of_kind(state, kind)).cells() {
+                let body = engine.body(kind, engine.form_at(state, anchor), anchor);
+                let exposed = match by_surrounding {
+                    true => body.cells().all(
+                        #[inline(always)]
+                        |square| {
+                            self.threats[mover].attacks(
+                                engine,
+                                state,
+                                square,
+                                Some(kind),
+                                state.occupied(),
+                            )
+                        },
+                    ),
+                    false => is_exposed(engine, state, meter, body),
+                };
+                prey &= if exposed { prey } else { !body };
+            }
+        }
+        prey
+    }
+}
+
+#[inline(never)]
+fn is_exposed<B: Width>(engine: &Engine<B>, state: &State<B>, meter: &Meter, body: B) -> bool {
+    Eval::new(engine, state, &Vars::default(), meter).protected(body, state.mover()).is_none()
+}
+
+fn leaves_trail(rules: &crate::rules::Rules, kind: KindId) -> bool {
+    rules.kinds[kind]
+        .ways
+        .iter()
+        .flatten()
+        .flat_map(|way| way.gait.paths())
+        .any(|path| path.leaves_trail)
+}
+
+/// By square, at least every square from which a piece of `player` could land on it en passant.
+fn takers<B: Width>(engine: &Engine<B>, player: Player) -> Vec<B> {
+    let rules = &engine.rules;
+    let mut takers = vec![B::EMPTY; rules.board.span()];
+    let ways = rules
+        .kinds
+        .iter()
+        .enumerate()
+        .flat_map(|(id, kind)| kind.ways[player].iter().map(move |way| (id, way)));
+    for (kind, way, path) in
+        ways.flat_map(|(kind, way)| way.gait.paths().iter().map(move |path| (kind, way, path)))
+    {
+        if !path.legs.iter().any(|leg| leg.onto.passed) {
+            continue;
+        }
+        if way.chain.is_some() || !engine.has_routes(kind, path) {
+            return vec![engine.board; takers.len()];
+        }
+        for from in engine.board.cells() {
+            engine.routes(kind, path, from, &mut |route| takers[route.anchor] |= B::single(from));
+        }
+    }
+    takers
+}

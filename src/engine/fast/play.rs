@@ -1,0 +1,148 @@
+//! Plays a move that a plan gave.
+
+use super::plan::{Action, Deed, Plan};
+use super::{Fast, Step};
+use crate::bits::Cell;
+use crate::engine::plain::{Machine, Meter, Vars};
+use crate::engine::{Engine, State, Width};
+use crate::rules::Captives;
+use crate::rules::arrangement::Piece;
+use crate::rules::core::{CAPTURED, Layers, ORIGIN, SELF};
+
+impl<B: Width> Engine<B> {
+    /// Whether two players simply alternate, with nothing to keep up but the pieces.
+    pub(super) fn turns_are_bare(&self) -> bool {
+        let rules = &self.rules;
+        self.alternates
+            && rules.clocks.is_empty()
+            && rules.layers.unmoved.is_none()
+            && rules.layers.passed.is_none()
+            && rules.captives == Captives::LeavePlay
+    }
+}
+
+impl<B: Width> Plan<B> {
+    /// Returns false if the move turns out to be illegal, which only one that needs a trial can.
+    #[inline(always)]
+    pub fn play(
+        &self,
+        engine: &Engine<B>,
+        fast: &Fast<B>,
+        state: &mut State<B>,
+        step: Step<B>,
+        meter: &Meter,
+    ) -> bool {
+        let action = &self.actions[usize::from(step.action)];
+        if action.bare {
+            let origin =
+                if action.deed == Deed::Travel { B::single(step.from()) } else { B::EMPTY };
+            let body = B::single(step.to.into());
+            if action.captures {
+                let victims = step.victims | body & !origin;
+                if victims.meets(state.occupied()) {
+                    engine.remove(state, engine.whole(state, victims));
+                }
+            }
+            shift(state, action, origin, body);
+            engine.alternate(state);
+            return true;
+        }
+        let mut vars = self.first_part(engine, state, step);
+        let (mut moved, mut next_player) =
+            (u64::from(action.deed != Deed::Idle) << action.kind, None);
+        let (mut passed, passer, mover) = (B::EMPTY, vars.sets[SELF], state.mover());
+        if let Some(trails) = action.trails.get(step.from()).filter(|_| vars.captures == 0) {
+            passed = trails
+                .iter()
+                .find(|&&(to, _)| to == Cell::from(step.to))
+                .map_or(B::EMPTY, |&(_, trail)| trail);
+        }
+        if let Some((_, second)) = action.second {
+            let second = &self.actions[usize::from(second)];
+            shift(state, second, B::EMPTY, B::single(step.second.into()));
+            moved |= 1 << second.kind;
+        }
+        if let Some(sequel) = &action.sequel {
+            let Some(chosen) = Machine::follow(engine, state, &mut vars, sequel, meter) else {
+                return false;
+            };
+            next_player = chosen;
+            passed = if passer.within(state.owned_by(mover)) { passed } else { B::EMPTY };
+        }
+        engine.tick_clocks(state, vars.captures > 0, moved);
+        if engine.alternates && next_player.is_none() {
+            engine.alternate(state)
+        } else {
+            engine.hand_over(state, next_player)
+        }
+        if let Some(layer) = engine.rules.layers.passed {
+            (state.layers[layer], state.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
+            if passed.any()
+                && fast
+                    .takers(state.mover(), passed)
+                    .meets(state.owned_by(state.mover()) & fast.taker_squares(state))
+            {
+                engine.settle_passed(state, passed, passer);
+            }
+        }
+        if engine.rules.layers.unmoved.is_some() && (action.sequel.is_some() || vars.lost_castler) {
+            engine.settle_unmoved(state);
+        }
+        true
+    }
+
+    /// Moves or places the piece, and returns what later steps may ask about.
+    #[inline(always)]
+    pub fn first_part(&self, engine: &Engine<B>, state: &mut State<B>, step: Step<B>) -> Vars<B> {
+        let (action, mut vars) = (&self.actions[usize::from(step.action)], Vars::default());
+        if action.deed == Deed::Idle {
+            return vars;
+        }
+        let origin = if action.deed == Deed::Travel {
+            engine.body(action.kind, 0, step.from())
+        } else {
+            B::EMPTY
+        };
+        let body = engine.body(action.kind, action.form, step.to.into());
+        let hit = (step.victims | body & !origin) & state.occupied();
+        if let Some(layer) = engine.rules.layers.unmoved {
+            vars.lost_castler = (origin | hit).meets(state.layers[layer] & engine.castlers(state));
+            state.layers[layer] &= !origin;
+        }
+        if hit.any() {
+            vars.sets[CAPTURED] = engine.whole(state, hit);
+            vars.captures = engine.capture(state, vars.sets[CAPTURED], state.mover());
+        }
+        if let Some(slot) = action.hand {
+            state.counters[slot] -= 1;
+        }
+        if engine.bodies[action.kind].is_empty() {
+            shift(state, action, origin, body);
+        } else if let (Some(anchors), 0) = (engine.rules.layers.anchors, action.form) {
+            shift(state, action, origin, body);
+            state.layers[anchors] = state.layers[anchors] & !origin | B::single(step.to.into());
+        } else {
+            engine.add(
+                state,
+                &Piece {
+                    anchor: step.to.into(),
+                    kind: action.kind,
+                    owner: action.owner,
+                    form: action.form,
+                    unmoved: false,
+                },
+            );
+        }
+        (vars.sets[SELF], vars.sets[ORIGIN]) = (body, origin);
+        vars
+    }
+}
+
+#[inline(always)]
+fn shift<B: Width>(state: &mut State<B>, action: &Action<B>, origin: B, body: B) {
+    let [owner, kind, becomes] = action.layers;
+    state.layers[Layers::OCCUPIED] ^= origin ^ body;
+    state.layers[owner] ^= origin ^ body;
+    state.layers[kind] ^= origin;
+    state.layers[becomes] |= body;
+}

@@ -1,0 +1,93 @@
+//! Where a path leads from each square, and which squares decide whether it can be taken.
+
+use crate::bits::Cell;
+use crate::engine::{Engine, Width};
+use crate::rules::gait::{Hop, Leg, Path};
+use crate::rules::piece::KindId;
+
+/// One landing of a path.
+#[derive(Clone, Copy)]
+pub struct Route<B> {
+    pub anchor: Cell,
+    pub body: B,
+    /// Exactly `screens` of these squares must be occupied.
+    pub between: B,
+    pub screens: u32,
+}
+
+impl<B: Width> Engine<B> {
+    /// Whether all that decides a path is how many pieces stand on some fixed squares.
+    pub(super) fn has_routes(&self, kind: KindId, path: &Path) -> bool {
+        let Some((last, earlier)) = path.legs.split_last() else { return false };
+        let clear = |leg: &Leg| leg.hop == Hop::None && !leg.jumps;
+        // A big screen is one piece on several squares, which counting squares would get wrong.
+        let screened = earlier.is_empty()
+            && last.hop == Hop::Beyond
+            && last.between.is_empty()
+            && self.big_kinds.is_empty();
+        let steps_only = path.legs.iter().filter(|leg| leg.range > 1).count() <= 1;
+        self.rules.kinds[kind].forms.len() == 1
+            && (clear(last) || screened)
+            && steps_only
+            && earlier
+                .iter()
+                .all(|leg| clear(leg) && leg.onto.empty && !leg.onto.enemy && !leg.onto.piece)
+    }
+
+    /// Reports each landing of a path that [`has_routes`](Self::has_routes).
+    pub(super) fn routes(
+        &self,
+        kind: KindId,
+        path: &Path,
+        anchor: Cell,
+        found: &mut impl FnMut(Route<B>),
+    ) {
+        let start =
+            Route { anchor, body: self.body(kind, 0, anchor), between: B::EMPTY, screens: 0 };
+        if start.body.any() {
+            self.extend_route(kind, &path.legs, start, &mut |route| {
+                if route.anchor != anchor {
+                    found(Route { between: route.between & !start.body, ..route });
+                }
+            });
+        }
+    }
+
+    fn extend_route(
+        &self,
+        kind: KindId,
+        legs: &[Leg],
+        from: Route<B>,
+        found: &mut dyn FnMut(Route<B>),
+    ) {
+        let Some((leg, later)) = legs.split_first() else { return found(from) };
+        let (directions, mut at) = (&self.rules.directions, from);
+        for step in 0..leg.range {
+            let Some(anchor) =
+                directions[leg.step].of(at.anchor).filter(|&anchor| anchor != from.anchor)
+            else {
+                break;
+            };
+            let body = self.body(kind, 0, anchor);
+            if body.is_empty() {
+                break;
+            }
+            let over = leg
+                .between
+                .iter()
+                .fold(B::EMPTY, |over, &dir| over | directions[dir].step(at.body))
+                & !at.body
+                & !body;
+            let route = Route {
+                anchor,
+                body,
+                between: at.between | over,
+                screens: u32::from(leg.hop == Hop::Beyond),
+            };
+            at = Route { between: route.between | body, ..route };
+            if route.screens == 0 || step > 0 {
+                self.extend_route(kind, later, if later.is_empty() { route } else { at }, found);
+            }
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The landings of one piece, looked up by its square.
+
+use super::routes::Route;
+use crate::bits::Cell;
+use crate::engine::{Engine, Width};
+use crate::rules::core::Way;
+use crate::rules::gait::{Hop, Leg, Path};
+use crate::rules::piece::KindId;
+
+/// The board as a moving piece sees it.
+#[derive(Clone, Copy)]
+pub struct Ground<B> {
+    pub occupied: B,
+    /// Where it may land without capturing. None while only captures are wanted.
+    pub free: B,
+    /// The enemies that it may capture.
+    pub prey: B,
+}
+
+/// Paths that are open under the same conditions.
+#[derive(Debug)]
+pub struct Table<B> {
+    pub first_move_only: bool,
+    /// The way that they belong to, if its conditions depend on the position.
+    pub condition: Option<Way>,
+    /// By square: where it can leap without capturing, and where it can capture.
+    leaps: Vec<[B; 2]>,
+    slides: Vec<Slide<B>>,
+    /// By square: every other route. Empty if there are none.
+    lanes: Vec<Box<[Lane<B>]>>,
+}
+
+/// Riders whose rays each run only up, or only down, the numbering of cells. The first piece on a
+/// ray is then its lowest or highest bit.
+#[derive(Debug)]
+struct Slide<B> {
+    /// For each square, `pairs` of an upward and a downward ray.
+    rays: Vec<[B; 2]>,
+    pairs: usize,
+    filled: [usize; 2],
+    /// Where it may land without capturing, and where it may capture.
+    onto: [B; 2],
+    screened: bool,
+}
+
+#[derive(Debug)]
+struct Lane<B> {
+    anchor: B,
+    body: B,
+    between: B,
+    screens: u32,
+    moves: bool,
+    captures: bool,
+}
+
+/// A path, with the fixed squares that it may start from and end on.
+pub struct Limited<'r, B> {
+    pub path: &'r Path,
+    pub from: B,
+    pub to: B,
+}
+
+impl<B: Width> Limited<'_, B> {
+    pub fn last(&self) -> &Leg {
+        &self.path.legs[self.path.legs.len() - 1]
+    }
+
+    pub fn routes(&self, engine: &Engine<B>, kind: KindId, mut found: impl FnMut(Cell, Route<B>)) {
+        for from in (engine.board & self.from).cells() {
+            engine.routes(kind, self.path, from, &mut |route| {
+                if route.body.within(self.to) {
+                    found(from, route);
+                }
+            });
+        }
+    }
+}
+
+impl<B: Width> Table<B> {
+    pub fn new(
+        engine: &Engine<B>,
+        kind: KindId,
+        paths: &[Limited<B>],
+        condition: Option<Way>,
+    ) -> Self {
+        let (span, small) = (engine.rules.board.span(), !engine.rules.kinds[kind].is_big());
+        let first_move_only = paths.iter().all(|limited| limited.path.first_move_only);
+        let mut table = Table {
+            first_move_only,
+            condition,
+            leaps: vec![[B::EMPTY; 2]; span],
+            slides: Vec::new(),
+            lanes: Vec::new(),
+        };
+        let mut lanes: Vec<Vec<Lane<B>>> = (0..span).map(|_| Vec::new()).collect();
+        for limited in paths {
+            if small && table.add_slide(engine, limited) {
+                continue;
+            }
+            let (moves, captures) = (limited.last().onto.empty, limited.last().onto.enemy);
+            limited.routes(engine, kind, |from, Route { anchor, body, between, screens }| {
+                if small && between.is_empty() {
+                    table.leaps[from][0] |= if moves { body } else { B::EMPTY };
+                    table.leaps[from][1] |= if captures { body } else { B::EMPTY };
+                } else {
+                    lanes[from].push(Lane {
+                        anchor: B::single(anchor),
+                        body,
+                        between,
+                        screens,
+                        moves,
+                        captures,
+                    });
+                }
+            });
+        }
+        if lanes.iter().any(|list| !list.is_empty()) {
+            table.lanes = lanes.into_iter().map(Vec::into_boxed_slice).collect();
+        }
+        table
+    }
+
+    /// Whether the path is a slide, and so has been added.
+    fn add_slide(&mut self, engine: &Engine<B>, limited: &Limited<B>) -> bool {
+        let [leg] = &limited.path.legs[..] else { return false };
+        let (direction, span) = (&engine.rules.directions[leg.step], engine.rules.board.span());
+        let Some(sense) = [1, -1]
+            .iter()
+            .position(|&sign| direction.shifts.iter().all(|(_, by)| by.signum() == sign))
+        else {
+            return false;
+        };
+        if leg.range == 1 || !leg.between.is_empty() {
+            return false;
+        }
+        let (onto, screened) = (
+            [leg.onto.empty, leg.onto.enemy]
+                .map(|allowed| if allowed { limited.to } else { B::EMPTY }),
+            leg.hop == Hop::Beyond,
+        );
+        let index = self
+            .slides
+            .iter()
+            .position(|slide| (slide.onto, slide.screened) == (onto, screened))
+            .unwrap_or_else(|| {
+                self.slides.push(Slide {
+                    rays: Vec::new(),
+                    pairs: 0,
+                    filled: [0; 2],
+                    onto,
+                    screened,
+                });
+                self.slides.len() - 1
+            });
+        let slide = &mut self.slides[index];
+        if slide.filled[sense] == slide.pairs {
+            let widened = (0..span).flat_map(|cell| {
+                slide.rays[cell * slide.pairs..][..slide.pairs]
+                    .iter()
+                    .copied()
+                    .chain([[B::EMPTY; 2]])
+            });
+            (slide.rays, slide.pairs) = (widened.collect(), slide.pairs + 1);
+        }
+        for from in (engine.board & limited.from).cells() {
+            let squares = std::iter::successors(direction.of(from), |&cell| direction.of(cell))
+                .take(leg.range.into());
+            slide.rays[from * slide.pairs + slide.filled[sense]][sense] = B::of(squares);
+        }
+        slide.filled[sense] += 1;
+        true
+    }
+
+    /// The anchors that the piece on `from` can go to. `ground` leaves that piece out.
+    #[inline(always)]
+    pub fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
+        let [moves, captures] = self.leaps[from];
+        let mut landings = moves & ground.free | captures & ground.prey;
+        for slide in &self.slides {
+            let mut seen = B::EMPTY;
+            for &[mut up, mut down] in &slide.rays[from * slide.pairs..][..slide.pairs] {
+                if slide.screened {
+                    up &= !(up & ground.occupied).through_lowest();
+                    down &= !(down & ground.occupied).down_to_highest();
+                }
+                seen |= up & (up & ground.occupied).through_lowest()
+                    | down & (down & ground.occupied).down_to_highest();
+            }
+            landings |= seen & (slide.onto[0] & ground.free | slide.onto[1] & ground.prey);
+        }
+        for lane in self.lanes.get(from).map_or(&[][..], |lanes| lanes) {
+            let (hit, blockers) = (lane.body & ground.occupied, lane.between & ground.occupied);
+            let passes = if lane.screens == 0 {
+                blockers.is_empty()
+            } else {
+                blockers.count() == lane.screens
+            };
+            let lands = lane.moves & hit.is_empty() & ground.free.any()
+                | lane.captures & hit.any() & hit.within(ground.prey);
+            landings |= if passes & lands { lane.anchor } else { B::EMPTY };
+        }
+        landings
+    }
+}
+
+/// A leap that all the pieces of a kind make at once, as one shift of their set.
+#[derive(Debug)]
+pub struct Shift<B> {
+    pub by: i32,
+    /// The squares from which it can move, and those from which it can capture.
+    from: [B; 2],
+    /// From the landing to the square that must be empty; zero if there is none.
+    blocker: i32,
+    first_move_only: bool,
+}
+
+impl<B: Width> Shift<B> {
+    /// The shifts that make up `paths`, if a few of different lengths do.
+    pub fn all(
+        engine: &Engine<B>,
+        kind: KindId,
+        paths: &[Limited<B>],
+        most: usize,
+    ) -> Option<Vec<Self>> {
+        let mut shifts: Vec<Self> = Vec::new();
+        let mut suitable =
+            paths.iter().all(|limited| limited.path.legs.iter().all(|leg| leg.range == 1));
+        for limited in paths.iter().filter(move |_| suitable) {
+            let (onto, first_move_only) = (limited.last().onto, limited.path.first_move_only);
+            limited.routes(engine, kind, |from, route| {
+                let (by, blocker) = (
+                    route.anchor as i32 - from as i32,
+                    route
+                        .between
+                        .cells()
+                        .next()
+                        .map_or(0, |cell| cell as i32 - route.anchor as i32),
+                );
+                let index = shifts.iter().position(|shift| shift.by == by).unwrap_or_else(|| {
+                    shifts.push(Shift { by, from: [B::EMPTY; 2], blocker, first_move_only });
+                    shifts.len() - 1
+                });
+                let shift = &mut shifts[index];
+                suitable &= route.between.count() <= 1
+                    && !route.between.meets(route.body)
+                    && (shift.blocker, shift.first_move_only) == (blocker, first_move_only);
+                shift.from[0] |= if onto.empty { B::single(from) } else { B::EMPTY };
+                shift.from[1] |= if onto.enemy { B::single(from) } else { B::EMPTY };
+            });
+        }
+        (suitable && shifts.len() <= most).then_some(shifts)
+    }
+
+    /// Where `pieces` land.
+    #[inline(always)]
+    pub fn landings(&self, pieces: B, unmoved: B, ground: &Ground<B>) -> B {
+        let pieces = if self.first_move_only { pieces & unmoved } else { pieces };
+        let mut landings = (pieces & self.from[0]).shifted(self.by) & ground.free;
+        if self.from[1].any() {
+            landings |= (pieces & self.from[1]).shifted(self.by) & ground.prey;
+        }
+        if self.blocker != 0 {
+            landings &= !ground.occupied.shifted(-self.blocker);
+        }
+        landings
+    }
+}

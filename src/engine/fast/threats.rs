@@ -1,0 +1,254 @@
+//! Who could attack a square, looked up from that square.
+
+use std::sync::OnceLock;
+
+use super::shape::touching;
+use super::table::Limited;
+use crate::bits::{Bits, Cell};
+use crate::engine::{Engine, State, Width};
+use crate::rules::core::{Cells, Layer, Layers, Player, SELF, Test, Way};
+use crate::rules::gait::Path;
+use crate::rules::piece::KindId;
+
+/// One player's attacks.
+#[derive(Debug)]
+pub struct Threats<B> {
+    player: Player,
+    attackers: Vec<Attacker<B>>,
+    /// By square, worked out when that square is first asked about.
+    targets: Vec<OnceLock<Box<[Approach<B>]>>>,
+}
+
+/// A kind's capturing paths, each with the squares that it may start from and end on.
+#[derive(Debug)]
+struct Attacker<B> {
+    kind: KindId,
+    /// The only kind that these paths capture, if there is one.
+    against: Option<KindId>,
+    paths: Vec<(Path, B, B)>,
+    /// By anchor: all that it attacks on an empty board.
+    range: Vec<B>,
+}
+
+/// The ways in which one attacker can come at one square.
+#[derive(Debug)]
+struct Approach<B> {
+    sources: B,
+    /// The sources from which nothing can stop it.
+    direct: B,
+    layer: Layer,
+    against: Option<KindId>,
+    /// Where each source's threats start, in the order of the sources, and where the last end.
+    starts: Box<[u32]>,
+    threats: Box<[Threat<B>]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Threat<B> {
+    pub source: Cell,
+    /// It holds if exactly `screens` of these squares are occupied…
+    pub between: B,
+    pub screens: u32,
+    /// …and a big attacker has no friend on these, the rest of its landing.
+    pub landing: B,
+}
+
+impl<B: Bits> Threat<B> {
+    #[inline(always)]
+    pub fn holds(&self, occupied: B, friends: B) -> bool {
+        (self.between & occupied).count() == self.screens && !self.landing.meets(friends)
+    }
+}
+
+/// The fixed squares that a way may start from and end on, if its conditions are only that.
+pub fn fixed_limits<B: Width>(
+    engine: &Engine<B>,
+    kind: KindId,
+    way: &Way,
+    to: &Cells,
+) -> Option<(B, B)> {
+    let from = if way.when == Test::Const(true) {
+        engine.board
+    } else {
+        B::narrow(&touching(&way.when, SELF)?)
+    };
+    Some((
+        B::of(engine.board.cells().filter(|&anchor| engine.body(kind, 0, anchor).meets(from))),
+        B::narrow(&to.as_constant()?),
+    ))
+}
+
+impl<B: Width> Threats<B> {
+    /// `None` if some capture of the player's is beyond these tables.
+    pub fn new(engine: &Engine<B>, player: Player) -> Option<Self> {
+        let (rules, span) = (&engine.rules, engine.rules.board.span());
+        let mut attackers: Vec<Attacker<B>> = Vec::new();
+        for (kind, way) in rules
+            .kinds
+            .iter()
+            .enumerate()
+            .flat_map(|(id, kind)| kind.ways[player].iter().map(move |way| (id, way)))
+            .filter(|(_, way)| way.gait.captures())
+        {
+            let enemy_kind = |&prey: &KindId| {
+                let theirs = Cells::Layer(rules.layers.kind(prey))
+                    .and(Cells::Layer(Layers::owner(player ^ 1)));
+                rules.players.len() == 2 && way.to == theirs && !rules.kinds[kind].is_big()
+            };
+            let (against, anywhere) =
+                ((0..rules.kinds.len()).find(enemy_kind), Cells::constant(rules.board.cells));
+            let (from, to) = fixed_limits(
+                engine,
+                kind,
+                way,
+                if against.is_some() { &anywhere } else { &way.to },
+            )
+            .filter(|_| way.chain.is_none())?;
+            if attackers.last().is_none_or(|last| (last.kind, last.against) != (kind, against)) {
+                attackers.push(Attacker {
+                    kind,
+                    against,
+                    paths: Vec::new(),
+                    range: vec![B::EMPTY; span],
+                });
+            }
+            let attacker = attackers.last_mut()?;
+            for path in
+                way.gait.paths().iter().filter(|path| path.legs.iter().any(|leg| leg.onto.enemy))
+            {
+                if path.first_move_only || !engine.has_routes(kind, path) {
+                    return None;
+                }
+                Limited { path, from, to }
+                    .routes(engine, kind, |anchor, route| attacker.range[anchor] |= route.body);
+                attacker.paths.push((path.clone(), from, to));
+            }
+        }
+        Some(Threats { player, attackers, targets: (0..span).map(|_| OnceLock::new()).collect() })
+    }
+
+    #[cold]
+    fn approaches(&self, engine: &Engine<B>, target: Cell) -> Box<[Approach<B>]> {
+        let approach = |attacker: &Attacker<B>| {
+            let (kind, square) = (attacker.kind, B::single(target));
+            let (mut sources, mut direct, mut starts, mut threats) =
+                (B::EMPTY, B::EMPTY, vec![0], Vec::new());
+            for source in engine.board.cells().filter(|&source| attacker.range[source].has(target))
+            {
+                let own = engine.body(kind, 0, source);
+                for (path, _, to) in attacker.paths.iter().filter(|(_, from, _)| from.has(source)) {
+                    engine.routes(kind, path, source, &mut |route| {
+                        if route.body.within(*to)
+                            && (route.body & !own & !route.between).has(target)
+                        {
+                            let threat = Threat {
+                                source,
+                                between: route.between,
+                                screens: route.screens,
+                                landing: route.body & !own & !square,
+                            };
+                            direct |= if (threat.between | threat.landing).is_empty()
+                                && threat.screens == 0
+                            {
+                                B::single(source)
+                            } else {
+                                B::EMPTY
+                            };
+                            threats.push(threat);
+                        }
+                    });
+                }
+                sources |= B::single(source);
+                starts.push(threats.len() as u32);
+            }
+            Approach {
+                sources,
+                direct,
+                layer: engine.rules.layers.kind(kind),
+                against: attacker.against,
+                starts: starts.into(),
+                threats: threats.into(),
+            }
+        };
+        self.attackers.iter().map(approach).filter(|approach| approach.sources.any()).collect()
+    }
+
+    /// The anchors of the player's pieces, and the squares that block a big one from landing.
+    #[inline(always)]
+    pub fn forces(&self, engine: &Engine<B>, state: &State<B>) -> (B, B) {
+        let own = state.owned_by(self.player);
+        (engine.anchors(state, own), own | state.owned_by(engine.rules.neutral()))
+    }
+
+    #[inline(always)]
+    fn approaches_to(&self, engine: &Engine<B>, target: Cell) -> &[Approach<B>] {
+        self.targets[target].get_or_init(|| self.approaches(engine, target))
+    }
+
+    /// Visits each threat to an enemy of kind `victim` on `target` that has an attacker in place.
+    #[inline(always)]
+    pub fn each(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        target: Cell,
+        victim: Option<KindId>,
+        mut visit: impl FnMut(&Threat<B>),
+    ) {
+        let (anchors, _) = self.forces(engine, state);
+        for approach in self.approaches_to(engine, target) {
+            let present = approach.sources & state.layers[approach.layer] & anchors;
+            if present.any() && approach.against.is_none_or(|only| Some(only) == victim) {
+                present
+                    .cells()
+                    .for_each(|source| approach.from(source).iter().for_each(&mut visit));
+            }
+        }
+    }
+
+    /// Whether an enemy of kind `victim` on `target` could be captured, if `occupied` were so.
+    #[inline(always)]
+    pub fn attacks(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        target: Cell,
+        victim: Option<KindId>,
+        occupied: B,
+    ) -> bool {
+        let (anchors, friends) = self.forces(engine, state);
+        for approach in self.approaches_to(engine, target) {
+            let present = approach.sources & state.layers[approach.layer] & anchors;
+            if present.any() && approach.against.is_none_or(|only| Some(only) == victim) {
+                let holds = |source| {
+                    approach.from(source).iter().any(|threat| threat.holds(occupied, friends))
+                };
+                if present.meets(approach.direct) || present.cells().any(holds) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// The squares of `care` that the player attacks.
+    pub fn attacked(&self, engine: &Engine<B>, state: &State<B>, care: B) -> B {
+        let choosy = self.attackers.iter().any(|attacker| attacker.against.is_some());
+        let victim = |cell| {
+            (choosy && engine.enemies(state, self.player).has(cell))
+                .then(|| engine.piece_at(state, cell).kind)
+        };
+        B::of(
+            care.cells()
+                .filter(|&cell| self.attacks(engine, state, cell, victim(cell), state.occupied())),
+        )
+    }
+}
+
+impl<B: Bits> Approach<B> {
+    #[inline(always)]
+    fn from(&self, source: Cell) -> &[Threat<B>] {
+        let place = (self.sources & B::single(source).through_lowest()).count() as usize;
+        &self.threats[self.starts[place - 1] as usize..self.starts[place] as usize]
+    }
+}

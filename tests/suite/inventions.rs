@@ -1,0 +1,137 @@
+//! Rule files that mix mechanics at random, as no shipped game does.
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+const BOARDS: &[&str] = &[
+    "6x6",
+    "6x6",
+    "8x8",
+    "5x7",
+    "9x9",
+    "12x11",
+    "17x17",
+    "7x7 dark",
+    "6x6 wraps",
+    "5x6 wraps both ways",
+    "7x6 without c3 d4",
+    "6x6 hex",
+    "hexagon 4",
+    "5x5; lines W; lines F on dark",
+];
+
+const MOVES: &[&str] = &[
+    "moves W",
+    "moves K",
+    "moves Q",
+    "moves R",
+    "moves B2",
+    "moves N",
+    "moves nN",
+    "moves nD",
+    "moves fmW fcF",
+    "moves fmW fceF ifmnD",
+    "moves fW ifmW3",
+    "moves mR cpR",
+    "moves gQ",
+    "moves jD",
+    "moves N0",
+    "moves oR",
+    "moves mQ cW",
+    "moves afsW",
+    "moves [F?R]",
+    "moves mW cafmW",
+    "moves cabW",
+    "moves anywhere",
+    "moves sW from far 3 ranks",
+    "moves R to board except near rank",
+    "moves K when count(own) < 4",
+    "moves fcR to enemy Alpha",
+    "moves W then add 1 to score",
+    "moves F then if any captured { go again }",
+    "moves D then optionally move self by W",
+    "moves mW; chains cafmW",
+    "moves fmF; chains cafmF",
+    "moves mB; chains cafmB",
+    "chains cafmW clearing",
+    "moves mW; may chain pafmW",
+    "may chain cafmW clearing",
+];
+
+const TRAITS: &[&str] = &[
+    "royal",
+    "royal",
+    "size 2x2",
+    "size 1x2",
+    "shape a1 b1 a2; turns; flips",
+    "capturable when all self in attacked by enemy",
+    "capturable when no self in near rank",
+    "never capturable",
+    "becomes Gamma on far rank",
+    "may become Beta or Gamma on or from far 2 ranks",
+    "becomes Beta when any captured",
+    "castles 2 squares with Beta",
+    "drops on board except far rank",
+    "returns as Gamma",
+];
+
+const TURNS: &[&str] = &[
+    "either move or pass",
+    "move; capture flanked(enemy, self, own, along W)",
+    "move; flip flanked(enemy, self, own)",
+    "either move or place Gamma on near 2 ranks",
+    "place Gamma on flanking(enemy, own) otherwise move",
+    "move; optionally place neutral Gamma on beside(self)",
+    "move; fill origin with Gamma",
+    "move Alpha otherwise move",
+    "if count(own) > 3 { move } else { place Beta }",
+    "move; if any captured { remove one of own }",
+    "move; require no self in beside(enemy Alpha)",
+    "if during early { place Gamma; begin late } else { move }",
+    "move; maximise lowest rank(self)",
+    "place Gamma on rank 1 + above(pieces)",
+];
+
+const EXTRAS: &[&str] = &[
+    "must capture",
+    "must capture most",
+    "stuck players pass",
+    "captured pieces go to captor",
+    "captured pieces go to owner",
+    "clock quiet = turns since capture or Gamma move",
+    "after each turn { add count(captured) to score }",
+    "each player wins when any own Alpha in far rank",
+    "next player loses when no own Alpha",
+    "last player wins when line(own, 4)",
+    "draw when stuck",
+    "most score wins when count(pieces) < 5",
+    "last player loses when repeated 2 times",
+    "last player wins when connects(own, near rank, far rank)",
+    "adjudicate draw when count(pieces) < 4",
+    "Red wins when count(pieces of Red) >= 12",
+];
+
+pub fn mixed_rules() -> impl Strategy<Value = String> {
+    let piece = || {
+        (subsequence(MOVES, 1..=2), prop_oneof![Just(Vec::new()), subsequence(TRAITS, 1..=2)])
+            .prop_map(|(moves, traits)| [moves, traits].concat().join("; "))
+    };
+    let players = select(vec![
+        "Red, Blue",
+        "Red, Blue",
+        "Red, Blue",
+        "Red, Blue",
+        "Red, Blue, Green facing right",
+        "Red",
+    ]);
+    let turn = prop::option::weighted(0.35, select(TURNS));
+    (select(BOARDS), players, [piece(), piece(), piece()], turn, subsequence(EXTRAS, 0..4)).prop_map(|(board, players, [alpha, beta, gamma], turn, extras)| {
+        let setup = if alpha.contains("castles") { "Alpha on own c1; Beta on own a1; 3 Gamma anywhere" } else { "Alpha anywhere; 2 Beta anywhere; 2 Gamma anywhere" };
+        format!(
+            "board {board}\nplayers {players}\ncounter score for each player\nphases early, late\n\
+             piece Alpha {{ {alpha} }}\npiece Beta {{ {beta} }}\npiece Gamma {{ {gamma} }}\nsetup each {{ {setup} }}\n{}\n{}",
+            turn.map(|steps| format!("turn {{ {steps} }}")).unwrap_or_default(),
+            extras.join("\n")
+        )
+    })
+}

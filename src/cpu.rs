@@ -6,16 +6,20 @@
 #[inline(always)]
 fn is_modern() -> bool {
     use std::arch::is_x86_feature_detected as has;
-    has!("popcnt") & has!("bmi1") & has!("bmi2") & has!("lzcnt") & has!("avx2")
+    use std::sync::LazyLock;
+    static MODERN: LazyLock<bool> =
+        LazyLock::new(|| has!("popcnt") && has!("bmi1") && has!("bmi2") && has!("lzcnt"));
+    *MODERN
 }
 
 /// Runs `work`, compiled for those instructions if the processor has them. Only what is inlined
-/// into `work` gains.
+/// into `work` gains. AVX2 is left out: the compiler then vectorises loops of two or three turns,
+/// which is slower.
 #[inline(always)]
 pub fn tuned<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt,avx2")]
+        #[target_feature(enable = "popcnt,bmi1,bmi2,lzcnt")]
         fn modern<R>(work: impl FnOnce() -> R) -> R {
             work()
         }

@@ -21,7 +21,34 @@ impl<B: Width> Default for Moves<B> {
     }
 }
 
+/// Fills a buffer with the count kept in a register.
+pub struct Filling<'a, B: Width> {
+    moves: &'a mut Moves<B>,
+    total: u32,
+}
+
+impl<B: Width> Filling<'_, B> {
+    #[inline(always)]
+    pub fn push(&mut self, batch: Batch<B>) {
+        self.total += batch.targets.count();
+        self.moves.batches.push(Batch { total: self.total, ..batch });
+    }
+
+    /// Returns whether there is any move.
+    #[inline(always)]
+    pub fn finish(self) -> bool {
+        self.moves.total = self.total;
+        self.total > 0
+    }
+}
+
 impl<B: Width> Moves<B> {
+    #[inline(always)]
+    pub(super) fn fill(&mut self) -> Filling<'_, B> {
+        self.clear();
+        Filling { moves: self, total: 0 }
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.total as usize
@@ -37,10 +64,10 @@ impl<B: Width> Moves<B> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, mut batch: Batch<B>) {
-        self.total += batch.targets.count();
-        batch.total = self.total;
-        self.batches.push(batch);
+    pub(super) fn push(&mut self, batch: Batch<B>) {
+        let mut filling = Filling { total: self.total, moves: self };
+        filling.push(batch);
+        filling.finish();
     }
 
     pub(super) fn mark(&self) -> usize {
@@ -55,7 +82,8 @@ impl<B: Width> Moves<B> {
     /// Whether a batch since `mark` has this capture.
     pub(super) fn has_since(&self, mark: usize, to: Cell, victims: B) -> bool {
         self.batches[mark..].iter().any(|batch| {
-            batch.victims == victims && (batch.targets.has(to) || Cell::from(batch.via) == to)
+            batch.victims == victims
+                && batch.targets.cells().any(|target| Cell::from(batch.step(target).to) == to)
         })
     }
 
@@ -100,8 +128,27 @@ impl<B: Width> Moves<B> {
 
 impl<B: Width> Engine<B> {
     /// Fills `moves`, or leaves it empty and says how the game has ended.
-    #[inline(never)]
+    #[inline]
     pub fn expand(
+        &self,
+        state: &State<B>,
+        judging: Judging,
+        moves: &mut Moves<B>,
+    ) -> Result<Option<Ending>, Overrun> {
+        let fast = self.fast();
+        if let Some(lean) = fast.lean(self, state)
+            && cpu::tuned(
+                #[inline(always)]
+                || lean[state.mover() & 1].expand(self, state, judging, moves),
+            )
+        {
+            return Ok(None);
+        }
+        self.expand_generally(state, judging, moves)
+    }
+
+    #[inline(never)]
+    pub(super) fn expand_generally(
         &self,
         state: &State<B>,
         judging: Judging,
@@ -109,13 +156,12 @@ impl<B: Width> Engine<B> {
     ) -> Result<Option<Ending>, Overrun> {
         cpu::tuned(
             #[inline(always)]
-            || self.expand_here(state, judging, moves),
+            || self.generate(state, judging, moves),
         )
     }
 
-    /// `expand`, inlined into a loop that is itself tuned.
     #[inline(always)]
-    pub(super) fn expand_here(
+    fn generate(
         &self,
         state: &State<B>,
         judging: Judging,
@@ -178,23 +224,21 @@ impl<B: Width> Engine<B> {
     }
 
     /// The position after one of the fast generator's moves for `state`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn after(&self, state: &State<B>, step: Step<B>) -> State<B> {
-        cpu::tuned(
-            #[inline(always)]
-            || {
-                let mut next = state.clone();
-                self.advance(&mut next, step);
-                next
-            },
-        )
+        let mut next = state.clone();
+        self.advance(&mut next, step);
+        next
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn advance(&self, state: &mut State<B>, step: Step<B>) {
         let fast = self.fast();
         if let Some(plan) = &fast.plans[state.mover()] {
-            plan.play(self, fast, state, step, &Meter::with_shortcuts());
+            cpu::tuned(
+                #[inline(always)]
+                || plan.play(self, fast, state, step, &Meter::with_shortcuts()),
+            );
         }
     }
 }

@@ -42,26 +42,39 @@ impl<B: Width> Playouts<B> {
         state: &mut State<B>,
         longest: u32,
     ) -> Result<(Option<Ending>, u32), Overrun> {
-        let (moves, mut turns) = (&mut self.moves, 0);
-        loop {
-            let judging = Judging::seen(if engine.rules.minds_repetition {
+        let (fast, moves, mut turns) = (engine.fast(), &mut self.moves, 0);
+        let mut judging = |state: &State<B>| {
+            Judging::seen(if engine.rules.minds_repetition {
                 self.history.push(engine.key(state))
             } else {
                 1
-            });
-            // A second copy of the generator is worth its size only where a move is very cheap.
-            let ending = if B::WORDS <= 2 {
-                engine.expand_here(state, judging, moves)
+            })
+        };
+        loop {
+            let ending;
+            if let Some(lean) = fast.lean(engine, state) {
+                let mut dice = self.dice.clone();
+                ending = loop {
+                    let (side, judging) = (&lean[state.mover() & 1], judging(state));
+                    if !side.expand(engine, state, judging, moves) || turns == longest {
+                        break engine.expand_generally(state, judging, moves)?;
+                    }
+                    if let Some(step) = moves.step(dice.below(moves.len())) {
+                        side.play(engine, state, step);
+                    }
+                    turns += 1;
+                };
+                self.dice = dice;
             } else {
-                engine.expand(state, judging, moves)
-            }?;
+                ending = engine.expand_generally(state, judging(state), moves)?;
+            }
             if ending.is_some() || turns == longest {
                 return Ok((ending, turns));
             }
             let index = self.dice.below(moves.len());
             match moves.step(index) {
-                Some(step) if B::WORDS <= 2 => engine.advance(state, step),
-                _ => *state = engine.play(state, moves, index),
+                Some(step) => engine.advance(state, step),
+                None => state.clone_from(&moves.successors()[index]),
             }
             turns += 1;
         }

@@ -37,6 +37,17 @@ impl Tally {
 }
 
 impl Position {
+    /// Plays this many games of uniformly random moves, and returns how many each player won.
+    ///
+    /// ```
+    /// let wins = gambol::Game::load("fox-and-hounds")?.start().random_wins(1000, 1)?;
+    /// assert!(wins[0] > 850, "the fox wins nine random games in ten");
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn random_wins(&self, games: u64, seed: u64) -> Result<Vec<u64>, Error> {
+        Ok(self.playouts(games, None, seed, 1)?.wins[..self.game().players().len()].to_vec())
+    }
+
     /// Plays random games until there have been `most` of them, or `time` has passed.
     pub(crate) fn playouts(
         &self,
@@ -53,13 +64,14 @@ impl Position {
             let history = History::new(self.lineage().skip(1).map(Position::key));
             with_engine!(self.game().engine(), engine => play(engine, &engine.unpack(self.packed()), history, blocks, deadline))
         };
-        let tally = super::on_threads(threads, || {
+        let shared = || {
             (0..threads)
                 .into_par_iter()
                 .with_max_len(1)
                 .map(share)
                 .try_reduce(Tally::default, |a, b| Ok(a.add(b)))
-        })?;
+        };
+        let tally = if threads == 1 { share(0) } else { super::on_threads(threads, shared)? };
         tally.map_err(|overrun| self.game().overrun(overrun))
     }
 }

@@ -107,3 +107,30 @@ fn completions_know_the_commands_and_the_games() {
     let script = run(&["completions", "bash"]).out;
     assert!(script.contains("perft") && script.contains("elephant-hunt"));
 }
+
+#[test]
+fn threads_change_no_result() {
+    let on = |threads, arguments: &[&str]| {
+        run(&[arguments, &["--threads", threads, "--json"]].concat()).json()
+    };
+    assert_eq!(on("3", &["perft", "chess", "4"])["nodes"], 197_281);
+    let [one, three] = ["1", "3"].map(|threads| {
+        on(threads, &["bench", "elephant-hunt", "--playouts", "1000", "--seed", "7"])
+    });
+    assert_eq!(
+        (&one["playouts"], &one["plies"], &one["wins"]),
+        (&json!(1000), &three["plies"], &three["wins"])
+    );
+}
+
+#[test]
+fn random_play_has_the_known_lengths_and_winners() {
+    for (game, turns, first_wins) in [("fox-and-hounds", 49.9, 0.90), ("elephant-hunt", 71.0, 0.05)]
+    {
+        let played = run(&["bench", game, "--playouts", "40000", "--json"]).json();
+        let first = played["wins"].as_object().unwrap().values().next().unwrap();
+        let [length, share] =
+            [&played["plies"], first].map(|total| total.as_f64().unwrap() / 40000.0);
+        assert!((length - turns).abs() < 1.0 && (share - first_wins).abs() < 0.01, "{played}");
+    }
+}

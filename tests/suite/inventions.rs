@@ -6,6 +6,7 @@ use proptest::sample::{select, subsequence};
 const BOARDS: &[&str] = &[
     "6x6",
     "6x6",
+    "6x6",
     "8x8",
     "5x7",
     "9x9",
@@ -111,7 +112,34 @@ const EXTRAS: &[&str] = &[
     "Red wins when count(pieces of Red) >= 12",
 ];
 
+/// Games of plain moves alone, which have a loop of their own in the engine.
+fn simple_rules() -> impl Strategy<Value = String> {
+    let piece = || {
+        (
+            select(&MOVES[..9]),
+            select(vec![
+                "",
+                "",
+                "size 2x2",
+                "capturable when all self in attacked by enemy",
+                "size 2x1; capturable when all self in attacked by enemy",
+            ]),
+        )
+    };
+    (select(&BOARDS[..8]), [piece(), piece()], subsequence(&EXTRAS[7..], 0..3)).prop_map(|(board, [alpha, beta], ends)| {
+        format!(
+            "board {board}; players Red, Blue; counter score for each player\npiece Alpha {{ {}; {} }}\npiece Beta {{ {} }}\n\
+             setup each {{ Alpha anywhere; Beta on near rank }}\n{}",
+            alpha.0, alpha.1, beta.0, ends.join("\n")
+        )
+    })
+}
+
 pub fn mixed_rules() -> impl Strategy<Value = String> {
+    prop_oneof![1 => simple_rules(), 4 => elaborate_rules()]
+}
+
+fn elaborate_rules() -> impl Strategy<Value = String> {
     let piece = || {
         (subsequence(MOVES, 1..=2), prop_oneof![Just(Vec::new()), subsequence(TRAITS, 1..=2)])
             .prop_map(|(moves, traits)| [moves, traits].concat().join("; "))

@@ -102,6 +102,7 @@ fn every_game_works_in_every_command() {
             &["rules", name],
             &["perft", name, "1", "--divide"],
             &["best", name, "--nodes", "50"],
+            &["bench", name, "--playouts", "1"],
             &["new", &variant, "--from", name],
         ] {
             let ran = run_in(files.path(), &[arguments, &["--json"]].concat(), "");

@@ -3,7 +3,7 @@
 use crate::bits::Bits;
 use crate::engine::plain::{Eval, Meter, Vars};
 use crate::engine::{Engine, Judging, State, Width};
-use crate::rules::core::{Cells, Layer, Number, Player, Test};
+use crate::rules::core::{Cells, Layer, Number, Player, Slot, Test};
 use crate::syntax::ast::Comparison;
 
 /// For one player to move, who has a move, after one player has moved.
@@ -13,6 +13,8 @@ pub struct Alarms<B> {
     rows: Vec<Row<B>>,
     /// The fewest occurrences of a position that may end the game.
     occurrences: u32,
+    /// Counters, each with the least value at which it may end the game.
+    counters: Vec<(Slot, i32)>,
     others: Vec<Test>,
     adjudications: Vec<Test>,
 }
@@ -26,13 +28,12 @@ struct Count<B> {
     spread: u32,
 }
 
-/// Two layers have a straight row along one of some axes, each a mask and a shift.
+/// Two layers have a straight row of up to four. A longer one has such a row at its end.
 #[derive(Debug)]
 struct Row<B> {
     layers: [Layer; 2],
-    /// For each axis: the squares on which a whole row could end, and the distance between squares.
-    axes: Vec<(B, i32)>,
-    length: u16,
+    /// For each axis: the squares on which a whole row could end, and the two shifts that find it.
+    axes: Vec<(B, [i32; 2])>,
 }
 
 impl<B: Width> Alarms<B> {
@@ -42,6 +43,13 @@ impl<B: Width> Alarms<B> {
             for (test, _) in &end.cases {
                 match knowing(test, to_move, last_mover) {
                     Test::Const(false) => {}
+                    Test::Compare(Comparison::AtLeast, pair)
+                        if matches!(*pair, [Number::Counter(_), Number::Const(_)]) =>
+                    {
+                        if let [Number::Counter(slot), Number::Const(least)] = *pair {
+                            alarms.counters.push((slot, least));
+                        }
+                    }
                     test if end.adjudication => alarms.adjudications.push(test),
                     Test::Or(tests) => tests.into_iter().for_each(|test| alarms.add(engine, test)),
                     test => alarms.add(engine, test),
@@ -64,11 +72,21 @@ impl<B: Width> Alarms<B> {
                 let axis = |ray: &crate::rules::direction::Ray| {
                     let direction = &engine.rules.directions[ray.dir];
                     let ends = (1..*length).fold(engine.board, |ends, _| direction.step(ends));
-                    if let [(_, by)] = direction.shifts[..] { Some((ends, by)) } else { None }
+                    if let [(_, by)] = direction.shifts[..] {
+                        Some((
+                            ends,
+                            [
+                                by * i32::from(*length > 1),
+                                by * i32::from((*length).clamp(2, 4) - 2),
+                            ],
+                        ))
+                    } else {
+                        None
+                    }
                 };
                 match (masked::<B>(of), axes.iter().map(axis).collect()) {
                     (Some((layers, mask)), Some(axes)) if engine.board.within(mask) => {
-                        return self.rows.push(Row { layers, axes, length: *length });
+                        return self.rows.push(Row { layers, axes });
                     }
                     _ => None,
                 }
@@ -133,6 +151,9 @@ impl<B: Width> Alarms<B> {
             ringing |=
                 (both(count.layers) & count.mask).count().wrapping_sub(count.least) <= count.spread;
         }
+        for &(slot, least) in &self.counters {
+            ringing |= state.counters[slot] >= least;
+        }
         for row in &self.rows {
             ringing |= row.found_in(both(row.layers));
         }
@@ -143,17 +164,13 @@ impl<B: Width> Alarms<B> {
 }
 
 impl<B: Bits> Row<B> {
-    /// Doubles the length of the rows that it knows of, so four take two steps.
+    /// A pair, and a pair further on, make three or four in a row.
     #[inline(always)]
     fn found_in(&self, pieces: B) -> bool {
-        let (length, mut found) = (i32::from(self.length), B::EMPTY);
-        for &(ends, by) in &self.axes {
-            let (mut rows, mut known) = (pieces, 1);
-            while known < length {
-                let more = known.min(length - known);
-                (rows, known) = (rows & rows.shifted(by * more), known + more);
-            }
-            found |= rows & ends;
+        let mut found = B::EMPTY;
+        for &(ends, [first, second]) in &self.axes {
+            let pairs = pieces & pieces.shifted(first);
+            found |= pairs & pairs.shifted(second) & ends;
         }
         found.any()
     }

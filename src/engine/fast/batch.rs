@@ -10,16 +10,17 @@ pub struct Batch<B> {
     pub victims: B,
     /// How many moves this batch and all before it have.
     pub total: u32,
-    pub action: u16,
-    /// A move starts at `(target & follows) + offset`: on one square, or a fixed way from its target.
-    pub follows: u16,
-    pub offset: u16,
-    /// For a turn of two parts, where the first ends; the targets are then the second's.
-    pub via: u16,
+    pub tag: Tag,
 }
 
-/// One move of a batch.
+/// Four fields in one word, so that it is stored and loaded in one piece: the action; `follows` and
+/// `offset`, by which a move starts at `(target & follows) + offset`; and for a turn of two parts,
+/// whose targets are the second's, one more than where the first ends.
 #[derive(Clone, Copy, Debug)]
+pub struct Tag(u64);
+
+/// One move of a batch.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Step<B> {
     pub victims: B,
     pub action: u16,
@@ -28,39 +29,42 @@ pub struct Step<B> {
     pub second: u16,
 }
 
-const DIRECT: u16 = u16::MAX;
+impl Tag {
+    #[inline(always)]
+    fn new(fields: [u16; 4]) -> Self {
+        Tag(fields.into_iter().rev().fold(0, |word, field| word << 16 | u64::from(field)))
+    }
+
+    pub fn second_part<B>(first: Step<B>) -> Self {
+        Tag::new([first.action, 0, first.from, first.to + 1])
+    }
+}
 
 impl<B: Bits> Batch<B> {
     #[inline(always)]
     pub fn from(from: Cell, action: u16, targets: B) -> Self {
-        Batch {
-            targets,
-            victims: B::EMPTY,
-            total: 0,
-            action,
-            follows: 0,
-            offset: from as u16,
-            via: DIRECT,
-        }
+        Batch { targets, victims: B::EMPTY, total: 0, tag: Tag::new([action, 0, from as u16, 0]) }
     }
 
     #[inline(always)]
     pub fn shifted(by: i32, action: u16, targets: B) -> Self {
         Batch {
-            follows: u16::MAX,
-            offset: by.wrapping_neg() as u16,
-            ..Batch::from(0, action, targets)
+            targets,
+            victims: B::EMPTY,
+            total: 0,
+            tag: Tag::new([action, u16::MAX, by.wrapping_neg() as u16, 0]),
         }
     }
 
     #[inline(always)]
     pub fn step(&self, target: Cell) -> Step<B> {
-        let target = target as u16;
-        let to = if self.via == DIRECT { target } else { self.via };
+        let ([action, follows, offset, via], target) =
+            ([0, 16, 32, 48].map(|at| (self.tag.0 >> at) as u16), target as u16);
+        let to = via.checked_sub(1).unwrap_or(target);
         Step {
             victims: self.victims,
-            action: self.action,
-            from: (target & self.follows).wrapping_add(self.offset),
+            action,
+            from: (target & follows).wrapping_add(offset),
             to,
             second: target,
         }

@@ -1,11 +1,12 @@
 //! Runs a plan on a position, giving moves in batches.
 
+use super::batch::Tag;
 use super::plan::{Mover, Placer, Plan, Supply};
 use super::safety::Safety;
 use super::sets::evaluate;
 use super::shape::Compulsion;
 use super::table::Ground;
-use super::{Batch, Fast, Step};
+use super::{Batch, Fast};
 use crate::bits::Cell;
 use crate::engine::plain::{Eval, Meter, Vars, Walker};
 use crate::engine::{Engine, Moves, State, Width};
@@ -70,36 +71,26 @@ impl<B: Width> Generator<'_, B> {
     /// With `trial`, each move is played to see whether it is legal.
     #[inline(always)]
     fn emit(&self, batch: Batch<B>, trial: bool, moves: &mut Moves<B>) {
-        let action = &self.plan.actions[usize::from(batch.action)];
-        if trial | action.needs_trial | action.second.is_some() {
-            if batch.targets.any() {
-                self.emit_slowly(batch, moves);
-            }
-        } else {
+        if !trial {
             moves.push(batch);
+        } else if batch.targets.any() {
+            // Passed whole, the batch would be built in memory on the fast path too.
+            self.emit_slowly(batch.targets, batch.victims, batch.tag, moves);
         }
     }
 
     #[inline(never)]
-    fn emit_slowly(&self, mut batch: Batch<B>, moves: &mut Moves<B>) {
-        let engine = self.engine;
-        for to in batch.targets.cells() {
+    fn emit_slowly(&self, targets: B, victims: B, tag: Tag, moves: &mut Moves<B>) {
+        let (engine, mut batch) = (self.engine, Batch { targets, victims, total: 0, tag });
+        for to in targets.cells() {
             let (mut next, step) = (self.state.clone(), batch.step(to));
-            if let Some((on, _)) = &self.plan.actions[usize::from(batch.action)].second {
-                let vars = self.plan.first_part(engine, &mut next, step);
+            if let Some((on, _)) = &self.plan.actions[usize::from(step.action)].second {
+                let (vars, _) = self.plan.first_part(engine, &mut next, step);
                 let targets = evaluate(engine, &next, self.meter, on, &vars) & !next.occupied();
-                moves.push(Batch {
-                    targets,
-                    via: to as u16,
-                    ..Batch {
-                        victims: batch.victims,
-                        ..Batch::from(step.from(), batch.action, targets)
-                    }
-                });
+                moves.push(Batch { targets, victims, total: 0, tag: Tag::second_part(step) });
                 batch.targets &= !B::single(to);
             } else if !self.plan.play(engine, self.fast, &mut next, step, self.meter)
-                || Eval::new(engine, &next, &Vars::default(), self.meter)
-                    .in_check(self.state.mover())
+                || self.fast.in_check(engine, &next, self.state.mover(), self.meter)
             {
                 batch.targets &= !B::single(to);
             }
@@ -123,7 +114,11 @@ impl<B: Width> Generator<'_, B> {
         let trial = safety.by_trial || safety.suspects == !B::EMPTY || first.needs_trial;
         if engine.bodies[first.kind].is_empty() {
             return self.emit(
-                Batch::from(0, placer.actions.start, if trial { room } else { room & safety.landings }),
+                Batch::from(
+                    0,
+                    placer.actions.start,
+                    if trial { room } else { room & safety.landings },
+                ),
                 trial,
                 moves,
             );
@@ -170,10 +165,14 @@ impl<B: Width> Generator<'_, B> {
         }
         let trial = safety.by_trial || mover.needs_trial;
         let jumpers = mover.jumps.as_ref().map_or(B::EMPTY, |jumps| jumps.able(pieces, ground));
-        if !mover.shifts.is_empty() {
+        if ground.free.is_empty() && !mover.tables_capture && mover.walked.is_empty() {
+            pieces = jumpers;
+        } else if !mover.shifts.is_empty() {
             let alike = pieces & !(mover.special | safety.suspects | jumpers);
             for shift in &mover.shifts {
-                let targets = shift.landings(alike, unmoved, ground) & if trial { !B::EMPTY } else { safety.landings };
+                let targets = shift
+                    .landings(if shift.first_move_only { alike & unmoved } else { alike }, ground)
+                    & if trial { !B::EMPTY } else { safety.landings };
                 self.emit(Batch::shifted(shift.by, mover.usual, targets), trial, moves);
             }
             pieces &= !alike;
@@ -203,7 +202,12 @@ impl<B: Width> Generator<'_, B> {
             } else if !trial {
                 targets &= safety.landings;
             }
-            self.deliver(mover, from, Batch::from(from, mover.usual, targets), trial, moves);
+            let batch = Batch::from(from, mover.usual, targets);
+            if mover.special.has(from) {
+                self.deliver(mover, from, batch, trial, moves)
+            } else {
+                self.emit(batch, trial, moves)
+            }
         }
     }
 
@@ -217,12 +221,16 @@ impl<B: Width> Generator<'_, B> {
         trial: bool,
         moves: &mut Moves<B>,
     ) {
-        if !mover.special.has(from) {
-            return self.emit(batch, trial, moves);
-        }
         for &(starts, ends, action) in &mover.outcomes {
             if starts.has(from) && ends.meets(batch.targets) {
-                self.emit(Batch { targets: batch.targets & ends, action, ..batch }, trial, moves);
+                self.emit(
+                    Batch {
+                        victims: batch.victims,
+                        ..Batch::from(from, action, batch.targets & ends)
+                    },
+                    trial,
+                    moves,
+                );
             }
         }
     }
@@ -252,7 +260,7 @@ impl<B: Width> Generator<'_, B> {
         safety: &Safety<B>,
         moves: &mut Moves<B>,
     ) {
-        let trial = safety.by_trial || safety.royal.any();
+        let trial = safety.by_trial || safety.royal.any() || mover.needs_trial;
         match mover.jumps.as_ref().filter(|_| can_jump) {
             Some(jumps) if mover.walked.is_empty() => {
                 let first = moves.mark();
@@ -330,12 +338,5 @@ impl<B: Width> Generator<'_, B> {
             });
         }
         self.deliver(mover, from, Batch::from(from, mover.usual, targets), trial, moves);
-    }
-}
-
-impl<B: Width> Step<B> {
-    #[inline(always)]
-    pub fn from(&self) -> Cell {
-        self.from.into()
     }
 }

@@ -5,6 +5,7 @@ mod alarm;
 mod batch;
 mod generate;
 mod jumps;
+mod lean;
 mod plan;
 mod play;
 mod routes;
@@ -18,6 +19,7 @@ mod threats;
 
 pub use batch::{Batch, Step};
 pub use generate::Generator;
+use lean::Lean;
 pub use plan::Plan;
 
 use super::plain::{Eval, Meter, Vars};
@@ -31,6 +33,8 @@ use threats::Threats;
 pub struct Fast<B> {
     /// By player, for those whose turn has a shape that can be planned.
     pub plans: Vec<Option<Plan<B>>>,
+    /// Both players' turns, if they are as simple as that.
+    lean: Option<[Lean<B>; 2]>,
     /// By player to move, and then by the one who has just moved.
     alarms: Vec<Alarms<B>>,
     /// By player. Empty if the game never asks about attacks, or has some that tables cannot hold.
@@ -64,29 +68,34 @@ impl<B: Width> Fast<B> {
                 .flat_map(|way| way.gait.paths())
                 .any(|path| path.legs.iter().any(|leg| leg.onto.passed))
         };
+        let guarded: Vec<_> = guarded
+            .map(|(id, kind)| {
+                (
+                    id,
+                    threats.is_some()
+                        && players == 2
+                        && rules.layers.passed.is_none_or(|_| !leaves_trail(rules, id))
+                        && kind
+                            .capturable
+                            .iter()
+                            .enumerate()
+                            .all(|(owner, test)| is_surround(owner, test)),
+                )
+            })
+            .collect();
+        let plans: Vec<_> = (0..players).map(|player| Plan::new(engine, player)).collect();
+        let lean =
+            |player: Player| Lean::new(engine, plans.get(player)?.as_ref()?, player, &guarded);
         Fast {
-            plans: (0..players).map(|player| Plan::new(engine, player)).collect(),
+            lean: engine.alternates.then(|| Some([lean(0)?, lean(1)?])).flatten(),
+            plans,
             alarms: (0..players * players)
                 .map(|index| Alarms::new(engine, index / players, index % players))
                 .collect(),
             checks_are_attacks: threats.is_some()
                 && !rules.captures_by_steps
                 && rules.kinds.iter().all(|kind| !kind.royal || kind.capturable.is_empty()),
-            guarded: guarded
-                .map(|(id, kind)| {
-                    (
-                        id,
-                        threats.is_some()
-                            && players == 2
-                            && rules.layers.passed.is_none_or(|_| !leaves_trail(rules, id))
-                            && kind
-                                .capturable
-                                .iter()
-                                .enumerate()
-                                .all(|(owner, test)| is_surround(owner, test)),
-                    )
-                })
-                .collect(),
+            guarded,
             threats: threats.unwrap_or_default(),
             takers: (0..players).map(|player| takers(engine, player)).collect(),
             taker_layers: (0..rules.kinds.len())
@@ -94,6 +103,32 @@ impl<B: Width> Fast<B> {
                 .map(|kind| rules.layers.kind(kind))
                 .collect(),
         }
+    }
+
+    /// The lean loop, if it can take over from `state`. It then can from every later position.
+    #[inline(always)]
+    pub fn lean(&self, engine: &Engine<B>, state: &State<B>) -> Option<&[Lean<B>; 2]> {
+        let in_turn = !engine.rules.uses_last_player || state.last_mover != state.to_move;
+        self.lean.as_ref().filter(|_| in_turn && engine.placement(state).is_none())
+    }
+
+    fn in_check(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        player: Player,
+        meter: &Meter,
+    ) -> bool {
+        let royals = engine.royals(state, player);
+        if royals.is_empty()
+            || !self.checks_are_attacks
+            || engine.rules.layers.passed.is_some_and(|layer| state.layers[layer].any())
+        {
+            return Eval::new(engine, state, &Vars::default(), meter).in_check(player);
+        }
+        engine.active(state).any(|enemy| {
+            enemy != player && self.threats[enemy].attacked(engine, state, royals).any()
+        })
     }
 
     #[inline(always)]
@@ -129,18 +164,7 @@ impl<B: Width> Fast<B> {
             for anchor in engine.anchors(state, prey & engine.of_kind(state, kind)).cells() {
                 let body = engine.body(kind, engine.form_at(state, anchor), anchor);
                 let exposed = match by_surrounding {
-                    true => body.cells().all(
-                        #[inline(always)]
-                        |square| {
-                            self.threats[mover].attacks(
-                                engine,
-                                state,
-                                square,
-                                Some(kind),
-                                state.occupied(),
-                            )
-                        },
-                    ),
+                    true => self.threats[mover].surround(engine, state, body, kind),
                     false => is_exposed(engine, state, meter, body),
                 };
                 prey &= if exposed { prey } else { !body };

@@ -51,6 +51,7 @@ pub struct Mover<B> {
     /// If there are any, they do the work of `tables` for all the pieces that are not `special`.
     pub shifts: Vec<Shift<B>>,
     pub tables: Vec<Table<B>>,
+    pub tables_capture: bool,
     pub jumps: Option<Jumps<B>>,
     /// The ways that `jumps` stands for.
     pub jumped: Vec<Way>,
@@ -60,7 +61,7 @@ pub struct Mover<B> {
     pub ways: Vec<Way>,
     /// The squares that a move starts from and ends on, and the action that it then is.
     pub outcomes: Vec<(B, B, u16)>,
-    /// The action of every move that does not start on a `special` square.
+    /// The action of every move from the tables that does not start on a `special` square.
     pub usual: u16,
     pub special: B,
     /// Some action needs a trial, which may also find safe what would seem not to be.
@@ -69,7 +70,7 @@ pub struct Mover<B> {
 }
 
 /// What playing a move does.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Action<B> {
     pub deed: Deed,
     pub kind: KindId,
@@ -80,6 +81,7 @@ pub struct Action<B> {
     pub layers: [Layer; 3],
     pub hand: Option<Slot>,
     pub captures: bool,
+    pub big: bool,
     /// By starting square: the landings after which it can be taken en passant, and where.
     pub trails: Vec<Box<[(Cell, B)]>>,
     pub sequel: Option<Rule>,
@@ -87,8 +89,15 @@ pub struct Action<B> {
     pub second: Option<(Cells, u16)>,
     /// Only playing it shows whether it is legal.
     pub needs_trial: bool,
-    /// It is a one-square piece, and nothing but the three layers and a captured piece changes.
+    /// Nothing changes but this piece, what it captures, and whose turn it is.
     pub bare: bool,
+}
+
+impl<B> Action<B> {
+    /// Whether its moves must be made one by one before they can be listed.
+    pub fn is_slow(&self) -> bool {
+        self.needs_trial || self.second.is_some()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -200,8 +209,9 @@ impl<B: Width> Builder<'_, B> {
             rules.layers.kind(action.kind),
             rules.layers.kind(action.becomes),
         ];
+        action.big = action.deed != Deed::Idle && rules.kinds[action.kind].is_big();
         action.bare = action.deed != Deed::Idle
-            && !rules.kinds[action.kind].is_big()
+            && action.form == 0
             && action.sequel.is_none()
             && action.second.is_none()
             && action.hand.is_none()
@@ -249,7 +259,7 @@ impl<B: Width> Builder<'_, B> {
         }
         let &(_, _, usual) =
             outcomes.iter().max_by_key(|(from, to, _)| from.count() * to.count())?;
-        let range = range(engine, travel);
+        let range = tabled_range(engine, travel);
         let differs = |cell: Cell| {
             outcomes.iter().any(|&(from, to, action)| {
                 action != usual && from.has(cell) && to.meets(range[cell])
@@ -262,12 +272,13 @@ impl<B: Width> Builder<'_, B> {
             among: (travel.among.as_constant() != Some(rules.board.cells)).then(|| Set::new(engine, &travel.among)),
             shifts: Vec::new(),
             tables: Vec::new(),
+            tables_capture: travel.ways.iter().any(|way| is_tabled(engine, travel.kind, way) && way.gait.captures()),
             jumps: None,
             jumped: Vec::new(),
             walked: Vec::new(),
             ways: travel.ways.clone(),
             special: B::of(engine.board.cells().filter(|&cell| differs(cell))),
-            needs_trial: outcomes.iter().any(|&(.., action)| self.plan.actions[usize::from(action)].needs_trial),
+            needs_trial: outcomes.iter().any(|&(.., action)| self.plan.actions[usize::from(action)].is_slow()),
             outcomes,
             usual,
             first_move_only: travel.ways.iter().all(|way| matches!(&*way.gait, Gait::Paths(paths) if paths.iter().all(|path| path.first_move_only))),
@@ -291,7 +302,7 @@ impl<B: Width> Mover<B> {
         for way in &travel.ways {
             let limited =
                 |(from, to)| way.gait.paths().iter().map(move |path| Limited { path, from, to });
-            if way.chain.is_none() && has_routes(engine, kind, way) {
+            if is_tabled(engine, kind, way) {
                 match fixed_limits(engine, kind, way, &way.to) {
                     Some(limits) => fixed.extend(limited(limits)),
                     None => {
@@ -324,16 +335,21 @@ impl<B: Width> Mover<B> {
     }
 }
 
-fn has_routes<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> bool {
-    *way.gait != Gait::Anywhere && way.gait.paths().iter().all(|path| engine.has_routes(kind, path))
+fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> bool {
+    way.chain.is_none()
+        && *way.gait != Gait::Anywhere
+        && way.gait.paths().iter().all(|path| engine.has_routes(kind, path))
 }
 
-/// By anchor: at least all the anchors that a move could end on.
-fn range<B: Width>(engine: &Engine<B>, travel: &Travel) -> Vec<B> {
-    let bounded =
-        travel.ways.iter().all(|way| has_routes(engine, travel.kind, way) && way.chain.is_none());
-    let mut range = vec![if bounded { B::EMPTY } else { engine.board }; engine.rules.board.span()];
-    for path in travel.ways.iter().flat_map(|way| way.gait.paths()).filter(|_| bounded) {
+/// By anchor: the anchors that the ways which go into tables could end on.
+fn tabled_range<B: Width>(engine: &Engine<B>, travel: &Travel) -> Vec<B> {
+    let mut range = vec![B::EMPTY; engine.rules.board.span()];
+    for path in travel
+        .ways
+        .iter()
+        .filter(|way| is_tabled(engine, travel.kind, way))
+        .flat_map(|way| way.gait.paths())
+    {
         Limited { path, from: engine.board, to: engine.board }.routes(
             engine,
             travel.kind,
@@ -346,11 +362,17 @@ fn range<B: Width>(engine: &Engine<B>, travel: &Travel) -> Vec<B> {
 fn may_coincide<B: Width>(engine: &Engine<B>, first: Head, second: Head) -> bool {
     match (first, second) {
         (Head::Travel(first), Head::Travel(second)) => {
-            (first.kind, first.owner) == (second.kind, second.owner)
-                && range(engine, first)
+            let untabled = |travel: &Travel| {
+                !travel.ways.iter().all(|way| is_tabled(engine, travel.kind, way))
+            };
+            let overlap = || {
+                tabled_range(engine, first)
                     .into_iter()
-                    .zip(range(engine, second))
+                    .zip(tabled_range(engine, second))
                     .any(|(a, b)| a.meets(b))
+            };
+            (first.kind, first.owner) == (second.kind, second.owner)
+                && (untabled(first) || untabled(second) || overlap())
         }
         (Head::Place(first), Head::Place(second)) => {
             (first.kind, first.owner) == (second.kind, second.owner)
@@ -367,10 +389,7 @@ fn trails<B: Width>(engine: &Engine<B>, travel: &Travel) -> Option<Vec<Box<[(Cel
         return Some(Vec::new());
     }
     if engine.rules.kinds[travel.kind].is_big()
-        || !travel
-            .ways
-            .iter()
-            .all(|way| way.chain.is_none() && has_routes(engine, travel.kind, way))
+        || !travel.ways.iter().all(|way| is_tabled(engine, travel.kind, way))
     {
         return None;
     }

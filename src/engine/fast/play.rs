@@ -34,24 +34,16 @@ impl<B: Width> Plan<B> {
     ) -> bool {
         let action = &self.actions[usize::from(step.action)];
         if action.bare {
-            let origin =
-                if action.deed == Deed::Travel { B::single(step.from()) } else { B::EMPTY };
-            let body = B::single(step.to.into());
-            if action.captures {
-                let victims = step.victims | body & !origin;
-                if victims.meets(state.occupied()) {
-                    engine.remove(state, engine.whole(state, victims));
-                }
-            }
-            shift(state, action, origin, body);
-            engine.alternate(state);
+            action.play_bare(engine, state, step);
             return true;
         }
-        let mut vars = self.first_part(engine, state, step);
+        let (mut vars, lost_castler) = self.first_part(engine, state, step);
         let (mut moved, mut next_player) =
             (u64::from(action.deed != Deed::Idle) << action.kind, None);
         let (mut passed, passer, mover) = (B::EMPTY, vars.sets[SELF], state.mover());
-        if let Some(trails) = action.trails.get(step.from()).filter(|_| vars.captures == 0) {
+        if let Some(trails) =
+            action.trails.get(Cell::from(step.from)).filter(|_| vars.captures == 0)
+        {
             passed = trails
                 .iter()
                 .find(|&&(to, _)| to == Cell::from(step.to))
@@ -85,28 +77,35 @@ impl<B: Width> Plan<B> {
                 engine.settle_passed(state, passed, passer);
             }
         }
-        if engine.rules.layers.unmoved.is_some() && (action.sequel.is_some() || vars.lost_castler) {
+        if engine.rules.layers.unmoved.is_some() && (action.sequel.is_some() || lost_castler) {
             engine.settle_unmoved(state);
         }
         true
     }
 
-    /// Moves or places the piece, and returns what later steps may ask about.
+    /// Moves or places the piece, and returns what later steps may ask about, and whether a piece that
+    /// could castle has moved or been captured.
     #[inline(always)]
-    pub fn first_part(&self, engine: &Engine<B>, state: &mut State<B>, step: Step<B>) -> Vars<B> {
+    pub fn first_part(
+        &self,
+        engine: &Engine<B>,
+        state: &mut State<B>,
+        step: Step<B>,
+    ) -> (Vars<B>, bool) {
+        let mut lost_castler = false;
         let (action, mut vars) = (&self.actions[usize::from(step.action)], Vars::default());
         if action.deed == Deed::Idle {
-            return vars;
+            return (vars, false);
         }
         let origin = if action.deed == Deed::Travel {
-            engine.body(action.kind, 0, step.from())
+            engine.body(action.kind, 0, step.from.into())
         } else {
             B::EMPTY
         };
         let body = engine.body(action.kind, action.form, step.to.into());
         let hit = (step.victims | body & !origin) & state.occupied();
         if let Some(layer) = engine.rules.layers.unmoved {
-            vars.lost_castler = (origin | hit).meets(state.layers[layer] & engine.castlers(state));
+            lost_castler = (origin | hit).meets(state.layers[layer] & engine.castlers(state));
             state.layers[layer] &= !origin;
         }
         if hit.any() {
@@ -116,7 +115,7 @@ impl<B: Width> Plan<B> {
         if let Some(slot) = action.hand {
             state.counters[slot] -= 1;
         }
-        if engine.bodies[action.kind].is_empty() {
+        if !action.big {
             shift(state, action, origin, body);
         } else if let (Some(anchors), 0) = (engine.rules.layers.anchors, action.form) {
             shift(state, action, origin, body);
@@ -134,7 +133,32 @@ impl<B: Width> Plan<B> {
             );
         }
         (vars.sets[SELF], vars.sets[ORIGIN]) = (body, origin);
-        vars
+        (vars, lost_castler)
+    }
+}
+
+impl<B: Width> Action<B> {
+    #[inline(always)]
+    pub fn play_bare(&self, engine: &Engine<B>, state: &mut State<B>, step: Step<B>) {
+        let squares =
+            |anchor| if self.big { engine.body(self.kind, 0, anchor) } else { B::single(anchor) };
+        let (origin, body) = (
+            if self.deed == Deed::Travel { squares(step.from.into()) } else { B::EMPTY },
+            squares(step.to.into()),
+        );
+        if self.captures {
+            let victims = step.victims | body & !origin;
+            if victims.meets(state.occupied()) {
+                engine.remove(state, engine.whole(state, victims));
+            }
+        }
+        shift(state, self, origin, body);
+        if self.big
+            && let Some(anchors) = engine.rules.layers.anchors
+        {
+            state.layers[anchors] = state.layers[anchors] & !origin | B::single(step.to.into());
+        }
+        engine.alternate(state);
     }
 }
 

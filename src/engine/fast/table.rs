@@ -18,9 +18,10 @@ pub struct Ground<B> {
 }
 
 /// Paths that are open under the same conditions.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table<B> {
     pub first_move_only: bool,
+    small: bool,
     /// The way that they belong to, if its conditions depend on the position.
     pub condition: Option<Way>,
     /// By square: where it can leap without capturing, and where it can capture.
@@ -32,7 +33,7 @@ pub struct Table<B> {
 
 /// Riders whose rays each run only up, or only down, the numbering of cells. The first piece on a
 /// ray is then its lowest or highest bit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Slide<B> {
     /// For each square, `pairs` of an upward and a downward ray.
     rays: Vec<[B; 2]>,
@@ -43,7 +44,7 @@ struct Slide<B> {
     screened: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Lane<B> {
     anchor: B,
     body: B,
@@ -87,6 +88,7 @@ impl<B: Width> Table<B> {
         let first_move_only = paths.iter().all(|limited| limited.path.first_move_only);
         let mut table = Table {
             first_move_only,
+            small,
             condition,
             leaps: vec![[B::EMPTY; 2]; span],
             slides: Vec::new(),
@@ -171,6 +173,11 @@ impl<B: Width> Table<B> {
         true
     }
 
+    /// The table as bare leaps, if that is all that it has.
+    pub fn as_leaps(&self) -> Option<&[[B; 2]]> {
+        (self.slides.is_empty() && self.lanes.is_empty() && self.small).then_some(&self.leaps)
+    }
+
     /// The anchors that the piece on `from` can go to. `ground` leaves that piece out.
     #[inline(always)]
     pub fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
@@ -204,14 +211,16 @@ impl<B: Width> Table<B> {
 }
 
 /// A leap that all the pieces of a kind make at once, as one shift of their set.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shift<B> {
     pub by: i32,
     /// The squares from which it can move, and those from which it can capture.
     from: [B; 2],
     /// From the landing to the square that must be empty; zero if there is none.
     blocker: i32,
-    first_move_only: bool,
+    /// It captures exactly as it moves.
+    alike: bool,
+    pub first_move_only: bool,
 }
 
 impl<B: Width> Shift<B> {
@@ -237,7 +246,13 @@ impl<B: Width> Shift<B> {
                         .map_or(0, |cell| cell as i32 - route.anchor as i32),
                 );
                 let index = shifts.iter().position(|shift| shift.by == by).unwrap_or_else(|| {
-                    shifts.push(Shift { by, from: [B::EMPTY; 2], blocker, first_move_only });
+                    shifts.push(Shift {
+                        by,
+                        from: [B::EMPTY; 2],
+                        blocker,
+                        alike: false,
+                        first_move_only,
+                    });
                     shifts.len() - 1
                 });
                 let shift = &mut shifts[index];
@@ -248,15 +263,16 @@ impl<B: Width> Shift<B> {
                 shift.from[1] |= if onto.enemy { B::single(from) } else { B::EMPTY };
             });
         }
+        shifts.iter_mut().for_each(|shift| shift.alike = shift.from[0] == shift.from[1]);
         (suitable && shifts.len() <= most).then_some(shifts)
     }
 
     /// Where `pieces` land.
     #[inline(always)]
-    pub fn landings(&self, pieces: B, unmoved: B, ground: &Ground<B>) -> B {
-        let pieces = if self.first_move_only { pieces & unmoved } else { pieces };
-        let mut landings = (pieces & self.from[0]).shifted(self.by) & ground.free;
-        if self.from[1].any() {
+    pub fn landings(&self, pieces: B, ground: &Ground<B>) -> B {
+        let onto = if self.alike { ground.free | ground.prey } else { ground.free };
+        let mut landings = (pieces & self.from[0]).shifted(self.by) & onto;
+        if !self.alike && self.from[1].any() {
             landings |= (pieces & self.from[1]).shifted(self.by) & ground.prey;
         }
         if self.blocker != 0 {

@@ -231,6 +231,17 @@ impl<B: Width> Threats<B> {
         false
     }
 
+    /// Whether every square of an enemy is attacked.
+    #[inline(always)]
+    pub fn surround(&self, engine: &Engine<B>, state: &State<B>, body: B, kind: KindId) -> bool {
+        for square in body.cells() {
+            if !self.attacks(engine, state, square, Some(kind), state.occupied()) {
+                return false;
+            }
+        }
+        true
+    }
+
     /// The squares of `care` that the player attacks.
     pub fn attacked(&self, engine: &Engine<B>, state: &State<B>, care: B) -> B {
         let choosy = self.attackers.iter().any(|attacker| attacker.against.is_some());

@@ -9,8 +9,6 @@ use crate::rules::core::{Cells, Number, Player, SELF, Test, VARS};
 pub struct Vars<B> {
     pub sets: [B; VARS],
     pub captures: i32,
-    /// A piece that could castle has moved or been captured.
-    pub lost_castler: bool,
 }
 
 impl<B: Copy> Vars<B> {

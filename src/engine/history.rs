@@ -1,5 +1,7 @@
 //! The positions that play has passed through, for rules on repetition.
 
+use super::{Engine, Judging, State, Width};
+
 /// A stack of keys. A table of counts tells at a glance that most keys are not among them.
 #[derive(Clone)]
 pub struct History {
@@ -16,6 +18,12 @@ impl History {
             history.push(key);
         }
         history
+    }
+
+    /// Adds a position, if the rules mind repetition, and says how it is to be judged.
+    #[inline(always)]
+    pub fn enter<B: Width>(&mut self, engine: &Engine<B>, state: &State<B>) -> Judging {
+        Judging::seen(if engine.rules.minds_repetition { self.push(engine.key(state)) } else { 1 })
     }
 
     /// Returns how many times the position has now occurred.

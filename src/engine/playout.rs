@@ -1,5 +1,6 @@
 //! Games played to their end by uniformly random moves, under the full rules.
 
+use super::fast::Lean;
 use super::history::History;
 use super::random::Dice;
 use super::{Ending, Engine, Judging, Moves, Overrun, State, Width};
@@ -19,7 +20,6 @@ impl<B: Width> Playouts<B> {
     }
 
     /// Plays on from `state` for at most `longest` turns. Returns how it ended, and the turns played.
-    #[inline(never)]
     pub fn run(
         &mut self,
         engine: &Engine<B>,
@@ -42,41 +42,67 @@ impl<B: Width> Playouts<B> {
         state: &mut State<B>,
         longest: u32,
     ) -> Result<(Option<Ending>, u32), Overrun> {
-        let (fast, moves, mut turns) = (engine.fast(), &mut self.moves, 0);
-        let mut judging = |state: &State<B>| {
-            Judging::seen(if engine.rules.minds_repetition {
-                self.history.push(engine.key(state))
-            } else {
-                1
-            })
-        };
+        let mut turns = 0;
         loop {
-            let ending;
-            if let Some(lean) = fast.lean(engine, state) {
-                let mut dice = self.dice.clone();
-                ending = loop {
-                    let (side, judging) = (&lean[state.mover() & 1], judging(state));
-                    if !side.expand(engine, state, judging, moves) || turns == longest {
-                        break engine.expand_generally(state, judging, moves)?;
+            let judging = match engine.fast().lean(engine, state) {
+                None => self.history.enter(engine, state),
+                Some(lean) => {
+                    let run = if lean.iter().all(|side| side.only_places) {
+                        Self::run_lean::<true>
+                    } else {
+                        Self::run_lean::<false>
+                    };
+                    let (judging, played) = run(self, engine, lean, state, longest - turns);
+                    turns += played;
+                    if let Some(ending) = lean[state.mover() & 1].evident_ending(state) {
+                        return Ok((Some(ending), turns));
                     }
-                    if let Some(step) = moves.step(dice.below(moves.len())) {
-                        side.play(engine, state, step);
-                    }
-                    turns += 1;
-                };
-                self.dice = dice;
-            } else {
-                ending = engine.expand_generally(state, judging(state), moves)?;
-            }
+                    judging
+                }
+            };
+            let ending = engine.expand_generally(state, judging, &mut self.moves)?;
             if ending.is_some() || turns == longest {
                 return Ok((ending, turns));
             }
-            let index = self.dice.below(moves.len());
-            match moves.step(index) {
+            let index = self.dice.below(self.moves.len());
+            match self.moves.step(index) {
                 Some(step) => engine.advance(state, step),
-                None => state.clone_from(&moves.successors()[index]),
+                None => state.clone_from(&self.moves.successors()[index]),
             }
             turns += 1;
         }
+    }
+
+    /// Plays until the general code is needed. Returns how to judge that position, and the turns played.
+    fn run_lean<const ONLY_PLACES: bool>(
+        &mut self,
+        engine: &Engine<B>,
+        lean: &[Lean<B>; 2],
+        state: &mut State<B>,
+        longest: u32,
+    ) -> (Judging, u32) {
+        cpu::tuned(
+            #[inline(always)]
+            || {
+                let (mut dice, mut turns) = (self.dice.clone(), 0);
+                loop {
+                    let (side, judging) =
+                        (&lean[state.mover() & 1], self.history.enter(engine, state));
+                    let step = side.random_step::<ONLY_PLACES>(
+                        engine,
+                        state,
+                        judging,
+                        &mut self.moves,
+                        &mut dice,
+                    );
+                    let Some(step) = step.filter(|_| turns < longest) else {
+                        self.dice = dice;
+                        return (judging, turns);
+                    };
+                    side.play(engine, state, step);
+                    turns += 1;
+                }
+            },
+        )
     }
 }

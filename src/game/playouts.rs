@@ -8,7 +8,7 @@ use super::{Error, Position};
 use crate::engine::history::History;
 use crate::engine::playout::Playouts;
 use crate::engine::random::Dice;
-use crate::engine::{Engine, Judging, Moves, Overrun, State, Width, mix, with_engine};
+use crate::engine::{Engine, Moves, Overrun, State, Width, mix, with_engine};
 
 /// A random game that is still going after this many turns is given up.
 pub const LONGEST: u32 = 5000;
@@ -85,7 +85,7 @@ fn play<B: Width>(
     deadline: Option<Instant>,
 ) -> Result<Tally, Overrun> {
     let (mut first, mut tally) = (Moves::default(), Tally::default());
-    let over = engine.expand(start, Judging::seen(history.push(engine.key(start))), &mut first)?;
+    let over = engine.expand(start, history.enter(engine, start), &mut first)?;
     let openings: Vec<_> =
         (0..first.len()).map(|index| engine.play(start, &first, index)).collect();
     let (mut playouts, mut next_look) = (Playouts::new(Dice::new(0), history), 0);

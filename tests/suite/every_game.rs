@@ -20,6 +20,10 @@ pub fn check_random_play(start: &Position, seed: u64, turns: usize) {
         assert_eq!(moves.is_empty(), position.outcome().unwrap().is_some(), "{context}");
         assert!(position.diagram().lines().count() > 1, "{context}");
         let Some(chosen) = moves.choose(&mut rng) else { break };
+        if chosen.text() == "out" && texts(&reread) != ["out"] {
+            // The player is out by repetition, which a position's text does not hold.
+            break;
+        }
         assert_eq!(texts(&reread), texts(&position), "{context}");
         assert_eq!(
             moves.iter().map(|legal| legal.text()).collect::<HashSet<_>>().len(),

@@ -14,7 +14,6 @@ fn successors(position: &Position) -> Vec<Position> {
 }
 
 /// The distinct positions first reached at each turn, for so many turns.
-#[expect(clippy::mutable_key_type, reason = "a position's hash never changes")]
 fn layers(game: &str, turns: usize) -> Vec<usize> {
     let mut layer = vec![Game::load(game).unwrap().start()];
     let (mut seen, mut sizes): (HashSet<Position>, _) = (layer.iter().cloned().collect(), vec![1]);

@@ -153,3 +153,15 @@ fn several_promoted_forms_of_one_piece_are_told_apart() {
     assert_eq!(texts(&position(rules, "1/P w")), ["a1a2+q", "a1a2+r"]);
     assert_eq!(position(rules, "q~/P w").to_string(), "+q/P w");
 }
+
+#[test]
+fn checks_can_be_counted() {
+    let rules = "board 4x4; counter checks for each player; piece King { moves K; royal }; piece Rook { moves R }
+                 after each turn { if enemy in check { add 1 to checks } }; each player wins when checks = 2";
+    let once = after(&position(rules, "3k/4/4/KR2 w"), "b1d1 d4c4");
+    assert_eq!(
+        (once.to_string().as_str(), result(&once).as_str()),
+        ("2k1/4/4/K2R w checks=1,0", "none")
+    );
+    assert_eq!(after(&once, "d1c1").outcome().unwrap().unwrap().winner(), Some("A"));
+}

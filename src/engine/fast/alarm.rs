@@ -2,8 +2,8 @@
 
 use crate::bits::Bits;
 use crate::engine::plain::{Eval, Meter, Vars};
-use crate::engine::{Engine, Judging, State, Width};
-use crate::rules::core::{Cells, Layer, Number, Player, Slot, Test};
+use crate::engine::{Ending, Engine, Judging, State, Width};
+use crate::rules::core::{Cells, Layer, Number, Player, Slot, Test, Verdict};
 use crate::syntax::ast::Comparison;
 
 /// For one player to move, who has a move, after one player has moved.
@@ -15,6 +15,8 @@ pub struct Alarms<B> {
     occurrences: u32,
     /// Counters, each with the least value at which it may end the game.
     counters: Vec<(Slot, i32)>,
+    /// The ending, if the first of all the end rules is exactly the first of `rows`.
+    by_first_row: Option<Ending>,
     others: Vec<Test>,
     adjudications: Vec<Test>,
 }
@@ -56,7 +58,37 @@ impl<B: Width> Alarms<B> {
                 }
             }
         }
+        if let Some((Test::And(tests), Verdict::Wins(winner))) = engine
+            .rules
+            .ends
+            .first()
+            .filter(|end| !end.adjudication)
+            .and_then(|end| end.cases.get(last_mover))
+            && matches!(tests[..], [Test::LastMover(_), Test::Any(Cells::Rows(_, ..=4, _))])
+            && tests[0] == Test::LastMover(last_mover)
+            && Alarms::<B>::of(engine, tests[1].clone()).rows.len() == 1
+        {
+            alarms.by_first_row =
+                Some(Ending { winner: Some(*winner), loser: None, rule: Some(0) });
+        }
         alarms
+    }
+
+    fn of(engine: &Engine<B>, test: Test) -> Self {
+        let mut alarms = Alarms::default();
+        alarms.add(engine, test);
+        alarms
+    }
+
+    pub fn evident_ending(&self, state: &State<B>) -> Option<Ending> {
+        self.by_first_row.filter(|_| {
+            self.rows[0].found_in(
+                self.rows[0]
+                    .layers
+                    .iter()
+                    .fold(!B::EMPTY, |both, &layer| both & state.layers[layer]),
+            )
+        })
     }
 
     fn add(&mut self, engine: &Engine<B>, test: Test) {

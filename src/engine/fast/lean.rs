@@ -4,13 +4,14 @@
 //! would cost more than such a move does.
 
 use super::alarm::Alarms;
-use super::plan::{Action, Mover, Plan, Supply};
+use super::plan::{Action, Mover, Plan, Source, Supply};
 use super::sets::Set;
 use super::shape::Compulsion;
 use super::table::{Ground, Shift, Table};
 use super::{Batch, Step};
 use crate::engine::plain::Meter;
-use crate::engine::{Engine, Judging, Moves, State, Width};
+use crate::engine::random::Dice;
+use crate::engine::{Ending, Engine, Judging, Moves, State, Width};
 use crate::rules::core::{Layer, Layers};
 use crate::rules::piece::KindId;
 
@@ -19,9 +20,11 @@ use crate::rules::piece::KindId;
 pub struct Lean<B> {
     /// Each with the layer of its kind, and its action.
     shifts: Vec<(Layer, Shift<B>, u16)>,
-    leapers: Vec<(Layer, Box<[[B; 2]]>, u16)>,
+    leapers: Vec<(Layer, Vec<[B; 2]>, u16)>,
     others: Vec<(Layer, Table<B>, u16)>,
     places: Vec<(Set<B>, u16)>,
+    /// The whole turn is to place one piece.
+    pub only_places: bool,
     actions: Vec<Action<B>>,
     own: Layer,
     enemy: Layer,
@@ -52,6 +55,7 @@ impl<B: Width> Lean<B> {
             leapers: Vec::new(),
             others: Vec::new(),
             places: Vec::new(),
+            only_places: matches!(plan.sources[..], [Source { supply: Supply::Places(_), .. }]),
             actions: plan.actions.clone(),
             own: Layers::owner(player),
             enemy: Layers::owner(player ^ 1),
@@ -165,6 +169,43 @@ impl<B: Width> Lean<B> {
             return false;
         }
         filling.finish() && !self.alarms.ring(engine, state, judging, &meter) && !meter.is_spent()
+    }
+
+    /// A uniformly random move, unless the general code is needed.
+    #[inline(always)]
+    pub fn random_step<const ONLY_PLACES: bool>(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        judging: Judging,
+        moves: &mut Moves<B>,
+        dice: &mut Dice,
+    ) -> Option<Step<B>> {
+        // One set of places needs no buffer to be chosen from.
+        if ONLY_PLACES && let [(on, action)] = &self.places[..] {
+            let meter = Meter::with_shortcuts();
+            let places = on.of(engine, state, &meter) & engine.board & !state.occupied();
+            let playing = places.any()
+                && !self.alarms.ring(engine, state, judging, &meter)
+                && !meter.is_spent();
+            if !playing {
+                return None;
+            }
+            return Some(
+                Batch::from(0, *action, places)
+                    .step(places.nth(dice.below(places.count() as usize) as u32)),
+            );
+        }
+        if self.expand(engine, state, judging, moves) {
+            moves.step(dice.below(moves.len()))
+        } else {
+            None
+        }
+    }
+
+    /// How the game has ended, if that is plain without the general code.
+    pub fn evident_ending(&self, state: &State<B>) -> Option<Ending> {
+        self.alarms.evident_ending(state)
     }
 
     #[inline(always)]

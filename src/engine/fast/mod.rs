@@ -3,6 +3,7 @@
 
 mod alarm;
 mod batch;
+mod compile;
 mod generate;
 mod jumps;
 mod lean;
@@ -19,7 +20,7 @@ mod threats;
 
 pub use batch::{Batch, Step};
 pub use generate::Generator;
-use lean::Lean;
+pub use lean::Lean;
 pub use plan::Plan;
 
 use super::plain::{Eval, Meter, Vars};

@@ -6,6 +6,7 @@ mod inventions;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+use super::Lean;
 use crate::Game;
 use crate::engine::random::Dice;
 use crate::engine::{Engine, Judging, Moves, Width, with_engine};
@@ -34,6 +35,24 @@ fn compare<B: Width>(engine: &Engine<B>, seed: u64, turns: usize) {
             plain.len(),
             place()
         );
+        if let Some(lean) = engine.fast().lean(engine, &state) {
+            let side = &lean[state.mover()];
+            assert!(
+                side.evident_ending(&state).is_none_or(|ending| Some(ending) == survey.ending),
+                "{}",
+                place()
+            );
+            let choose = if side.only_places {
+                Lean::random_step::<true>
+            } else {
+                Lean::random_step::<false>
+            };
+            if let Some(step) = choose(side, engine, &state, judging, &mut moves, &mut dice) {
+                let mut next = state.clone();
+                side.play(engine, &mut next, step);
+                assert!(plain.contains(&engine.pack(&next)), "{}", place());
+            }
+        }
         match dice.choose(&plain) {
             Some(next) => state = engine.unpack(next),
             None if judging.occurrences > 1 => {}
@@ -60,7 +79,7 @@ fn only_turns_with_later_choices_are_left_to_the_plain_evaluator() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, max_shrink_iters: 200, ..Config::with_cases(std::env::var("PROPTEST_CASES").map_or(1500, |cases| cases.parse().unwrap())) })]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(5), failure_persistence: None, max_shrink_iters: 200, ..Config::with_cases(std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap())) })]
 
     #[test]
     fn invented_games(rules in inventions::mixed_rules(), seed: u64) {

@@ -118,7 +118,9 @@ impl<'a, B: Width> Eval<'a, B> {
             |to: &Landing<B>| to.body.within(opening) && self.protected(to.victims, side).is_none();
         match way.chain {
             None => walker.gait(&way.gait, walker.start(), &mut |landing| {
-                allowed(&landing).then(|| found(landing)).unwrap_or_default()
+                if allowed(&landing) {
+                    found(landing);
+                }
             }),
             Some(chain) => {
                 let routes = Routes::find(walker, way, chain, &allowed);

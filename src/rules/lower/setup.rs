@@ -12,6 +12,9 @@ use crate::rules::tiling::tile;
 use crate::rules::{Placement, Role};
 use crate::syntax::ast::{Coord, Entry, Expr, Name, Setup, StatementKind};
 
+/// Whose set-up is copied, and whether it is rotated.
+type Original = (Player, bool);
+
 /// Whose entries are being laid, and how their squares are carried across the board.
 struct Copying {
     owner: Player,
@@ -75,8 +78,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    /// The entries, and for a copy, whose they are and whether they are rotated.
-    fn entries(&self, setup: &'a Setup) -> Lowered<(&'a [Entry], Option<(Player, bool)>)> {
+    fn entries(&self, setup: &'a Setup) -> Lowered<(&'a [Entry], Option<Original>)> {
         match setup {
             Setup::Entries(entries) => Ok((entries, None)),
             Setup::Copy { of, rotated } => {

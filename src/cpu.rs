@@ -41,3 +41,15 @@ pub fn nth_bit(word: u64, skipped: u32) -> u32 {
     }
     (0..skipped).fold(word, |rest, _| rest & rest.wrapping_sub(1)).trailing_zeros()
 }
+
+/// The bits of `word` that are under `mask`, closed up.
+#[inline(always)]
+pub fn gather_bits(word: u64, mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if std::arch::is_x86_feature_detected!("bmi2") {
+        // SAFETY: the instruction belongs to BMI2, which has just been detected.
+        return unsafe { std::arch::x86_64::_pext_u64(word, mask) };
+    }
+    let places = (0..64).filter(|place| mask >> place & 1 == 1);
+    places.enumerate().fold(0, |gathered, (rank, place)| gathered | (word >> place & 1) << rank)
+}

@@ -30,10 +30,14 @@ mod limits;
 mod notation;
 mod rules;
 mod search;
+mod solve;
+#[cfg(feature = "cli")]
+mod study;
 mod syntax;
 pub mod testing;
 mod text;
 
 pub use diagnostic::Diagnostic;
 pub use game::{Error, Game, Loader, Move, Outcome, Position, Record};
-pub use search::{Advice, Search};
+pub use search::{Advice, Score, Search};
+pub use solve::{Solution, Solver};

@@ -87,11 +87,27 @@ pub struct Thinking {
     /// Limit it by positions searched instead, so that it plays the same every time
     #[arg(long, value_name = "COUNT")]
     nodes: Option<u64>,
+
+    /// Its strength: random, beginner, easy, medium, hard, strong or best; or 0 to 6
+    #[arg(long, default_value = "best", value_parser = level)]
+    level: usize,
+
+    /// The threads of a search that is limited by time [default: one for each core]
+    #[arg(long, value_parser = threads)]
+    threads: Option<usize>,
+
+    /// The seed of its random choices
+    #[arg(long)]
+    pub seed: Option<u64>,
 }
 
 impl Thinking {
     pub fn search(&self) -> Search {
-        let search = self.time.into_iter().fold(Search::new(), Search::time);
+        let search = self
+            .threads
+            .into_iter()
+            .fold(Search::new().level(self.level).seed(self.seed.unwrap_or(1)), Search::threads);
+        let search = self.time.into_iter().fold(search, Search::time);
         self.nodes.into_iter().fold(search, Search::nodes)
     }
 }
@@ -108,4 +124,45 @@ pub fn threads(written: &str) -> Result<usize, &'static str> {
         .ok()
         .filter(|threads| (1..=1024).contains(threads))
         .ok_or("write a number from 1 to 1024")
+}
+
+const LEVELS: [&str; Search::TOP_LEVEL + 1] =
+    ["random", "beginner", "easy", "medium", "hard", "strong", "best"];
+
+pub fn level(written: &str) -> Result<usize, String> {
+    let level =
+        LEVELS.iter().position(|name| written.eq_ignore_ascii_case(name)).or(written.parse().ok());
+    level.filter(|&level| level < LEVELS.len()).ok_or_else(|| {
+        format!("write {}, or 0 to {}", crate::text::listed(LEVELS, "or"), Search::TOP_LEVEL)
+    })
+}
+
+/// A number of whole games between computers.
+#[derive(Args)]
+pub struct Batch {
+    /// The number of games; for `analyze`, of each variant at each strength
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    pub games: u64,
+
+    /// The turns played at random at the start of each game
+    #[arg(long, value_name = "TURNS", default_value_t = 2)]
+    pub opening: usize,
+
+    /// A game is left unfinished after this many turns
+    #[arg(long, value_name = "TURNS", default_value_t = 500)]
+    pub max_turns: usize,
+
+    /// The seed of all random choices
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+
+    /// The number of games played at once [default: one for each core]
+    #[arg(long, value_parser = threads)]
+    threads: Option<usize>,
+}
+
+impl Batch {
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
 }

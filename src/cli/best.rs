@@ -5,7 +5,9 @@ use serde_json::json;
 
 use super::arguments::{Start, Thinking};
 use super::output::{Done, Output};
-use crate::Error;
+use super::show::spaced;
+use crate::text::wrapped;
+use crate::{Advice, Error, Move, Score};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  gambol best elephant-hunt --moves a3b5 --time 2")]
@@ -25,6 +27,21 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
             Error::Request(format!("there is no move, as the game is over. {outcome}")).into()
         );
     };
-    let best = advice.best().text();
-    out.result(&json!({ "move": best, "depth": advice.depth(), "nodes": advice.nodes() }), best)
+    let (best, line) =
+        (advice.best().text(), advice.line().iter().map(Move::text).collect::<Vec<_>>());
+    let score = match advice.score() {
+        Score::Win(turns) => json!({ "win_in": turns }),
+        Score::Loss(turns) => json!({ "loss_in": turns }),
+        Score::Draw => json!({ "draw": true }),
+        Score::Advantage(hundredths) => json!({ "advantage": hundredths }),
+        Score::Share(share) => json!({ "share": share }),
+    };
+    let json = json!({ "move": best, "score": score, "line": line, "depth": advice.depth(), "nodes": advice.nodes(), "method": advice.method() });
+    out.result(&json, &format!("{best}\n{}", describe(&advice)))
+}
+
+pub fn describe(advice: &Advice) -> String {
+    let search =
+        format!("{}, depth {}, {} positions", advice.method(), advice.depth(), advice.nodes());
+    format!("Score: {} ({search})\n{}", advice.score(), wrapped("Line:  ", &spaced(advice.line())))
 }

@@ -1,9 +1,11 @@
 //! The command line. It is no part of the library's API.
 
+mod analyze;
 mod arguments;
 mod bench;
 mod best;
 mod check;
+mod contest;
 mod diff;
 mod list;
 mod new;
@@ -11,9 +13,12 @@ mod output;
 mod perft;
 mod piece;
 mod play;
+mod progress;
 mod rules;
 mod show;
+mod solve;
 mod test;
+mod uci;
 
 use std::process::ExitCode;
 
@@ -64,6 +69,14 @@ enum Command {
     Diff(diff::Arguments),
     /// Find the computer's move
     Best(best::Arguments),
+    /// Find the result of perfect play
+    Solve(solve::Arguments),
+    /// Measure a game's balance by self-play
+    Analyze(analyze::Arguments),
+    /// Play two settings or other engines against each other
+    Match(Box<contest::Arguments>),
+    /// Act as a UCI engine
+    Uci(uci::Arguments),
     /// Count the move sequences of a given length
     Perft(perft::Arguments),
     /// Measure how fast random games are played
@@ -91,6 +104,10 @@ pub fn main() -> ExitCode {
         Command::Test(arguments) => test::run(&arguments, &mut out),
         Command::Diff(arguments) => diff::run(&arguments, &mut out),
         Command::Best(arguments) => best::run(&arguments, &mut out),
+        Command::Solve(arguments) => solve::run(&arguments, &mut out),
+        Command::Analyze(arguments) => analyze::run(&arguments, &mut out),
+        Command::Match(arguments) => contest::run(&arguments, &mut out),
+        Command::Uci(arguments) => uci::run(&arguments, &mut out),
         Command::Perft(arguments) => perft::run(&arguments, &mut out),
         Command::Bench(arguments) => bench::run(&arguments, &mut out),
         Command::Completions { shell } => out.text(&completions(shell)),

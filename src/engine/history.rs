@@ -39,6 +39,10 @@ impl History {
         }
     }
 
+    pub fn before_last(&self) -> Option<u64> {
+        self.keys.iter().rev().nth(1).copied()
+    }
+
     pub fn len(&self) -> usize {
         self.keys.len()
     }

@@ -126,10 +126,6 @@ impl<B: Width> Engine<B> {
         scores.into_iter().flatten().map(|score| eval.number(score)).collect()
     }
 
-    pub fn in_check(&self, state: &State<B>) -> bool {
-        Eval::new(self, state, &Vars::default(), &Meter::new()).in_check(state.mover())
-    }
-
     pub fn active(&self, state: &State<B>) -> impl Iterator<Item = Player> + use<B> {
         let retired = state.retired;
         (0..self.rules.players.len()).filter(move |player| retired >> player & 1 == 0)

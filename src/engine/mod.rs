@@ -2,6 +2,7 @@
 
 mod fast;
 pub mod history;
+mod insight;
 mod judge;
 mod moves;
 mod pieces;
@@ -11,6 +12,7 @@ pub mod random;
 mod settle;
 mod state;
 
+pub use fast::Step;
 pub use judge::{Ending, Judging};
 pub use moves::Moves;
 pub use state::{Packed, State, Width, mix};
@@ -85,16 +87,16 @@ impl<B: Width> Engine<B> {
 /// The engine in whichever width a game needs.
 #[derive(Debug)]
 pub enum AnyEngine {
-    Bits64(Box<Engine<u64>>),
-    Bits128(Box<Engine<u128>>),
-    Bits256(Box<Engine<Wide<4>>>),
-    Widest(Box<Engine<CellSet>>),
+    Bits64(Arc<Engine<u64>>),
+    Bits128(Arc<Engine<u128>>),
+    Bits256(Arc<Engine<Wide<4>>>),
+    Widest(Arc<Engine<CellSet>>),
 }
 
 impl AnyEngine {
     pub fn new(rules: &Arc<Rules>) -> Self {
-        fn fitting<B: Width>(rules: &Arc<Rules>) -> Option<Box<Engine<B>>> {
-            Engine::new(Arc::clone(rules)).map(Box::new)
+        fn fitting<B: Width>(rules: &Arc<Rules>) -> Option<Arc<Engine<B>>> {
+            Engine::new(Arc::clone(rules)).map(Arc::new)
         }
         fitting(rules)
             .map(AnyEngine::Bits64)

@@ -120,6 +120,22 @@ impl<B: Width> Moves<B> {
         self.batches.iter().flat_map(|batch| batch.targets.cells().map(|target| batch.step(target)))
     }
 
+    /// Visits those of them that end on `wanted` or capture on the way, each with its index.
+    #[inline(always)]
+    pub fn each_step_onto(&self, wanted: B, mut visit: impl FnMut(usize, Step<B>)) {
+        let mut first = 0;
+        for batch in &self.batches {
+            if batch.victims.any() || batch.targets.meets(wanted) {
+                for (index, target) in (first..).zip(batch.targets.cells()) {
+                    if batch.victims.any() || wanted.has(target) {
+                        visit(index, batch.step(target));
+                    }
+                }
+            }
+            first = batch.total as usize;
+        }
+    }
+
     /// The positions after the plain evaluator's moves.
     pub fn successors(&self) -> &[State<B>] {
         &self.successors

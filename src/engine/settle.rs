@@ -54,7 +54,7 @@ impl<B: Width> Engine<B> {
     }
 
     #[inline(always)]
-    fn give_move(&self, state: &mut State<B>, next: Player) {
+    pub(super) fn give_move(&self, state: &mut State<B>, next: Player) {
         if self.rules.uses_last_player {
             state.last_mover = state.to_move;
         }

@@ -141,7 +141,7 @@ impl Game {
             .join("\n")
     }
 
-    fn arranged(&self, arrangement: &Arrangement, move_number: u32) -> Position {
+    pub(crate) fn arranged(&self, arrangement: &Arrangement, move_number: u32) -> Position {
         Position::new(
             self,
             with_engine!(self.engine(), engine => engine.pack(&engine.state(arrangement))),

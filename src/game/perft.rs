@@ -45,8 +45,7 @@ impl Position {
         depth: u32,
         threads: usize,
     ) -> Result<Vec<(String, u64)>, Error> {
-        let survey = with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), Judging::TIMELESS, false));
-        let moves = self.moves_of(survey.map_err(|overrun| self.game().overrun(overrun))?);
+        let moves = self.timeless_moves()?;
         moves
             .into_iter()
             .filter(|_| depth > 0)

@@ -133,7 +133,7 @@ impl Position {
     }
 
     pub(crate) fn in_check(&self) -> bool {
-        with_engine!(self.game().engine(), engine => engine.in_check(&engine.unpack(self.packed())))
+        with_engine!(self.game().engine(), engine => engine.is_checked(&engine.unpack(self.packed())))
     }
 
     pub(crate) fn last_move(&self) -> Option<&Move> {
@@ -172,6 +172,12 @@ impl Position {
         });
         with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), judging, explain))
             .map_err(|overrun| self.game().overrun(overrun))
+    }
+
+    /// The moves that there would be with no rule on repetition and no adjudication.
+    pub(crate) fn timeless_moves(&self) -> Result<Vec<Move>, Error> {
+        let survey = with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), Judging::TIMELESS, false));
+        Ok(self.moves_of(survey.map_err(|overrun| self.game().overrun(overrun))?))
     }
 
     pub(crate) fn moves_of(&self, survey: Survey) -> Vec<Move> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::direction::Ray;
 use super::gait::Gait;
 use super::piece::KindId;
+use super::walk::Part;
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Axis, Chain, Comparison, Operator};
@@ -225,6 +226,18 @@ pub struct End {
     /// The rule as the file has it, with its name.
     pub text: String,
     pub span: Span,
+}
+
+impl End {
+    pub fn minds_repetition(&self) -> bool {
+        self.cases.iter().any(|(test, _)| {
+            Part::Test(test).mentions(&|part| matches!(part, Part::Test(Test::Repeated(_))))
+        })
+    }
+
+    pub fn only_draws(&self) -> bool {
+        self.cases.iter().all(|(_, verdict)| *verdict == Verdict::Draw)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -50,6 +50,10 @@ pub struct Rules {
     pub captures_by_steps: bool,
     pub uses_last_player: bool,
     pub asks_about_attacks: bool,
+    /// A rule other than an adjudication reads a clock.
+    pub clocks_matter: bool,
+    /// Turns can put new pieces on the board.
+    pub adds_pieces: bool,
     pub minds_repetition: bool,
     pub has_neutral_pieces: bool,
 }

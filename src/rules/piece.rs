@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::board::{Board, sixth_turn};
-use super::core::{Slot, Test, Way};
+use super::core::{Player, Slot, Test, Way};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Coord;
@@ -35,6 +35,8 @@ pub struct Kind {
     pub capturable_text: Option<Arc<str>>,
     /// Whether it matters, apart from castling, that it has not moved.
     pub minds_first_move: bool,
+    /// For a player, fixed squares on which it can become another kind.
+    pub promotions: Vec<(Player, CellSet, KindId)>,
     /// The kinds that it castles with.
     pub partners: Vec<KindId>,
     /// By owner: where it is taken not to have moved, unless a position says otherwise.

@@ -102,6 +102,7 @@ fn every_game_works_in_every_command() {
             &["perft", name, "1", "--divide"],
             &["best", name, "--nodes", "50"],
             &["bench", name, "--playouts", "1"],
+            &["analyze", name, "--games", "1", "--nodes", "20", "--max-turns", "6"],
             &["new", &variant, "--from", name],
         ] {
             let ran = run_in(files.path(), &[arguments, &["--json"]].concat(), "");

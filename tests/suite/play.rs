@@ -15,7 +15,7 @@ fn a_game_from_a_pipe() {
     let files = folder(&[("tiny.game", TINY)]);
     let ran = run_in(
         files.path(),
-        &["play", "tiny.game", "--human", "all"],
+        &["play", "tiny.game", "--human", "all", "--seed", "1"],
         "moves\na1a3\nudno\nA1-A2\nc4c3\nundo\nc4b4\nhint\na2 a3\na3a4\n",
     );
     assert_eq!(ran.code, 0);

@@ -3,6 +3,7 @@
 mod prompt;
 mod table;
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
@@ -74,10 +75,12 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         None => player > 0,
     };
     let computer = game.players().iter().enumerate().map(is_computer).collect();
+    // Unless a seed is given, no two games need be the same.
+    let seed = arguments.thinking.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
     Table::new(
         record.position,
         computer,
-        arguments.thinking.search(),
+        arguments.thinking.search().seed(seed),
         arguments.resume.clone(),
         out,
     )

@@ -8,6 +8,7 @@ use super::prompt::Prompt;
 use crate::cli::output::{Done, Failure, Output};
 use crate::cli::show;
 use crate::game::{Reading, examples, files};
+use crate::search::Agent;
 use crate::text::{self, printable, wrapped};
 use crate::{Error, Move, Position, Record, Search};
 
@@ -30,6 +31,7 @@ pub struct Table<'a> {
     /// By player.
     computer: Vec<bool>,
     search: Search,
+    agent: Agent,
     save: Option<PathBuf>,
     out: &'a mut Output,
     prompt: Prompt,
@@ -45,7 +47,16 @@ impl<'a> Table<'a> {
         save: Option<PathBuf>,
         out: &'a mut Output,
     ) -> Self {
-        Table { position, computer, search, save, out, prompt: Prompt::new(), begun: None }
+        Table {
+            agent: Agent::new(position.game()),
+            position,
+            computer,
+            search,
+            save,
+            out,
+            prompt: Prompt::new(),
+            begun: None,
+        }
     }
 
     pub fn run(mut self) -> Done {
@@ -142,7 +153,9 @@ impl<'a> Table<'a> {
             if !self.computer[self.position.mover()] {
                 return Ok(());
             }
-            let Some(advice) = self.search.run(&self.position)? else { return Ok(()) };
+            let Some(advice) = self.agent.advise(&self.search, &self.position)? else {
+                return Ok(());
+            };
             self.play(advice.best())?;
         }
         self.say(&format!("Stopped after {UNWATCHED_TURNS} turns with no result."))
@@ -172,9 +185,9 @@ impl<'a> Table<'a> {
             "quit" | "exit" => return Ok(true),
             "moves" => self.list_moves(rest)?,
             "hint" => {
-                let advice = self.search.run(&self.position)?;
+                let advice = self.agent.advise(&self.search.clone().unerring(), &self.position)?;
                 self.say(&advice.map_or("The game is over.".into(), |advice| {
-                    format!("Try {}.", advice.best())
+                    format!("Try {} ({}).", advice.best(), advice.score())
                 }))?;
             }
             "undo" => self.undo()?,

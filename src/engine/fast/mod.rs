@@ -113,7 +113,7 @@ impl<B: Width> Fast<B> {
         self.lean.as_ref().filter(|_| in_turn && engine.placement(state).is_none())
     }
 
-    fn in_check(
+    pub fn in_check(
         &self,
         engine: &Engine<B>,
         state: &State<B>,

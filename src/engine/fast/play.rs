@@ -1,6 +1,7 @@
 //! Plays a move that a plan gave.
 
 use super::plan::{Action, Deed, Plan};
+use super::shape::Compulsion;
 use super::{Fast, Step};
 use crate::bits::Cell;
 use crate::engine::plain::{Machine, Meter, Vars};
@@ -8,6 +9,7 @@ use crate::engine::{Engine, State, Width};
 use crate::rules::Captives;
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{CAPTURED, Layers, ORIGIN, SELF};
+use crate::rules::piece::KindId;
 
 impl<B: Width> Engine<B> {
     /// Whether two players simply alternate, with nothing to keep up but the pieces.
@@ -81,6 +83,20 @@ impl<B: Width> Plan<B> {
             engine.settle_unmoved(state);
         }
         true
+    }
+
+    #[inline(always)]
+    pub fn actor(&self, step: Step<B>) -> Option<(KindId, KindId, bool)> {
+        let action = &self.actions[usize::from(step.action)];
+        (action.deed != Deed::Idle).then_some((
+            action.kind,
+            action.becomes,
+            action.deed == Deed::Travel,
+        ))
+    }
+
+    pub fn compels_capture(&self) -> bool {
+        self.compulsion != Compulsion::None
     }
 
     /// Moves or places the piece, and returns what later steps may ask about, and whether a piece that

@@ -49,7 +49,7 @@ impl<B: Width> Eval<'_, B> {
                     return self.meter.look_ahead(|| {
                         Machine::can_take_royal(
                             self.engine,
-                            &self.as_turn_of(enemy),
+                            &self.engine.as_turn_of(self.state, enemy),
                             self.meter,
                             player,
                         )

@@ -158,7 +158,7 @@ impl<'a, B: Width> Eval<'a, B> {
                 self.meter.look_ahead(|| {
                     Machine::can(
                         self.engine,
-                        &self.as_turn_of(*player),
+                        &self.engine.as_turn_of(self.state, *player),
                         self.meter,
                         Some((rule, self.vars)),
                     )
@@ -179,17 +179,13 @@ impl<'a, B: Width> Eval<'a, B> {
             Some(stuck) if player == self.state.mover() => stuck,
             _ if self.state.is_retired(player) => true,
             _ => !self.meter.look_ahead(|| {
-                Machine::can(self.engine, &self.as_turn_of(player), self.meter, None)
+                Machine::can(
+                    self.engine,
+                    &self.engine.as_turn_of(self.state, player),
+                    self.meter,
+                    None,
+                )
             }),
         }
-    }
-
-    pub fn as_turn_of(&self, player: Player) -> State<B> {
-        let mut state = self.state.clone();
-        if player != state.mover() {
-            state.to_move = player as u8;
-            self.engine.settle_passed(&mut state, B::EMPTY, B::EMPTY);
-        }
-        state
     }
 }

@@ -9,7 +9,9 @@ use crate::syntax::ast::{EndRule, Outcome, StatementKind};
 impl Lowerer<'_> {
     pub fn ends(&mut self) {
         for (written, span) in self.each(pick!(StatementKind::End(end) => end)) {
+            let clocks_mattered = self.rules.clocks_matter;
             let cases = self.cases(written);
+            self.rules.clocks_matter &= clocks_mattered || !written.adjudication;
             if let Some(cases) = self.report(cases) {
                 let name =
                     written.name.as_ref().map(|name| format!("{}: ", name.key)).unwrap_or_default();

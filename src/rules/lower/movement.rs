@@ -266,8 +266,15 @@ impl<'a> Lowerer<'a> {
         let (clauses, mut branches): (Vec<_>, _) = (clauses().collect(), Vec::new());
         let announced = clauses.iter().any(|becomes| becomes.optional || becomes.kinds.len() > 1);
         for becomes in clauses {
-            let on =
-                becomes.on.as_ref().map(|on| self.cells(on, scope).map(touches)).transpose()?;
+            let on = becomes.on.as_ref().map(|on| self.cells(on, scope)).transpose()?;
+            if let Some((zone, side)) = on.as_ref().and_then(Cells::as_constant).zip(scope.side) {
+                for name in &becomes.kinds {
+                    let promotion = (side, zone, self.kind(name, scope)?);
+                    let known = &mut self.rules.kinds[kind].promotions;
+                    known.extend((!known.contains(&promotion)).then_some(promotion));
+                }
+            }
+            let on = on.map(touches);
             let from = becomes.from.as_ref().map(|from| self.cells(from, scope)).transpose()?;
             let places: Vec<Test> = on
                 .into_iter()

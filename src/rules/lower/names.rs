@@ -6,6 +6,7 @@ use super::scope::{Context, Scope};
 use super::value::{Breed, Value};
 use super::{Lowered, Lowerer};
 use crate::diagnostic::{Fault, Problem};
+use crate::rules::Role;
 use crate::rules::board::is_dark;
 use crate::rules::core::{CAPTURED, Cells, Layers, Number, ORIGIN, SELF, Test};
 use crate::rules::declarations::declared;
@@ -153,7 +154,11 @@ impl<'a> Lowerer<'a> {
             Meaning::Definition(definition) => {
                 return self.defined_value(definition, name, &[], scope);
             }
-            _ => return Ok(Value::Number(Number::Counter(self.counter(name, scope)?))),
+            _ => {
+                let slot = self.counter(name, scope)?;
+                self.rules.clocks_matter |= self.rules.counters[slot].role == Role::Clock;
+                return Ok(Value::Number(Number::Counter(slot)));
+            }
         };
         self.known.insert(key, value.clone());
         Ok(value)

@@ -191,6 +191,7 @@ impl Lowerer<'_> {
 
     pub fn owned_kind(&mut self, owned: &OwnedKind, scope: &Scope) -> Lowered<(usize, Player)> {
         let kind = self.kind_in_play(&owned.kind, scope)?;
+        self.rules.adds_pieces = true;
         self.rules.has_neutral_pieces |= owned.side == Some(Side::Neutral);
         match self.side_owners(owned.side.unwrap_or(Side::Own), owned.kind.span, scope)?[..] {
             [(_, owner)] => Ok((kind, owner)),

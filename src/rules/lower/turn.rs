@@ -169,6 +169,7 @@ impl Lowerer<'_> {
         scope: &mut Scope,
     ) -> Lowered<Rule> {
         self.require_hands(span)?;
+        self.rules.adds_pieces = true;
         let mover = scope.side("drop", span)?;
         let held: Vec<_> = match owned {
             Some(owned) => vec![self.owned_kind(owned, scope)?],

@@ -1,0 +1,122 @@
+//! `gambol match`
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::arguments::{Batch, Start, level, seconds, threads};
+use super::output::{Done, Output};
+use super::progress::Progress;
+use crate::Error;
+use crate::study::contest::{Contestant, Terms, play};
+use crate::study::statistics::Share;
+use crate::text::{counted, printable};
+
+#[derive(Args)]
+#[command(after_help = "\
+A contestant is a list such as `level=easy`, `nodes=5000` or `time=0.2,threads=2`. Another program is \
+`uci=COMMAND`, with `variant=NAME` if it calls the game something else, and any `option.NAME=VALUE`.
+
+Examples:
+  gambol match elephant-hunt --b level=random
+  gambol match breakthrough --b uci=fairy-stockfish,option.Threads=1")]
+pub struct Arguments {
+    #[command(flatten)]
+    start: Start,
+
+    /// The contestant whose score is given
+    #[arg(long, value_name = "CONTESTANT", default_value = "level=best", value_parser = contestant)]
+    a: Contestant,
+
+    /// Its opponent
+    #[arg(long, value_name = "CONTESTANT", default_value = "level=best", value_parser = contestant)]
+    b: Contestant,
+
+    /// The time for a move, for a contestant with no limit of its own
+    #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = seconds)]
+    time: Duration,
+
+    #[command(flatten)]
+    batch: Batch,
+}
+
+fn contestant(written: &str) -> Result<Contestant, String> {
+    let mut contestant = Contestant { name: printable(written), ..Contestant::default() };
+    for part in written.split(',') {
+        match part.split_once('=').unwrap_or(("level", part)) {
+            ("level", name) => contestant.level = Some(level(name)?),
+            ("time", time) => contestant.time = Some(seconds(time)?),
+            ("nodes", nodes) => {
+                contestant.nodes = Some(nodes.parse().map_err(|_| "`nodes` is a whole number")?)
+            }
+            ("threads", count) => contestant.threads = Some(threads(count)?),
+            ("uci", command) => contestant.command = Some(command.into()),
+            ("variant", name) => contestant.variant = Some(name.into()),
+            (key, value) => {
+                let option = key.strip_prefix("option.").ok_or(
+                    "the keys are level, time, nodes, threads, uci, variant and option.NAME",
+                )?;
+                contestant.options.push((option.into(), value.into()));
+            }
+        }
+    }
+    match contestant.command {
+        Some(_) if contestant.level.is_some() || contestant.threads.is_some() => {
+            Err("another program's level and threads are set by `option.NAME=VALUE`".into())
+        }
+        None if contestant.variant.is_some() || !contestant.options.is_empty() => {
+            Err("`variant` and `option` go with `uci`".into())
+        }
+        _ => Ok(contestant),
+    }
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let (start, batch) = (arguments.start.position()?, &arguments.batch);
+    let players: Vec<String> = start.game().players().into_iter().map(str::to_owned).collect();
+    if players.len() != 2 {
+        return Err(Error::Request(
+            "a match needs a game for two players; `analyze` takes any number".into(),
+        )
+        .into());
+    }
+    let variant =
+        arguments.start.game.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let terms = Terms {
+        start,
+        variant,
+        games: batch.games,
+        time: arguments.time,
+        opening: batch.opening,
+        max_turns: batch.max_turns,
+        seed: batch.seed,
+        threads: batch.threads(),
+    };
+    let progress = Progress::bar(batch.games);
+    let results =
+        play([&arguments.a, &arguments.b], &terms, &|done| progress.report("Playing", done))?;
+    drop(progress);
+    let describe = |counts @ [wins, draws, losses, unfinished]: [u64; 4]| {
+        let (games, score) = (
+            counts.iter().sum::<u64>(),
+            Share::new(wins as f64 + (draws + unfinished) as f64 / 2.0, counts.iter().sum()),
+        );
+        let json = json!({ "games": games, "wins": wins, "draws": draws, "losses": losses, "unfinished": unfinished, "score": score.share, "low": score.low, "high": score.high });
+        (
+            json,
+            format!(
+                "{score} in {}: {wins} won, {draws} drawn, {losses} lost, {unfinished} unfinished",
+                counted(games as usize, "game")
+            ),
+        )
+    };
+    let (mut json, total) =
+        describe(std::array::from_fn(|column| results[0][column] + results[1][column]));
+    let mut text = format!("A: {}\nB: {}\nA scores {total}\n", arguments.a.name, arguments.b.name);
+    for (player, (side, words)) in players.iter().zip(results.map(describe)) {
+        text += &format!("  as {player}, {words}\n");
+        json["sides"][player] = side;
+    }
+    out.result(&json, &(text + "Ranges are 95% intervals."))
+}

@@ -1,0 +1,97 @@
+//! `gambol solve`
+
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+
+use super::arguments::{Start, seconds};
+use super::output::{Done, Failure, Output};
+use super::progress::Progress;
+use super::show::spaced;
+use crate::solve::Verdict;
+use crate::text::{counted, wrapped};
+use crate::{Move, Solver};
+
+#[derive(Args)]
+#[command(
+    after_help = "The exit status is 1 if the result could not be proved.\n\nExample:\n  gambol solve fox-and-hounds --moves F@e1"
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    start: Start,
+
+    /// The most memory to use, such as 500M or 8G; a number alone is MiB
+    #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = bytes)]
+    memory: usize,
+
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+}
+
+fn bytes(written: &str) -> Result<usize, &'static str> {
+    let written = written.trim().to_lowercase();
+    let (number, unit) =
+        written.split_at(written.find(char::is_alphabetic).unwrap_or(written.len()));
+    let shift = match unit.trim_end_matches('b').trim_end_matches('i') {
+        "k" => Some(10),
+        "" | "m" => Some(20).filter(|_| unit != "b"),
+        "g" => Some(30),
+        _ => None,
+    };
+    let size = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(shift)
+        .map(|(number, shift)| number * f64::from(1u32 << shift));
+    size.filter(|size| (1e5..1e14).contains(size))
+        .map(|size| size as usize)
+        .ok_or("write a size of 100K or more, such as 500M or 8G")
+}
+
+pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    let position = arguments.start.position()?;
+    let solver =
+        arguments.time.into_iter().fold(Solver::new().memory(arguments.memory), Solver::time);
+    let progress = Progress::spinner();
+    let solution =
+        solver.run_with(&position, &mut |stage, positions| progress.report(stage, positions))?;
+    drop(progress);
+    let length = solution
+        .plies()
+        .map(|plies| format!(" in {}", counted(plies as usize, "turn")))
+        .unwrap_or_default();
+    let (result, words) = match solution.verdict {
+        Verdict::Win(_) => {
+            ("win", format!("A win for {}{length}.", solution.winner().unwrap_or_default()))
+        }
+        Verdict::Loss => ("loss", format!("A loss{length}.")),
+        Verdict::Draw => ("draw", "A draw.".into()),
+        Verdict::Unknown => ("unknown", "Not solved.".into()),
+    };
+    let mut lines = vec![words];
+    let lists = [("Best moves: ", solution.best_moves()), ("Best line:  ", solution.line())];
+    lines.extend(
+        lists
+            .into_iter()
+            .filter(|(_, moves)| !moves.is_empty())
+            .map(|(lead, moves)| wrapped(lead, &spaced(moves))),
+    );
+    lines.extend(solution.positions().map(|positions| format!("Positions:  {positions}")));
+    lines.extend(solution.notes().iter().map(|note| wrapped("", note)));
+    let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
+    let json = json!({
+        "solved": solution.is_solved(),
+        "result": result,
+        "winner": solution.winner(),
+        "plies": solution.plies(),
+        "positions": solution.positions(),
+        "best_moves": texts(solution.best_moves()),
+        "line": texts(solution.line()),
+        "notes": solution.notes(),
+    });
+    let printed = out.result(&json, &lines.join("\n"));
+    if solution.is_solved() { printed } else { Err(Failure::Reported) }
+}

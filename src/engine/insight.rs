@@ -1,0 +1,64 @@
+//! Questions that a search asks of a position or a move, answered quickly.
+
+use super::fast::Step;
+use super::plain::{Eval, Meter, Vars};
+use super::{Engine, Moves, State, Width};
+use crate::rules::core::Player;
+use crate::rules::piece::KindId;
+
+impl<B: Width> Engine<B> {
+    /// The position as it would be if it were `player`'s turn.
+    #[inline(always)]
+    pub fn as_turn_of(&self, state: &State<B>, player: Player) -> State<B> {
+        let mut turned = state.clone();
+        if player != state.mover() {
+            self.give_move(&mut turned, player);
+            if let Some(layer) = self.rules.layers.passed {
+                (turned.layers[layer], turned.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
+            }
+        }
+        turned
+    }
+
+    /// Whether the player to move is in check.
+    #[inline(always)]
+    pub fn is_checked(&self, state: &State<B>) -> bool {
+        !self.royal_layers.is_empty()
+            && self.fast().in_check(self, state, state.mover(), &Meter::with_shortcuts())
+    }
+
+    pub fn attacked(&self, state: &State<B>, player: Player, squares: B) -> B {
+        Eval::new(self, state, &Vars::default(), &Meter::with_shortcuts()).attacked(player, squares)
+    }
+
+    /// Whether the other of two players attacks the square that a move ends on. If that would be
+    /// slow to find out, it is taken not to.
+    pub fn is_defended(&self, state: &State<B>, step: Step<B>) -> bool {
+        let vacated = state.occupied() & !B::single(step.from.into());
+        self.fast()
+            .threats
+            .get(state.mover() ^ 1)
+            .is_some_and(|threats| threats.attacks(self, state, step.to.into(), None, vacated))
+    }
+
+    /// The kind that a move plays, the kind that it becomes, and whether it comes from a square.
+    #[inline(always)]
+    pub fn actor(&self, state: &State<B>, step: Step<B>) -> Option<(KindId, KindId, bool)> {
+        self.fast().plans[state.mover()].as_ref()?.actor(step)
+    }
+
+    /// Whether captures are compulsory in this game.
+    #[inline(always)]
+    pub fn must_capture_ever(&self) -> bool {
+        self.fast().plans[0].as_ref().is_some_and(|plan| plan.compels_capture())
+    }
+
+    /// Whether all of `moves` are captures that the player cannot decline.
+    #[inline(always)]
+    pub fn must_capture(&self, state: &State<B>, moves: &Moves<B>) -> bool {
+        self.must_capture_ever()
+            && moves.steps().next().is_some_and(|step| {
+                step.victims.any() || self.enemies(state, state.mover()).has(step.to.into())
+            })
+    }
+}

@@ -1,0 +1,209 @@
+//! A computer player, which chooses its method and keeps what it learns from move to move.
+
+use super::alpha_beta::AlphaBeta;
+use super::budget::Budget;
+use super::evaluation::Evaluator;
+use super::memory::Memory;
+use super::{Advice, Finding, Score, Search, monte_carlo, puzzle};
+use crate::engine::history::History;
+use crate::engine::random::Dice;
+use crate::engine::{Engine, Overrun, State, Width, mix, with_engine};
+use crate::solve::{Listing, most_positions};
+use crate::{Error, Game, Move, Position};
+
+const LISTING_BYTES: usize = 256 << 20;
+/// Listing is tried if there can be at most this many times as many positions as the budget allows.
+const OPTIMISM: f64 = 2.0;
+const MOST_LISTED: f64 = 2e7;
+const LONGEST_LINE: usize = 24;
+
+pub struct Agent(Box<dyn Think>);
+
+trait Think: Send {
+    fn advise(&mut self, search: &Search, position: &Position) -> Result<Option<Advice>, Error>;
+}
+
+struct Mind<B: Width> {
+    engine: std::sync::Arc<Engine<B>>,
+    evaluator: Evaluator<B>,
+    memory: Memory,
+    /// Every position that play can still reach, with its exact value.
+    listing: Option<Listing>,
+    /// The size of the last listing that was given up.
+    too_many: f64,
+}
+
+impl Agent {
+    pub fn new(game: &Game) -> Self {
+        with_engine!(game.engine(), engine => {
+            Agent(Box::new(Mind { evaluator: Evaluator::new(engine), engine: engine.clone(), memory: Memory::default(), listing: None, too_many: f64::MAX }))
+        })
+    }
+
+    /// `position` is of the game that the agent was made for.
+    pub fn advise(
+        &mut self,
+        search: &Search,
+        position: &Position,
+    ) -> Result<Option<Advice>, Error> {
+        self.0.advise(search, position)
+    }
+}
+
+impl<B: Width> Think for Mind<B> {
+    fn advise(&mut self, search: &Search, position: &Position) -> Result<Option<Advice>, Error> {
+        let seed = mix(mix(search.seed, position.key()), position.lineage().count() as u64);
+        let (budget, moves, mut dice) =
+            (Budget::new(search, seed), position.moves()?, Dice::new(seed));
+        let Some(random) = dice.choose(&moves).cloned() else { return Ok(None) };
+        let choices = moves.len();
+        if dice.below(100) < search.slips {
+            return Ok(Some(Advice {
+                line: vec![random],
+                score: Score::Advantage(0),
+                depth: 0,
+                nodes: 0,
+                method: "chance",
+                choices,
+            }));
+        }
+        if let Some(advice) = self.exactly(&budget, position, &moves)? {
+            return Ok(Some(advice));
+        }
+        let (method, finding) = self
+            .estimate(&budget, position, &moves)
+            .map_err(|overrun| position.game().overrun(overrun))?;
+        let mut states = finding
+            .line
+            .iter()
+            .map(|state| self.engine.pack(state))
+            .take(if budget.size() < 1e4 { 1 } else { LONGEST_LINE });
+        let line = follow(position, moves, |_, moves| {
+            states.next().and_then(|next| moves.into_iter().find(|legal| legal.after == next))
+        })?;
+        let line = if line.is_empty() { vec![random] } else { line };
+        Ok(Some(Advice {
+            line,
+            score: finding.score,
+            depth: finding.depth,
+            nodes: finding.nodes,
+            method,
+            choices,
+        }))
+    }
+}
+
+impl<B: Width> Mind<B> {
+    fn estimate(
+        &mut self,
+        budget: &Budget,
+        position: &Position,
+        moves: &[Move],
+    ) -> Result<(&'static str, Finding<State<B>>), Overrun> {
+        let (engine, evaluator) = (&*self.engine, &self.evaluator);
+        let (root, players) = (engine.unpack(position.packed()), engine.rules.players.len());
+        let successors: Vec<_> = moves.iter().map(|legal| engine.unpack(&legal.after)).collect();
+        let history = History::new(position.lineage().map(Position::key));
+        if players == 1 {
+            return Ok((
+                "puzzle search",
+                puzzle::search(engine, evaluator, &successors, history, budget)?,
+            ));
+        }
+        if players > 2 || !evaluator.is_informed {
+            return Ok((
+                "Monte Carlo tree search",
+                monte_carlo::search(engine, evaluator, &root, &successors, &history, budget)?,
+            ));
+        }
+        self.memory.prepare(budget.size());
+        let search = |thread| {
+            AlphaBeta::new(engine, evaluator, &self.memory, history.clone(), budget).deepen(
+                &root,
+                &successors,
+                thread,
+            )
+        };
+        let findings = budget.on_every_thread(search).into_iter().collect::<Result<Vec<_>, _>>()?;
+        let nodes = findings.iter().map(|finding| finding.nodes).sum();
+        let deepest = findings.into_iter().rev().max_by_key(|finding| finding.depth);
+        Ok(("alpha-beta", Finding { nodes, ..deepest.expect("the first thread always runs") }))
+    }
+
+    /// Perfect play, if the game is small enough to list within most of the budget.
+    fn exactly(
+        &mut self,
+        budget: &Budget,
+        position: &Position,
+        moves: &[Move],
+    ) -> Result<Option<Advice>, Error> {
+        let (engine, root) = (&*self.engine, self.engine.unpack(position.packed()));
+        if self.listing.as_ref().is_none_or(|listing| listing.value(engine, &root).is_none()) {
+            let most = most_positions(engine, &root);
+            if engine.rules.players.len() > 2
+                || most > (OPTIMISM * budget.size()).min(MOST_LISTED)
+                || most >= self.too_many
+                    && !engine.rules.adds_pieces
+                    && position.lineage().count() % 8 > 1
+            {
+                return Ok(None);
+            }
+            self.listing = Listing::new(engine, &root, LISTING_BYTES, &mut |_, listed| {
+                !budget.has_used(0.7, listed)
+            })
+            .ok();
+            self.too_many = if self.listing.is_some() { f64::MAX } else { most };
+        }
+        let Some((listing, value)) = self
+            .listing
+            .as_ref()
+            .and_then(|listing| Some((listing, listing.value(engine, &root)?)))
+        else {
+            return Ok(None);
+        };
+        // A listing knows nothing of repetition, which may decide a game that it calls drawn.
+        let score = match value.winner() {
+            Some(winner) if winner == root.mover() => Score::Win(value.plies()),
+            Some(_) => Score::Loss(value.plies()),
+            None if engine
+                .rules
+                .ends
+                .iter()
+                .any(|end| end.minds_repetition() && !end.only_draws()) =>
+            {
+                return Ok(None);
+            }
+            None => Score::Draw,
+        };
+        let (mut dice, mut left) = (Dice::new(budget.seed), LONGEST_LINE);
+        let line = follow(position, moves.to_vec(), |position, moves| {
+            left = left.checked_sub(1)?;
+            dice.choose(&listing.best_moves(engine, position, moves)).cloned()
+        })?;
+        Ok(Some(Advice {
+            depth: value.plies(),
+            line,
+            score,
+            nodes: listing.positions(),
+            method: "perfect play",
+            choices: moves.len(),
+        }))
+    }
+}
+
+/// The moves that `choose` makes from `start`, whose own are `moves`, until it makes none.
+fn follow(
+    start: &Position,
+    mut moves: Vec<Move>,
+    mut choose: impl FnMut(&Position, Vec<Move>) -> Option<Move>,
+) -> Result<Vec<Move>, Error> {
+    let (mut position, mut line, mut listed) = (start.clone(), Vec::new(), moves.len());
+    while let Some(chosen) = choose(&position, moves) {
+        position = position.play(&chosen)?;
+        line.push(chosen);
+        // Naming moves is slow, and a line is not worth a noticeable wait.
+        moves = if listed < 1000 { position.moves()? } else { Vec::new() };
+        listed += moves.len();
+    }
+    Ok(line)
+}

@@ -1,0 +1,258 @@
+//! How good a position is, judged by what the rules make matter: the worth of the pieces where they
+//! stand, freedom to move, and progress towards each end rule.
+
+mod aims;
+mod reach;
+mod worth;
+
+use crate::engine::{Engine, Judging, Moves, State, Step, Width};
+use crate::rules::Role;
+use crate::rules::core::{Layer, Player, Slot};
+use crate::rules::piece::KindId;
+use aims::Aims;
+use worth::Worth;
+
+/// The share of the starting material, in 256ths, is how early in the game it is.
+const EARLIEST: i32 = 256;
+const TEMPO: i32 = 10;
+
+pub struct Evaluator<B> {
+    /// By player, then by kind.
+    worths: Vec<Vec<Worth<B>>>,
+    /// By player: the counters of the hand, each with what a piece there is worth.
+    hands: Vec<Vec<(Slot, i32)>>,
+    /// By player: the squares that a sharp move may end on without capturing.
+    hot: Vec<B>,
+    /// By player: the layers and squares of the enemy pieces that would be about to win.
+    threats: Vec<Vec<(Layer, B)>>,
+    /// Kinds that must be cornered to be taken, and whose loss may end the game.
+    quarry: Vec<KindId>,
+    /// By square: those within two steps of it on the page.
+    surroundings: Vec<B>,
+    material: i32,
+    /// The first player's lead in material at the start, which the game's author thought fair.
+    handicap: i32,
+    /// The worth of one more legal move, in sixteenths.
+    mobility: i32,
+    has_captures: bool,
+    /// It says enough of a position to guide alpha-beta. If not, random games say more.
+    pub is_informed: bool,
+    pub repetition_draws: bool,
+}
+
+impl<B: Width> Evaluator<B> {
+    pub fn new(engine: &Engine<B>) -> Self {
+        let (rules, aims) = (&engine.rules, Aims::new(engine));
+        let players = || 0..rules.players.len();
+        let (worths, captures): (Vec<_>, Vec<_>) =
+            players().map(|owner| worth::worths(engine, &aims, owner)).unzip();
+        let has_captures = captures.contains(&true);
+        let hand = |player: Player| {
+            let slots = rules
+                .counters
+                .iter()
+                .enumerate()
+                .filter(|(_, counter)| counter.owner == Some(player));
+            slots
+                .filter_map(|(slot, counter)| {
+                    if let Role::Hand(kind) = counter.role {
+                        Some((slot, worths[player][kind].base * 11 / 10))
+                    } else {
+                        None
+                    }
+                })
+                .collect()
+        };
+        let threats = |player: Player| {
+            let enemies = players()
+                .filter(move |&enemy| enemy != player)
+                .flat_map(|enemy| worths[enemy].iter().enumerate());
+            enemies
+                .filter(|(_, worth)| worth.threatening.any())
+                .map(|(kind, worth)| (rules.layers.kind(kind), worth.threatening))
+                .collect()
+        };
+        let near = |cell| {
+            let (file, rank) = rules.board.coord(cell);
+            B::narrow(
+                &rules
+                    .board
+                    .select(|other| (other.0 - file).abs() <= 2 && (other.1 - rank).abs() <= 2),
+            )
+        };
+        let is_quarry = |&kind: &KindId| {
+            !rules.kinds[kind].capturable.is_empty()
+                && rules.kinds[kind].is_big()
+                && aims.vital.iter().any(|vital| vital.0 == kind)
+        };
+        let material = |player: Player| -> i32 {
+            let standing = rules
+                .start
+                .pieces
+                .iter()
+                .filter(|piece| piece.owner == player)
+                .map(|piece| piece.kind);
+            let kinds = standing.chain(
+                rules.placements.get(player).into_iter().flatten().map(|placement| placement.kind),
+            );
+            let held = (0..rules.kinds.len())
+                .filter_map(|kind| Some((kind, rules.start.counters[rules.hand(player, kind)?])));
+            kinds
+                .map(|kind| (kind, 1))
+                .chain(held)
+                .filter_map(|(kind, count)| Some(worths.get(player)?[kind].base * count.min(100)))
+                .sum()
+        };
+        Evaluator {
+            hands: players().map(hand).collect(),
+            hot: worths
+                .iter()
+                .map(|kinds| kinds.iter().fold(B::EMPTY, |all, worth| all | worth.hot))
+                .collect(),
+            threats: players().map(threats).collect(),
+            quarry: (0..rules.kinds.len()).filter(is_quarry).collect(),
+            surroundings: (0..rules.board.span()).map(near).collect(),
+            material: (material(0) + material(1)).max(1),
+            handicap: material(0) - material(1),
+            mobility: if has_captures { 40 } else { 100 },
+            is_informed: !aims.has_patterns || has_captures,
+            repetition_draws: rules
+                .ends
+                .iter()
+                .all(|end| !end.minds_repetition() || end.only_draws()),
+            has_captures,
+            worths,
+        }
+    }
+
+    /// A player's pieces: their worth early and late, and their bare material.
+    #[inline(always)]
+    fn forces(&self, engine: &Engine<B>, state: &State<B>, player: Player) -> [i32; 3] {
+        let (anchors, mut totals) = (engine.anchors(state, state.owned_by(player)), [0; 3]);
+        for (kind, worth) in self.worths[player].iter().enumerate() {
+            for anchor in (engine.of_kind(state, kind) & anchors).cells() {
+                let [early, late] = worth.squares[anchor];
+                totals = [totals[0] + early, totals[1] + late, totals[2] + worth.base];
+            }
+        }
+        let held: i32 = self.hands[player]
+            .iter()
+            .map(|&(slot, worth)| state.counters[slot].min(100) * worth)
+            .sum();
+        totals.map(|total| total + held)
+    }
+
+    pub fn standing(&self, engine: &Engine<B>, state: &State<B>, player: Player) -> i32 {
+        self.forces(engine, state, player)[0]
+    }
+
+    pub fn material_lead(&self, engine: &Engine<B>, state: &State<B>, player: Player) -> i32 {
+        self.standing(engine, state, player) - self.standing(engine, state, player ^ 1)
+    }
+
+    /// The lead of the player to move, who is one of two and has this many moves.
+    pub fn value(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        moves: usize,
+        spare: &mut Moves<B>,
+    ) -> i32 {
+        crate::cpu::tuned(
+            #[inline(always)]
+            || {
+                let (mover, other) = (state.mover(), state.mover() ^ 1);
+                let (ours, theirs) =
+                    (self.forces(engine, state, mover), self.forces(engine, state, other));
+                let early = (EARLIEST * (4 * (ours[2] + theirs[2]) - self.material)
+                    / (3 * self.material))
+                    .clamp(0, EARLIEST);
+                let mut lead = ((ours[0] - theirs[0]) * early
+                    + (ours[1] - theirs[1]) * (EARLIEST - early))
+                    / EARLIEST;
+                // The side that is ahead gains by exchanges.
+                let handicap = if mover == 0 { self.handicap } else { -self.handicap };
+                lead += (ours[2] - theirs[2] - handicap) * (EARLIEST - early) / (6 * EARLIEST)
+                    - handicap;
+                lead += self.pressure(engine, state, mover, early)
+                    - self.pressure(engine, state, other, early);
+                let is_compelled = engine.is_checked(state) || engine.must_capture_ever();
+                if !is_compelled
+                    && engine
+                        .expand(&engine.as_turn_of(state, other), Judging::TIMELESS, spare)
+                        .is_ok()
+                {
+                    lead += self.freedom(moves) - self.freedom(spare.len());
+                }
+                lead + TEMPO
+            },
+        )
+    }
+
+    /// Each further move is worth less than the one before.
+    #[inline(always)]
+    fn freedom(&self, moves: usize) -> i32 {
+        (self.mobility as f32 * 0.7 * (moves as f32).sqrt()) as i32
+    }
+
+    /// How near `player` is to cornering an enemy that matters.
+    #[inline(always)]
+    fn pressure(&self, engine: &Engine<B>, state: &State<B>, player: Player, early: i32) -> i32 {
+        let (own, mut pressure) = (state.owned_by(player), 0);
+        for royal in engine.royals(state, player ^ 1).cells().take(1) {
+            let (around, enemies) = (self.surroundings[royal], state.owned_by(player ^ 1));
+            let (attackers, guards) =
+                ((around & own).count() as i32, (around & enemies).count().min(7) as i32);
+            pressure += 12 * attackers - 5 * guards * early / EARLIEST;
+        }
+        for &kind in &self.quarry {
+            let body = engine.of_kind(state, kind) & state.owned_by(player ^ 1);
+            let around = body.cells().fold(B::EMPTY, |all, square| all | self.surroundings[square]);
+            let attacked = engine.attacked(state, player, body).count() as i32;
+            pressure += 400 * attacked * attacked / (body.count() as i32).pow(2).max(1) / 4
+                + 8 * (around & own).count() as i32;
+        }
+        pressure
+    }
+
+    /// What a move gains at once, how much of that is captured, and the worth of the piece that moves.
+    #[inline(always)]
+    pub fn exchange(&self, engine: &Engine<B>, state: &State<B>, step: Step<B>) -> (i32, i32, i32) {
+        let Some((kind, becomes, travels)) = engine.actor(state, step) else { return (0, 0, 0) };
+        let (mover, worths) = (state.mover(), &self.worths[state.mover()]);
+        let left = if travels {
+            worths[kind].squares[usize::from(step.from)][0]
+        } else {
+            worths[kind].base
+        };
+        let victims =
+            (step.victims | engine.body(kind, 0, step.to.into())) & engine.enemies(state, mover);
+        let mut taken = 0;
+        if victims.any() && travels {
+            for (prey, worth) in self.worths[mover ^ 1].iter().enumerate() {
+                let hit = engine
+                    .anchors(state, engine.whole(state, victims & engine.of_kind(state, prey)));
+                taken += hit.cells().map(|anchor| worth.squares[anchor][0].max(1)).sum::<i32>();
+            }
+        }
+        (worths[becomes].squares[usize::from(step.to)][0] - left + taken, taken, worths[kind].base)
+    }
+
+    pub fn hot_squares(&self, player: Player) -> B {
+        self.hot[player]
+    }
+
+    /// Whether an enemy of the player to move is one move from a goal.
+    #[inline(always)]
+    pub fn is_threatened(&self, state: &State<B>) -> bool {
+        self.threats[state.mover()].iter().any(|&(layer, squares)| {
+            (state.layers[layer] & squares).meets(state.owned_by(state.mover() ^ 1))
+        })
+    }
+
+    /// Whether having to move is surely no burden, as it can be with few moves or pieces.
+    #[inline(always)]
+    pub fn is_roomy(&self, state: &State<B>, moves: usize) -> bool {
+        self.has_captures && moves >= 14 && state.owned_by(state.mover()).count() > 2
+    }
+}

@@ -1,0 +1,74 @@
+//! The transposition table, which threads share without locks.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// 64 MiB.
+const MOST_SLOTS: usize = 1 << 22;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Bound {
+    AtMost,
+    AtLeast,
+    Exact,
+}
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub value: i32,
+    pub depth: i32,
+    pub bound: Bound,
+    /// The best move's index among the position's moves.
+    pub best: usize,
+}
+
+/// A slot is an entry, and its key combined with it, so that a half-written one matches no key.
+#[derive(Default)]
+pub struct Memory {
+    slots: Vec<[AtomicU64; 2]>,
+    age: u64,
+}
+
+impl Memory {
+    /// Makes room for a search of about this many positions.
+    pub fn prepare(&mut self, nodes: f64) {
+        let wanted = (nodes.clamp(256.0, MOST_SLOTS as f64) as usize).next_power_of_two();
+        if wanted > self.slots.len() {
+            self.slots = (0..wanted).map(|_| Default::default()).collect();
+        }
+        self.age = (self.age + 1) % 64;
+    }
+
+    #[inline]
+    fn slot(&self, key: u64) -> &[AtomicU64; 2] {
+        &self.slots[(key >> 20) as usize & (self.slots.len() - 1)]
+    }
+
+    #[inline]
+    pub fn get(&self, key: u64) -> Option<Entry> {
+        let [check, data] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
+        (check ^ data == key).then(|| Entry {
+            value: data as i16 as i32,
+            depth: (data >> 16) as u8 as i32,
+            bound: [Bound::AtMost, Bound::AtLeast, Bound::Exact, Bound::Exact]
+                [(data >> 24) as usize & 3],
+            best: (data >> 32) as usize,
+        })
+    }
+
+    /// A deeper entry of this search is kept in place of a shallow one.
+    #[inline]
+    pub fn put(&self, key: u64, entry: Entry) {
+        let [check, data] = self.slot(key);
+        let old = data.load(Relaxed);
+        if (old >> 26) % 64 == self.age && (old >> 16) as u8 as i32 > entry.depth + 3 {
+            return;
+        }
+        let new = u64::from(entry.value as u16)
+            | (entry.depth.clamp(0, 255) as u64) << 16
+            | (entry.bound as u64) << 24
+            | self.age << 26
+            | (entry.best as u64) << 32;
+        check.store(key ^ new, Relaxed);
+        data.store(new, Relaxed);
+    }
+}

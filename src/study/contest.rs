@@ -1,0 +1,117 @@
+//! A match between two contestants, each the computer at some setting or another program.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use super::outsider::Outsider;
+use super::self_play::in_parallel;
+use crate::engine::mix;
+use crate::search::Agent;
+use crate::{Error, Position, Search};
+
+#[derive(Clone, Debug, Default)]
+pub struct Contestant {
+    /// As it was written.
+    pub name: String,
+    pub command: Option<String>,
+    pub variant: Option<String>,
+    pub options: Vec<(String, String)>,
+    pub level: Option<usize>,
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub threads: Option<usize>,
+}
+
+pub struct Terms {
+    pub start: Position,
+    pub variant: String,
+    pub games: u64,
+    /// For a contestant that has no limit of its own.
+    pub time: Duration,
+    pub opening: usize,
+    pub max_turns: usize,
+    pub seed: u64,
+    pub threads: usize,
+}
+
+/// By the side that the first contestant had: its wins, draws, losses and unfinished games.
+pub type Results = [[u64; 4]; 2];
+
+type Player = Box<dyn FnMut(&Position) -> Result<Position, Error>>;
+
+impl Contestant {
+    fn seated(&self, terms: &Terms, seed: u64) -> Result<Player, Error> {
+        let by_work =
+            self.nodes.is_some() || self.level.is_some_and(|level| level < Search::TOP_LEVEL);
+        let time = self.time.or((!by_work).then_some(terms.time));
+        if let Some(command) = &self.command {
+            let mut outsider = Outsider::start(
+                command,
+                self.variant.as_ref().unwrap_or(&terms.variant),
+                &self.options,
+            )?;
+            let limits = time
+                .map(|time| format!("movetime {}", time.as_millis().max(1)))
+                .into_iter()
+                .chain(self.nodes.map(|nodes| format!("nodes {nodes}")));
+            let (limit, patience) =
+                (limits.collect::<Vec<_>>().join(" "), time.unwrap_or(Duration::from_secs(60)));
+            return Ok(Box::new(move |position| outsider.play(position, &limit, patience)));
+        }
+        let search = Search::new()
+            .level(self.level.unwrap_or(Search::TOP_LEVEL))
+            .threads(self.threads.unwrap_or(1))
+            .seed(seed);
+        let search =
+            self.nodes.into_iter().fold(time.into_iter().fold(search, Search::time), Search::nodes);
+        let mut agent = Agent::new(terms.start.game());
+        Ok(Box::new(move |position| {
+            agent
+                .advise(&search, position)?
+                .map_or(Ok(position.clone()), |advice| position.play(advice.best()))
+        }))
+    }
+}
+
+/// Each random opening is played twice, with the sides swapped.
+pub fn play(
+    contestants: [&Contestant; 2],
+    terms: &Terms,
+    going_on: &(dyn Fn(u64) -> bool + Sync),
+) -> Result<Results, Error> {
+    let results = Mutex::new(Results::default());
+    in_parallel(terms.games, terms.threads, going_on, |game| {
+        let (side, seed) = (game as usize % 2, mix(terms.seed, game / 2));
+        let mut chance =
+            Contestant { level: Some(0), ..Contestant::default() }.seated(terms, seed)?;
+        let mut players = [
+            contestants[side].seated(terms, mix(seed, 1))?,
+            contestants[1 - side].seated(terms, mix(seed, 2))?,
+        ];
+        let mut position = terms.start.clone();
+        for turn in 0..terms.max_turns {
+            if position.outcome()?.is_some() {
+                break;
+            }
+            position = if turn < terms.opening {
+                chance(&position)
+            } else {
+                players[position.mover()](&position)
+            }?;
+        }
+        let column = match position.survey(false)?.ending.map(|ending| ending.winner) {
+            Some(Some(winner)) => {
+                if winner == side {
+                    0
+                } else {
+                    2
+                }
+            }
+            Some(None) => 1,
+            None => 3,
+        };
+        results.lock().unwrap_or_else(|poisoned| poisoned.into_inner())[side][column] += 1;
+        Ok(())
+    })?;
+    Ok(results.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()))
+}

@@ -1,0 +1,10 @@
+//! Whole games played by computers, and what can be learnt from many of them.
+
+pub mod chart;
+pub mod contest;
+pub mod html;
+pub mod outsider;
+pub mod row;
+pub mod self_play;
+pub mod statistics;
+pub mod table;

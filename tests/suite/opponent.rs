@@ -1,0 +1,118 @@
+//! The computer's play, and `uci`.
+
+use gambol::{Game, Position, Score, Search};
+
+use crate::support::*;
+
+fn advise(position: &Position, nodes: u64) -> gambol::Advice {
+    Search::new().nodes(nodes).run(position).unwrap().unwrap()
+}
+
+#[test]
+fn it_finds_a_mate_in_two_and_shows_the_line() {
+    let advice = advise(&at("chess", "kbK5/pp6/1P6/8/8/8/8/R7 w"), 300_000);
+    assert_eq!(
+        (advice.best().text(), advice.score(), advice.line().len()),
+        ("a1a6", Score::Win(3), 3)
+    );
+}
+
+#[test]
+fn the_method_follows_from_the_rules() {
+    for (game, method) in [
+        ("chess", "alpha-beta"),
+        ("hex", "Monte Carlo tree search"),
+        ("chinese-checkers", "Monte Carlo tree search"),
+        ("klotski", "puzzle search"),
+        ("tic-tac-toe", "perfect play"),
+    ] {
+        assert_eq!(advise(&Game::load(game).unwrap().start(), 30_000).method(), method, "{game}");
+    }
+}
+
+#[test]
+fn a_puzzle_is_solved_by_the_shortest_way() {
+    assert_eq!(advise(&Game::load("klotski").unwrap().start(), 100_000).score(), Score::Win(116));
+}
+
+#[test]
+fn monte_carlo_search_proves_a_double_threat() {
+    let advice =
+        advise(&after(&Game::load("connect-four").unwrap().start(), "c1 c2 d1 d2"), 50_000);
+    assert!(
+        advice.score() == Score::Win(3) && ["D@b1", "D@e1"].contains(&advice.best().text()),
+        "{advice:?}"
+    );
+}
+
+#[test]
+fn a_limit_of_work_gives_the_same_move_on_any_threads() {
+    for game in ["elephant-hunt", "reversi"] {
+        let on = |threads| {
+            run(&["best", game, "--nodes", "3000", "--seed", "5", "--threads", threads, "--json"])
+                .json()
+        };
+        assert_eq!(on("1"), on("4"));
+    }
+}
+
+#[test]
+fn a_little_search_beats_random_play_in_every_sort_of_game() {
+    for game in [
+        "breakthrough",
+        "chess",
+        "english-draughts",
+        "connect-four",
+        "reversi",
+        "brandubh",
+        "domineering",
+    ] {
+        let result = run(&[
+            "match",
+            game,
+            "--a",
+            "nodes=1500",
+            "--b",
+            "level=random",
+            "--games",
+            "6",
+            "--json",
+        ])
+        .json();
+        assert!(result["wins"].as_u64() >= Some(5), "{game}: {result}");
+    }
+}
+
+#[test]
+fn uci_plays_the_variant_that_it_is_told() {
+    let input = "uci\nsetoption name UCI_Variant value breakthrough\nisready\nposition startpos moves a2a3\ngo perft 2\n\
+                 position fen 8/P7/8/8/8/7p/8/8 w\ngo nodes 500\nposition startpos moves a2a5\ngo nodes 5\nnonsense\n";
+    let out = run_in(folder(&[]).path(), &["uci"], input).out;
+    for expected in [
+        "var shogi",
+        "uciok",
+        "readyok",
+        "Nodes searched: 506",
+        "score mate 1",
+        "bestmove a7",
+        "a2a5 cannot be played",
+        "bestmove (none)",
+        "`nonsense` is not a command",
+    ] {
+        assert!(out.contains(expected), "{expected}\n{out}");
+    }
+}
+
+#[test]
+fn uci_stops_when_told_and_plays_on_past_an_unclaimed_draw() {
+    let input = "position startpos moves g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8\ngo infinite\nstop\nquit\n";
+    let out = run_in(folder(&[]).path(), &["uci"], input).out;
+    assert!(
+        Game::load("chess")
+            .unwrap()
+            .start()
+            .parse_move(out.split_whitespace().last().unwrap())
+            .is_ok(),
+        "{out}"
+    );
+}

@@ -24,7 +24,7 @@ impl Game {
 
 fn faults(game: &Game) -> Vec<Fault> {
     let rules = game.rules();
-    if let Ok(Some(ending)) = game.start().survey(false).map(|survey| survey.ending) {
+    if let Ok(Some(ending)) = game.start().ending() {
         let reason = crate::Outcome::new(rules, ending).reason().to_owned();
         let span = ending
             .rule

@@ -17,6 +17,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
+    if out.json {
+        return out.text(&json(&position)?.to_string());
+    }
     let status = match position.outcome()? {
         Some(outcome) => format!("Result:   {outcome}"),
         None => format!(
@@ -30,7 +33,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         position.game().title(),
         position.drawn(out.colour)
     );
-    out.result(&json(&position)?, &text)
+    out.text(&text)
 }
 
 pub fn spaced(moves: &[Move]) -> String {

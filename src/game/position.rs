@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Error, Game, Move, Outcome};
 use crate::draw;
 use crate::engine::plain::Survey;
-use crate::engine::{Judging, Packed, with_engine};
+use crate::engine::{Ending, Judging, Packed, with_engine};
 use crate::notation::{move_text, position_writer};
 use crate::rules::arrangement::Arrangement;
 
@@ -81,7 +81,7 @@ impl Position {
 
     /// How the game has ended, if it has.
     pub fn outcome(&self) -> Result<Option<Outcome>, Error> {
-        Ok(self.survey(false)?.ending.map(|ending| Outcome::new(self.game().rules(), ending)))
+        Ok(self.ending()?.map(|ending| Outcome::new(self.game().rules(), ending)))
     }
 
     /// The position after one of this position's [`moves`](Self::moves).
@@ -163,14 +163,21 @@ impl Position {
         with_engine!(self.game().engine(), engine => engine.arrangement(&engine.unpack(self.packed())))
     }
 
-    pub(crate) fn survey(&self, explain: bool) -> Result<Survey, Error> {
-        let repeats = self.game().rules().minds_repetition;
-        let judging = Judging::seen(if repeats {
-            self.lineage().filter(|earlier| earlier.key() == self.key()).count() as u32
+    fn judging(&self) -> Judging {
+        let occurrences = self.lineage().filter(|earlier| earlier.key() == self.key());
+        Judging::seen(if self.game().rules().minds_repetition {
+            occurrences.count() as u32
         } else {
             1
-        });
-        with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), judging, explain))
+        })
+    }
+
+    pub(crate) fn ending(&self) -> Result<Option<Ending>, Error> {
+        with_engine!(self.game().engine(), engine => engine.ending(&engine.unpack(self.packed()), self.judging())).map_err(|overrun| self.game().overrun(overrun))
+    }
+
+    pub(crate) fn survey(&self, explain: bool) -> Result<Survey, Error> {
+        with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), self.judging(), explain))
             .map_err(|overrun| self.game().overrun(overrun))
     }
 

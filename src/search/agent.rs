@@ -8,9 +8,10 @@ use super::{Advice, Finding, Score, Search, monte_carlo, puzzle};
 use crate::engine::history::History;
 use crate::engine::random::Dice;
 use crate::engine::{Engine, Overrun, State, Width, mix, with_engine};
-use crate::solve::{Listing, most_positions};
+use crate::solve::{Listing, most_positions, winning_move};
 use crate::{Error, Game, Move, Position};
 
+const PROOF_BYTES: usize = 64 << 20;
 const LISTING_BYTES: usize = 256 << 20;
 /// Listing is tried if there can be at most this many times as many positions as the budget allows.
 const OPTIMISM: f64 = 2.0;
@@ -148,11 +149,31 @@ impl<B: Width> Mind<B> {
             {
                 return Ok(None);
             }
+            // A proof is quicker than a list, but finds no shortest way, and so is kept in reserve.
+            let reserve = if budget.time.is_some() && !engine.rules.minds_repetition {
+                winning_move(engine, &root, moves, PROOF_BYTES, &mut |_, nodes| {
+                    !budget.has_used(0.35, nodes)
+                })
+            } else {
+                None
+            };
+            let share = if reserve.is_some() { 0.95 } else { 0.75 };
             self.listing = Listing::new(engine, &root, LISTING_BYTES, &mut |_, listed| {
-                !budget.has_used(0.7, listed)
+                !budget.has_used(share, listed)
             })
             .ok();
-            self.too_many = if self.listing.is_some() { f64::MAX } else { most };
+            self.too_many =
+                if self.listing.is_some() || reserve.is_some() { f64::MAX } else { most };
+            if let Some(winning) = reserve.filter(|_| self.listing.is_none()) {
+                return Ok(Some(Advice {
+                    line: vec![winning],
+                    score: Score::Share(1.0),
+                    depth: 0,
+                    nodes: 0,
+                    method: "proof",
+                    choices: moves.len(),
+                }));
+            }
         }
         let Some((listing, value)) = self
             .listing

@@ -9,6 +9,7 @@ mod size;
 mod table;
 
 pub(crate) use listing::{Listing, Value};
+pub(crate) use proof::winning_move;
 pub(crate) use size::most_positions;
 
 use std::time::{Duration, Instant};
@@ -118,7 +119,7 @@ impl Solver {
         if rules.players.len() > 2 {
             return Err(Error::Request("only a game for one or two players can be solved: with more, the best move depends on whom the others favour".into()));
         }
-        let mut solution = match position.survey(false)?.ending {
+        let mut solution = match position.ending()? {
             Some(ending) => Solution::of(Value::of(ending), Some(1), rules.players.len()),
             None => with_engine!(game.engine(), engine => self.solve(engine, position, progress))?,
         };

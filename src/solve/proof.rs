@@ -5,7 +5,7 @@ use super::table::Table;
 use super::{Halt, Progress, Solution, Verdict};
 use crate::engine::{Engine, Judging, Moves, State, Width};
 use crate::rules::core::Player;
-use crate::{Error, Position};
+use crate::{Error, Move, Position};
 
 /// The horizon of a search that is meant to reach the end of every line.
 const FAR: u32 = 400;
@@ -21,12 +21,15 @@ enum Answer {
     Never,
 }
 
+/// Moves by index, each after its rank.
+type Order = Vec<(i64, usize)>;
+
 struct Prover<'a, B: Width> {
     engine: &'a Engine<B>,
     keys: Keys,
     /// By player. A payload is a depth and an answer.
     caches: Vec<Table>,
-    spare: Vec<(Moves<B>, Vec<u64>, Vec<(i64, usize)>)>,
+    spare: Vec<(Moves<B>, Vec<u64>, Order)>,
     lookahead: Moves<B>,
     nodes: u64,
     /// Some line has been followed this far without ending, so a search to the end is hopeless.
@@ -40,28 +43,7 @@ pub fn prove<B: Width>(
     memory: usize,
     progress: Progress,
 ) -> Result<Solution, Error> {
-    let root = engine.unpack(position.packed());
-    // Room for a full board, since a key that does not fit would lose the whole search.
-    let mut crowded = root.clone();
-    crowded.layers.iter_mut().for_each(|layer| *layer = engine.board);
-    let keys =
-        Keys::fitting(engine, if engine.rules.adds_pieces { &crowded } else { &root }).lengthened();
-    let players = engine.rules.players.len();
-    let caches = (0..players)
-        .map(|_| {
-            Table::new(keys.words, (memory * 3 / 4 / players / (8 * keys.words)).min(MOST_SLOTS))
-        })
-        .collect();
-    let mut prover = Prover {
-        engine,
-        keys,
-        caches,
-        spare: Vec::new(),
-        lookahead: Moves::default(),
-        nodes: 0,
-        runaway: false,
-        progress,
-    };
+    let mut prover = Prover::new(engine, &engine.unpack(position.packed()), memory, progress);
     let (mut solution, mut safe_for) = (Solution::default(), 0);
     match prover.solve(position, &mut solution, &mut safe_for) {
         Err(Halt::Overrun(overrun)) => return Err(position.game().overrun(overrun)),
@@ -76,7 +58,52 @@ pub fn prove<B: Width>(
     Ok(solution)
 }
 
-impl<B: Width> Prover<'_, B> {
+/// One of `moves` that is proved to win, in a game whose every line comes to an end.
+pub fn winning_move<B: Width>(
+    engine: &Engine<B>,
+    root: &State<B>,
+    moves: &[Move],
+    memory: usize,
+    progress: Progress,
+) -> Option<Move> {
+    let mut prover = Prover::new(engine, root, memory, progress);
+    let mut answers = moves.iter().map_while(|candidate| {
+        Some((
+            candidate,
+            prover.wins(&engine.unpack(&candidate.after), root.mover(), FAR, true).ok()?,
+        ))
+    });
+    answers.find(|&(_, answer)| answer == Answer::Yes).map(|(candidate, _)| candidate.clone())
+}
+
+impl<'a, B: Width> Prover<'a, B> {
+    fn new(engine: &'a Engine<B>, root: &State<B>, memory: usize, progress: Progress<'a>) -> Self {
+        // Room for a full board, since a key that does not fit would lose the whole search.
+        let mut crowded = root.clone();
+        crowded.layers.iter_mut().for_each(|layer| *layer = engine.board);
+        let keys = Keys::fitting(engine, if engine.rules.adds_pieces { &crowded } else { root })
+            .lengthened();
+        let players = engine.rules.players.len();
+        let caches = (0..players)
+            .map(|_| {
+                Table::new(
+                    keys.words,
+                    (memory * 3 / 4 / players / (8 * keys.words)).min(MOST_SLOTS),
+                )
+            })
+            .collect();
+        Prover {
+            engine,
+            keys,
+            caches,
+            spare: Vec::new(),
+            lookahead: Moves::default(),
+            nodes: 0,
+            runaway: false,
+            progress,
+        }
+    }
+
     fn solve(
         &mut self,
         position: &Position,
@@ -149,7 +176,8 @@ impl<B: Width> Prover<'_, B> {
                         (false, None) => true,
                     };
                 best.extend(keeps.then_some(candidate));
-                if !best.is_empty() && !(exact && solution.line.is_empty()) {
+                let wants_all = exact && solution.line.is_empty();
+                if !wants_all && !best.is_empty() {
                     break;
                 }
             }
@@ -230,7 +258,7 @@ impl<B: Width> Prover<'_, B> {
         &mut self,
         state: &State<B>,
         moves: &Moves<B>,
-        order: &mut Vec<(i64, usize)>,
+        order: &mut Order,
         (player, depth, to_the_end): (Player, u32, bool),
     ) -> Result<Answer, Halt> {
         order.clear();

@@ -99,7 +99,7 @@ pub fn play(
                 players[position.mover()](&position)
             }?;
         }
-        let column = match position.survey(false)?.ending.map(|ending| ending.winner) {
+        let column = match position.ending()?.map(|ending| ending.winner) {
             Some(Some(winner)) => {
                 if winner == side {
                     0

@@ -26,7 +26,7 @@ impl Coverage {
     }
 
     pub fn reached(&mut self, position: &Position) -> Result<(), Error> {
-        self.ends.extend(position.survey(false)?.ending.and_then(|ending| ending.rule));
+        self.ends.extend(position.ending()?.and_then(|ending| ending.rule));
         Ok(())
     }
 

@@ -123,8 +123,11 @@ impl<'a> Table<'a> {
     }
 
     fn show(&mut self) -> Done {
-        let mut json = show::json(&self.position)?;
-        json["last_move"] = json!(self.position.last_move().map(Move::text));
+        if self.out.json {
+            let mut json = show::json(&self.position)?;
+            json["last_move"] = json!(self.position.last_move().map(Move::text));
+            return self.out.text(&json.to_string());
+        }
         let rules = self.position.game().rules();
         let status = match self.position.outcome()? {
             Some(outcome) if self.prompt.is_interactive() && self.computer.contains(&false) => {
@@ -136,7 +139,7 @@ impl<'a> Table<'a> {
             }
             None => format!("{} to move.", self.position.to_move()),
         };
-        self.out.result(&json, &format!("\n{}{status}", self.position.drawn(self.out.colour)))
+        self.out.text(&format!("\n{}{status}", self.position.drawn(self.out.colour)))
     }
 
     fn play(&mut self, chosen: &Move) -> Done {

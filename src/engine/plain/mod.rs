@@ -92,6 +92,18 @@ pub struct Survey {
 }
 
 impl<B: Width> Engine<B> {
+    /// How the game has ended, if it has. One legal move is all that this needs to find.
+    pub fn ending(&self, state: &State<B>, judging: Judging) -> Result<Option<Ending>, Overrun> {
+        let meter = Meter::new();
+        let stuck = !Machine::can(self, state, &meter, None);
+        meter.check(self.rules.players[state.mover()].turn_span)?;
+        Ok(if let Status::Over(ending) = self.judge(state, stuck, judging, &meter)? {
+            Some(ending)
+        } else {
+            None
+        })
+    }
+
     /// With `explain`, it also finds why moves were refused.
     pub fn survey(
         &self,

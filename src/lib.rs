@@ -16,6 +16,9 @@
 //!
 //! The command line is behind the default feature `cli`; turn default features off to do without it.
 
+// Some of what the command line uses has no place in the public API.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod author;
 mod bits;
 #[cfg(feature = "cli")]

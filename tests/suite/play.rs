@@ -25,7 +25,7 @@ fn a_game_from_a_pipe() {
 #[test]
 fn the_computer_plays_both_hunts_to_their_ends() {
     for game in ["fox-and-hounds", "elephant-hunt"] {
-        let ran = run(&["play", game, "--computer", "all", "--nodes", "200"]);
+        let ran = run(&["play", game, "--computer", "all", "--nodes", "200", "--seed", "1"]);
         assert!(ran.out.lines().last().unwrap().starts_with("Game over."), "{}", ran.out);
     }
 }

@@ -163,6 +163,6 @@ pub struct Batch {
 
 impl Batch {
     pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        self.threads.unwrap_or_else(crate::game::cores)
     }
 }

@@ -179,12 +179,7 @@ impl<'a> Trace<'a> {
             else {
                 break;
             };
-            passed |= leg
-                .between
-                .iter()
-                .fold(CellSet::EMPTY, |all, &dir| all | rules.directions[dir].step(start))
-                & !start
-                & !landing;
+            passed |= leg.passed_over(&rules.directions, start, landing);
             let far = far || step > 2 && usize::from(leg.range) > rules.board.span();
             at = next;
             if leg.hop != Hop::None && step == 1 {

@@ -82,7 +82,7 @@ impl<B: Width> Engine<B> {
                 let paths = self.rules.kinds[piece.kind].ways[piece.owner]
                     .iter()
                     .flat_map(|way| way.gait.paths());
-                for path in paths.filter(|path| path.legs.iter().any(|leg| leg.onto.passed)) {
+                for path in paths.filter(|path| path.takes_en_passant()) {
                     walker.path(path, walker.start(), &mut |landing| {
                         if landing.victims.meets(passer) {
                             usable |= landing.body & state.layers[layer];

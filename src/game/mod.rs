@@ -199,3 +199,8 @@ pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> R
         .map_err(|error| Error::Request(format!("cannot start {threads} threads: {error}")))?
         .install(work))
 }
+
+/// The number of threads to use when none is given.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::Search;
+use crate::game::cores;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -25,7 +26,6 @@ impl Budget {
         let time = search
             .time
             .or((search.nodes.is_none() && search.depth.is_none()).then_some(DEFAULT_TIME));
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         Budget {
             started: Instant::now(),
             time,

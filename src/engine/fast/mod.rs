@@ -67,7 +67,7 @@ impl<B: Width> Fast<B> {
                 .iter()
                 .flatten()
                 .flat_map(|way| way.gait.paths())
-                .any(|path| path.legs.iter().any(|leg| leg.onto.passed))
+                .any(|path| path.takes_en_passant())
         };
         let guarded: Vec<_> = guarded
             .map(|(id, kind)| {
@@ -201,7 +201,7 @@ fn takers<B: Width>(engine: &Engine<B>, player: Player) -> Vec<B> {
     for (kind, way, path) in
         ways.flat_map(|(kind, way)| way.gait.paths().iter().map(move |path| (kind, way, path)))
     {
-        if !path.legs.iter().any(|leg| leg.onto.passed) {
+        if !path.takes_en_passant() {
             continue;
         }
         if way.chain.is_some() || !engine.has_routes(kind, path) {

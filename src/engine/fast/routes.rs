@@ -72,12 +72,7 @@ impl<B: Width> Engine<B> {
             if body.is_empty() {
                 break;
             }
-            let over = leg
-                .between
-                .iter()
-                .fold(B::EMPTY, |over, &dir| over | directions[dir].step(at.body))
-                & !at.body
-                & !body;
+            let over = leg.passed_over(directions, at.body, body);
             let route = Route {
                 anchor,
                 body,

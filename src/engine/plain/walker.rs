@@ -128,12 +128,7 @@ impl<'a, B: Width> Walker<'a, B> {
                 break;
             }
             if !leg.between.is_empty() {
-                let over = leg
-                    .between
-                    .iter()
-                    .fold(B::EMPTY, |over, &dir| over | directions[dir].step(at.body))
-                    & !at.body
-                    & !body;
+                let over = leg.passed_over(directions, at.body, body);
                 if over.meets(obstacles) != leg.jumps {
                     break;
                 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::board::{Board, Facing};
 use super::direction::{Dir, Directions};
+use crate::bits::Bits;
 use crate::diagnostic::{Fault, Problem};
 use crate::syntax::betza::{Betza, Term};
 use strides::Stride;
@@ -71,7 +72,21 @@ pub struct Onto {
     pub passed: bool,
 }
 
+impl Leg {
+    /// The squares that a piece passes over in one step, but for those of its start and landing.
+    #[inline]
+    pub fn passed_over<B: Bits>(&self, directions: &Directions, start: B, landing: B) -> B {
+        self.between.iter().fold(B::EMPTY, |over, &dir| over | directions[dir].step(start))
+            & !start
+            & !landing
+    }
+}
+
 impl Path {
+    pub fn takes_en_passant(&self) -> bool {
+        self.legs.iter().any(|leg| leg.onto.passed)
+    }
+
     pub fn captures(&self) -> bool {
         self.legs.iter().any(|leg| leg.onto.enemy || leg.onto.passed)
     }

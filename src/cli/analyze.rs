@@ -20,7 +20,7 @@ const MOST_ROWS: usize = 2000;
 const STUDY_BYTES: usize = 256 << 20;
 
 #[derive(Args)]
-#[command(after_help = "Ctrl-C stops after the games in hand, and reports what was played.
+#[command(after_help = "Ctrl-C stops, and reports the games that were finished.
 
 Examples:
   gambol analyze elephant-hunt --sweep survivors=3..6 --html report.html

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueHint};
 
+use crate::study::self_play;
 use crate::{Error, Game, Loader, Position, Search};
 
 #[derive(Args)]
@@ -145,11 +146,11 @@ pub struct Batch {
     pub games: u64,
 
     /// The turns played at random at the start of each game
-    #[arg(long, value_name = "TURNS", default_value_t = 2)]
+    #[arg(long, value_name = "TURNS", default_value_t = self_play::OPENING)]
     pub opening: usize,
 
     /// A game is left unfinished after this many turns
-    #[arg(long, value_name = "TURNS", default_value_t = 500)]
+    #[arg(long, value_name = "TURNS", default_value_t = self_play::MAX_TURNS)]
     pub max_turns: usize,
 
     /// The seed of all random choices

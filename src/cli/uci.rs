@@ -228,7 +228,8 @@ impl Session {
 
 fn answer(agent: &mut Agent, search: &Search, position: &Position) -> Result<String, Error> {
     let clock = Instant::now();
-    let mut advice = agent.advise(search, position)?;
+    let report = |advice: &Advice| drop(Output::new(false).text(&info(advice, clock.elapsed())));
+    let mut advice = agent.advise_with(search, position, Some(&report))?;
     // A game that repetition or a clock has ended may be played on, as a fresh position.
     if advice.is_none() {
         let mut fresh = position.arrangement();

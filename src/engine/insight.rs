@@ -1,7 +1,7 @@
 //! Questions that a search asks of a position or a move, answered quickly.
 
 use super::fast::Step;
-use super::plain::{Eval, Meter, Vars};
+use super::plain::Meter;
 use super::{Engine, Moves, State, Width};
 use crate::rules::core::Player;
 use crate::rules::piece::KindId;
@@ -27,8 +27,25 @@ impl<B: Width> Engine<B> {
             && self.fast().in_check(self, state, state.mover(), &Meter::with_shortcuts())
     }
 
-    pub fn attacked(&self, state: &State<B>, player: Player, squares: B) -> B {
-        Eval::new(self, state, &Vars::default(), &Meter::with_shortcuts()).attacked(player, squares)
+    /// Whether attacks are quick to find.
+    pub fn has_cover(&self) -> bool {
+        self.fast().threats_of(self, 0).is_some()
+    }
+
+    /// The squares that `player` attacks at least once, and at least twice, if nothing blocks.
+    /// There are none if they would be slow to find.
+    #[inline(always)]
+    pub fn cover(&self, state: &State<B>, player: Player) -> [B; 2] {
+        let (anchors, mut once, mut twice) =
+            (self.anchors(state, state.owned_by(player)), B::EMPTY, B::EMPTY);
+        let Some(threats) = self.fast().threats_of(self, player) else { return [once, twice] };
+        for (kind, range) in threats.ranges() {
+            for anchor in (self.of_kind(state, kind) & anchors).cells() {
+                twice |= once & range[anchor];
+                once |= range[anchor];
+            }
+        }
+        [once, twice]
     }
 
     /// Whether the other of two players attacks the square that a move ends on. If that would be
@@ -36,8 +53,7 @@ impl<B: Width> Engine<B> {
     pub fn is_defended(&self, state: &State<B>, step: Step<B>) -> bool {
         let vacated = state.occupied() & !B::single(step.from.into());
         self.fast()
-            .threats
-            .get(state.mover() ^ 1)
+            .threats_of(self, state.mover() ^ 1)
             .is_some_and(|threats| threats.attacks(self, state, step.to.into(), None, vacated))
     }
 

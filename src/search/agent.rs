@@ -1,5 +1,7 @@
 //! A computer player, which chooses its method and keeps what it learns from move to move.
 
+use std::sync::Arc;
+
 use super::alpha_beta::AlphaBeta;
 use super::budget::Budget;
 use super::evaluation::Evaluator;
@@ -17,15 +19,26 @@ const LISTING_BYTES: usize = 256 << 20;
 const OPTIMISM: f64 = 2.0;
 const MOST_LISTED: f64 = 2e7;
 const LONGEST_LINE: usize = 24;
+/// After a listing is given up, one that may be as large is tried again only once in so many turns.
+const RETRY_TURNS: usize = 8;
+const ALPHA_BETA: &str = "alpha-beta";
+
+/// Is given the best line so far, whenever a search that has run for a while gets deeper.
+pub type Interim<'a> = Option<&'a (dyn Fn(&Advice) + Sync)>;
 
 pub struct Agent(Box<dyn Think>);
 
 trait Think: Send {
-    fn advise(&mut self, search: &Search, position: &Position) -> Result<Option<Advice>, Error>;
+    fn advise(
+        &mut self,
+        search: &Search,
+        position: &Position,
+        interim: Interim,
+    ) -> Result<Option<Advice>, Error>;
 }
 
 struct Mind<B: Width> {
-    engine: std::sync::Arc<Engine<B>>,
+    engine: Arc<Engine<B>>,
     evaluator: Evaluator<B>,
     memory: Memory,
     /// Every position that play can still reach, with its exact value.
@@ -47,12 +60,26 @@ impl Agent {
         search: &Search,
         position: &Position,
     ) -> Result<Option<Advice>, Error> {
-        self.0.advise(search, position)
+        self.advise_with(search, position, None)
+    }
+
+    pub fn advise_with(
+        &mut self,
+        search: &Search,
+        position: &Position,
+        interim: Interim,
+    ) -> Result<Option<Advice>, Error> {
+        self.0.advise(search, position, interim)
     }
 }
 
 impl<B: Width> Think for Mind<B> {
-    fn advise(&mut self, search: &Search, position: &Position) -> Result<Option<Advice>, Error> {
+    fn advise(
+        &mut self,
+        search: &Search,
+        position: &Position,
+        interim: Interim,
+    ) -> Result<Option<Advice>, Error> {
         let seed = mix(mix(search.seed, position.key()), position.lineage().count() as u64);
         let (budget, moves, mut dice) =
             (Budget::new(search, seed), position.moves()?, Dice::new(seed));
@@ -71,26 +98,35 @@ impl<B: Width> Think for Mind<B> {
         if let Some(advice) = self.exactly(&budget, position, &moves)? {
             return Ok(Some(advice));
         }
+        let engine = Arc::clone(&self.engine);
+        let advice = |method, finding: &Finding<State<B>>| {
+            let mut states = finding
+                .line
+                .iter()
+                .map(|state| engine.pack(state))
+                .take(if budget.size() < 1e4 { 1 } else { LONGEST_LINE });
+            let line = follow(position, moves.clone(), |_, moves| {
+                states.next().and_then(|next| moves.into_iter().find(|legal| legal.after == next))
+            })?;
+            let line = if line.is_empty() { vec![random.clone()] } else { line };
+            Ok(Advice {
+                line,
+                score: finding.score,
+                depth: finding.depth,
+                nodes: finding.nodes,
+                method,
+                choices,
+            })
+        };
+        let report = |finding: &Finding<State<B>>| {
+            if let Some(interim) = interim {
+                advice(ALPHA_BETA, finding).iter().for_each(interim);
+            }
+        };
         let (method, finding) = self
-            .estimate(&budget, position, &moves)
+            .estimate(&budget, position, &moves, &report)
             .map_err(|overrun| position.game().overrun(overrun))?;
-        let mut states = finding
-            .line
-            .iter()
-            .map(|state| self.engine.pack(state))
-            .take(if budget.size() < 1e4 { 1 } else { LONGEST_LINE });
-        let line = follow(position, moves, |_, moves| {
-            states.next().and_then(|next| moves.into_iter().find(|legal| legal.after == next))
-        })?;
-        let line = if line.is_empty() { vec![random] } else { line };
-        Ok(Some(Advice {
-            line,
-            score: finding.score,
-            depth: finding.depth,
-            nodes: finding.nodes,
-            method,
-            choices,
-        }))
+        advice(method, &finding).map(Some)
     }
 }
 
@@ -100,6 +136,7 @@ impl<B: Width> Mind<B> {
         budget: &Budget,
         position: &Position,
         moves: &[Move],
+        report: &(dyn Fn(&Finding<State<B>>) + Sync),
     ) -> Result<(&'static str, Finding<State<B>>), Overrun> {
         let (engine, evaluator) = (&*self.engine, &self.evaluator);
         let (root, players) = (engine.unpack(position.packed()), engine.rules.players.len());
@@ -123,12 +160,13 @@ impl<B: Width> Mind<B> {
                 &root,
                 &successors,
                 thread,
+                report,
             )
         };
         let findings = budget.on_every_thread(search).into_iter().collect::<Result<Vec<_>, _>>()?;
         let nodes = findings.iter().map(|finding| finding.nodes).sum();
         let deepest = findings.into_iter().rev().max_by_key(|finding| finding.depth);
-        Ok(("alpha-beta", Finding { nodes, ..deepest.expect("the first thread always runs") }))
+        Ok((ALPHA_BETA, Finding { nodes, ..deepest.expect("the first thread always runs") }))
     }
 
     /// Perfect play, if the game is small enough to list within most of the budget.
@@ -141,12 +179,11 @@ impl<B: Width> Mind<B> {
         let (engine, root) = (&*self.engine, self.engine.unpack(position.packed()));
         if self.listing.as_ref().is_none_or(|listing| listing.value(engine, &root).is_none()) {
             let most = most_positions(engine, &root);
-            if engine.rules.players.len() > 2
-                || most > (OPTIMISM * budget.size()).min(MOST_LISTED)
-                || most >= self.too_many
-                    && !engine.rules.adds_pieces
-                    && position.lineage().count() % 8 > 1
-            {
+            let is_hopeless = most > (OPTIMISM * budget.size()).min(MOST_LISTED);
+            let may_have_shrunk = most < self.too_many
+                || engine.rules.adds_pieces
+                || position.lineage().count() % RETRY_TURNS < 2;
+            if engine.rules.players.len() > 2 || is_hopeless || !may_have_shrunk {
                 return Ok(None);
             }
             // A proof is quicker than a list, but finds no shortest way, and so is kept in reserve.

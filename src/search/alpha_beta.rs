@@ -7,13 +7,15 @@ use super::ordering::{Candidate, Ordering, pick};
 use super::{Finding, Score};
 use crate::engine::history::History;
 use crate::engine::random::Dice;
-use crate::engine::{Ending, Engine, Judging, Moves, Overrun, State, Width};
+use crate::engine::{Ending, Engine, Judging, Moves, Overrun, State, Step, Width};
 
 const WIN: i32 = 30_000;
 const PLIES: usize = 96;
 const DECIDED: i32 = WIN - 2 * PLIES as i32;
 /// What one turn of quiet play is taken to be able to change.
 const MARGIN: i32 = 110;
+/// Before this many positions, naming the moves of a line would take a noticeable share of the time.
+const WORTH_REPORTING: u64 = 100_000;
 
 enum Halt {
     Limit,
@@ -78,6 +80,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
         root: &State<B>,
         successors: &[State<B>],
         thread: usize,
+        report: &dyn Fn(&Finding<State<B>>),
     ) -> Result<Finding<State<B>>, Overrun> {
         let mut scratch: Vec<Scratch<B>> = (0..PLIES).map(|_| Default::default()).collect();
         let (mut dice, mut order) = (
@@ -107,18 +110,25 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
             if settled || thread == 0 && self.budget.has_used(0.8, self.nodes) {
                 break;
             }
+            if thread == 0 && self.nodes > WORTH_REPORTING {
+                report(&self.finding(order[0], value, reached));
+            }
         }
+        Ok(self.finding(order[0], value, reached))
+    }
+
+    fn finding(&mut self, best: &State<B>, value: i32, depth: i32) -> Finding<State<B>> {
         let score = match value {
             _ if value > DECIDED => Score::Win((WIN - value) as u32),
             _ if value < -DECIDED => Score::Loss((WIN + value) as u32),
             _ => Score::Advantage(value),
         };
-        Ok(Finding {
-            line: self.line(order[0], reached as usize),
+        Finding {
+            line: self.line(best, depth as usize),
             score,
-            depth: reached as u32,
+            depth: depth as u32,
             nodes: self.nodes,
-        })
+        }
     }
 
     /// Brings the best move to the front, even if the search is cut short.
@@ -284,8 +294,14 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
         self.ordering.rank(list, entry.map(|entry| entry.best), ply);
         let (floor, mut chosen) =
             (window.alpha, entry.map_or(usize::MAX >> 32, |entry| entry.best));
+        // Once one quiet move has lost to a runner at once, so will any other that does not block it.
+        let mut defences = !B::EMPTY;
         for place in 0..list.len() {
             let candidate = pick(list, place);
+            let is_idle = |step: Step<B>| !candidate.sharp && !defences.has(step.to.into());
+            if candidate.step.is_some_and(is_idle) {
+                continue;
+            }
             if quiescing
                 && (candidate.rash || standing + candidate.gain + 2 * MARGIN < window.alpha)
             {
@@ -331,6 +347,9 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
                 value = self.child(state, &next, depth - 1, window, ply + 1, deeper)?;
             }
             best = best.max(value);
+            if pressed && !candidate.sharp && value == ply as i32 + 2 - WIN {
+                defences = self.evaluator.last_defences(engine, state);
+            }
             if value > window.alpha {
                 (window.alpha, chosen) = (value, candidate.index);
             }

@@ -7,6 +7,8 @@ const SLOTS: usize = 1 << 14;
 const MOST_MERIT: i32 = 1 << 14;
 /// A move that gains this much at once is treated like a capture.
 const SHARP: i32 = 150;
+/// The gain of coming to within one move of a goal, where no enemy can capture.
+const BREAK_IN: i32 = 1000;
 
 #[derive(Clone, Copy)]
 pub struct Candidate<B> {
@@ -54,6 +56,8 @@ impl Ordering {
         list.clear();
         moves.each_step_onto(wanted, |index, step| {
             let (gain, taken, risked) = evaluator.exchange(engine, state, step);
+            let breaks_in = evaluator.nears_goal(mover, step) && !engine.is_defended(state, step);
+            let gain = if breaks_in { gain + BREAK_IN } else { gain };
             let sharp = taken > 0 || gain > SHARP;
             if sharp || !only_sharp {
                 let rash = sharp && risked > gain + 60 && engine.is_defended(state, step);

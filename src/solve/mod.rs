@@ -177,13 +177,12 @@ fn listed_solution<B: Width>(
     let value = listing.value(engine, &engine.unpack(start.packed())).unwrap_or(Value::ENDLESS);
     let mut solution = Solution::of(value, Some(listing.positions()), engine.rules.players.len());
     solution.best_moves = listing.best_moves(engine, start, start.timeless_moves()?);
-    let mut position = start.clone();
+    let (mut position, mut next) = (start.clone(), solution.best_moves.first().cloned());
     // A drawn line may never end, so it is followed until it repeats.
-    while let Some(best) =
-        listing.best_moves(engine, &position, position.timeless_moves()?).into_iter().next()
-    {
+    while let Some(best) = next {
         position = position.play(&best)?;
         solution.line.push(best);
+        next = listing.best_moves(engine, &position, position.timeless_moves()?).into_iter().next();
         if solution.verdict == Verdict::Draw
             && (solution.line.len() >= 100
                 || position.lineage().skip(1).any(|earlier| *earlier == position))

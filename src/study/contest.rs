@@ -80,7 +80,7 @@ pub fn play(
     going_on: &(dyn Fn(u64) -> bool + Sync),
 ) -> Result<Results, Error> {
     let results = Mutex::new(Results::default());
-    in_parallel(terms.games, terms.threads, going_on, |game| {
+    in_parallel(terms.games, terms.threads, going_on, |game, going_on| {
         let (side, seed) = (game as usize % 2, mix(terms.seed, game / 2));
         let mut chance =
             Contestant { level: Some(0), ..Contestant::default() }.seated(terms, seed)?;
@@ -90,6 +90,9 @@ pub fn play(
         ];
         let mut position = terms.start.clone();
         for turn in 0..terms.max_turns {
+            if !going_on() {
+                return Ok(());
+            }
             if position.outcome()?.is_some() {
                 break;
             }

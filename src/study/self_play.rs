@@ -11,22 +11,27 @@ use crate::game::on_threads;
 use crate::search::Agent;
 use crate::{Error, Position, Search};
 
+/// The turns played at random at the start of a game, and those after which it is given up, by default.
+pub const OPENING: usize = 2;
+pub const MAX_TURNS: usize = 500;
+
 /// Runs `job` for 0, 1, 2… up to `count`, in about that order, until `going_on` is told a number
-/// of finished jobs and says no.
+/// of finished jobs and says no. A job can ask that too.
 pub fn in_parallel(
     count: u64,
     threads: usize,
     going_on: &(dyn Fn(u64) -> bool + Sync),
-    job: impl Fn(u64) -> Result<(), Error> + Sync,
+    job: impl Fn(u64, &dyn Fn() -> bool) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let (next, done) = (AtomicU64::new(0), AtomicU64::new(0));
     let work = |_| {
-        while going_on(done.load(Ordering::Relaxed)) {
+        let going_on = || going_on(done.load(Ordering::Relaxed));
+        while going_on() {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= count {
                 break;
             }
-            job(index).inspect_err(|_| next.store(count, Ordering::Relaxed))?;
+            job(index, &going_on).inspect_err(|_| next.store(count, Ordering::Relaxed))?;
             done.fetch_add(1, Ordering::Relaxed);
         }
         Ok(())
@@ -50,12 +55,15 @@ pub fn fill(
         rows.into_iter().map(|(row, _)| Row { seeds: vec![seed], ..row }).collect::<Vec<_>>(),
     );
     let count = conditions.len() as u64;
-    in_parallel(games.saturating_mul(count), threads, going_on, |index| {
+    in_parallel(games.saturating_mul(count), threads, going_on, |index, going_on| {
         let (start, nodes, opening, max_turns) = &conditions[(index % count) as usize];
         let search = Search::new().seed(mix(seed, index / count));
         let (mut agent, mut position, mut turns, mut choices) =
             (Agent::new(start.game()), start.clone(), 0, 0);
         while turns < *max_turns {
+            if !going_on() {
+                return Ok(());
+            }
             let search = if *nodes == 0 || turns < *opening {
                 search.clone().level(0)
             } else {

@@ -50,9 +50,11 @@ fn the_hounds_win() {
 fn the_fox_with_passes() {
     let with = |passes| start("fox-and-hounds-pass", &[("passes", passes)]);
     assert_eq!(solve(&with(1)).winner(), Some("Hounds"));
-    let winning = ["d6", "f6", "b6", "e5", "e1"]
-        .map(|square| solve(&after(&with(2), square)).winner() == Some("Fox"));
-    assert_eq!(winning, [true, true, false, false, false]);
+    let two = with(2);
+    let wins = |placed: &String| solve(&after(&two, placed)).winner() == Some("Fox");
+    let places = texts(&two);
+    assert_eq!(places.len(), 28);
+    assert_eq!(places.into_iter().filter(wins).collect::<Vec<_>>(), ["F@d6", "F@f6"]);
     let from_rank_one = |passes| {
         ["a1", "c1", "e1", "g1"]
             .iter()

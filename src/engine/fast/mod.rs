@@ -23,6 +23,8 @@ pub use generate::Generator;
 pub use lean::Lean;
 pub use plan::Plan;
 
+use std::sync::OnceLock;
+
 use super::plain::{Eval, Meter, Vars};
 use super::{Engine, State, Width};
 use crate::rules::core::{Cells, Layer, Player, SELF, Test};
@@ -40,6 +42,8 @@ pub struct Fast<B> {
     alarms: Vec<Alarms<B>>,
     /// By player. Empty if the game never asks about attacks, or has some that tables cannot hold.
     pub threats: Vec<Threats<B>>,
+    /// The same for a game that never asks, once a search has.
+    unasked_threats: OnceLock<Vec<Threats<B>>>,
     /// A royal piece is in check exactly when `threats` say that it is attacked.
     checks_are_attacks: bool,
     /// The kinds that cannot always be captured, and whether that takes all their squares attacked.
@@ -52,10 +56,7 @@ pub struct Fast<B> {
 impl<B: Width> Fast<B> {
     pub fn new(engine: &Engine<B>) -> Self {
         let (rules, players) = (&engine.rules, engine.rules.players.len());
-        let threats: Option<Vec<_>> = rules
-            .asks_about_attacks
-            .then(|| (0..players).map(|player| Threats::new(engine, player)).collect())
-            .flatten();
+        let threats = rules.asks_about_attacks.then(|| Threats::of_all(engine)).flatten();
         let is_surround = |owner: Player, test: &Test| {
             *test == Test::within(Cells::Var(SELF), Cells::Attacked(owner ^ 1))
         };
@@ -98,6 +99,7 @@ impl<B: Width> Fast<B> {
                 && rules.kinds.iter().all(|kind| !kind.royal || kind.capturable.is_empty()),
             guarded,
             threats: threats.unwrap_or_default(),
+            unasked_threats: OnceLock::new(),
             takers: (0..players).map(|player| takers(engine, player)).collect(),
             taker_layers: (0..rules.kinds.len())
                 .filter(takes_en_passant)
@@ -130,6 +132,15 @@ impl<B: Width> Fast<B> {
         engine.active(state).any(|enemy| {
             enemy != player && self.threats[enemy].attacked(engine, state, royals).any()
         })
+    }
+
+    /// A player's threats, whether or not the rules ask about them.
+    #[inline(always)]
+    pub fn threats_of(&self, engine: &Engine<B>, player: Player) -> Option<&Threats<B>> {
+        if engine.rules.asks_about_attacks {
+            return self.threats.get(player);
+        }
+        self.unasked_threats.get_or_init(|| Threats::of_all(engine).unwrap_or_default()).get(player)
     }
 
     #[inline(always)]

@@ -79,8 +79,12 @@ pub fn fixed_limits<B: Width>(
 }
 
 impl<B: Width> Threats<B> {
-    /// `None` if some capture of the player's is beyond these tables.
-    pub fn new(engine: &Engine<B>, player: Player) -> Option<Self> {
+    /// By player. `None` if some capture is beyond these tables.
+    pub fn of_all(engine: &Engine<B>) -> Option<Vec<Self>> {
+        (0..engine.rules.players.len()).map(|player| Self::new(engine, player)).collect()
+    }
+
+    fn new(engine: &Engine<B>, player: Player) -> Option<Self> {
         let (rules, span) = (&engine.rules, engine.rules.board.span());
         let mut attackers: Vec<Attacker<B>> = Vec::new();
         for (kind, way) in rules
@@ -125,6 +129,11 @@ impl<B: Width> Threats<B> {
             }
         }
         Some(Threats { player, attackers, targets: (0..span).map(|_| OnceLock::new()).collect() })
+    }
+
+    /// Each kind that captures, with all that it attacks from each anchor of an empty board.
+    pub fn ranges(&self) -> impl Iterator<Item = (KindId, &[B])> {
+        self.attackers.iter().map(|attacker| (attacker.kind, &attacker.range[..]))
     }
 
     #[cold]

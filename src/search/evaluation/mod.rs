@@ -2,14 +2,17 @@
 //! stand, freedom to move, and progress towards each end rule.
 
 mod aims;
+mod quarry;
+mod race;
 mod reach;
 mod worth;
 
 use crate::engine::{Engine, Judging, Moves, State, Step, Width};
 use crate::rules::Role;
 use crate::rules::core::{Layer, Player, Slot};
-use crate::rules::piece::KindId;
 use aims::Aims;
+use quarry::Quarry;
+use race::Race;
 use worth::Worth;
 
 /// The share of the starting material, in 256ths, is how early in the game it is.
@@ -25,13 +28,15 @@ pub struct Evaluator<B> {
     hot: Vec<B>,
     /// By player: the layers and squares of the enemy pieces that would be about to win.
     threats: Vec<Vec<(Layer, B)>>,
-    /// Kinds that must be cornered to be taken, and whose loss may end the game.
-    quarry: Vec<KindId>,
+    quarry: Vec<Quarry<B>>,
+    races: Vec<Race<B>>,
     /// By square: those within two steps of it on the page.
     surroundings: Vec<B>,
     material: i32,
     /// The first player's lead in material at the start, which the game's author thought fair.
     handicap: i32,
+    /// The first player's lead in hunts and races at the start, which is taken to be fair too.
+    opening_pursuit: i32,
     /// The worth of one more legal move, in sixteenths.
     mobility: i32,
     has_captures: bool,
@@ -68,8 +73,8 @@ impl<B: Width> Evaluator<B> {
                 .filter(move |&enemy| enemy != player)
                 .flat_map(|enemy| worths[enemy].iter().enumerate());
             enemies
-                .filter(|(_, worth)| worth.threatening.any())
-                .map(|(kind, worth)| (rules.layers.kind(kind), worth.threatening))
+                .filter(|(_, worth)| worth.threatening().any())
+                .map(|(kind, worth)| (rules.layers.kind(kind), worth.threatening()))
                 .collect()
         };
         let near = |cell| {
@@ -80,10 +85,15 @@ impl<B: Width> Evaluator<B> {
                     .select(|other| (other.0 - file).abs() <= 2 && (other.1 - rank).abs() <= 2),
             )
         };
-        let is_quarry = |&kind: &KindId| {
-            !rules.kinds[kind].capturable.is_empty()
-                && rules.kinds[kind].is_big()
-                && aims.vital.iter().any(|vital| vital.0 == kind)
+        let quarry = aims.vital.iter().filter(|&&(kind, _)| {
+            !rules.kinds[kind].capturable.is_empty() && rules.kinds[kind].is_big()
+        });
+        let race = |owner: Player| {
+            let kinds = worths[owner].iter().enumerate();
+            let opposed = captures.len() == 2 && captures[owner ^ 1] && engine.has_cover();
+            kinds.filter(move |(_, worth)| opposed && worth.threatening().any()).map(
+                move |(kind, worth)| Race { kind, owner, goal: worth.goal, stages: worth.stages },
+            )
         };
         let material = |player: Player| -> i32 {
             let standing = rules
@@ -103,26 +113,45 @@ impl<B: Width> Evaluator<B> {
                 .filter_map(|(kind, count)| Some(worths.get(player)?[kind].base * count.min(100)))
                 .sum()
         };
-        Evaluator {
+        let races: Vec<_> = players().flat_map(race).collect();
+        let mut evaluator = Evaluator {
             hands: players().map(hand).collect(),
-            hot: worths
-                .iter()
-                .map(|kinds| kinds.iter().fold(B::EMPTY, |all, worth| all | worth.hot))
+            hot: players()
+                .map(|player| {
+                    let thresholds = race(player).map(|race| race.stages[0]);
+                    worths[player]
+                        .iter()
+                        .map(|worth| worth.hot)
+                        .chain(thresholds)
+                        .fold(B::EMPTY, |all, squares| all | squares)
+                })
                 .collect(),
             threats: players().map(threats).collect(),
-            quarry: (0..rules.kinds.len()).filter(is_quarry).collect(),
+            quarry: quarry.map(|&(kind, owner)| Quarry::new(engine, kind, owner)).collect(),
             surroundings: (0..rules.board.span()).map(near).collect(),
             material: (material(0) + material(1)).max(1),
             handicap: material(0) - material(1),
-            mobility: if has_captures { 40 } else { 100 },
+            mobility: if !has_captures {
+                100
+            } else if races.is_empty() {
+                40
+            } else {
+                80
+            },
             is_informed: !aims.has_patterns || has_captures,
             repetition_draws: rules
                 .ends
                 .iter()
                 .all(|end| !end.minds_repetition() || end.only_draws()),
+            opening_pursuit: 0,
             has_captures,
+            races,
             worths,
+        };
+        if rules.players.len() == 2 {
+            evaluator.opening_pursuit = evaluator.pursuit(engine, &engine.state(&rules.start));
         }
+        evaluator
     }
 
     /// A player's pieces: their worth early and late, and their bare material.
@@ -176,6 +205,8 @@ impl<B: Width> Evaluator<B> {
                     - handicap;
                 lead += self.pressure(engine, state, mover, early)
                     - self.pressure(engine, state, other, early);
+                let pursuit = self.pursuit(engine, state) - self.opening_pursuit;
+                lead += if mover == 0 { pursuit } else { -pursuit };
                 let is_compelled = engine.is_checked(state) || engine.must_capture_ever();
                 if !is_compelled
                     && engine
@@ -195,7 +226,7 @@ impl<B: Width> Evaluator<B> {
         (self.mobility as f32 * 0.7 * (moves as f32).sqrt()) as i32
     }
 
-    /// How near `player` is to cornering an enemy that matters.
+    /// How hard `player` presses on the enemy's royal piece.
     #[inline(always)]
     fn pressure(&self, engine: &Engine<B>, state: &State<B>, player: Player, early: i32) -> i32 {
         let (own, mut pressure) = (state.owned_by(player), 0);
@@ -205,14 +236,46 @@ impl<B: Width> Evaluator<B> {
                 ((around & own).count() as i32, (around & enemies).count().min(7) as i32);
             pressure += 12 * attackers - 5 * guards * early / EARLIEST;
         }
-        for &kind in &self.quarry {
-            let body = engine.of_kind(state, kind) & state.owned_by(player ^ 1);
-            let around = body.cells().fold(B::EMPTY, |all, square| all | self.surroundings[square]);
-            let attacked = engine.attacked(state, player, body).count() as i32;
-            pressure += 400 * attacked * attacked / (body.count() as i32).pow(2).max(1) / 4
-                + 8 * (around & own).count() as i32;
-        }
         pressure
+    }
+
+    /// The first player's lead in hunts and races, which turn on the squares attacked.
+    #[inline(always)]
+    fn pursuit(&self, engine: &Engine<B>, state: &State<B>) -> i32 {
+        if self.quarry.is_empty() && self.races.is_empty() {
+            return 0;
+        }
+        let covers = [engine.cover(state, 0), engine.cover(state, 1)];
+        let signed = |owner: Player, worth: i32| if owner == 0 { worth } else { -worth };
+        let mut lead = 0;
+        for quarry in &self.quarry {
+            lead +=
+                signed(quarry.owner, quarry.liberty(engine, state, covers[quarry.owner ^ 1][0]));
+        }
+        for race in &self.races {
+            lead += signed(race.owner, race.prospects(engine, state, &covers));
+        }
+        lead
+    }
+
+    /// Whether a move brings a runner to within one move of its goal.
+    #[inline(always)]
+    pub fn nears_goal(&self, player: Player, step: Step<B>) -> bool {
+        self.races.iter().any(|race| race.owner == player && race.stages[0].has(step.to.into()))
+    }
+
+    /// The squares on which a quiet move could stand in the way of a runner that is about to win.
+    pub fn last_defences(&self, engine: &Engine<B>, state: &State<B>) -> B {
+        let mut races = self
+            .races
+            .iter()
+            .filter(|race| race.owner != state.mover() && !engine.rules.has_royals());
+        let near = |race: &Race<B>| {
+            let runners =
+                engine.of_kind(state, race.kind) & state.owned_by(race.owner) & race.stages[0];
+            runners.cells().next().map(|runner| self.worths[race.owner][race.kind].landings[runner])
+        };
+        races.find_map(near).unwrap_or(!B::EMPTY)
     }
 
     /// What a move gains at once, how much of that is captured, and the worth of the piece that moves.

@@ -16,7 +16,7 @@ pub struct Reach<B> {
     /// By anchor: its moves on a board three tenths full, where a capture counts twice a move.
     pub freedom: Vec<f32>,
     /// By anchor: where it can go on an empty board, or by capturing.
-    landings: Vec<B>,
+    pub landings: Vec<B>,
     pub captures: bool,
 }
 

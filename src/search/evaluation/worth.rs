@@ -1,6 +1,7 @@
 //! What each piece is worth on each square, early and late in a game.
 
 use super::aims::Aims;
+use super::race::STAGES;
 use super::reach::{FAR, Reach};
 use crate::engine::{Engine, Width};
 use crate::rules::core::Player;
@@ -19,10 +20,21 @@ pub struct Worth<B> {
     pub base: i32,
     /// By anchor: with all the pieces on the board, and with few.
     pub squares: Vec<[i32; 2]>,
-    /// The anchors from which one move wins the game.
-    pub threatening: B,
+    /// The anchors on which it wins the game.
+    pub goal: B,
+    /// The anchors from which 1, 2… moves win the game.
+    pub stages: [B; STAGES],
+    /// By anchor: where it can go on an empty board.
+    pub landings: Vec<B>,
     /// The anchors that are worth much more than others.
     pub hot: B,
+}
+
+impl<B: Width> Worth<B> {
+    /// The anchors from which one move wins the game.
+    pub fn threatening(&self) -> B {
+        self.stages[0]
+    }
 }
 
 /// By kind.
@@ -64,11 +76,15 @@ fn worth<B: Width>(
     let mut worth = Worth {
         base,
         squares: vec![[base; 2]; board.span()],
-        threatening: B::EMPTY,
+        goal: B::EMPTY,
+        stages: [B::EMPTY; STAGES],
+        landings: reach.landings.clone(),
         hot: B::EMPTY,
     };
     let widest =
         engine.board.cells().map(|anchor| reach.range(anchor)).max().unwrap_or(0).max(1) as f32;
+    let is_runner =
+        reach.captures && aims.goals.iter().any(|goal| (goal.0, goal.1) == (kind, owner));
     let homes: Vec<_> = rules
         .start
         .pieces
@@ -92,7 +108,7 @@ fn worth<B: Width>(
                 homes.iter().map(|home| (home.1 - rank).abs()).min().unwrap_or(0).min(4) as f32;
             [-28.0 * strayed - 45.0 * across.max(0.35), 35.0 * central]
         } else if widest <= 4.0 {
-            [26.0 * across * along, 0.0]
+            [if is_runner { 58.0 } else { 26.0 } * across * along, 0.0]
         } else {
             let undeveloped = if homes.contains(&(file, rank)) && base < 400 { 12.0 } else { 0.0 };
             let keen = if base < 400 { 1.0 } else { 0.25 };
@@ -133,7 +149,10 @@ fn worth<B: Width>(
             continue;
         }
         add(&distances, &|distance| [from(&NEAR_GOAL, distance); 2]);
-        worth.threatening |= B::of(engine.board.cells().filter(|&anchor| distances[anchor] == 1));
+        worth.goal |= goal;
+        for (stage, moves) in worth.stages.iter_mut().zip(1..) {
+            *stage |= B::of(engine.board.cells().filter(|&anchor| distances[anchor] == moves));
+        }
         worth.hot |= goal;
     }
     // A piece that stands where an enemy wants to go guards that place and those before it.

@@ -14,10 +14,11 @@
 //! # Ok::<(), gambol::Error>(())
 //! ```
 //!
-//! The command line is behind the default feature `cli`; turn default features off to do without it.
+//! The command line and the browser board are behind the default features `cli` and `serve`; turn
+//! default features off to do without them.
 
 // Some of what the command line uses has no place in the public API.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
 mod author;
 mod bits;
@@ -31,6 +32,8 @@ mod engine;
 mod game;
 mod limits;
 mod notation;
+#[cfg(feature = "cli")]
+mod picture;
 mod rules;
 mod search;
 mod solve;
@@ -39,6 +42,8 @@ mod study;
 mod syntax;
 pub mod testing;
 mod text;
+#[cfg(feature = "serve")]
+mod web;
 
 pub use diagnostic::Diagnostic;
 pub use game::{Error, Game, Loader, Move, Outcome, Position, Record};

@@ -1,6 +1,10 @@
 //! The limits that docs/language.md states. Each is well above real use.
 
 pub const FILE_BYTES: usize = 1 << 20;
+/// One picture of a piece.
+pub const ART_BYTES: usize = 1 << 19;
+/// All the pictures of a game.
+pub const ALL_ART_BYTES: usize = 1 << 23;
 /// Brackets within brackets, and definitions that use definitions.
 pub const NESTING: usize = 64;
 /// Operators in a row, such as `a + b + c`, summed over the brackets around them.

@@ -16,8 +16,10 @@ const SAMPLE_GAMES: usize = 200;
 impl Game {
     /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let found =
-            faults(self).into_iter().map(|fault| Diagnostic::new(&self.rules().sources, fault));
+        let found = faults(self)
+            .into_iter()
+            .chain(self.art().1)
+            .map(|fault| Diagnostic::new(&self.rules().sources, fault));
         self.remarks().iter().cloned().chain(found).take(limits::MESSAGES).collect()
     }
 }

@@ -6,4 +6,4 @@ mod possible;
 mod sheet;
 
 pub use compare::{Comparison, compare};
-pub use sheet::{move_words, sheet};
+pub use sheet::{Entry, Section, move_words, sections, sheet};

@@ -17,66 +17,120 @@ impl Game {
     }
 }
 
+pub struct Section {
+    pub heading: String,
+    /// The piece that it is about.
+    pub kind: Option<KindId>,
+    pub entries: Vec<Entry>,
+}
+
+pub enum Entry {
+    Prose {
+        bullet: bool,
+        text: String,
+    },
+    /// Lines of the rule file, in normal form.
+    Statement(String),
+    Move {
+        written: String,
+        words: String,
+    },
+    Ending {
+        number: usize,
+        text: String,
+    },
+    Start,
+    Diagrams(KindId),
+}
+
 pub fn sheet(game: &Game, colour: bool) -> String {
-    let (rules, description) = (game.rules(), &game.rules().description);
-    let statements = |groups: &[Group]| -> Vec<String> {
-        description
-            .normal_form
-            .iter()
-            .filter(|(group, _)| groups.contains(group))
-            .map(|(_, line)| line.clone())
-            .collect()
+    let description = &game.rules().description;
+    let entry = |entry: &Entry| match entry {
+        Entry::Prose { bullet, text } => wrapped(if *bullet { "- " } else { "" }, text),
+        Entry::Statement(lines) => lines.clone(),
+        Entry::Move { written, words } => wrapped(&format!("{written}: "), words),
+        Entry::Ending { number, text } => wrapped(&format!("{number}. "), text),
+        Entry::Start => format!("\n{}", game.start().drawn(colour)),
+        Entry::Diagrams(kind) => {
+            format!("\n{}", draw::moves::diagrams(game.rules(), *kind, colour))
+        }
+    };
+    let section = |section: Section| {
+        let lines = section.entries.iter().map(entry).collect::<Vec<_>>().join("\n");
+        format!("{}\n{}", section.heading, textwrap::indent(lines.trim_end(), "  "))
     };
     let byline =
         description.author.as_ref().map(|author| format!(", by {author}")).unwrap_or_default();
-    let mut sections = vec![format!("{}{byline}", description.title)];
-    sections.extend(description.about.iter().map(|about| wrapped("", about)));
-    let mut section = |heading: &str, lines: Vec<String>| {
-        sections.extend((!lines.is_empty()).then(|| {
-            format!("{heading}\n{}", textwrap::indent(lines.join("\n").trim_end(), "  "))
-        }));
+    let mut parts = vec![format!("{}{byline}", description.title)];
+    parts.extend(description.about.iter().map(|about| wrapped("", about)));
+    parts.extend(sections(game).into_iter().map(section));
+    parts.join("\n\n") + "\n"
+}
+
+/// All of the sheet that follows its title.
+pub fn sections(game: &Game) -> Vec<Section> {
+    let (rules, description) = (game.rules(), &game.rules().description);
+    let lines = |groups: &'static [Group]| {
+        description
+            .normal_form
+            .iter()
+            .filter(move |(group, _)| groups.contains(group))
+            .map(|(_, line)| line.clone())
     };
-    section("Rules", description.prose.iter().map(|prose| wrapped("- ", prose)).collect());
-    section("Options", statements(&[Group::Option]));
-    section(
-        "Board",
-        [
-            statements(&[Group::Board, Group::Players]),
-            zones(rules),
-            vec![String::new(), game.start().drawn(colour)],
-        ]
-        .concat(),
-    );
-    section("Set-up", statements(&[Group::Setup]));
-    for (id, kind) in rules.kinds.iter().enumerate() {
-        let words = move_words(rules, id)
-            .into_iter()
-            .map(|(written, words)| wrapped(&format!("{written}: "), &words));
-        let still = kind.ways[0].is_empty().then(|| "has no moves of its own".to_owned());
-        let lines = words.chain(still).chain(kind.traits.iter().cloned());
+    let statements = |groups| lines(groups).map(Entry::Statement);
+    let prose = |bullet: bool, text: &str| Entry::Prose { bullet, text: text.into() };
+    let section = |heading: &str, entries: Vec<Entry>| Section {
+        heading: heading.into(),
+        kind: None,
+        entries,
+    };
+    let zones = zones(rules).into_iter().map(Entry::Statement);
+    let mut sections = vec![
+        section("Rules", description.prose.iter().map(|text| prose(true, text)).collect()),
+        section("Options", statements(&[Group::Option]).collect()),
         section(
-            &format!("{} ({})", kind.name, kind.symbol),
-            lines.chain([String::new(), draw::moves::diagrams(rules, id, colour)]).collect(),
-        );
+            "Board",
+            statements(&[Group::Board, Group::Players])
+                .chain(zones)
+                .chain([Entry::Start])
+                .collect(),
+        ),
+        section("Set-up", statements(&[Group::Setup]).collect()),
+    ];
+    for (id, kind) in rules.kinds.iter().enumerate() {
+        let moves = move_words(rules, id)
+            .into_iter()
+            .map(|(written, words)| Entry::Move { written, words });
+        let still = kind.ways[0].is_empty().then(|| prose(false, "has no moves of its own"));
+        let traits = kind.traits.iter().cloned().map(Entry::Statement);
+        let entries = moves.chain(still).chain(traits).chain([Entry::Diagrams(id)]).collect();
+        sections.push(Section {
+            heading: format!("{} ({})", kind.name, kind.symbol),
+            kind: Some(id),
+            entries,
+        });
     }
     let usual =
         if rules.has_hands() { "A turn is one move or one drop." } else { "A turn is one move." };
-    let unstated = statements(&[Group::Turn]).iter().all(|turn| !turn.starts_with("turn {"))
-        && statements(&[Group::Turn]).len() < rules.players.len();
+    let unstated = lines(&[Group::Turn]).all(|turn| !turn.starts_with("turn {"))
+        && lines(&[Group::Turn]).count() < rules.players.len();
     let turn = statements(&[Group::Counter, Group::Definition, Group::Turn, Group::TurnRule]);
-    section("Turn", unstated.then(|| usual.to_owned()).into_iter().chain(turn).collect());
     let last = if rules.stuck_players_pass {
         "if no player has a move, it is a draw"
     } else {
         "a player who has no move loses"
     };
-    let ends = statements(&[Group::End]).into_iter().chain([last.to_owned()]);
-    section(
-        "End: the first of these that holds decides",
-        ends.enumerate().map(|(index, end)| wrapped(&format!("{}. ", index + 1), &end)).collect(),
-    );
-    section("Credit", description.credit.iter().map(|credit| wrapped("", credit)).collect());
-    sections.join("\n\n") + "\n"
+    let ends = (1..).zip(lines(&[Group::End]).chain([last.to_owned()]));
+    sections.extend([
+        section("Turn", unstated.then(|| prose(false, usual)).into_iter().chain(turn).collect()),
+        section(
+            "End: the first of these that holds decides",
+            ends.map(|(number, text)| Entry::Ending { number, text }).collect(),
+        ),
+        section("Credit", description.credit.iter().map(|credit| prose(false, credit)).collect()),
+    ]);
+    sections.retain(|section| !section.entries.is_empty());
+    sections
 }
 
 /// Each zone by its squares, or as it is written if they are many or vary.

@@ -78,11 +78,7 @@ fn sweep(written: &str) -> Result<(String, Vec<String>), &'static str> {
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     // A file that cannot be written is better found before the games than after.
     for path in [&arguments.csv, &arguments.html].into_iter().flatten() {
-        let is_rules = path.extension().is_some_and(|ending| ending == "game")
-            || arguments.game.contains(path);
-        if is_rules || path.is_dir() || !files::folder_of(path).is_dir() {
-            return Err(files::failure(path, "a report cannot be written here").into());
-        }
+        files::require_room_for_report(path, &arguments.game)?;
     }
     let rows = if arguments.merge { merge(&arguments.game)? } else { play(arguments, out)? };
     let printed = out.result(

@@ -7,6 +7,7 @@ mod best;
 mod check;
 mod contest;
 mod diff;
+mod export;
 mod list;
 mod new;
 mod output;
@@ -15,6 +16,8 @@ mod piece;
 mod play;
 mod progress;
 mod rules;
+#[cfg(feature = "serve")]
+mod serve;
 mod show;
 mod solve;
 mod test;
@@ -36,6 +39,7 @@ use output::{Failure, Output};
 GAME is the path of a .game file, or the name of a built-in game.
 
 Start with:
+  gambol serve
   gambol play elephant-hunt"
 )]
 struct Cli {
@@ -53,6 +57,9 @@ enum Command {
     List,
     /// Play in the terminal, against the computer or another person
     Play(play::Arguments),
+    /// Play and edit games in a browser
+    #[cfg(feature = "serve")]
+    Serve(serve::Arguments),
     /// Show a position: its board, legal moves and result
     Show(show::Arguments),
     /// Print a game's rule sheet, with a diagram for each piece
@@ -96,6 +103,8 @@ pub fn main() -> ExitCode {
     let done = match cli.command {
         Command::List => list::run(&mut out),
         Command::Play(arguments) => play::run(&arguments, &mut out),
+        #[cfg(feature = "serve")]
+        Command::Serve(arguments) => serve::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Rules(arguments) => rules::run(&arguments, &mut out),

@@ -6,9 +6,10 @@ use clap::{Args, ValueHint};
 use serde_json::{Map, Value, json};
 
 use super::arguments::Settings;
+use super::export;
 use super::output::{Done, Output};
-use crate::author;
 use crate::rules::Rules;
+use crate::{author, picture};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -18,10 +19,17 @@ pub struct Arguments {
 
     #[command(flatten)]
     settings: Settings,
+
+    /// Write the sheet to this file as a web page instead; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let game = arguments.settings.load(&arguments.game)?;
+    if let Some(path) = &arguments.html {
+        return export::write(path, &picture::sheet::page(&game), (&game, &arguments.game), out);
+    }
     let (rules, description) = (game.rules(), &game.rules().description);
     let piece = |(id, kind): (usize, &crate::rules::piece::Kind)| json!({ "name": kind.name, "symbol": kind.symbol, "moves": moves_json(rules, id) });
     let json = json!({

@@ -1,22 +1,41 @@
 //! `gambol show`
 
+use std::path::PathBuf;
+
 use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::Start;
+use super::export;
 use super::output::{Done, Output};
 use crate::text::wrapped;
-use crate::{Error, Move, Position};
+use crate::{Error, Move, Position, picture};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  gambol show elephant-hunt --moves \"a3b5 g7g9\"")]
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
+
+    /// Write the board to this file as a picture instead; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+
+    /// Draw the picture from the other side
+    #[arg(long, requires = "svg")]
+    flip: bool,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
+    if let Some(path) = &arguments.svg {
+        return export::write(
+            path,
+            &picture::diagram(&position, arguments.flip),
+            (position.game(), &arguments.start.game),
+            out,
+        );
+    }
     if out.json {
         return out.text(&json(&position)?.to_string());
     }

@@ -10,7 +10,7 @@ use super::output::{Done, Failure, Output};
 use super::progress::Progress;
 use super::show::spaced;
 use crate::solve::Verdict;
-use crate::text::{counted, wrapped};
+use crate::text::wrapped;
 use crate::{Move, Solver};
 
 #[derive(Args)]
@@ -59,19 +59,13 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let solution =
         solver.run_with(&position, &mut |stage, positions| progress.report(stage, positions))?;
     drop(progress);
-    let length = solution
-        .plies()
-        .map(|plies| format!(" in {}", counted(plies as usize, "turn")))
-        .unwrap_or_default();
-    let (result, words) = match solution.verdict {
-        Verdict::Win(_) => {
-            ("win", format!("A win for {}{length}.", solution.winner().unwrap_or_default()))
-        }
-        Verdict::Loss => ("loss", format!("A loss{length}.")),
-        Verdict::Draw => ("draw", "A draw.".into()),
-        Verdict::Unknown => ("unknown", "Not solved.".into()),
+    let result = match solution.verdict {
+        Verdict::Win(_) => "win",
+        Verdict::Loss => "loss",
+        Verdict::Draw => "draw",
+        Verdict::Unknown => "unknown",
     };
-    let mut lines = vec![words];
+    let mut lines = vec![solution.headline()];
     let lists = [("Best moves: ", solution.best_moves()), ("Best line:  ", solution.line())];
     lines.extend(
         lists

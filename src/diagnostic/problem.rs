@@ -98,6 +98,8 @@ pub enum Problem {
     OverAtStart(String),
     #[error("this rule can never decide a game")]
     NeverDecides,
+    #[error("{name} cannot be drawn: {cause}")]
+    NoArt { name: String, cause: String },
     #[error("the game has no end in reach")]
     Endless,
 }
@@ -114,6 +116,7 @@ impl Problem {
                 | CannotWin(_)
                 | OverAtStart(_)
                 | NeverDecides
+                | NoArt { .. }
                 | Endless
         )
     }

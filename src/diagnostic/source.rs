@@ -51,6 +51,10 @@ impl Sources {
         self.0.len() - 1
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.0.iter()
+    }
+
     pub fn file(&self, span: Span) -> &Arc<Source> {
         &self.0[span.file as usize]
     }

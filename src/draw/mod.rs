@@ -3,20 +3,23 @@
 mod board;
 mod canvas;
 pub mod moves;
+mod tally;
+
+pub use tally::{Tally, tallies};
 
 use board::{Mark, Picture};
 
 use crate::bits::{Bits, CellSet};
 use crate::notation::fields::symbol;
+use crate::rules::Rules;
 use crate::rules::arrangement::{Arrangement, Piece};
-use crate::rules::{Role, Rules};
 
 /// The board, with the squares that the last move `left` and `reached` marked, and whatever the
 /// players hold or have scored.
 pub fn position(
     rules: &Rules,
     position: &Arrangement,
-    scores: &[i32],
+    tallies: &[Tally],
     (left, reached): (CellSet, CellSet),
     colour: bool,
 ) -> String {
@@ -32,7 +35,7 @@ pub fn position(
         .unwrap_or(1);
     picture.highlights = (left, reached);
     picture.marks = position.pieces.iter().map(|piece| mark(rules, piece)).collect();
-    picture.render(colour) + &tallies(rules, position, scores)
+    picture.render(colour) + &tally::lines(rules, tallies)
 }
 
 fn mark(rules: &Rules, piece: &Piece) -> Mark {
@@ -56,42 +59,4 @@ fn label(rules: &Rules, kind: usize, owner: usize) -> String {
         _ if numbered => format!("{upper}{}", owner + 1),
         _ => symbol(rules, kind, owner),
     }
-}
-
-fn tallies(rules: &Rules, position: &Arrangement, scores: &[i32]) -> String {
-    let entry = |slot: usize| {
-        let (counter, value) = (&rules.counters[slot], position.counters[slot]);
-        match &counter.role {
-            Role::Plain => Some(format!("{} {value}", counter.name)),
-            Role::Hand(kind) if value > 0 => {
-                Some(format!("{value} {} in hand", rules.kinds[*kind].name))
-            }
-            Role::Waiting if value > 0 => Some(format!("{value} to place")),
-            Role::Phase(names) => Some(format!("phase {}", names[value as usize])),
-            _ => None,
-        }
-    };
-    let mut lines = String::new();
-    for owner in (0..rules.players.len()).map(Some).chain([None]) {
-        let mut entries: Vec<String> = (0..rules.counters.len())
-            .filter(|&slot| rules.counters[slot].owner == owner)
-            .filter_map(entry)
-            .collect();
-        entries.sort_unstable();
-        entries.extend(
-            owner.and_then(|player| scores.get(player)).map(|score| format!("score {score}")),
-        );
-        entries.dedup();
-        entries.extend(
-            owner.filter(|player| position.retired >> player & 1 == 1).map(|_| "out".to_owned()),
-        );
-        if !entries.is_empty() {
-            lines += &format!(
-                "{}{}\n",
-                owner.map(|player| format!("{}: ", rules.owner_name(player))).unwrap_or_default(),
-                entries.join(", ")
-            );
-        }
-    }
-    lines
 }

@@ -15,7 +15,7 @@ const STEPS: usize = 200_000;
 
 /// What a square is to a move. Where it is several things, the first is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Role {
+pub enum Role {
     Either,
     Move,
     Capture,
@@ -33,6 +33,55 @@ const LEGEND: [(Role, &str, &str); 6] = [
     (Role::Blocks, "#", "a piece here blocks it"),
 ];
 
+impl Role {
+    pub fn meaning(self) -> &'static str {
+        LEGEND[self as usize].2
+    }
+}
+
+/// One sort of move of the first player's piece.
+pub struct Diagram {
+    pub caption: &'static str,
+    pub anchor: Cell,
+    body: CellSet,
+    /// No square has two roles.
+    pub marks: Vec<(Role, CellSet)>,
+    pub shown: CellSet,
+}
+
+impl Diagram {
+    /// Whether some of the moves reach past what is shown.
+    pub fn goes_on(&self) -> bool {
+        self.marks.iter().any(|(_, squares)| !squares.within(self.shown))
+    }
+
+    fn text(&self, rules: &Rules, kind: &Kind, colour: bool) -> String {
+        let (mut picture, mut legend) = (Picture::new(&rules.board), String::new());
+        picture.marks.push(Mark {
+            squares: self.body,
+            label: kind.symbol.clone(),
+            player: Some(0),
+        });
+        for &(role, squares) in &self.marks {
+            let sign = LEGEND[role as usize].1;
+            legend += &format!("{sign} {}\n", role.meaning());
+            picture.marks.extend(squares.cells().map(|cell| Mark {
+                squares: CellSet::single(cell),
+                label: sign.into(),
+                player: None,
+            }));
+        }
+        (picture.shown, picture.coordinates, picture.roomy, picture.widest_label) =
+            (self.shown, false, kind.is_big(), kind.symbol.chars().count());
+        let caption =
+            if self.caption.is_empty() { String::new() } else { format!("{}\n", self.caption) };
+        caption
+            + &picture.render(colour)
+            + &legend
+            + if self.goes_on() { "and so on\n" } else { "" }
+    }
+}
+
 /// Moves that need something of the position are drawn apart from those that do not.
 fn caption(path: &Path, chain: bool) -> &'static str {
     let any = |wanted: fn(&Leg) -> bool| path.legs.iter().any(wanted);
@@ -48,8 +97,13 @@ fn caption(path: &Path, chain: bool) -> &'static str {
     }
 }
 
-/// The first player's piece, with a diagram for each sort of move that it has.
+/// All of a kind's diagrams, as text.
 pub fn diagrams(rules: &Rules, kind: KindId, colour: bool) -> String {
+    let text = |diagram: &Diagram| diagram.text(rules, &rules.kinds[kind], colour);
+    of_kind(rules, kind).iter().map(text).collect::<Vec<_>>().join("\n")
+}
+
+pub fn of_kind(rules: &Rules, kind: KindId) -> Vec<Diagram> {
     let mut sorts: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
     for way in &rules.kinds[kind].ways[0] {
         way.gait.paths().iter().for_each(|path| {
@@ -59,14 +113,13 @@ pub fn diagrams(rules: &Rules, kind: KindId, colour: bool) -> String {
     if sorts.is_empty() && rules.kinds[kind].is_big() {
         sorts.insert("", Vec::new());
     }
-    let drawn = sorts.into_iter().filter_map(|(caption, paths)| {
-        let diagram = diagram(rules, &rules.kinds[kind], &paths, colour)?;
-        Some(if caption.is_empty() { diagram } else { format!("{caption}\n{diagram}") })
-    });
-    drawn.collect::<Vec<_>>().join("\n")
+    sorts
+        .into_iter()
+        .filter_map(|(caption, paths)| diagram(rules, &rules.kinds[kind], &paths, caption))
+        .collect()
 }
 
-fn diagram(rules: &Rules, kind: &Kind, paths: &[&Path], colour: bool) -> Option<String> {
+fn diagram(rules: &Rules, kind: &Kind, paths: &[&Path], caption: &'static str) -> Option<Diagram> {
     let board = &rules.board;
     let (last_file, last_rank) =
         kind.forms[0].iter().fold((0, 0), |most, step| (most.0.max(step.0), most.1.max(step.1)));
@@ -83,17 +136,10 @@ fn diagram(rules: &Rules, kind: &Kind, paths: &[&Path], colour: bool) -> Option<
     let trace =
         traces.reduce(|best, other| if other.followed > best.followed { other } else { best })?;
 
-    let mut picture = Picture::new(board);
-    let (mut marked, mut legend) = (trace.body, Vec::new());
-    picture.marks.push(Mark { squares: trace.body, label: kind.symbol.clone(), player: Some(0) });
-    for (role, sign, meaning) in LEGEND {
+    let (mut marked, mut marks) = (trace.body, Vec::new());
+    for (role, ..) in LEGEND {
         let squares = trace.squares(role) & !marked;
-        legend.extend(squares.any().then(|| format!("{sign} {meaning}")));
-        picture.marks.extend(squares.cells().map(|cell| Mark {
-            squares: CellSet::single(cell),
-            label: sign.into(),
-            player: None,
-        }));
+        marks.extend(squares.any().then_some((role, squares)));
         marked |= squares;
     }
     let distance = |cell: Cell| {
@@ -111,20 +157,15 @@ fn diagram(rules: &Rules, kind: &Kind, paths: &[&Path], colour: bool) -> Option<
         .chain(trace.ridden.any().then_some(RIDER_SQUARES))
         .max()
         .unwrap_or(0);
-    picture.shown = CellSet::of(board.cells.cells().filter(|&cell| distance(cell) <= radius));
-    legend.extend((!marked.within(picture.shown)).then(|| "and so on".into()));
-    (picture.coordinates, picture.roomy, picture.widest_label) =
-        (false, kind.is_big(), kind.symbol.chars().count());
-    Some(
-        picture.render(colour)
-            + &legend.iter().map(|entry| format!("{entry}\n")).collect::<String>(),
-    )
+    let shown = CellSet::of(board.cells.cells().filter(|&cell| distance(cell) <= radius));
+    Some(Diagram { caption, anchor: trace.anchor, body: trace.body, marks, shown })
 }
 
 /// The squares that some paths use from one place.
 struct Trace<'a> {
     rules: &'a Rules,
     kind: &'a Kind,
+    anchor: Cell,
     body: CellSet,
     by_role: [CellSet; 6],
     /// Squares that only the third or a later step of an unlimited rider comes to.
@@ -140,6 +181,7 @@ impl<'a> Trace<'a> {
         let mut trace = Trace {
             rules,
             kind,
+            anchor,
             body,
             by_role: [none; 6],
             ridden: none,

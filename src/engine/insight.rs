@@ -1,7 +1,7 @@
 //! Questions that a search asks of a position or a move, answered quickly.
 
 use super::fast::Step;
-use super::plain::Meter;
+use super::plain::{Eval, Meter, Vars};
 use super::{Engine, Moves, State, Width};
 use crate::rules::core::Player;
 use crate::rules::piece::KindId;
@@ -25,6 +25,20 @@ impl<B: Width> Engine<B> {
     pub fn is_checked(&self, state: &State<B>) -> bool {
         !self.royal_layers.is_empty()
             && self.fast().in_check(self, state, state.mover(), &Meter::with_shortcuts())
+    }
+
+    pub fn checked_squares(&self, state: &State<B>) -> B {
+        if self.is_checked(state) { self.royals(state, state.mover()) } else { B::EMPTY }
+    }
+
+    /// The squares of big pieces that their enemies attack.
+    pub fn attacked_big_squares(&self, state: &State<B>) -> B {
+        let (vars, meter) = (Vars::default(), Meter::new());
+        let (eval, big) = (Eval::new(self, state, &vars, &meter), self.big_squares(state));
+        let hunters = self.active(state).map(|player| (player, big & self.enemies(state, player)));
+        hunters
+            .filter(|(_, prey)| prey.any())
+            .fold(B::EMPTY, |all, (player, prey)| all | eval.attacked(player, prey))
     }
 
     /// Whether attacks are quick to find.

@@ -29,8 +29,12 @@ pub enum Setting {
 }
 
 impl Setting {
-    pub fn new(value: &str) -> Self {
-        value.parse().map_or_else(|_| Setting::Text(value.into()), Setting::Number)
+    /// The options of a game that were set from outside.
+    pub fn all_of(game: &Game) -> BTreeMap<String, Setting> {
+        let setting = |value: &str| {
+            value.parse().map_or_else(|_| Setting::Text(value.into()), Setting::Number)
+        };
+        game.settings().map(|(name, value)| (name.clone(), setting(value))).collect()
     }
 
     pub fn apply(settings: &BTreeMap<String, Setting>, loader: Loader) -> Loader {

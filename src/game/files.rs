@@ -32,6 +32,18 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
 }
 
 pub fn read_up_to(path: &Path, limit: usize) -> Result<String, Error> {
+    decoded(path, &read_bytes(path, limit)?)
+}
+
+/// Unlike the others, this never waits on a pipe or a device.
+pub fn read_ordinary(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+    if !path.metadata().map_err(|error| io_failure(path, &error))?.is_file() {
+        return Err(failure(path, "this is not an ordinary file"));
+    }
+    read_bytes(path, limit)
+}
+
+fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
@@ -42,8 +54,41 @@ pub fn read_up_to(path: &Path, limit: usize) -> Result<String, Error> {
             Problem::Limit { what: "the size of this file in bytes", limit },
         ));
     }
-    text::decode(&bytes)
+    Ok(bytes)
+}
+
+pub fn decoded(path: &Path, bytes: &[u8]) -> Result<String, Error> {
+    text::decode(bytes)
         .map_err(|problem| failure(path, format!("{problem}; save it as plain text in UTF-8")))
+}
+
+/// By its name, and by that of any file that it is a link to.
+pub fn is_rule_file(path: &Path) -> bool {
+    let is_named =
+        |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("game"));
+    is_named(path) && path.canonicalize().map_or(true, |target| is_named(&target))
+}
+
+/// Fails if `path` leads out of `folder`, by links or otherwise, whether or not anything is there.
+pub fn confine(path: &Path, folder: &Path) -> Result<(), Error> {
+    let folder = folder.canonicalize().map_err(|error| io_failure(folder, &error))?;
+    let whole = std::path::absolute(path).map_err(|error| io_failure(path, &error))?;
+    let nearest = whole.ancestors().find(|part| part.symlink_metadata().is_ok());
+    match nearest.and_then(|part| part.canonicalize().ok()) {
+        Some(real) if real.starts_with(&folder) => Ok(()),
+        _ => Err(failure(path, "this is outside the folder that may be used")),
+    }
+}
+
+/// Fails if a report cannot be written here, or would replace a rule file or one of `inputs`.
+pub fn require_room_for_report(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let is_input =
+        inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
+    if is_input || is_rule_file(&target) || path.is_dir() || !folder_of(path).is_dir() {
+        return Err(failure(path, "a report cannot be written here"));
+    }
+    Ok(())
 }
 
 /// The folder that holds `path`.

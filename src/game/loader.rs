@@ -16,6 +16,19 @@ pub enum Origin {
     Text,
 }
 
+impl Origin {
+    pub fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = self { Some(path) } else { None }
+    }
+}
+
+impl Game {
+    /// Where [`load`](Self::load) would find a game, whether or not its rules have errors.
+    pub(crate) fn locate(game: &Path) -> Result<Origin, Error> {
+        find(Path::new(""), game, false, None).map(|(_, origin)| origin)
+    }
+}
+
 /// Loads a game with some of its options changed.
 ///
 /// ```
@@ -26,6 +39,8 @@ pub enum Origin {
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     settings: Vec<(String, String)>,
+    /// If there is one, only rule files in this folder are read.
+    within: Option<PathBuf>,
 }
 
 impl Loader {
@@ -50,6 +65,15 @@ impl Loader {
 
     /// Loads rules from text. `name` is the file that messages name, and `extends` looks beside it.
     pub fn parse(&self, name: &str, rules: &str) -> Result<Game, Error> {
+        self.parse_as(name, rules, Origin::Text)
+    }
+
+    pub(crate) fn confined_to(self, folder: &Path) -> Self {
+        Loader { within: Some(folder.into()), ..self }
+    }
+
+    /// Loads text that stands in for the rules at `origin`.
+    pub(crate) fn parse_as(&self, name: &str, rules: &str, origin: Origin) -> Result<Game, Error> {
         if rules.len() > limits::FILE_BYTES {
             return Err(files::failure(
                 Path::new(name),
@@ -65,12 +89,12 @@ impl Loader {
                 identity: identity(Path::new(name)),
                 text: text::tidy(rules),
             },
-            Origin::Text,
+            origin,
         )
     }
 
     pub(crate) fn load_from(&self, folder: &Path, game: &Path) -> Result<Game, Error> {
-        let (file, origin) = find(folder, game, None)?;
+        let (file, origin) = find(folder, game, false, self.within.as_deref())?;
         self.build(file, origin)
     }
 
@@ -89,7 +113,8 @@ impl Loader {
                 None => find(
                     Path::new(&from.name).parent().unwrap_or(Path::new("")),
                     Path::new(&name.replace('\\', "/")),
-                    Some(&from.identity),
+                    true,
+                    self.within.as_deref(),
                 ),
             };
             found.map(|(file, _)| file).map_err(|error| error.to_string())
@@ -129,14 +154,27 @@ fn find_builtin(name: &str) -> Option<(File, Origin)> {
     ))
 }
 
-/// `extended_by` is the identity of the file that asks, if one does.
-fn find(folder: &Path, game: &Path, extended_by: Option<&str>) -> Result<(File, Origin), Error> {
+fn find(
+    folder: &Path,
+    game: &Path,
+    is_base: bool,
+    within: Option<&Path>,
+) -> Result<(File, Origin), Error> {
     let path = folder.join(game);
     let mut with_ending = path.clone().into_os_string();
     with_ending.push(".game");
+    within.iter().try_for_each(|within| {
+        [&path, Path::new(&with_ending)].iter().try_for_each(|path| files::confine(path, within))
+    })?;
     // A rule file must not be able to make the reader wait on a pipe or a device.
     let readable = |path: &Path| {
-        if extended_by.is_some() { path.is_file() } else { path.exists() && !path.is_dir() }
+        if within.is_some() {
+            path.is_file() && files::is_rule_file(path)
+        } else if is_base {
+            path.is_file()
+        } else {
+            path.exists() && !path.is_dir()
+        }
     };
     let builtin = game.to_str().and_then(find_builtin);
     let path = match builtin {
@@ -144,7 +182,14 @@ fn find(folder: &Path, game: &Path, extended_by: Option<&str>) -> Result<(File, 
         Some(found) => return Ok(found),
         None if readable(Path::new(&with_ending)) => with_ending.into(),
         None if path.exists() => {
-            return Err(files::failure(&path, "this is not a rule file but a folder or a device"));
+            return Err(files::failure(
+                &path,
+                if path.is_file() {
+                    "this is not a .game file"
+                } else {
+                    "this is not a rule file but a folder or a device"
+                },
+            ));
         }
         None => return Err(unknown(folder, game)),
     };

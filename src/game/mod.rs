@@ -1,6 +1,7 @@
 //! The library's face: games, positions and moves, whatever width the engine runs at.
 
-mod builtin;
+pub mod art;
+pub mod builtin;
 pub mod document;
 mod error;
 pub mod files;
@@ -16,7 +17,7 @@ mod record;
 
 pub use error::Error;
 pub use input::{Reading, examples};
-pub use loader::Loader;
+pub use loader::{Loader, Origin};
 pub use moves::Move;
 pub use outcome::Outcome;
 pub use position::Position;
@@ -32,7 +33,6 @@ use crate::notation::position_reader;
 use crate::rules::Rules;
 use crate::rules::arrangement::Arrangement;
 use crate::{limits, text};
-use loader::Origin;
 
 /// A game's rules, checked and ready to play. Cloning it is cheap, and threads can share it.
 ///
@@ -167,7 +167,19 @@ impl Game {
 
     /// The rule file, unless the game is built in or was given as text.
     pub(crate) fn path(&self) -> Option<&Path> {
-        if let Origin::File(path) = &self.0.origin { Some(path) } else { None }
+        self.0.origin.path()
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        &self.0.origin
+    }
+
+    /// The name and value of each option that was set from outside.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = &(String, String)> {
+        let is_set = |option: &str| {
+            self.0.settings.iter().any(|(name, _)| text::fold(name.trim()) == text::fold(option))
+        };
+        self.rules().description.options.iter().filter(move |(option, _)| is_set(option))
     }
 
     pub(crate) fn engine(&self) -> &AnyEngine {

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::{Error, Game, Move, Outcome};
+use crate::bits::{Bits, CellSet};
 use crate::draw;
 use crate::engine::plain::Survey;
 use crate::engine::{Ending, Judging, Packed, with_engine};
@@ -128,12 +129,29 @@ impl Position {
     pub(crate) fn drawn(&self, colour: bool) -> String {
         let rules = self.game().rules();
         let moved = self.last_move().map(|last| last.squares(rules)).unwrap_or_default();
-        let scores = with_engine!(self.game().engine(), engine => engine.scores(&engine.unpack(self.packed())));
-        draw::position(rules, &self.arrangement(), &scores, moved, colour)
+        draw::position(rules, &self.arrangement(), &self.tallies(), moved, colour)
     }
 
-    pub(crate) fn in_check(&self) -> bool {
-        with_engine!(self.game().engine(), engine => engine.is_checked(&engine.unpack(self.packed())))
+    pub(crate) fn tallies(&self) -> Vec<draw::Tally> {
+        let scores = with_engine!(self.game().engine(), engine => engine.scores(&engine.unpack(self.packed())));
+        draw::tallies(self.game().rules(), &self.arrangement(), &scores)
+    }
+
+    /// The royal pieces of the player to move, if that player is in check.
+    pub(crate) fn checked_squares(&self) -> CellSet {
+        with_engine!(self.game().engine(), engine => engine.checked_squares(&engine.unpack(self.packed())).widen())
+    }
+
+    pub(crate) fn attacked_big_squares(&self) -> CellSet {
+        with_engine!(self.game().engine(), engine => engine.attacked_big_squares(&engine.unpack(self.packed())).widen())
+    }
+
+    /// The text of the position that play began from, unless that is the game's start.
+    pub(crate) fn unusual_start(&self) -> Option<String> {
+        self.lineage()
+            .last()
+            .map(Position::to_string)
+            .filter(|first| *first != self.game().start().to_string())
     }
 
     pub(crate) fn last_move(&self) -> Option<&Move> {

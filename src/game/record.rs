@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::document::{Document, Setting};
 use super::loader::Origin;
-use super::{Error, Game, Loader, Position, files};
+use super::{Error, Loader, Position, files};
 
 const FORMAT: u32 = 1;
 
@@ -88,29 +88,30 @@ impl Record {
                 ));
             }
         };
-        let first = self.position.lineage().last().map(Position::to_string);
         let stored = Stored {
             format: FORMAT,
             game: plain(name),
             fingerprint: plain(game.fingerprint()),
             computer: self.computer.clone().map(|names| names.into_iter().map(plain).collect()),
-            start: first.filter(|first| *first != game.start().to_string()).map(plain),
+            start: self.position.unusual_start().map(plain),
             moves: self.position.history().iter().map(|played| plain(played.to_string())).collect(),
-            options: game
-                .rules()
-                .description
-                .options
-                .iter()
-                .filter(|(name, _)| game.is_set(name))
-                .map(|(name, value)| (name.clone(), Setting::new(value)))
-                .collect(),
+            options: Setting::all_of(game),
         };
         toml::to_string_pretty(&stored).map_err(|error| Error::Request(error.to_string()))
     }
 
     /// `rules` stands in for the game that the file names, which may have been moved.
     pub(crate) fn load_with(path: &Path, rules: Option<&Path>) -> Result<Record, Error> {
-        let document = Document::read(path)?;
+        Self::read(&Document::read(path)?, Loader::new(), files::folder_of(path), rules)
+    }
+
+    /// `folder` is the one that the rule file's path starts from.
+    pub(crate) fn read(
+        document: &Document,
+        loader: Loader,
+        folder: &Path,
+        rules: Option<&Path>,
+    ) -> Result<Record, Error> {
         let format = document.parse::<Versioned>()?.format;
         if *format.get_ref() != FORMAT {
             let message = format!(
@@ -124,13 +125,11 @@ impl Record {
             ));
         }
         let stored: Stored = document.parse()?;
-        let loader = Setting::apply(&stored.options, Loader::new());
+        let loader = Setting::apply(&stored.options, loader);
         let name = stored.game.get_ref();
         let game = match rules {
             Some(rules) => loader.load(rules),
-            None if name.contains(['.', '/']) => {
-                loader.load_from(files::folder_of(path), Path::new(name))
-            }
+            None if name.contains(['.', '/']) => loader.load_from(folder, Path::new(name)),
             None => loader.load_builtin(name),
         };
         let game = game.map_err(|error| match error {
@@ -160,14 +159,5 @@ impl Record {
                 .collect()
         });
         Ok(Record { position, computer: computer.transpose()? })
-    }
-}
-
-impl Game {
-    fn is_set(&self, option: &str) -> bool {
-        self.0
-            .settings
-            .iter()
-            .any(|(name, _)| crate::text::fold(name.trim()) == crate::text::fold(option))
     }
 }

@@ -202,6 +202,9 @@ fn identity(statement: &Statement) -> Option<String> {
         Kind::Piece(_) => return named("piece"),
         Kind::End(_) => return named("end rule"),
         Kind::Prose(..) => return named("rule text"),
+        Kind::Look { aspect, subject, .. } => {
+            return Some(format!("the {} of {}", aspect.word(), subject.text));
+        }
         Kind::Setup(owner, _) => return Some(format!("the set-up of {}", owner.text)),
         Kind::Turn(Some(player), _) => return Some(format!("the turn of {}", player.text)),
         Kind::DropRule(_) | Kind::Line(_) | Kind::Lines(..) => return None,

@@ -7,6 +7,7 @@ pub mod declarations;
 pub mod direction;
 pub mod gait;
 mod headings;
+pub mod looks;
 mod lower;
 pub mod normal;
 pub mod piece;
@@ -28,6 +29,7 @@ use piece::{Kind, KindId};
 pub struct Rules {
     pub sources: Sources,
     pub description: Description,
+    pub looks: looks::Looks,
     pub board: Board,
     pub directions: Directions,
     pub players: Vec<Seat>,
@@ -140,6 +142,11 @@ impl Rules {
         self.players.get(owner).map_or("neutral", |seat| &seat.name)
     }
 
+    pub fn zone_name(&self, zone: &Zone) -> String {
+        let of = zone.owner.map(|owner| format!(" of {}", self.owner_name(owner)));
+        format!("{}{}", zone.name, of.unwrap_or_default())
+    }
+
     /// The counter that holds the place in `turn order`, and that order.
     pub fn turn_order(&self) -> Option<(Slot, &[Player])> {
         self.counters.iter().enumerate().find_map(|(slot, counter)| match &counter.role {
@@ -168,6 +175,11 @@ impl Rules {
     pub fn castles(&self, kind: KindId) -> bool {
         !self.kinds[kind].partners.is_empty()
             || self.kinds.iter().any(|other| other.partners.contains(&kind))
+    }
+
+    /// Whether a kind is big, and cannot always be captured, so that players watch each of its squares.
+    pub fn is_hunted(&self, kind: KindId) -> bool {
+        self.kinds[kind].is_big() && !self.kinds[kind].capturable.is_empty()
     }
 
     pub fn has_royals(&self) -> bool {

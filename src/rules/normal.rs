@@ -27,6 +27,7 @@ impl Group {
             | Kind::About(_)
             | Kind::Credit(_)
             | Kind::Prose(..)
+            | Kind::Look { .. }
             | Kind::Extends(_)
             | Kind::DropRule(_) => return None,
             Kind::Option(..) => Group::Option,

@@ -213,6 +213,20 @@ impl Solution {
         }
     }
 
+    /// The result and its length, as a sentence.
+    pub(crate) fn headline(&self) -> String {
+        let length = self
+            .plies
+            .map(|plies| format!(" in {}", crate::text::counted(plies as usize, "turn")))
+            .unwrap_or_default();
+        match self.verdict {
+            Verdict::Win(_) => format!("A win for {}{length}.", self.winner().unwrap_or_default()),
+            Verdict::Loss => format!("A loss{length}."),
+            Verdict::Draw => "A draw.".into(),
+            Verdict::Unknown => "Not solved.".into(),
+        }
+    }
+
     /// Whether the result is proved. If not, [`notes`](Self::notes) says what is.
     pub fn is_solved(&self) -> bool {
         self.verdict != Verdict::Unknown

@@ -27,6 +27,7 @@ pub enum StatementKind {
     About(String),
     Credit(String),
     Prose(Option<Name>, String),
+    Look { aspect: Aspect, subject: Name, values: Vec<Name> },
     Extends(String),
     DropRule(Name),
     Option(Name, Expr),
@@ -48,6 +49,24 @@ pub enum StatementKind {
     Captives { to_captor: bool },
     StuckPass,
     End(EndRule),
+}
+
+/// What a statement that only affects pictures sets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aspect {
+    Art,
+    Glyph,
+    Colour,
+}
+
+impl Aspect {
+    pub fn word(self) -> &'static str {
+        match self {
+            Aspect::Art => "art",
+            Aspect::Glyph => "glyph",
+            Aspect::Colour => "colour",
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,11 @@
 //! Builds the statements at the top of a file.
 
 use super::ast::{
-    Board, Body, Definition, Dimensions, EndRule, Entry, Outcome, Seat, Setup, Statement,
-    StatementKind,
+    Aspect, Board, Body, Definition, Dimensions, EndRule, Entry, Name, Outcome, Seat, Setup,
+    Statement, StatementKind,
 };
 use super::expression::compass;
-use super::tree::{Node, Read, Reader, Rule};
+use super::tree::{Node, Read, Reader, Rule, unquote};
 
 impl Reader<'_> {
     pub fn statement(&mut self, node: &Node) -> Read<Statement> {
@@ -17,6 +17,7 @@ impl Reader<'_> {
             Rule::about => Kind::About(self.string_in(node)),
             Rule::credit => Kind::Credit(self.string_in(node)),
             Rule::prose => Kind::Prose(label, self.string_in(node)),
+            Rule::look => self.look(node),
             Rule::extends => Kind::Extends(self.string_in(node)),
             Rule::drop_rule => Kind::DropRule(self.name(node.last())),
             Rule::option => Kind::Option(self.name_in(node), self.expression(node.last())?),
@@ -81,6 +82,21 @@ impl Reader<'_> {
             }),
         };
         Ok(Statement { kind, span: node.span })
+    }
+
+    fn look(&self, node: &Node) -> StatementKind {
+        let aspect = match node.children[0].rule {
+            Rule::k_art => Aspect::Art,
+            Rule::k_glyph => Aspect::Glyph,
+            _ => Aspect::Colour,
+        };
+        let value = |value: &Node| match value.rule {
+            Rule::string => Some(Name { text: unquote(self.text(value)), ..self.name(value) }),
+            Rule::name => Some(self.name(value)),
+            _ => None,
+        };
+        let values = node.children[2..].iter().filter_map(value).collect();
+        StatementKind::Look { aspect, subject: self.name(&node.children[1]), values }
     }
 
     fn board(&mut self, node: &Node) -> Read<Board> {

@@ -2,9 +2,12 @@
 
 mod coverage;
 mod discovery;
+mod draft;
 mod report;
 mod scenario;
 mod suite;
+
+pub(crate) use draft::scenario_text;
 
 pub(crate) use discovery::discover;
 pub(crate) use suite::{Snapshot, Tested, test};

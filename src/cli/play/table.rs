@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::prompt::Prompt;
+use crate::bits::Bits;
 use crate::cli::output::{Done, Failure, Output};
 use crate::cli::show;
 use crate::game::{Reading, examples, files};
@@ -128,13 +129,12 @@ impl<'a> Table<'a> {
             json["last_move"] = json!(self.position.last_move().map(Move::text));
             return self.out.text(&json.to_string());
         }
-        let rules = self.position.game().rules();
         let status = match self.position.outcome()? {
             Some(outcome) if self.prompt.is_interactive() && self.computer.contains(&false) => {
                 format!("Game over. {outcome}.\nYou can `undo`, `save` or `quit`.")
             }
             Some(outcome) => format!("Game over. {outcome}."),
-            None if rules.has_royals() && self.position.in_check() => {
+            None if self.position.checked_squares().any() => {
                 format!("{} to move, in check.", self.position.to_move())
             }
             None => format!("{} to move.", self.position.to_move()),

@@ -7,6 +7,7 @@ mod end;
 mod expression;
 mod functions;
 mod kinds;
+mod looks;
 mod movement;
 mod names;
 mod players;
@@ -152,6 +153,7 @@ impl<'a> Lowerer<'a> {
         self.piece_rules();
         self.turns();
         self.ends();
+        self.looks();
         self.describe(fallback_title);
         if self.faults.iter().all(|fault| fault.problem().is_warning()) {
             self.warn_of_unused();

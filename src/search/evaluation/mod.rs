@@ -85,9 +85,7 @@ impl<B: Width> Evaluator<B> {
                     .select(|other| (other.0 - file).abs() <= 2 && (other.1 - rank).abs() <= 2),
             )
         };
-        let quarry = aims.vital.iter().filter(|&&(kind, _)| {
-            !rules.kinds[kind].capturable.is_empty() && rules.kinds[kind].is_big()
-        });
+        let quarry = aims.vital.iter().filter(|&&(kind, _)| rules.is_hunted(kind));
         let race = |owner: Player| {
             let kinds = worths[owner].iter().enumerate();
             let opposed = captures.len() == 2 && captures[owner ^ 1] && engine.has_cover();

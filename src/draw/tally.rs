@@ -1,0 +1,71 @@
+//! What is beside the board: hands, counters and scores.
+
+use crate::rules::arrangement::Arrangement;
+use crate::rules::core::Player;
+use crate::rules::piece::KindId;
+use crate::rules::{Role, Rules};
+
+/// One player's part, or that of the counters that belong to nobody.
+pub struct Tally {
+    pub owner: Option<Player>,
+    /// The pieces in hand, and the next of those that wait to be placed before play.
+    pub held: Vec<(KindId, i32)>,
+    /// The same in words.
+    held_words: Vec<String>,
+    /// The rest.
+    pub notes: Vec<String>,
+}
+
+impl Tally {
+    pub fn is_empty(&self) -> bool {
+        self.held.is_empty() && self.notes.is_empty()
+    }
+}
+
+pub fn tallies(rules: &Rules, position: &Arrangement, scores: &[i32]) -> Vec<Tally> {
+    let tally = |owner: Option<Player>| {
+        let (mut held, mut held_words, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let counters = rules.counters.iter().zip(&position.counters);
+        for (counter, &value) in counters.filter(|(counter, _)| counter.owner == owner) {
+            match &counter.role {
+                Role::Plain => notes.push(format!("{} {value}", counter.name)),
+                Role::Phase(names) => notes.push(format!("phase {}", names[value as usize])),
+                Role::Hand(kind) if value > 0 => {
+                    held.push((*kind, value));
+                    held_words.push(format!("{value} {} in hand", rules.kinds[*kind].name));
+                }
+                Role::Waiting if value > 0 => {
+                    let placements = &rules.placements[owner.unwrap_or_default()];
+                    let waiting = &placements[placements.len() - value as usize..];
+                    let alike = waiting.iter().filter(|other| other.kind == waiting[0].kind);
+                    held.push((waiting[0].kind, alike.count() as i32));
+                    held_words.push(format!("{value} to place"));
+                }
+                _ => {}
+            }
+        }
+        held_words.sort_unstable();
+        notes.sort_unstable();
+        notes.extend(
+            owner.and_then(|player| scores.get(player)).map(|score| format!("score {score}")),
+        );
+        notes.dedup();
+        notes.extend(
+            owner.filter(|player| position.retired >> player & 1 == 1).map(|_| "out".to_owned()),
+        );
+        Tally { owner, held, held_words, notes }
+    };
+    (0..rules.players.len()).map(Some).chain([None]).map(tally).collect()
+}
+
+pub fn lines(rules: &Rules, tallies: &[Tally]) -> String {
+    let line = |tally: &Tally| {
+        let name = tally.owner.map(|player| format!("{}: ", rules.owner_name(player)));
+        format!(
+            "{}{}\n",
+            name.unwrap_or_default(),
+            [&tally.held_words[..], &tally.notes].concat().join(", ")
+        )
+    };
+    tallies.iter().filter(|tally| !tally.is_empty()).map(line).collect()
+}

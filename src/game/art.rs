@@ -1,0 +1,102 @@
+//! Finds the pictures of a game's pieces.
+
+use std::path::Path;
+
+use super::{Error, Game, files};
+use crate::diagnostic::{Fault, Problem, Span};
+use crate::{limits, text};
+
+/// Each picture's name and SVG. `build.rs` lists them.
+const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/art.rs"));
+
+#[derive(Hash)]
+pub enum Art {
+    /// SVG shapes in a box of 100, which take their owner's colour. One that `faces` points its owner's way.
+    BuiltIn {
+        name: &'static str,
+        shapes: &'static str,
+        faces: bool,
+    },
+    Image {
+        media_type: &'static str,
+        bytes: Vec<u8>,
+    },
+}
+
+impl Art {
+    pub fn is_disc(&self) -> bool {
+        matches!(self, Art::BuiltIn { name: "disc", .. })
+    }
+}
+
+impl Game {
+    /// By kind: one picture for all players, one for each, or none; and a warning for each that
+    /// cannot be had. A piece that names no art or glyph gets the built-in picture of its name.
+    pub(crate) fn art(&self) -> (Vec<Vec<Art>>, Vec<Fault>) {
+        let (rules, mut faults, mut room) = (self.rules(), Vec::new(), limits::ALL_ART_BYTES);
+        let mut of_kind = |(kind, named): (usize, &Vec<(String, Span)>)| {
+            if named.is_empty() && rules.looks.glyphs[kind].is_empty() {
+                return built_in(&rules.kinds[kind].name).into_iter().collect();
+            }
+            let found = named.iter().map(|(name, span)| self.picture(name, *span, &mut room));
+            found.collect::<Result<_, _>>().map_err(|fault| faults.push(fault)).unwrap_or_default()
+        };
+        (rules.looks.art.iter().enumerate().map(&mut of_kind).collect(), faults)
+    }
+
+    /// `room` is the bytes that the game's pictures may still take.
+    fn picture(&self, name: &str, span: Span, room: &mut usize) -> Result<Art, Fault> {
+        let fault = |cause: String| {
+            Problem::NoArt { name: format!("`{}`", text::excerpt(name)), cause }.at(span)
+        };
+        if !name.contains(['.', '/', '\\']) {
+            let names = || BUILT_IN.iter().map(|&(name, _)| name);
+            return built_in(name).ok_or_else(|| {
+                let all = || {
+                    format!(
+                        "name a file, such as \"piece.svg\", or {}",
+                        text::listed(names(), "or")
+                    )
+                };
+                fault("no built-in picture has that name".into())
+                    .hint(text::did_you_mean(name, names()).unwrap_or_else(all))
+            });
+        }
+        let folder = files::folder_of(Path::new(&self.rules().sources.file(span).name));
+        let path = folder.join(name.replace('\\', "/"));
+        // A rule file from a stranger must not be able to put any file at all into an export.
+        let read = files::confine(&path, folder)
+            .and_then(|()| files::read_ordinary(&path, limits::ART_BYTES));
+        let bytes = read.map_err(|error| {
+            let cause =
+                if let Error::File { cause, .. } = error { cause } else { error.to_string() };
+            fault(cause).hint("art lies in the rule file's folder, or in one below it")
+        })?;
+        *room = room.checked_sub(bytes.len()).ok_or_else(|| {
+            fault(format!("the game's pictures are past {} bytes in all", limits::ALL_ART_BYTES))
+        })?;
+        let media_type = media_type(&path, &bytes)
+            .ok_or_else(|| fault("it is not an SVG, PNG, JPEG, GIF or WebP picture".into()))?;
+        Ok(Art::Image { media_type, bytes })
+    }
+}
+
+fn built_in(name: &str) -> Option<Art> {
+    let (name, svg) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    let (root, shapes) = svg.trim_end().strip_suffix("</svg>")?.split_once('>')?;
+    Some(Art::BuiltIn { name, shapes: shapes.trim(), faces: root.contains("data-faces") })
+}
+
+fn media_type(path: &Path, bytes: &[u8]) -> Option<&'static str> {
+    let is_svg = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
+    Some(match bytes {
+        [0x89, b'P', b'N', b'G', ..] => "image/png",
+        [0xFF, 0xD8, 0xFF, ..] => "image/jpeg",
+        [b'G', b'I', b'F', b'8', ..] => "image/gif",
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => "image/webp",
+        _ if is_svg && text::decode(bytes).is_ok_and(|text| text.contains("<svg")) => {
+            "image/svg+xml"
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,60 @@
+//! A position as an SVG file that needs nothing else.
+
+use maud::{Markup, html};
+
+use super::layout::CELL;
+use super::palette::{INK, PAPER};
+use super::{FONT, Figure, Painter, plain, view_box};
+use crate::Position;
+use crate::draw::Tally;
+
+/// The size of a cell in pixels, unless the picture is scaled.
+const PIXELS: f64 = 52.0;
+
+pub fn diagram(position: &Position, flipped: bool) -> String {
+    let painter = Painter::new(position.game(), flipped, "g");
+    painter.position(position, painter.definitions()).into_string() + "\n"
+}
+
+impl Painter<'_> {
+    /// The board, and below it a line for each player who holds or has scored anything.
+    pub(super) fn position(&self, position: &Position, definitions: Markup) -> Markup {
+        let ([left, top, width, height], arrangement) = (self.bounds(), position.arrangement());
+        let tallies: Vec<Tally> =
+            position.tallies().into_iter().filter(|tally| !tally.is_empty()).collect();
+        let line = (width / 11.0).round();
+        let whole = height + 1.1 * line * tallies.len() as f64;
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox=(view_box([left, top, width, whole.round()]))
+                width=((width * PIXELS / CELL).round()) height=((whole * PIXELS / CELL).round()) role="img" {
+                title { (plain(position.game().title())) ": " (plain(&position.to_string())) }
+                (definitions)
+                (self.ground())
+                (self.under_pieces(position))
+                (self.pieces(&arrangement.pieces))
+                (self.over_pieces(position))
+                @for (index, tally) in (0..).zip(&tallies) {
+                    svg x=(left) y=((top + height + line * (0.1 + 1.1 * f64::from(index))).round()) width=(width) height=(line) { (self.tally(tally, width, line)) }
+                }
+            }
+        }
+    }
+
+    fn tally(&self, tally: &Tally, width: f64, height: f64) -> Markup {
+        let owner = tally.owner.map(|owner| self.rules.owner_name(owner).to_owned());
+        let words =
+            plain(&owner.into_iter().chain(tally.notes.clone()).collect::<Vec<_>>().join(" · "));
+        let pitch = (1.25 * height).min(0.75 * width / tally.held.len().max(1) as f64);
+        html! {
+            rect width=(width) height=(height) rx=(height / 5.0) fill=(self.board_colour().mixed(PAPER, 0.7)) {}
+            g font-family=(FONT) font-size=((0.42 * height).round()) fill=(INK) {
+                text x=(0.3 * height) y=(height / 2.0) dy=".35em" { (words) }
+                @for (place, &(kind, count)) in (1..).zip(tally.held.iter().rev()) {
+                    @let (figure, x) = (Figure::new(kind, tally.owner.unwrap_or_default()), (width - pitch * f64::from(place) - 0.2 * height).round());
+                    svg x=(x) width=((0.7 * pitch).round()) height=(height) viewBox=(view_box(self.figure_bounds(figure))) { use href=(self.link(&figure.name())) {} }
+                    text x=((x + 0.68 * pitch).round()) y=(0.8 * height) font-size=((0.34 * height).round()) { (count) }
+                }
+            }
+        }
+    }
+}

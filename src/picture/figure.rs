@@ -1,0 +1,208 @@
+//! How a piece looks. A figure is drawn round its anchor, and a big one covers all of its squares.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{Markup, PreEscaped, html};
+
+use super::layout::{CELL, Point, extent, through};
+use super::palette::{INK, PAPER};
+use super::{FONT, Painter, plain};
+use crate::game::art::Art;
+use crate::rules::arrangement::Piece;
+use crate::rules::core::Player;
+use crate::rules::looks::Colour;
+use crate::rules::piece::{Form, KindId};
+
+/// All that tells one piece's picture from another's.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Figure {
+    pub kind: KindId,
+    pub owner: Player,
+    pub form: usize,
+}
+
+impl Figure {
+    pub fn new(kind: KindId, owner: Player) -> Self {
+        Figure { kind, owner, form: 0 }
+    }
+
+    pub fn of(piece: &Piece) -> Self {
+        Figure { kind: piece.kind, owner: piece.owner, form: piece.form }
+    }
+
+    pub fn name(self) -> String {
+        format!("{}-{}-{}", self.kind, self.owner, self.form)
+    }
+}
+
+impl Painter<'_> {
+    pub fn figures(&self) -> impl Iterator<Item = Figure> {
+        let owners = self.rules.players.len() + usize::from(self.rules.has_neutral_pieces);
+        (0..owners).flat_map(move |owner| {
+            self.rules.kinds.iter().enumerate().flat_map(move |(kind, about)| {
+                (0..about.forms.len()).map(move |form| Figure { kind, owner, form })
+            })
+        })
+    }
+
+    /// The box round a figure.
+    pub fn figure_bounds(&self, figure: Figure) -> [f64; 4] {
+        let [left, top, width, height] =
+            extent(self.form(figure).iter().map(|&step| self.layout.at(step)));
+        [left - CELL / 2.0, top - CELL / 2.0, width + CELL, height + CELL]
+    }
+
+    pub(super) fn figure_definitions(&self) -> Markup {
+        html! {
+            @for (kind, pictures) in self.art.iter().enumerate() {
+                @for (index, art) in pictures.iter().enumerate() {
+                    g id=(self.id(&format!("art-{kind}-{index}"))) transform="translate(-50 -50)" {
+                        @match art {
+                            Art::BuiltIn { shapes, .. } => (PreEscaped(shapes)),
+                            Art::Image { media_type, bytes } => {
+                                image href={ "data:" (media_type) ";base64," (BASE64_STANDARD.encode(bytes)) } width="100" height="100" {}
+                            }
+                        }
+                    }
+                }
+            }
+            @for figure in self.figures() {
+                @let name = format!("whole-{}", figure.name());
+                g id=(self.id(&name)) { (self.figure(figure)) }
+                g id=(self.id(&figure.name())) {
+                    @for (x, y) in self.copies(figure) { use href=(self.link(&name)) x=(x) y=(y) {} }
+                }
+            }
+        }
+    }
+
+    /// A big piece that hangs over an edge that wraps is seen again on the other side.
+    fn copies(&self, figure: Figure) -> Vec<Point> {
+        let (board, is_big) = (&self.rules.board, self.rules.kinds[figure.kind].is_big());
+        let shifts =
+            |wraps: bool, size: i32| if wraps && is_big { vec![0, -size, size] } else { vec![0] };
+        let (across, along) =
+            (shifts(board.wraps_files, board.width), shifts(board.wraps_ranks, board.height));
+        across
+            .iter()
+            .flat_map(|&files| along.iter().map(move |&ranks| self.layout.at((files, ranks))))
+            .collect()
+    }
+
+    fn form(&self, figure: Figure) -> &Form {
+        &self.rules.kinds[figure.kind].forms[figure.form]
+    }
+
+    fn figure(&self, figure: Figure) -> Markup {
+        let (kind, colour) = (&self.rules.kinds[figure.kind], self.colour(figure.owner));
+        let pictures = &self.art[figure.kind];
+        let index = figure.owner.min(pictures.len().saturating_sub(1));
+        let letter = (pictures.is_empty() && self.rules.kinds.len() > 1).then_some(&kind.symbol);
+        // A big piece's body is its disc.
+        let art = pictures.get(index).filter(|art| !(kind.is_big() && art.is_disc()));
+        let glyphs = &self.rules.looks.glyphs[figure.kind];
+        let glyph = glyphs.get(figure.owner).or(glyphs.last()).or(letter);
+        // One image for all players would not show whose it is.
+        let is_shared_image = matches!(pictures[..], [Art::Image { .. }]);
+        let needs_disc = !kind.is_big() && (art.is_none() || is_shared_image);
+        let has_colour = matches!(art, Some(Art::BuiltIn { .. }));
+        let ((x, y), size) = self.centrepiece(figure);
+        let turn = if matches!(art, Some(Art::BuiltIn { faces: true, .. })) {
+            self.heading(figure.owner)
+        } else {
+            0.0
+        };
+        html! {
+            @if kind.is_big() { (self.body(figure, if has_colour { colour.mixed(PAPER, 0.55) } else { colour })) }
+            g transform=(format!("translate({x} {y}) scale({size:.2}) rotate({turn})")) fill=(colour) color=(colour.contrast())
+                stroke=(INK) stroke-width=(if size > 1.0 { 1.8 } else { 2.6 }) stroke-linejoin="round" stroke-linecap="round" {
+                @if needs_disc {
+                    circle r="41" {}
+                    circle r="34" fill="none" stroke="currentColor" stroke-opacity=".22" stroke-width="2" {}
+                }
+                @if art.is_some() {
+                    use href=(self.link(&format!("art-{}-{index}", figure.kind))) transform=[(needs_disc).then_some("scale(.66)")] {}
+                }
+                @if let Some(glyph) = glyph {
+                    text dy=".36em" text-anchor="middle" font-family=(FONT) font-weight="600" font-size=(glyph_size(glyph))
+                        fill="currentColor" stroke="none" { (plain(glyph)) }
+                }
+            }
+        }
+    }
+
+    /// The degrees by which a picture that points up is turned, to point the way that its owner faces.
+    fn heading(&self, owner: Player) -> f64 {
+        let facing = self.rules.players.get(owner).and_then(|seat| seat.facing);
+        let (across, up) = facing.map_or((0, 1), |facing| facing.0);
+        f64::from(across).atan2(f64::from(up)).to_degrees()
+            + if self.layout.flipped { 180.0 } else { 0.0 }
+    }
+
+    /// One rounded shape over all of a big piece's cells.
+    fn body(&self, figure: Figure, colour: Colour) -> Markup {
+        let (form, is_hex) = (self.form(figure), self.rules.board.hex);
+        let blocks: &[&[(i32, i32)]] = match is_hex {
+            true => &[&[(0, 0)], &[(0, 0), (1, 0)], &[(0, 0), (0, 1)], &[(0, 0), (-1, 1)]],
+            false => &[
+                &[(0, 0)],
+                &[(0, 0), (1, 0)],
+                &[(0, 0), (0, 1)],
+                &[(0, 0), (1, 0), (0, 1), (1, 1)],
+            ],
+        };
+        let mut path = String::new();
+        for (&(file, rank), block) in
+            form.iter().flat_map(|step| blocks.iter().map(move |block| (step, block)))
+        {
+            let steps = block.iter().map(|(right, up)| (file + right, rank + up));
+            if steps.clone().all(|step| form.contains(&step)) {
+                let centres = steps.map(|step| self.layout.at(step));
+                let [left, top, width, height] = extent(centres.clone());
+                path += &match is_hex {
+                    true => through(centres) + "z",
+                    false => format!(
+                        "M{} {}h{}v{}H{}z",
+                        left - 32.0,
+                        top - 32.0,
+                        width + 64.0,
+                        height + 64.0,
+                        left - 32.0
+                    ),
+                };
+            }
+        }
+        let rim = if is_hex { 84 } else { 24 };
+        html! {
+            g stroke-linejoin="round" stroke-linecap="round" {
+                path d=(path) fill=(INK) stroke=(INK) stroke-width=(rim + 5) {}
+                path d=(path) fill=(colour) stroke=(colour) stroke-width=(rim) {}
+            }
+        }
+    }
+
+    /// The centre and the side, in cells, of the largest square that fits in the middle of a figure.
+    fn centrepiece(&self, figure: Figure) -> (Point, f64) {
+        let (form, is_hex) = (self.form(figure), self.rules.board.hex);
+        let [left, top, width, height] = extent(form.iter().map(|&step| self.layout.at(step)));
+        let middle = (left + width / 2.0, top + height / 2.0);
+        let inset = if form.len() > 1 || is_hex { 0.1 } else { 0.0 };
+        let (files, ranks) = (width / CELL + 1.0, height / CELL + 1.0);
+        if !is_hex && (files * ranks) as usize == form.len() {
+            return (middle, files.min(ranks) - inset);
+        }
+        let distance = |(x, y): &Point| (x - middle.0).hypot(y - middle.1);
+        let centres = form.iter().map(|&step| self.layout.at(step));
+        (
+            centres.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default(),
+            1.0 - inset,
+        )
+    }
+}
+
+fn glyph_size(glyph: &str) -> usize {
+    match unicode_width::UnicodeWidthStr::width(glyph) {
+        0 | 1 => 46,
+        2 if !glyph.is_ascii() => 48,
+        width => 74 / width,
+    }
+}

@@ -1,0 +1,181 @@
+//! The empty board: its frame, cells or lines, zones and coordinates.
+
+use maud::{Markup, html};
+
+use super::layout::{Point, through};
+use super::palette::{INK, PAPER};
+use super::{FONT, Painter, plain};
+use crate::bits::{Bits, CellSet};
+use crate::rules::Zone;
+use crate::rules::board::is_dark;
+use crate::rules::looks::{Colour, Ground};
+use crate::syntax::ast::{Coord, file_name};
+
+const SHARED_ZONE: Colour = Colour([0xd9, 0x9a, 0x12]);
+
+impl Painter<'_> {
+    /// The box round the board and its frame.
+    pub fn bounds(&self) -> [f64; 4] {
+        let board = &self.rules.board;
+        self.layout.bounds(board.cells, if board.hex { 62.0 } else { 20.0 + self.label_size() })
+    }
+
+    fn label_size(&self) -> f64 {
+        f64::from(self.rules.board.width.max(self.rules.board.height) + 5) * 1.5 + 2.0
+    }
+
+    /// Squares are chequered if pieces move on them, unless the file says otherwise.
+    fn style(&self) -> Ground {
+        let (board, kinds) = (&self.rules.board, &self.rules.kinds);
+        let has_moves = kinds.iter().any(|kind| !kind.ways[0].is_empty());
+        match self.rules.looks.ground {
+            _ if board.has_lines() => Ground::Points,
+            Some(style) => style,
+            None if has_moves && !board.hex => Ground::Chequered,
+            None => Ground::Plain,
+        }
+    }
+
+    pub fn ground(&self) -> Markup {
+        let (board, [left, top, width, height]) = (&self.rules.board, self.bounds());
+        let is_open = self.style() == Ground::Points && !board.hex;
+        let frame = if is_open { self.shades()[1] } else { self.board_colour().mixed(INK, 0.62) };
+        html! {
+            @if board.hex {
+                path d=(self.cells(board.cells)) fill=(frame) stroke=(frame) stroke-width="120" stroke-linejoin="round" {}
+            } @else {
+                rect x=(left) y=(top) width=(width) height=(height) rx=(self.label_size()) fill=(frame) {}
+            }
+            (self.surface(board.cells))
+            @for zone in &self.rules.zones { (self.zone(zone)) }
+            path d=(self.wrapping_edges()) fill="none" stroke=(frame.contrast()) stroke-width="7" stroke-dasharray="14 11" {}
+            g fill=(frame.mixed(frame.contrast(), 0.75)) font-family=(FONT) font-size=(self.label_size()) text-anchor="middle" aria-hidden="true" {
+                @for (label, (x, y)) in self.coordinates() { text x=(x) y=(y) dy=".35em" { (label) } }
+            }
+        }
+    }
+
+    /// From the darkest cell to the lightest.
+    fn shades(&self) -> [Colour; 3] {
+        [0.0, 0.38, 0.7].map(|share| self.board_colour().mixed(PAPER, share))
+    }
+
+    /// These cells, or the points and lines among them.
+    pub(super) fn surface(&self, shown: CellSet) -> Markup {
+        let (board, shades) = (&self.rules.board, self.shades());
+        let ruling = self.board_colour().mixed(INK, 0.6);
+        let [left, top, width, height] = self.layout.bounds(shown, 0.0);
+        let tinted = |wanted: &dyn Fn(Coord) -> bool| self.cells(shown & board.select(wanted));
+        // The light squares of a draughts board are seen, though nothing stands on them.
+        let is_half = !board.hex && board.cells == board.select(is_dark) && board.cells.count() > 1;
+        html! {
+            @match self.style() {
+                Ground::Points => {
+                    path d=(self.cells(shown)) fill=(shades[1]) stroke=(shades[1]) {}
+                    path d=(self.links(shown)) fill="none" stroke=(ruling) stroke-width="3.5" stroke-linecap="round" {}
+                    @for (x, y) in shown.cells().map(|cell| self.layout.centre(cell)) {
+                        circle cx=(x) cy=(y) r=(if board.has_lines() { 9 } else { 4 }) fill=(ruling) {}
+                    }
+                }
+                Ground::Plain => {
+                    @let fill = self.rules.looks.board_colour.unwrap_or(shades[2]);
+                    path d=(self.cells(shown)) fill=(fill) stroke=(ruling) stroke-width="2.5" stroke-linejoin="round" {}
+                }
+                Ground::Chequered if board.hex => {
+                    @for (third, shade) in (0..).zip(shades) {
+                        path d=(tinted(&|(file, rank)| (file + 2 * rank) % 3 == third)) fill=(shade) {}
+                    }
+                }
+                Ground::Chequered => {
+                    @if is_half {
+                        rect x=(left) y=(top) width=(width) height=(height) fill=(shades[2]) {}
+                    } @else {
+                        path d=(self.cells(shown)) fill=(shades[2]) {}
+                    }
+                    path d=(tinted(&is_dark)) fill=(shades[0]) {}
+                }
+            }
+        }
+    }
+
+    fn links(&self, shown: CellSet) -> String {
+        let board = &self.rules.board;
+        let onward = &self.layout.neighbours()[..self.layout.neighbours().len() / 2];
+        let beside = |cell| {
+            onward
+                .iter()
+                .filter_map(move |&step| Some((cell, board.offset(cell, step, (false, false))?)))
+        };
+        let links = if board.has_lines() {
+            board.links()
+        } else {
+            shown.cells().flat_map(beside).collect()
+        };
+        let drawn = links.into_iter().filter(|&(from, to)| shown.has(from) && shown.has(to));
+        drawn.map(|(from, to)| through([from, to].map(|cell| self.layout.centre(cell)))).collect()
+    }
+
+    /// A zone is tinted, unless it is so large that its border says more.
+    fn zone(&self, zone: &Zone) -> Markup {
+        let board = &self.rules.board;
+        let colour = zone.owner.map_or(SHARED_ZONE, |owner| self.colour(owner));
+        let is_large = 3 * zone.squares.count() >= board.cells.count();
+        let border = self.sides(zone.squares, |(file, rank), (right, up)| {
+            board.at((file + right, rank + up)).map_or(!is_large, |other| !zone.squares.has(other))
+        });
+        html! {
+            g {
+                title { (plain(&self.rules.zone_name(zone))) }
+                @if !is_large { path d=(self.cells(zone.squares)) fill=(colour) fill-opacity=".3" {} }
+                path d=(border) fill="none" stroke=(colour.mixed(INK, 0.2)) stroke-opacity=".8" stroke-width=(if is_large { 5 } else { 3 }) stroke-linecap="round" {}
+            }
+        }
+    }
+
+    fn wrapping_edges(&self) -> String {
+        let board = &self.rules.board;
+        self.sides(board.cells, |(file, rank), (right, up)| {
+            board.wraps_files && !(0..board.width).contains(&(file + right))
+                || board.wraps_ranks && !(0..board.height).contains(&(rank + up))
+        })
+    }
+
+    /// The sides of `cells` that are `wanted`, which is given a cell's place and the step across the side.
+    fn sides(&self, cells: CellSet, wanted: impl Fn(Coord, Coord) -> bool) -> String {
+        let mut path = String::new();
+        for coord in cells.cells().map(|cell| self.rules.board.coord(cell)) {
+            let steps = self.layout.neighbours().iter().filter(|&&step| wanted(coord, step));
+            path.extend(steps.map(|&step| through(self.layout.side(self.layout.at(coord), step))));
+        }
+        path
+    }
+
+    /// Each file's letter and each rank's number, beyond the end of its line of cells.
+    fn coordinates(&self) -> Vec<(String, Point)> {
+        let (board, layout) = (&self.rules.board, &self.layout);
+        let coords: Vec<Coord> = board.cells.cells().map(|cell| board.coord(cell)).collect();
+        let [left, top, _, height] = self.bounds();
+        let inset = (20.0 + self.label_size()) / 2.0;
+        let beyond = |end: Coord, step: Coord| {
+            let (end, step) = (layout.at(end), layout.at(step));
+            ((end.0 + 0.8 * step.0).round(), (end.1 + 0.8 * step.1).round())
+        };
+        let files = (0..board.width).filter_map(|file| {
+            let lowest = *coords.iter().find(|coord| coord.0 == file)?;
+            let at = if board.hex {
+                beyond(lowest, (0, -1))
+            } else {
+                (layout.at(lowest).0, top + height - inset)
+            };
+            Some((file_name(file).to_string(), at))
+        });
+        // On hexes the letters come down the left side, so the numbers go on the right.
+        let ranks = (0..board.height).filter_map(|rank| {
+            let last = *coords.iter().rfind(|coord| coord.1 == rank)?;
+            let at =
+                if board.hex { beyond(last, (1, 0)) } else { (left + inset, layout.at(last).1) };
+            Some(((rank + 1).to_string(), at))
+        });
+        files.chain(ranks).collect()
+    }
+}

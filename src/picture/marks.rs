@@ -1,0 +1,41 @@
+//! What is marked on a position: the last move, check, and the attacked squares of big pieces.
+
+use maud::{Markup, html};
+
+use super::Painter;
+use crate::Position;
+use crate::bits::{Bits, CellSet};
+
+pub const DANGER: &str = "#d6281e";
+
+impl Painter<'_> {
+    pub fn under_pieces(&self, position: &Position) -> Markup {
+        let (left, reached) =
+            position.last_move().map(|last| last.squares(self.rules)).unwrap_or_default();
+        html! {
+            g.last-move fill="#f5d327" {
+                path d=(self.cells(left & !reached)) fill-opacity=".38" {}
+                path d=(self.cells(reached)) fill-opacity=".6" {}
+            }
+            path.check d=(self.cells(position.checked_squares())) fill=(DANGER) fill-opacity=".6" {}
+        }
+    }
+
+    pub fn over_pieces(&self, position: &Position) -> Markup {
+        self.attacks(position.attacked_big_squares())
+    }
+
+    /// A target on each of these squares.
+    pub fn attacks(&self, squares: CellSet) -> Markup {
+        html! {
+            @for cell in squares.cells() {
+                @let (x, y) = self.layout.centre(cell);
+                g.attacked data-square=(self.rules.board.name(cell)) transform=(format!("translate({x} {y})")) {
+                    rect x="-43" y="-43" width="86" height="86" rx=(if self.rules.board.hex { 43 } else { 11 }) fill=(DANGER) fill-opacity=".3" stroke=(DANGER) stroke-width="4" {}
+                    circle r="14" fill=(DANGER) stroke="#fff" stroke-width="2.5" {}
+                    path d="M-5-5L5 5M5-5L-5 5" stroke="#fff" stroke-width="4" stroke-linecap="round" {}
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Boards as SVG and rule sheets as HTML, for the browser board and for publishing.
+//!
+//! All of it is written with `maud`, which escapes whatever comes from a rule file. An author's art
+//! is only ever an `<image>`, in which a browser runs no script and loads nothing.
+
+mod diagram;
+mod figure;
+mod ground;
+mod layout;
+mod marks;
+mod palette;
+pub mod sheet;
+
+pub use diagram::diagram;
+pub use figure::Figure;
+pub use layout::Layout;
+
+use maud::{Markup, html};
+
+use crate::Game;
+use crate::bits::{Bits, CellSet};
+use crate::game::art::Art;
+use crate::rules::Rules;
+use crate::rules::arrangement::Piece;
+
+/// Draws one game from one side.
+pub struct Painter<'a> {
+    rules: &'a Rules,
+    pub layout: Layout<'a>,
+    /// By kind: one picture for all players, one for each, or none.
+    art: Vec<Vec<Art>>,
+    /// Starts every id, so that two painters can share a page.
+    prefix: &'static str,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(game: &'a Game, flipped: bool, prefix: &'static str) -> Self {
+        let rules = game.rules();
+        Painter { rules, layout: Layout::new(&rules.board, flipped), art: game.art().0, prefix }
+    }
+
+    /// What the other drawings refer to: a cell, and each figure.
+    pub fn definitions(&self) -> Markup {
+        let [left, top, width, height] = self.layout.bounds(self.rules.board.cells, 0.0);
+        html! {
+            defs {
+                path id=(self.id("cell")) d=(self.layout.cell((0.0, 0.0))) {}
+                clipPath id=(self.id("edges")) { rect x=(left) y=(top) width=(width) height=(height) {} }
+                (self.figure_definitions())
+            }
+        }
+    }
+
+    /// Cuts off the part of a big piece that has wrapped round to the other side.
+    pub fn clip(&self) -> Option<String> {
+        (self.rules.board.wraps() != (false, false)).then(|| format!("url(#{})", self.id("edges")))
+    }
+
+    fn id(&self, name: &str) -> String {
+        format!("{}-{name}", self.prefix)
+    }
+
+    fn link(&self, name: &str) -> String {
+        format!("#{}", self.id(name))
+    }
+
+    fn pieces(&self, pieces: &[Piece]) -> Markup {
+        html! {
+            g clip-path=[self.clip()] {
+                @for piece in pieces {
+                    @let (x, y) = self.layout.centre(piece.anchor);
+                    use href=(self.link(&Figure::of(piece).name())) x=(x) y=(y) {}
+                }
+            }
+        }
+    }
+
+    /// The outlines of these cells, as one path.
+    fn cells(&self, cells: CellSet) -> String {
+        cells.cells().map(|cell| self.layout.cell(self.layout.centre(cell))).collect()
+    }
+}
+
+const FONT: &str = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+
+/// A rule file's text, without the characters that XML forbids.
+fn plain(text: &str) -> String {
+    crate::text::printable(text).replace(['\u{FFFE}', '\u{FFFF}'], "\u{FFFD}")
+}
+
+fn view_box(bounds: [f64; 4]) -> String {
+    bounds.map(|length| length.to_string()).join(" ")
+}

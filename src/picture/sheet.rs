@@ -1,0 +1,121 @@
+//! The rule sheet as HTML.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::layout::CELL;
+use super::marks::DANGER;
+use super::palette::INK;
+use super::{Figure, Painter, plain, view_box};
+use crate::Game;
+use crate::author::{Entry, Section, sections};
+use crate::bits::Bits;
+use crate::draw::moves::{self, Diagram, Role};
+use crate::rules::arrangement::Piece;
+use crate::rules::piece::KindId;
+
+pub const STYLE: &str = include_str!("sheet.css");
+/// The size in pixels of a cell in a diagram of moves.
+const PIXELS: f64 = 30.0;
+
+/// A page that needs nothing else, and has no script.
+pub fn page(game: &Game) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="color-scheme" content="light dark";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+                title { (plain(game.title())) }
+                style { (PreEscaped(STYLE)) }
+            }
+            body.published { (article(game)) }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+pub fn article(game: &Game) -> Markup {
+    let (painter, description) = (Painter::new(game, false, "sheet"), &game.rules().description);
+    html! {
+        article.sheet {
+            svg.definitions aria-hidden="true" { (painter.definitions()) }
+            h1 { (plain(&description.title)) }
+            @if let Some(author) = &description.author { p.byline { "by " (plain(author)) } }
+            @if let Some(about) = &description.about { p.about { (plain(about)) } }
+            @for section in sections(game) { (painter.section(game, &section)) }
+        }
+    }
+}
+
+impl Painter<'_> {
+    fn section(&self, game: &Game, section: &Section) -> Markup {
+        html! {
+            h2 {
+                @if let Some(figure) = section.kind.map(|kind| self.usual_figure(kind)) {
+                    svg viewBox=(view_box(self.figure_bounds(figure))) aria-hidden="true" { use href=(self.link(&figure.name())) {} }
+                }
+                (plain(&section.heading))
+            }
+            @for entry in &section.entries {
+                @match entry {
+                    Entry::Prose { text, .. } => p { (plain(text)) },
+                    Entry::Move { written, words } => p { code { (plain(written)) } " " (plain(words)) },
+                    Entry::Ending { number, text } => p { (number) ". " (plain(text)) },
+                    Entry::Statement(lines) => pre { @for line in lines.lines() { (plain(line)) "\n" } },
+                    Entry::Start => figure.start { (self.position(&game.start(), html! {})) },
+                    Entry::Diagrams(kind) => {
+                        @for diagram in moves::of_kind(self.rules, *kind) { (self.moves(*kind, &diagram)) }
+                    }
+                }
+            }
+        }
+    }
+
+    /// A kind in the colour of the first player who starts with one.
+    fn usual_figure(&self, kind: KindId) -> Figure {
+        let standing = self.rules.start.pieces.iter().filter(|piece| piece.kind == kind);
+        Figure::new(kind, standing.map(|piece| piece.owner).min().unwrap_or(0))
+    }
+
+    fn moves(&self, kind: KindId, diagram: &Diagram) -> Markup {
+        let (bounds, owner) =
+            (self.layout.bounds(diagram.shown, 2.0), self.usual_figure(kind).owner);
+        let piece = Piece { anchor: diagram.anchor, kind, owner, form: 0, unmoved: false };
+        html! {
+            figure.moves {
+                svg viewBox=(view_box(bounds)) width=((bounds[2] * PIXELS / CELL).round()) role="img" aria-label="Its moves" {
+                    (self.surface(diagram.shown))
+                    (self.pieces(&[piece]))
+                    @for &(role, squares) in &diagram.marks {
+                        @for (x, y) in (squares & diagram.shown).cells().map(|cell| self.layout.centre(cell)) {
+                            g transform=(format!("translate({x} {y})")) { (sign(role)) }
+                        }
+                    }
+                }
+                figcaption {
+                    @if !diagram.caption.is_empty() { b { (diagram.caption) } }
+                    @for &(role, _) in &diagram.marks {
+                        span { svg viewBox="-40 -40 80 80" aria-hidden="true" { (sign(role)) } (role.meaning()) }
+                    }
+                    @if diagram.goes_on() { span { "and so on" } }
+                }
+            }
+        }
+    }
+}
+
+fn sign(role: Role) -> Markup {
+    const GO: &str = "#2c7a4b";
+    html! {
+        @match role {
+            Role::Either => circle r="23" fill=(GO) {},
+            Role::Move => circle r="19" fill="none" stroke=(GO) stroke-width="9" {},
+            Role::Capture => path d="M-19-19L19 19M19-19L-19 19" stroke=(DANGER) stroke-width="11" stroke-linecap="round" {},
+            Role::Victim => circle r="23" fill=(DANGER) {},
+            Role::Hurdle => path d="M0-25L25 20H-25z" fill="#3a6fb0" {},
+            Role::Blocks => rect x="-19" y="-19" width="38" height="38" rx="5" fill="#8a8178" stroke=(INK) stroke-width="3" {},
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Changes a position by hand.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::refusal::Refusal;
+use super::table::Table;
+use super::{Reply, Server};
+use crate::bits::{Bits, Cell, CellSet};
+use crate::notation::{fields, position_writer};
+use crate::picture::{Figure, Painter};
+use crate::rules::Rules;
+use crate::rules::arrangement::{Arrangement, Piece};
+use crate::{Game, limits};
+
+#[derive(Deserialize)]
+pub struct Request {
+    table: Table,
+    edit: Edit,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "action", rename_all = "lowercase")]
+enum Edit {
+    Text { text: String },
+    Put { figure: String, square: String },
+    Shift { from: String, to: String },
+    Erase { square: String },
+    Hold { figure: String, count: i32 },
+    Mover { player: usize },
+    Clear,
+}
+
+/// Answers with the text of the new position.
+pub fn arrange(server: &Server, request: Request) -> Reply {
+    let position = request.table.position(server)?;
+    let game = position.game();
+    let text = match request.edit {
+        Edit::Text { text } => text,
+        edit => {
+            let mut arrangement = position.arrangement();
+            apply(game, &mut arrangement, edit)?;
+            position_writer::write(game.rules(), &arrangement, 1)
+        }
+    };
+    Ok(json!({ "position": game.position(&text)?.to_string() }))
+}
+
+fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refusal> {
+    let rules = game.rules();
+    let cell = |name: &str| {
+        let found = rules.board.cells.cells().find(|&cell| rules.board.name(cell) == name);
+        found.ok_or_else(|| Refusal::invalid("there is no such square"))
+    };
+    let figure = |name: &str| {
+        let found = Painter::new(game, false, "").figures().find(|figure| figure.name() == name);
+        found.ok_or_else(|| Refusal::invalid("there is no such piece"))
+    };
+    (position.passed, position.passer, position.retired) = (CellSet::EMPTY, None, 0);
+    match edit {
+        Edit::Put { figure: name, square } => {
+            let (figure, square) = (figure(&name)?, cell(&square)?);
+            let is_there =
+                position.piece_at(rules, square).is_some_and(|piece| Figure::of(piece) == figure);
+            clear(rules, position, CellSet::single(square));
+            if !is_there {
+                put(rules, position, figure, square)?;
+            }
+            stop_placing(rules, position);
+        }
+        Edit::Shift { from, to } => {
+            let from = cell(&from)?;
+            let piece = position.piece_at(rules, from).map(Figure::of);
+            clear(rules, position, CellSet::single(from));
+            put(
+                rules,
+                position,
+                piece.ok_or_else(|| Refusal::invalid("no piece is there"))?,
+                cell(&to)?,
+            )?;
+        }
+        Edit::Erase { square } => clear(rules, position, CellSet::single(cell(&square)?)),
+        Edit::Hold { figure: name, count } => {
+            let Figure { kind, owner, .. } = figure(&name)?;
+            let slot = rules
+                .hand(owner, kind)
+                .ok_or_else(|| Refusal::invalid("that piece cannot be held"))?;
+            position.counters[slot] = count.clamp(0, limits::HAND);
+        }
+        Edit::Mover { player } if player < rules.players.len() => {
+            (position.to_move, position.last_mover) = (player, rules.player_before(player));
+            if let Some((slot, order)) = rules.turn_order() {
+                position.counters[slot] = fields::order_by_default(order, player);
+            }
+        }
+        Edit::Mover { .. } => return Err(Refusal::invalid("there is no such player")),
+        Edit::Clear => {
+            position.pieces.clear();
+            stop_placing(rules, position);
+        }
+        Edit::Text { .. } => {}
+    }
+    Ok(())
+}
+
+fn clear(rules: &Rules, position: &mut Arrangement, squares: CellSet) {
+    position.pieces.retain(|piece| !piece.body(rules).meets(squares));
+}
+
+/// Puts a piece's anchor on `square`, or, if it does not fit so, another of its squares.
+fn put(
+    rules: &Rules,
+    position: &mut Arrangement,
+    Figure { kind, owner, form }: Figure,
+    square: Cell,
+) -> Result<(), Refusal> {
+    let (board, about) = (&rules.board, &rules.kinds[kind]);
+    let anchors = about.forms[form]
+        .iter()
+        .filter_map(|&(file, rank)| board.offset(square, (-file, -rank), board.wraps()));
+    let fitting = anchors
+        .map(|anchor| Piece { anchor, kind, owner, form, unmoved: false })
+        .find(|piece| piece.body(rules).any());
+    let piece =
+        fitting.ok_or_else(|| Refusal::invalid(format!("{} does not fit there", about.name)))?;
+    clear(rules, position, piece.body(rules));
+    position.pieces.push(Piece { unmoved: fields::at_home(rules, &piece), ..piece });
+    position.pieces.sort_unstable();
+    Ok(())
+}
+
+/// Pieces that are put down by hand take the place of those that wait to be placed before play.
+fn stop_placing(rules: &Rules, position: &mut Arrangement) {
+    rules
+        .players
+        .iter()
+        .filter_map(|seat| seat.waiting)
+        .for_each(|slot| position.counters[slot] = 0);
+}

@@ -1,0 +1,142 @@
+//! The served folder. Its rule files are the only files that a request can name.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Mutex;
+
+use axum::http::StatusCode;
+
+use super::lock;
+use super::refusal::Refusal;
+use crate::game::{Origin, builtin, files};
+use crate::{Error, Loader, limits, text};
+
+const MOST_LISTED: usize = 200;
+
+pub struct Folder {
+    pub root: PathBuf,
+    /// Held from checking a file's version until it has been replaced.
+    saving: Mutex<()>,
+}
+
+/// A game's text as it is stored.
+pub struct Stored {
+    pub text: String,
+    /// Changes whenever the file does.
+    pub version: String,
+    has_windows_lines: bool,
+}
+
+impl Folder {
+    pub fn new(path: &Path) -> Result<Self, Error> {
+        let root = path.canonicalize().map_err(|error| files::io_failure(path, &error))?;
+        if !root.is_dir() {
+            return Err(files::failure(path, "this is not a folder"));
+        }
+        Ok(Folder { root, saving: Mutex::default() })
+    }
+
+    pub fn loader(&self) -> Loader {
+        Loader::new().confined_to(&self.root)
+    }
+
+    /// The rule files directly in it.
+    pub fn games(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
+        let mut names: Vec<String> = entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|name| {
+                !name.starts_with('.') && self.path(name).is_ok_and(|path| path.is_file())
+            })
+            .collect();
+        names.sort_unstable();
+        names.truncate(MOST_LISTED);
+        names
+    }
+
+    /// A request names a game as a built-in one, or by a path from the folder that ends in `.game`.
+    pub fn origin(&self, name: &str) -> Result<Origin, Error> {
+        match builtin::find(name) {
+            Some((name, _)) => Ok(Origin::BuiltIn(name)),
+            None => self.path(name).map(Origin::File),
+        }
+    }
+
+    pub fn name_of(&self, origin: &Origin) -> Result<String, Error> {
+        if let Origin::BuiltIn(name) = origin {
+            return Ok(name.to_string());
+        }
+        let path = origin.path().unwrap_or(Path::new(""));
+        files::confine(path, &self.root)?;
+        let name = self.shortened(&path.to_string_lossy()).replace(MAIN_SEPARATOR, "/");
+        self.path(&name).map(|_| name)
+    }
+
+    fn path(&self, name: &str) -> Result<PathBuf, Error> {
+        let is_inward =
+            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+        if !is_inward || !files::is_rule_file(Path::new(name)) {
+            return Err(Error::Request(format!(
+                "`{}` is neither a built-in game nor a .game file in the served folder",
+                text::excerpt(name)
+            )));
+        }
+        let path = self.root.join(name);
+        files::confine(&path, &self.root).map(|()| path)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Stored, Error> {
+        let bytes = match builtin::find(name) {
+            Some((_, rules)) => rules.into(),
+            None => files::read_ordinary(&self.path(name)?, limits::FILE_BYTES)?,
+        };
+        Ok(Stored {
+            text: files::decoded(Path::new(name), &bytes)?,
+            version: digest(&bytes),
+            has_windows_lines: bytes.contains(&b'\r'),
+        })
+    }
+
+    /// Writes a rule file if it is still at `version`, or else if it is not there. Returns the new version.
+    pub fn write(&self, name: &str, rules: &str, version: Option<&str>) -> Result<String, Refusal> {
+        let (path, _saving) = (self.path(name)?, lock(&self.saving));
+        let old = path.symlink_metadata().is_ok().then(|| self.read(name)).transpose()?;
+        if old.as_ref().is_some_and(|old| Some(old.version.as_str()) != version) {
+            let cause = if version.is_some() {
+                "has changed on disk since it was opened"
+            } else {
+                "is there already"
+            };
+            let message = format!("{} {cause}, and has been left alone", text::printable(name));
+            return Err(Refusal::new(StatusCode::CONFLICT, message));
+        }
+        let line_end =
+            if old.as_ref().is_some_and(|old| old.has_windows_lines) { "\r\n" } else { "\n" };
+        let contents = text::tidy(rules).replace('\n', line_end);
+        if contents.len() > limits::FILE_BYTES {
+            return Err(Refusal::invalid(format!(
+                "a rule file is at most {} bytes",
+                limits::FILE_BYTES
+            )));
+        }
+        files::write_atomically(&path, &contents, old.is_some())?;
+        Ok(digest(&contents.into_bytes()))
+    }
+
+    /// A message, with the folder left off the paths in it.
+    pub fn shortened(&self, message: &str) -> String {
+        let root = self.root.join("").to_string_lossy().into_owned();
+        if self.root.parent().is_some() {
+            message.replace(&root, "")
+        } else {
+            message.trim_start_matches(&root).into()
+        }
+    }
+}
+
+pub fn digest(value: &impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}

@@ -1,0 +1,178 @@
+//! Solving and analysing, which go on between requests while the page asks how they are doing.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use axum::http::StatusCode;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::refusal::Refusal;
+use super::table::Table;
+use super::{Reply, STACK_BYTES, Server, lock};
+use crate::game::cores;
+use crate::study::row::Row;
+use crate::study::{chart, html, self_play, table};
+use crate::{Error, Move, Position, Solver};
+
+const MOST_AT_ONCE: usize = 2;
+const KEPT: usize = 16;
+const LONGEST: Duration = Duration::from_secs(600);
+/// A job that nobody has asked about for this long is stopped. A hidden tab may ask only once a minute.
+const FORGOTTEN: Duration = Duration::from_secs(130);
+const SOLVER_BYTES: usize = 1 << 30;
+const MOST_GAMES: u64 = 10_000;
+const MOST_NODES: u64 = 1_000_000;
+const MOST_STRENGTHS: usize = 6;
+
+#[derive(Default)]
+pub struct Jobs(Mutex<VecDeque<Arc<Job>>>);
+
+struct Job {
+    id: String,
+    started: Instant,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    stage: String,
+    done: u64,
+    total: Option<u64>,
+    /// When it was last asked about, from its start.
+    asked: Duration,
+    cancelled: bool,
+    outcome: Option<Result<Value, String>>,
+}
+
+impl Job {
+    /// Returns whether to go on.
+    fn report(&self, stage: &str, done: u64) -> bool {
+        let (mut state, age) = (lock(&self.state), self.started.elapsed());
+        stage.clone_into(&mut state.stage);
+        state.done = done;
+        !state.cancelled && age < LONGEST && age < state.asked + FORGOTTEN
+    }
+
+    fn is_running(&self) -> bool {
+        lock(&self.state).outcome.is_none()
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Start {
+    table: Table,
+    #[serde(flatten)]
+    task: Task,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "task", rename_all = "lowercase")]
+enum Task {
+    Solve,
+    Analyze { games: u64, nodes: Vec<u64> },
+}
+
+pub fn start(server: &Server, Start { table, task }: Start) -> Reply {
+    let position = table.position(server)?;
+    let total = match &task {
+        Task::Solve => None,
+        Task::Analyze { games, nodes } => {
+            let is_bounded = (1..=MOST_GAMES).contains(games)
+                && (1..=MOST_STRENGTHS).contains(&nodes.len())
+                && nodes.iter().all(|&nodes| nodes <= MOST_NODES);
+            if !is_bounded {
+                return Err(Refusal::invalid(format!(
+                    "the page plays 1 to {MOST_GAMES} games at up to {MOST_STRENGTHS} strengths of at most {MOST_NODES}; `gambol analyze` can do more"
+                )));
+            }
+            Some(games * nodes.len() as u64)
+        }
+    };
+    let mut jobs = lock(&server.jobs.0);
+    if jobs.iter().filter(|job| job.is_running()).count() >= MOST_AT_ONCE {
+        return Err(Refusal::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            format!("{MOST_AT_ONCE} studies are running already; stop one first"),
+        ));
+    }
+    let id = format!("{:016x}", RandomState::new().hash_one(0));
+    let job = Arc::new(Job {
+        id: id.clone(),
+        started: Instant::now(),
+        state: State { total, ..State::default() }.into(),
+    });
+    let running = Arc::clone(&job);
+    let work = move || {
+        let outcome = match task {
+            Task::Solve => solve(&running, &position),
+            Task::Analyze { games, nodes } => analyze(&running, &position, games, &nodes),
+        };
+        lock(&running.state).outcome = Some(outcome.map_err(|error| Refusal::from(error).message));
+    };
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map_err(Refusal::invalid)?;
+    if let Some(oldest) =
+        jobs.iter().position(|job| !job.is_running()).filter(|_| jobs.len() >= KEPT)
+    {
+        jobs.remove(oldest);
+    }
+    jobs.push_back(job);
+    Ok(json!({ "id": id }))
+}
+
+#[derive(Deserialize)]
+pub struct Poll {
+    id: String,
+    #[serde(default)]
+    cancel: bool,
+}
+
+pub fn poll(server: &Server, request: Poll) -> Reply {
+    let job = lock(&server.jobs.0).iter().find(|job| job.id == request.id).cloned();
+    let job = job.ok_or_else(|| {
+        Refusal::new(StatusCode::NOT_FOUND, "the server no longer has that study")
+    })?;
+    let mut state = lock(&job.state);
+    state.asked = job.started.elapsed();
+    state.cancelled |= request.cancel;
+    let result = state.outcome.clone().transpose().map_err(Refusal::invalid)?;
+    Ok(json!({ "stage": state.stage, "done": state.done, "total": state.total, "result": result }))
+}
+
+fn solve(job: &Job, position: &Position) -> Result<Value, Error> {
+    let solution = Solver::new()
+        .memory(SOLVER_BYTES)
+        .run_with(position, &mut |stage, done| job.report(stage, done))?;
+    let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
+    let counted = solution.positions().map(|positions| format!("Positions: {positions}."));
+    Ok(json!({
+        "headline": solution.headline(),
+        "position": position.to_string(),
+        "best_moves": texts(solution.best_moves()),
+        "line": texts(solution.line()),
+        "notes": counted.iter().chain(solution.notes()).collect::<Vec<_>>(),
+    }))
+}
+
+fn analyze(job: &Job, position: &Position, games: u64, strengths: &[u64]) -> Result<Value, Error> {
+    let row = Row {
+        opening: self_play::OPENING,
+        max_turns: self_play::MAX_TURNS,
+        ..Row::new(position.game().title().into(), position)
+    };
+    let rows = strengths.iter().map(|&nodes| (Row { nodes, ..row.clone() }, position.clone()));
+    let rows =
+        self_play::fill(rows.collect(), games, 1, cores(), &|done| job.report("Playing", done))?;
+    let played: u64 = rows.iter().map(|row| row.games).sum();
+    let stopped =
+        if rows.iter().any(|row| row.games < games) { "Stopped early, after " } else { "" };
+    Ok(json!({
+        "headline": format!("{stopped}{}.", crate::text::counted(played as usize, "game")),
+        "chart": chart::results(&rows),
+        "tables": table::tables(&rows).into_iter().chain([table::endings(&rows)]).collect::<Vec<_>>(),
+        "notes": [table::CAVEAT],
+        "report": html::page(&rows),
+    }))
+}

@@ -1,0 +1,61 @@
+/** @import {Hand, Piece, Point} from "./types.js" */
+/** @import {Board} from "./board.js" */
+/** @import {Session} from "./session.js" */
+import { ask } from "./api.js";
+import { distance, plus, ranked } from "./geometry.js";
+import { complain } from "./notice.js";
+
+/**
+ * Sets up a position by hand.
+ * @implements {Hand}
+ */
+export class Arranger {
+  /** The figure that a click puts down; null takes one away. @type {string | null} */
+  tool = null;
+  /** Each edit builds on the one before, however fast they come. */
+  #queue = Promise.resolve();
+  #session;
+  #board;
+
+  /** @param {Session} session @param {Board} board */
+  constructor(session, board) {
+    this.#session = session;
+    this.#board = board;
+  }
+
+  /** @param {object} edit */
+  apply(edit) {
+    const session = this.#session;
+    const carryOut = async () => {
+      const { position } = await ask("arrange", { table: session.table, edit });
+      void session.follow({ start: position, moves: [], cursor: 0 });
+    };
+    this.#queue = this.#queue.then(carryOut).catch((error) => {
+      complain(error);
+      if (session.scenery) this.#board.pieces.settle(session.scenery);
+    });
+    return this.#queue;
+  }
+
+  /** @param {string} square */
+  grab(square) {
+    return this.#board.pieceAt(square);
+  }
+
+  /** @param {string} square */
+  tap(square) {
+    void this.apply(this.tool ? { action: "put", figure: this.tool, square } : { action: "erase", square });
+  }
+
+  lift() {}
+
+  hover() {}
+
+  /** @param {Piece} piece @param {string | null} square @param {Point} _point @param {Point} shift */
+  drop(piece, square, _point, shift) {
+    const anchor = plus(this.#board.centre(piece.at), shift);
+    const [to] = ranked(Object.keys(this.#session.scenery?.squares ?? {}), (name) => distance(this.#board.centre(name), anchor));
+    void this.apply(square ? { action: "shift", from: piece.at, to } : { action: "erase", square: piece.at });
+    return true;
+  }
+}

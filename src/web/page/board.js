@@ -1,0 +1,133 @@
+/** @import {Point, Scenery, Step, View} from "./types.js" */
+/** @import {Session} from "./session.js" */
+import { find, layer, make, shape } from "./dom.js";
+import { Pieces } from "./pieces.js";
+
+/** With more places to go than this, their marks would crowd the board. */
+const MANY_TARGETS = 24;
+
+/** Draws what the server sends, and the marks of a move that is being chosen. */
+export class Board {
+  svg = find("board", SVGSVGElement);
+  pieces = new Pieces();
+  /** @type {Scenery | null} */ #scenery = null;
+  /** @type {View | null} */ #view = null;
+  /** @type {Map<string, SVGElement>} */ #squares = new Map();
+
+  /** @param {Session} session */
+  constructor(session) {
+    session.listen(() => {
+      const { scenery, view } = session;
+      this.svg.ariaBusy = String(session.isStale);
+      if (!scenery || !view || view === this.#view) return;
+      if (scenery !== this.#scenery) this.#setScene(scenery);
+      this.#view = view;
+      layer("under").innerHTML = view.under;
+      layer("over").innerHTML = view.over;
+      this.pieces.show(scenery, view.pieces, view.routes);
+      for (const [name, element] of this.#squares) element.replaceChildren(shape("title", {}, this.describe(name)));
+      this.svg.dataset.position = view.position;
+    });
+  }
+
+  /** @param {Scenery} scenery */
+  #setScene(scenery) {
+    this.#scenery = scenery;
+    this.svg.setAttribute("viewBox", scenery.bounds.join(" "));
+    layer("scenery").innerHTML = scenery.markup;
+    for (const id of ["pieces", "ghost"]) layer(id).setAttribute("clip-path", scenery.clip ?? "none");
+    this.pieces.clear();
+    this.#squares = new Map(Object.keys(scenery.squares).map((name) => [name, this.#cell(name, "square")]));
+    for (const [name, element] of this.#squares) element.dataset.square = name;
+    layer("squares").replaceChildren(...this.#squares.values());
+  }
+
+  /** @param {string} square @returns {Point} */
+  centre(square) {
+    return this.#scenery?.squares[square] ?? [0, 0];
+  }
+
+  /** @param {string} square */
+  pieceAt(square) {
+    return this.#view?.pieces.find((piece) => piece.squares.includes(square));
+  }
+
+  /** @param {string} square */
+  describe(square) {
+    const figure = this.#scenery?.figures[this.pieceAt(square)?.figure ?? ""];
+    const zones = this.#scenery?.zones.filter((zone) => zone.squares.includes(square)) ?? [];
+    return [square, ...(figure ? [`${figure.name} of ${figure.owner}`] : []), ...zones.map((zone) => zone.name)].join(", ");
+  }
+
+  /** @param {PointerEvent} event @returns {{square: string | null, point: Point}} */
+  locate({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
+    const cell = document.elementFromPoint(clientX, clientY)?.closest(".square");
+    return { square: cell?.getAttribute("data-square") ?? null, point: [x, y] };
+  }
+
+  /** @param {string} name @param {(square: string) => boolean} applies */
+  classify(name, applies) {
+    for (const [square, element] of this.#squares) element.classList.toggle(name, applies(square));
+  }
+
+  /** @param {{held: string[], hinted: string[], steps: Step[]}} marks */
+  guide({ held, hinted, steps }) {
+    const targets = new Set(steps.flatMap((step) => step.squares).filter((square) => !held.includes(square)));
+    const landings = steps.filter((step) => step.gesture === "travel" && step.squares.length > 1);
+    const covered = new Set(landings.flatMap((step) => step.squares).filter((square) => targets.has(square)));
+    layer("guides").replaceChildren(
+      ...hinted.map((square) => this.#cell(square, "hinted")),
+      ...held.map((square) => this.#cell(square, "held")),
+      ...[...covered].map((square) => this.#cell(square, "landing")),
+    );
+    const isCrowded = targets.size > MANY_TARGETS && held.length === 0;
+    /** @param {string} square */
+    const target = (square) => {
+      const [cx, cy] = this.centre(square);
+      if (this.pieceAt(square)) return shape("circle", { cx, cy, r: 44, class: "target ring" });
+      return shape("circle", { cx, cy, r: isCrowded ? 8 : 13, class: isCrowded ? "target faint" : "target" });
+    };
+    // Landings that overlap would blur together, so each is outlined only if none do.
+    const areApart = landings.flatMap((step) => step.squares).length === covered.size;
+    const outlines = areApart ? landings.map((step) => this.#outline(step)) : [];
+    const marked = [...targets].filter((square) => !(areApart && covered.has(square)) || this.pieceAt(square));
+    layer("targets").replaceChildren(...outlines, ...marked.map(target));
+  }
+
+  /** Shows a step as it would be: the whole piece where it lands, its route, and what it takes. @param {Step} [step] */
+  preview(step) {
+    const ghost = layer("ghost");
+    ghost.innerHTML = step?.danger ?? "";
+    if (!step?.to) return;
+    const [x, y] = this.centre(step.to);
+    const route = step.from && step.via.length > 0 ? [step.from, ...step.via, step.to] : [];
+    ghost.prepend(
+      ...step.victims.map((square) => this.#cell(square, "victim")),
+      shape("polyline", { class: "route", points: route.map((square) => this.centre(square)).join(" ") }),
+      shape("use", { class: "phantom", href: `#board-${step.figure}`, x, y, "data-to": step.to }),
+    );
+  }
+
+  /** A button that shows a piece. @param {string} figure @param {string} text */
+  figureButton(figure, text) {
+    const { bounds = [], name, owner } = this.#scenery?.figures[figure] ?? {};
+    const picture = shape("svg", { viewBox: bounds.join(" "), "aria-hidden": "true" }, shape("use", { href: `#board-whole-${figure}` }));
+    return make("button", { type: "button", className: "figure", title: `${name} of ${owner}` }, picture, text);
+  }
+
+  /** @param {Step} step */
+  #outline({ squares }) {
+    const [xs, ys] = [0, 1].map((axis) => squares.map((square) => this.centre(square)[axis]));
+    const [x, y] = [Math.min(...xs) - 44, Math.min(...ys) - 44];
+    const [width, height] = [Math.max(...xs) + 44 - x, Math.max(...ys) + 44 - y];
+    const isBlock = ((width + 12) * (height + 12)) / 100 ** 2 === squares.length;
+    return isBlock ? shape("rect", { class: "target outline", x, y, width, height, rx: 14 }) : shape("g");
+  }
+
+  /** @param {string} square @param {string} kind */
+  #cell(square, kind) {
+    const [x, y] = this.centre(square);
+    return shape("use", { href: "#board-cell", x, y, class: kind });
+  }
+}

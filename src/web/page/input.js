@@ -1,0 +1,98 @@
+/** @import {Hand, Piece, Point} from "./types.js" */
+/** @import {Board} from "./board.js" */
+/** @import {Mover} from "./mover.js" */
+/** @import {Session} from "./session.js" */
+import { part } from "./dom.js";
+import { distance, minus, plus, ranked } from "./geometry.js";
+
+/** A press that moves less than this, where a cell is 100 wide, is a click. */
+const SLACK = 14;
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Mouse, pen and touch. @param {Session} session @param {Board} board @param {() => Hand} hand */
+export function followPointer(session, board, hand) {
+  /** A press on the board has a square; one on a piece in a hand has none. */
+  /** @type {{square: string | null, point: Point, piece?: Piece, isDrag: boolean} | null} */
+  let press = null;
+  const settle = () => session.scenery && board.pieces.settle(session.scenery);
+
+  addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    const { square, point } = board.locate(event);
+    const isFromHand = event.target instanceof Element && event.target.closest(".seat .figure:enabled");
+    press = square || isFromHand ? { square, point, piece: square ? hand().grab(square) : undefined, isDrag: false } : null;
+  });
+  // A finger on a piece drags it, and anywhere else scrolls the page.
+  board.svg.addEventListener("touchstart", (event) => press?.piece && event.preventDefault(), { passive: false });
+
+  addEventListener("pointermove", (event) => {
+    if (!event.isPrimary) return;
+    const { square, point } = board.locate(event);
+    if (press?.piece && !press.isDrag && distance(point, press.point) > SLACK) {
+      press.isDrag = true;
+      hand().lift(press.piece);
+    }
+    const shift = press?.isDrag ? minus(point, press.point) : null;
+    if (press?.piece && shift) board.pieces.drag(press.piece, plus(board.centre(press.piece.at), shift));
+    hand().hover(square, point, shift);
+  });
+
+  addEventListener("pointerup", (event) => {
+    const ended = press;
+    if (!ended || !event.isPrimary) return;
+    press = null;
+    const { square, point } = board.locate(event);
+    const isTap = square !== null && (ended.square === null || ended.square === square || distance(point, ended.point) <= SLACK);
+    if (ended.piece && ended.isDrag) {
+      if (hand().drop(ended.piece, square, point, minus(point, ended.point))) return;
+      settle();
+    } else if (isTap) {
+      hand().tap(square, point, event.pointerType === "mouse");
+    }
+  });
+
+  addEventListener("pointercancel", () => {
+    press = null;
+    settle();
+  });
+}
+
+/** @param {Session} session @param {Board} board @param {() => Hand} hand @param {Mover} mover */
+export function followKeys(session, board, hand, mover) {
+  let cursor = "";
+  /** @param {string} square */
+  const moveTo = (square) => {
+    cursor = square;
+    board.classify("cursor", (other) => other === square);
+    hand().hover(square, board.centre(square), null);
+    part("spoken").textContent = board.describe(square) + (mover.isLive(square) ? ", playable" : "");
+  };
+  const squares = () => Object.keys(session.scenery?.squares ?? {});
+  const ensureCursor = () => {
+    if (!squares().includes(cursor) && squares().length > 0) moveTo(squares().find((square) => mover.isLive(square)) ?? squares()[0]);
+  };
+  board.svg.addEventListener("focus", () => board.svg.matches(":focus-visible") && ensureCursor());
+
+  board.svg.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (event.altKey || event.ctrlKey || event.metaKey || !(arrow || event.key === "Enter" || event.key === " ")) return;
+    event.preventDefault();
+    ensureCursor();
+    if (!arrow) return hand().tap(cursor, board.centre(cursor), false);
+    /** How far a square lies along the arrow, and how far aside. @param {string} square */
+    const bearing = (square) => {
+      const [x, y] = minus(board.centre(square), board.centre(cursor));
+      return [x * arrow[0] + y * arrow[1], Math.abs(x * arrow[1] - y * arrow[0])];
+    };
+    const ahead = squares().filter((square) => bearing(square)[0] > 0);
+    moveTo(ranked(ahead, (square) => bearing(square)[0] + 1.2 * bearing(square)[1])[0] ?? cursor);
+  });
+
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+    if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") mover.cancel();
+    if (event.key.toLowerCase() === "r") mover.turn();
+  });
+}

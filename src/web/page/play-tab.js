@@ -1,0 +1,82 @@
+/** @import {Session} from "./session.js" */
+/** @import {RuleFile} from "./rule-file.js" */
+import { ask } from "./api.js";
+import { download, find, make, part, refill, swatch, wire } from "./dom.js";
+import { notify } from "./notice.js";
+import { visit } from "./route.js";
+
+const LARGEST_SAVE = 1 << 20;
+
+/** The move list, and what can be done with a game as a whole. @param {Session} session @param {RuleFile} file */
+export function showPlayTab(session, file) {
+  const undo = wire("undo", () => session.goTo(session.kept.begun.length > 0 ? (session.view?.cursor ?? 0) : (session.stop(-1) ?? 0)));
+  const redo = wire("redo", () => session.goTo(session.stop(1) ?? 0));
+  const hint = wire("hint", () => session.hint());
+  wire("flip", () => session.change({ flipped: !session.kept.flipped }));
+  wire("new-game", () => {
+    const { line } = session;
+    if (line.moves.length > 0) notify("A new game has begun.", () => session.follow(line));
+    return session.follow({ ...line, moves: [], cursor: 0 });
+  });
+  wire("save-game", () => save(session));
+  const upload = find("saved-game", HTMLInputElement);
+  wire("load-game", () => upload.click());
+  upload.onchange = () => load(session, upload);
+
+  let [listed, ruled] = [session.view, session.rules];
+  session.listen(() => {
+    const { view, rules, advice } = session;
+    undo.disabled = session.stop(-1) === null && session.kept.begun.length === 0;
+    redo.disabled = session.stop(1) === null;
+    hint.disabled = session.steps.length === 0 || session.isThinking;
+    const line = advice && advice.line.length > 1 ? ` Line: ${advice.line.slice(0, 8).join(" ")}` : "";
+    part("advice").textContent = advice ? `${advice.isHint ? "Try" : "The computer played"} ${advice.move} (${advice.score}).${line}` : "";
+    if (view !== listed) listMoves(session);
+    if (rules !== ruled) listOptions(session, file);
+    [listed, ruled] = [view, rules];
+  });
+}
+
+/** @param {Session} session */
+function listMoves(session) {
+  const { view, scenery } = session;
+  if (!view || !scenery) return;
+  const items = view.history.map(({ mover, text }, index) => {
+    const { name, colour } = scenery.players[mover];
+    const properties = { title: name, ariaCurrent: String(index + 1 === view.cursor), onclick: () => session.goTo(index + 1) };
+    const move = make("button", properties, make("span", { className: "number" }, `${index + 1}`), swatch(colour), make("span", { className: "move" }, text));
+    return make("li", { className: index < view.cursor ? "" : "undone" }, move);
+  });
+  const list = part("moves");
+  refill(list, items);
+  list.scrollTop = (items[view.cursor - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
+}
+
+/** @param {Session} session @param {RuleFile} file */
+function listOptions(session, file) {
+  const fields = (session.rules?.options ?? []).map(([name, value]) => {
+    const input = make("input", { value, title: "Leave it empty for the file's own value" });
+    input.onchange = () => file.setOption(name, input.value.trim());
+    return make("label", {}, `${name} `, input);
+  });
+  refill(part("options"), fields);
+}
+
+/** @param {Session} session */
+async function save(session) {
+  const computer = (session.scenery?.players ?? []).filter((_, player) => session.level(player) !== null).map(({ name }) => name);
+  const { text } = await ask("export", { table: session.table, form: "record", computer });
+  download(`${session.stem}.toml`, text);
+}
+
+/** @param {Session} session @param {HTMLInputElement} upload */
+async function load(session, upload) {
+  const chosen = upload.files?.[0];
+  if (!chosen) return;
+  const bytes = chosen.size <= LARGEST_SAVE ? new Uint8Array(await chosen.arrayBuffer()) : null;
+  upload.value = "";
+  if (!bytes) throw new Error(`${chosen.name} is too large to be a saved game`);
+  const contents = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const { game, play, computer, players } = await ask("resume", { name: chosen.name, contents, game: session.game });
+  visit(game, { ...play, computer, players });
+}

@@ -1,0 +1,139 @@
+/** @import {Problem, Stored} from "./types.js" */
+/** @import {Session} from "./session.js" */
+import { Latest, Refusal, ask, pause } from "./api.js";
+import { complain, dismiss } from "./notice.js";
+import { remember } from "./storage.js";
+
+const WATCH_MILLISECONDS = 350;
+const TYPING_MILLISECONDS = 200;
+
+/** The rule text: on disk, in the editor, and as it last loaded. */
+export class RuleFile {
+  /** @type {Problem[]} */ problems = [];
+  /** Why the file cannot be read now, if it cannot. @type {string | null} */
+  trouble = null;
+  #signature = "";
+  /** Counts changes made here, so that news from before one is not taken for news after it. */
+  #changes = 0;
+  #checking = new Latest();
+  #session;
+
+  /** @param {Session} session @param {Stored} stored */
+  constructor(session, stored) {
+    this.#session = session;
+    this.stored = stored;
+  }
+
+  get isBuiltIn() {
+    return !/\.game$/i.test(this.#session.game);
+  }
+
+  get text() {
+    return (this.#session.kept.draft ?? this.stored).text;
+  }
+
+  /** The file has changed on disk since the edits here began. */
+  get isInConflict() {
+    const { draft } = this.#session.kept;
+    return draft !== null && draft.version !== this.stored.version && !this.isBuiltIn;
+  }
+
+  get #source() {
+    return { game: this.#session.game, text: this.text, options: this.#session.kept.options };
+  }
+
+  /** @param {string} text */
+  async edit(text) {
+    const { version } = this.#session.kept.draft ?? this.stored;
+    this.#session.keep({ draft: text === this.stored.text ? null : { text, version } });
+    const change = ++this.#changes;
+    await pause(TYPING_MILLISECONDS);
+    if (change === this.#changes) await this.check();
+  }
+
+  /** @param {Stored | null} draft */
+  replaceDraft(draft) {
+    this.#session.keep({ draft });
+    return this.check();
+  }
+
+  /** A value that does not load is refused. @param {string} name @param {string} value Empty for the file's own. */
+  async setOption(name, value) {
+    const entries = Object.entries({ ...this.#session.kept.options, [name]: value });
+    const options = Object.fromEntries(entries.filter(([, value]) => value !== ""));
+    const { rules, problems } = await ask("check", { ...this.#source, options });
+    if (!rules) throw new Error(`${name} cannot be ${value}: ${problems[0].message}`);
+    this.#session.keep({ options });
+    await this.check();
+  }
+
+  /** Loads the text. If it has errors, the last rules that loaded stay in play. */
+  async check() {
+    const [session, signal] = [this.#session, this.#checking.next()];
+    let source = this.#source;
+    let reply = await ask("check", source, signal);
+    this.#signature = reply.signature;
+    // An edit may have removed an option that was set.
+    if (!reply.rules && Object.keys(source.options).length > 0) {
+      const plain = await ask("check", { ...source, options: {} }, signal);
+      if (plain.rules) [reply, source, this.#signature] = [plain, { ...source, options: {} }, plain.signature];
+    }
+    this.problems = reply.problems;
+    const { good } = session.kept;
+    if (reply.rules) session.keep({ options: source.options, good: { text: source.text, options: source.options } });
+    const rules = reply.rules ?? session.rules ?? (good && (await ask("check", { game: session.game, ...good }, signal)).rules);
+    const isNew = rules?.stamp !== session.rules?.stamp;
+    if (isNew) session.rules = rules;
+    session.announce();
+    // Not waited for, since the computer may go on to play a whole game.
+    if (isNew) void session.change();
+  }
+
+  async save() {
+    const { draft } = this.#session.kept;
+    if (!draft) return;
+    const { version } = await ask("save", { game: this.#session.game, ...draft });
+    this.#changes++;
+    this.stored = { text: draft.text, version };
+    await this.replaceDraft(this.text === draft.text ? null : { text: this.text, version });
+  }
+
+  /** Saves the text as a new file beside this one, which takes over the play. Returns its name. @param {string} name */
+  async saveAs(name) {
+    const session = this.#session;
+    const game = session.game.replace(/[^/]*$/, () => (/\.game$/i.test(name) ? name : `${name}.game`));
+    await ask("save", { game, text: this.text });
+    session.keep({ draft: null });
+    remember(`${session.folder}/${game}`, JSON.stringify(session.kept));
+    return game;
+  }
+
+  /** Follows changes that other programs make to the file, its base or its art, and the server's return. */
+  async watch() {
+    let isCutOff = false;
+    for (;;) {
+      await pause(WATCH_MILLISECONDS);
+      try {
+        await this.#look();
+        if (isCutOff) void (dismiss(), this.#session.change());
+        isCutOff = false;
+      } catch (error) {
+        const isSilent = error instanceof Refusal && error.status === 0;
+        if (isSilent && !isCutOff) complain(error);
+        isCutOff = isSilent;
+      }
+    }
+  }
+
+  async #look() {
+    const change = this.#changes;
+    const { stored, signature } = await ask("watch", this.#source);
+    if (change !== this.#changes) return;
+    const trouble = "error" in stored ? stored.error : null;
+    const isNew = trouble !== this.trouble || ("version" in stored && stored.version !== this.stored.version);
+    this.trouble = trouble;
+    if ("version" in stored) this.stored = stored;
+    if (isNew && this.#session.kept.draft?.text === this.stored.text) this.#session.keep({ draft: null });
+    if (isNew || signature !== this.#signature) await this.check();
+  }
+}

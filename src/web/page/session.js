@@ -1,0 +1,163 @@
+/** @import {Advice, Kept, Line, Rules, Scenery, Step, View} from "./types.js" */
+import { Latest, ask, pause } from "./api.js";
+import { recallGame, remember } from "./storage.js";
+
+export const LEVELS = ["random", "beginner", "easy", "medium", "hard", "strong", "best"];
+export const TOP_LEVEL = LEVELS.length - 1;
+/** The computer takes at least this long, so that its move is seen apart from the one before. */
+const LEAST_THOUGHT = 350;
+
+/** One game and its play. It touches no part of the page, and tells its listeners when it has changed. */
+export class Session {
+  /** @type {Rules | null} */ rules = null;
+  /** @type {View | null} */ view = null;
+  /** @type {Scenery | null} */ scenery = null;
+  /** @type {(Advice & {isHint: boolean}) | null} */ advice = null;
+  /** The view is behind what is kept, so nothing may be chosen from it. */
+  isStale = true;
+  isThinking = false;
+  /** @type {(() => void)[]} */ #listeners = [];
+  #viewing = new Latest();
+  #thinking = new Latest();
+
+  /** @param {string} folder @param {string} game */
+  constructor(folder, game) {
+    this.folder = folder;
+    this.game = game;
+    this.kept = recallGame(`${folder}/${game}`);
+  }
+
+  /** @param {() => void} listener */
+  listen(listener) {
+    this.#listeners.push(listener);
+  }
+
+  announce() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** @param {Partial<Kept>} changes */
+  keep(changes) {
+    Object.assign(this.kept, changes);
+    remember(`${this.folder}/${this.game}`, JSON.stringify(this.kept));
+  }
+
+  /** The game and its play, as a request names them. */
+  get table() {
+    const { good, start, moves, cursor } = this.kept;
+    return { source: { game: this.game, ...good, stamp: this.rules?.stamp }, start, moves, cursor };
+  }
+
+  /** @returns {Line} */
+  get line() {
+    const { start, moves, cursor } = this.kept;
+    return { start, moves, cursor };
+  }
+
+  /** The game's name without its folder and ending. */
+  get stem() {
+    return this.game.replace(/^.*\/|\.game$/gi, "");
+  }
+
+  /** Null for a person, who has the first side unless it is given away. @param {number} player */
+  level(player) {
+    const chosen = this.kept.levels[player];
+    return chosen === undefined ? (player === 0 ? null : TOP_LEVEL) : chosen;
+  }
+
+  /** The steps that a person may take now. */
+  get steps() {
+    const { view } = this;
+    return view && !this.isStale && !this.kept.setAside && this.level(view.mover) === null ? view.steps : [];
+  }
+
+  /** The computer is to move, but waits, since its move would replace those that were taken back. */
+  get isPaused() {
+    return this.#isComputersTurn && this.view?.cursor !== this.kept.moves.length;
+  }
+
+  get #isComputersTurn() {
+    return this.view !== null && !this.view.result && !this.kept.setAside && this.level(this.view.mover) !== null;
+  }
+
+  /** Changes what is kept, and shows it. @param {Partial<Kept>} changes */
+  async change(changes = {}) {
+    this.keep(changes);
+    this.#thinking.next();
+    this.isStale = true;
+    this.isThinking = false;
+    if (this.advice?.isHint) this.advice = null;
+    if (!this.rules) return;
+    this.announce();
+    const { begun, flipped } = this.kept;
+    const view = await ask("view", { table: this.table, begun, flipped, scenery: this.scenery?.key }, this.#viewing.next());
+    this.keep({ begun: begun.slice(0, view.taken) });
+    this.view = view;
+    this.scenery = view.scenery ?? this.scenery;
+    this.isStale = false;
+    this.announce();
+    const [first, second] = view.steps;
+    if (view.taken > 0 && first?.gesture === "choice" && !second) await this.take(first);
+    else if (this.#isComputersTurn && !this.isPaused) await this.#letComputerMove(this.level(view.mover) ?? TOP_LEVEL);
+  }
+
+  /** @param {Line} line */
+  follow(line) {
+    this.advice = null;
+    return this.change({ ...line, begun: [] });
+  }
+
+  /** @param {Step} step @returns {Promise<void>} */
+  take(step) {
+    return step.completes === null ? this.change({ begun: [...this.kept.begun, step.key] }) : this.play([step.completes]);
+  }
+
+  /** Plays on from the position shown, in place of any moves that were taken back. @param {string[]} more */
+  play(more) {
+    const moves = [...this.kept.moves.slice(0, this.view?.cursor), ...more];
+    return this.change({ moves, cursor: moves.length, begun: [] });
+  }
+
+  /** @param {number} cursor */
+  goTo(cursor) {
+    return this.follow({ ...this.line, cursor });
+  }
+
+  /** The nearest place in this direction where a person is to move. @param {1 | -1} direction */
+  stop(direction) {
+    const { history = [], cursor = 0 } = this.view ?? {};
+    const isWatched = history.every(({ mover }) => this.level(mover) !== null);
+    let place = cursor + direction;
+    while (!isWatched && place > 0 && place < history.length && this.level(history[place].mover) !== null) place += direction;
+    return place >= 0 && place <= history.length ? place : null;
+  }
+
+  async hint() {
+    this.advice = { ...(await this.#think(TOP_LEVEL)), isHint: true };
+    this.announce();
+  }
+
+  /** @param {number} level */
+  async #letComputerMove(level) {
+    const advice = await this.#think(level);
+    this.advice = level > 0 ? { ...advice, isHint: false } : null;
+    await this.play([advice.move]);
+  }
+
+  /** @param {number} level */
+  async #think(level) {
+    const signal = this.#thinking.next();
+    this.isThinking = true;
+    this.announce();
+    try {
+      const [advice] = await Promise.all([ask("think", { table: this.table, level }, signal), pause(LEAST_THOUGHT)]);
+      signal.throwIfAborted();
+      return advice;
+    } finally {
+      if (!signal.aborted) {
+        this.isThinking = false;
+        this.announce();
+      }
+    }
+  }
+}

@@ -1,0 +1,40 @@
+/** @import {Kept} from "./types.js" */
+import { notify } from "./notice.js";
+
+/** @param {string} key @returns {string | null} */
+export function recall(key) {
+  try {
+    return localStorage.getItem(`gambol/1/${key}`);
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} key @param {string} value */
+export function remember(key, value) {
+  try {
+    localStorage.setItem(`gambol/1/${key}`, value);
+  } catch {
+    notify("This browser cannot store the game, so save it before you reload.");
+  }
+}
+
+/** @param {string} key @returns {Kept} */
+export function recallGame(key) {
+  return {
+    options: {},
+    start: null,
+    moves: [],
+    cursor: 0,
+    begun: [],
+    levels: {},
+    flipped: false,
+    tab: "play-tab",
+    draft: null,
+    good: null,
+    setAside: null,
+    job: null,
+    findings: null,
+    ...JSON.parse(recall(key) ?? "{}"),
+  };
+}

@@ -1,0 +1,53 @@
+/** @import {Problem} from "./types.js" */
+/** @import {RuleFile} from "./rule-file.js" */
+/** @import {Session} from "./session.js" */
+import { find, make, onSubmit, part, refill, wire } from "./dom.js";
+import { Editor } from "./editor.js";
+import { notify } from "./notice.js";
+import { visit } from "./route.js";
+
+/** The rule text, its errors, and saving it. @param {Session} session @param {RuleFile} file */
+export function showWorkshopTab(session, file) {
+  const editor = new Editor((text) => file.edit(text));
+  const name = find("file-name", HTMLInputElement);
+  const save = wire("save-rules", () => file.save());
+  save.hidden = file.isBuiltIn;
+  const revert = wire("revert", () => {
+    const { draft } = session.kept;
+    notify("Your edits have been discarded.", () => file.replaceDraft(draft));
+    return file.replaceDraft(null);
+  });
+  onSubmit("save-as", async () => visit(await file.saveAs(name.value.trim())));
+  editor.area.onkeydown = (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+    event.preventDefault();
+    return file.isBuiltIn ? name.focus() : file.save();
+  };
+
+  const ownName = file.isBuiltIn ? `${session.game}.game` : session.game;
+  /** @param {Problem} problem */
+  const item = ({ severity, message, hint, file: where, line, column = 1 }) => {
+    const place = line ? `${where === ownName ? "Line" : `${where}, line`} ${line}: ` : "";
+    const words = [make("b", {}, place + message), ...(hint ? [make("br"), make("span", { className: "quiet" }, hint)] : [])];
+    return make("li", { className: severity }, make("button", { onclick: () => where === ownName && line && editor.goTo(line, column) }, ...words));
+  };
+
+  /** @type {Problem[] | null} */
+  let listed = null;
+  session.listen(() => {
+    const { problems } = file;
+    const isEdited = session.kept.draft !== null;
+    const errors = problems.filter(({ severity }) => severity === "error").length;
+    const states = [file.isBuiltIn ? "built in" : "", isEdited ? "not saved" : "", errors > 0 && session.rules ? "the board has the last rules that loaded" : ""];
+    part("file-state").textContent = [ownName, ...states.filter(Boolean)].join(" · ");
+    save.disabled = !isEdited || file.isInConflict;
+    revert.disabled = !isEdited;
+    const conflict = "The file has changed on disk, and will not be overwritten. Save your edits as a new file, or discard them.";
+    Object.assign(part("conflict"), { textContent: file.trouble ?? conflict, hidden: !file.trouble && !file.isInConflict });
+    Object.assign(part("problem-count"), { textContent: errors, hidden: errors === 0 });
+    if (problems === listed) return;
+    listed = problems;
+    editor.show(file.text, problems.filter((problem) => problem.file === ownName));
+    refill(part("problems"), problems.map(item));
+  });
+}

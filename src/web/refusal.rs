@@ -1,0 +1,46 @@
+//! Why a request was not carried out.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use super::folder::Folder;
+use crate::Error;
+
+pub struct Refusal {
+    status: StatusCode,
+    pub message: String,
+}
+
+impl Refusal {
+    pub fn new(status: StatusCode, message: impl ToString) -> Self {
+        Refusal { status, message: message.to_string() }
+    }
+
+    pub fn invalid(message: impl ToString) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+    }
+
+    /// The same, with files named from the folder.
+    pub fn within(self, folder: &Folder) -> Self {
+        Refusal { message: folder.shortened(&self.message), ..self }
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::invalid(match error.diagnostics().first() {
+            Some(first) => {
+                first.message() + &first.hint().map(|hint| format!("; {hint}")).unwrap_or_default()
+            }
+            None => error.to_string(),
+        })
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.status, Json(json!({ "error": self.message }))).into_response()
+    }
+}

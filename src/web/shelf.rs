@@ -1,0 +1,89 @@
+//! Loads the games that requests name, and keeps the last few.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex};
+
+use serde::Deserialize;
+
+use super::folder::{Folder, digest};
+use super::lock;
+use crate::game::Origin;
+use crate::{Error, Game, Position};
+
+const KEPT: usize = 16;
+
+/// Names a game's rules.
+#[derive(Deserialize)]
+pub struct Source {
+    pub game: String,
+    /// The text in the editor, in place of the stored one.
+    pub text: Option<String>,
+    #[serde(default)]
+    pub options: BTreeMap<String, String>,
+    /// Names a game that was loaded before, and stays playable though a file that it needs has broken.
+    pub stamp: Option<String>,
+}
+
+pub struct Opened {
+    pub game: Game,
+    /// Changes with anything that the game is made from.
+    pub stamp: String,
+    /// The end of the last play that was asked about, from which the next is likely to go on.
+    pub latest: Mutex<Position>,
+}
+
+#[derive(Default)]
+pub struct Shelf(Mutex<VecDeque<Arc<Opened>>>);
+
+impl Source {
+    pub fn stored(game: &str) -> Self {
+        Source { game: game.into(), text: None, options: BTreeMap::new(), stamp: None }
+    }
+
+    pub fn load(&self, folder: &Folder) -> Result<Game, Error> {
+        let loader = self
+            .options
+            .iter()
+            .fold(folder.loader(), |loader, (name, value)| loader.set(name, value));
+        let text = self
+            .text
+            .clone()
+            .map_or_else(|| folder.read(&self.game).map(|stored| stored.text), Ok)?;
+        let origin = folder.origin(&self.game)?;
+        let path = match &origin {
+            Origin::File(path) => path.clone(),
+            _ => folder.root.join(format!("{}.game", self.game)),
+        };
+        loader.parse_as(&path.to_string_lossy(), &text, origin)
+    }
+}
+
+pub fn stamp(game: &Game) -> String {
+    let files: Vec<_> = game.rules().sources.files().map(|file| (&file.name, &file.text)).collect();
+    digest(&(files, game.art().0))
+}
+
+impl Shelf {
+    pub fn open(&self, folder: &Folder, source: &Source) -> Result<Arc<Opened>, Error> {
+        if let Some(known) = source.stamp.as_deref().and_then(|stamp| self.find(stamp)) {
+            return Ok(known);
+        }
+        let game = source.load(folder)?;
+        let stamp = stamp(&game);
+        Ok(self.find(&stamp).unwrap_or_else(|| {
+            let opened = Arc::new(Opened { latest: game.start().into(), game, stamp });
+            let mut kept = lock(&self.0);
+            kept.push_front(Arc::clone(&opened));
+            kept.truncate(KEPT);
+            opened
+        }))
+    }
+
+    /// Moves it to the front, to be kept the longest.
+    fn find(&self, stamp: &str) -> Option<Arc<Opened>> {
+        let mut kept = lock(&self.0);
+        let place = kept.iter().position(|opened| opened.stamp == stamp)?;
+        kept.make_contiguous()[..=place].rotate_right(1);
+        kept.front().cloned()
+    }
+}

@@ -1,0 +1,196 @@
+//! Turns legal moves into the steps that a player can take next, one part of a turn at a time.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::bits::{Bits, CellSet};
+use crate::engine::plain::Part;
+use crate::notation::move_text;
+use crate::picture::{Figure, Painter};
+use crate::rules::Rules;
+use crate::rules::arrangement::Piece;
+use crate::{Error, Move, Position};
+
+#[derive(Default, Serialize)]
+pub struct Step {
+    /// Names it among the steps that have been taken.
+    key: String,
+    /// `travel`, `place`, `pick` or `choice`.
+    gesture: &'static str,
+    label: String,
+    /// The piece as it will then look.
+    figure: Option<String>,
+    /// The kind and owner, whichever way it is turned.
+    family: Option<String>,
+    /// The anchors that it leaves and comes to.
+    from: Option<String>,
+    to: Option<String>,
+    squares: Vec<String>,
+    via: Vec<String>,
+    victims: Vec<String>,
+    /// Marks on the squares where a big piece would be attacked.
+    danger: Option<String>,
+    /// The whole move, if this step leaves nothing more to choose.
+    completes: Option<String>,
+}
+
+/// A turn of which some parts have been chosen.
+pub struct Turn<'a> {
+    position: &'a Position,
+    /// The moves that it can still become.
+    moves: Vec<Move>,
+    pub taken: usize,
+}
+
+impl<'a> Turn<'a> {
+    /// Follows `keys` for as long as they fit some move.
+    pub fn new(position: &'a Position, keys: &[String]) -> Result<Self, Error> {
+        let (rules, mut moves, mut taken) = (position.game().rules(), position.moves()?, 0);
+        for wanted in keys {
+            let fits = |legal: &Move| {
+                legal.parts.get(taken).is_some_and(|part| key(rules, part) == *wanted)
+            };
+            if !moves.iter().any(fits) {
+                break;
+            }
+            moves.retain(fits);
+            taken += 1;
+        }
+        Ok(Turn { position, moves, taken })
+    }
+
+    fn chosen(&self) -> &[Part] {
+        self.moves.first().map_or(&[], |any| &any.parts[..self.taken])
+    }
+
+    /// The board after the parts chosen so far. What the rules do between them shows when the turn ends.
+    pub fn pieces(&self) -> Vec<Piece> {
+        let (rules, mut pieces) =
+            (self.position.game().rules(), self.position.arrangement().pieces);
+        for part in self.chosen() {
+            match *part {
+                Part::Travel { from, to, victims, .. } => {
+                    pieces.retain(|piece| {
+                        !piece.body(rules).meets(from.body(rules) | to.body(rules) | victims)
+                    });
+                    pieces.push(to);
+                }
+                Part::Place(piece) => pieces.push(piece),
+                Part::Become(kind) => {
+                    pieces.iter_mut().rev().take(1).for_each(|piece| piece.kind = kind)
+                }
+                Part::Pick(..) | Part::Word(_) => {}
+            }
+        }
+        pieces
+    }
+
+    pub fn steps(&self, painter: &Painter) -> Vec<Step> {
+        let rules = self.position.game().rules();
+        let (mut going_on, mut ending): (BTreeMap<String, Vec<&Move>>, Vec<&Move>) =
+            Default::default();
+        for legal in &self.moves {
+            match legal.parts.get(self.taken) {
+                Some(part) => going_on.entry(key(rules, part)).or_default().push(legal),
+                None => ending.push(legal),
+            }
+        }
+        let may_become =
+            going_on.values().any(|moves| matches!(moves[0].parts[self.taken], Part::Become(_)));
+        let unchanged = self.actor().filter(|_| may_become);
+        let end = |legal: &&Move| Step {
+            key: legal.text.clone(),
+            gesture: "choice",
+            label: match unchanged {
+                _ if ending.len() > 1 || self.taken == 0 => legal.text.clone(),
+                Some(piece) => format!("Stay {}", rules.kinds[piece.kind].name),
+                None => "End turn".into(),
+            },
+            figure: unchanged.map(|piece| Figure::of(&piece).name()),
+            completes: Some(legal.text.clone()),
+            ..Step::default()
+        };
+        going_on
+            .into_iter()
+            .map(|(key, moves)| self.step(painter, key, &moves))
+            .chain(ending.iter().map(end))
+            .collect()
+    }
+
+    /// The piece last moved or placed.
+    fn actor(&self) -> Option<Piece> {
+        self.chosen().iter().rev().find_map(|part| match *part {
+            Part::Travel { to: piece, .. } | Part::Place(piece) => Some(piece),
+            _ => None,
+        })
+    }
+
+    /// The step with which all of `moves` go on.
+    fn step(&self, painter: &Painter, key: String, moves: &[&Move]) -> Step {
+        let rules = self.position.game().rules();
+        let board = &rules.board;
+        let is_settled = |only: &&&Move| {
+            let is_word = |part: &Part| matches!(part, Part::Become(_) | Part::Word(_));
+            moves.len() == 1 && only.parts[self.taken + 1..].iter().all(is_word)
+        };
+        let whole = moves.first().filter(is_settled);
+        let step = Step {
+            label: key.clone(),
+            key,
+            gesture: "choice",
+            completes: whole.map(|only| only.text.clone()),
+            ..Step::default()
+        };
+        let landing = |piece: &Piece, step: Step| {
+            let after = whole
+                .filter(|_| rules.is_hunted(piece.kind))
+                .and_then(|only| self.position.play(only).ok());
+            let attacked = after
+                .map_or(CellSet::EMPTY, |after| after.attacked_big_squares() & piece.body(rules));
+            Step {
+                figure: Some(Figure::of(piece).name()),
+                family: Some(Figure::new(piece.kind, piece.owner).name()),
+                to: Some(board.name(piece.anchor)),
+                squares: board.names(piece.body(rules)),
+                danger: attacked.any().then(|| painter.attacks(attacked).into_string()),
+                ..step
+            }
+        };
+        match &moves[0].parts[self.taken] {
+            Part::Travel { from, to, via, victims, .. } => Step {
+                gesture: "travel",
+                from: Some(board.name(from.anchor)),
+                via: via.iter().map(|&cell| board.name(cell)).collect(),
+                victims: board.names(*victims),
+                ..landing(to, step)
+            },
+            Part::Place(piece) => Step { gesture: "place", ..landing(piece, step) },
+            Part::Pick(_, squares) => {
+                Step { gesture: "pick", squares: board.names(*squares), ..step }
+            }
+            &Part::Become(kind) => {
+                let owner = self.actor().map_or(self.position.mover(), |piece| piece.owner);
+                Step {
+                    label: rules.kinds[kind].name.clone(),
+                    figure: Some(Figure::new(kind, owner).name()),
+                    ..step
+                }
+            }
+            Part::Word(_) => step,
+        }
+    }
+}
+
+/// A part's text, with what else could tell it from another.
+fn key(rules: &Rules, part: &Part) -> String {
+    let text = move_text::text(rules, std::slice::from_ref(part));
+    match part {
+        Part::Travel { to, victims, .. } => {
+            let passed = rules.board.names(*victims & !to.body(rules));
+            passed.iter().fold(text, |text, name| format!("{text}x{name}"))
+        }
+        Part::Place(piece) => format!("{text} for {}", rules.owner_name(piece.owner)),
+        _ => text,
+    }
+}

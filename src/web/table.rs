@@ -1,0 +1,109 @@
+//! A game in play, as a request describes it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::refusal::Refusal;
+use super::shelf::{Opened, Source};
+use super::{Server, lock};
+use crate::{Move, Position};
+
+const MOST_MOVES: usize = 10_000;
+const LONGEST_REPLAY: Duration = Duration::from_secs(20);
+
+#[derive(Deserialize)]
+pub struct Table {
+    pub source: Source,
+    /// The first position, if it is not the usual one.
+    start: Option<String>,
+    #[serde(default)]
+    moves: Vec<String>,
+    /// How many of the moves have been played. The rest were taken back.
+    cursor: Option<usize>,
+}
+
+pub struct Replay {
+    pub opened: Arc<Opened>,
+    /// The first position, and the one after each move.
+    pub line: Vec<Position>,
+    pub cursor: usize,
+    /// Why some of the play was left out, as it must be when the rules have changed under it.
+    pub fault: Option<String>,
+}
+
+impl Table {
+    pub fn replay(&self, server: &Server) -> Result<Replay, Refusal> {
+        if self.moves.len() > MOST_MOVES {
+            return Err(Refusal::invalid(format!("a game here has at most {MOST_MOVES} moves")));
+        }
+        let (opened, started) = (server.shelf.open(&server.folder, &self.source)?, Instant::now());
+        let (start, moves, mut fault) =
+            match self.start.as_deref().map(|text| opened.game.position(text)).transpose() {
+                Ok(start) => (start, &self.moves[..], None),
+                Err(error) => (
+                    None,
+                    &[][..],
+                    Some(format!(
+                        "The position that was set up does not fit these rules: {}.",
+                        Refusal::from(error).message
+                    )),
+                ),
+            };
+        let start = start.unwrap_or_else(|| opened.game.start());
+        let mut line: Vec<Position> = lock(&opened.latest).lineage().cloned().collect();
+        line.reverse();
+        if line[0].to_string() != start.to_string() {
+            line = vec![start];
+        }
+        let played = line[1..].iter().filter_map(Position::last_move);
+        let known = played.zip(moves).take_while(|(known, asked)| known.text() == *asked).count();
+        line.truncate(known + 1);
+        for (index, text) in moves.iter().enumerate().skip(known) {
+            if started.elapsed() > LONGEST_REPLAY {
+                return Err(Refusal::invalid("these moves take too long to play"));
+            }
+            match line[index].play_text(text) {
+                Ok(next) => line.push(next),
+                Err(error) => {
+                    fault = Some(format!(
+                        "Play stops at move {}: {}.",
+                        index + 1,
+                        Refusal::from(error).message
+                    ));
+                    break;
+                }
+            }
+        }
+        let last = line.len() - 1;
+        *lock(&opened.latest) = line[last].clone();
+        Ok(Replay {
+            opened,
+            line,
+            cursor: self.cursor.map_or(last, |cursor| cursor.min(last)),
+            fault,
+        })
+    }
+
+    pub fn position(&self, server: &Server) -> Result<Position, Refusal> {
+        Ok(self.replay(server)?.position().clone())
+    }
+}
+
+impl Replay {
+    pub fn position(&self) -> &Position {
+        &self.line[self.cursor]
+    }
+}
+
+/// The options, start and moves that lead to `position`, as the page keeps them.
+pub fn play_json(position: &Position) -> Value {
+    let options = position.game().settings().map(|(name, value)| (name.clone(), json!(value)));
+    json!({
+        "options": options.collect::<Map<_, _>>(),
+        "start": position.unusual_start(),
+        "moves": position.history().into_iter().map(Move::text).collect::<Vec<_>>(),
+    })
+}

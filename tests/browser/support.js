@@ -1,0 +1,124 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { test as base, expect } from "@playwright/test";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const program = process.env.GAMBOL ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "gambol");
+
+export const gambol = (words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8" });
+export const shipped = (name) => readFileSync(join(root, "games", `${name}.game`), "utf8");
+
+/** A page, with a server of its own in an empty folder. */
+class Table {
+  constructor(page, folder) {
+    this.page = page;
+    this.folder = folder;
+  }
+
+  async serve(port = 0) {
+    this.server = spawn(program, ["serve", "--port", String(port), "--json"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
+    this.url = JSON.parse((await once(this.server.stdout, "data"))[0]).url;
+  }
+
+  async stop() {
+    this.server.kill();
+    await once(this.server, "exit");
+  }
+
+  write(name, text) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  read(name) {
+    return readFileSync(join(this.folder, name), "utf8");
+  }
+
+  /** Opens a game with a person on every side, unless the computer's sides are named. */
+  async open(game, { start = null, moves = [], computer = [] } = {}) {
+    const players = [0, 1, 2].map(String);
+    const play = JSON.stringify({ options: {}, start, moves, players, computer: computer.map(String) });
+    await this.page.goto("about:blank");
+    await this.page.goto(`${this.url}#${new URLSearchParams({ game, play })}`);
+    await expect(this.page.locator("#board[data-position]")).toBeVisible();
+  }
+
+  square(name) {
+    return this.page.locator(`.square[data-square="${name}"]`);
+  }
+
+  piece(anchor) {
+    return this.page.locator(`#pieces [data-at="${anchor}"]`);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.getByRole("tab", { name }).click();
+  }
+
+  get moves() {
+    return this.page.locator("#moves li:not(.undone) .move");
+  }
+
+  get status() {
+    return this.page.locator("#status");
+  }
+
+  async centre(name) {
+    const { x, y, width, height } = await this.square(name).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** Waits for the answer to any click before. */
+  async settled() {
+    await expect(this.page.locator("#board")).toHaveAttribute("aria-busy", "false");
+  }
+
+  async click(...squares) {
+    for (const name of squares) {
+      await this.page.mouse.click(...(await this.centre(name)));
+      await this.settled();
+    }
+  }
+
+  async drag(from, to, beforeDrop = () => {}) {
+    await this.page.mouse.move(...(await this.centre(from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.centre(to)), { steps: 4 });
+    await beforeDrop();
+    await this.page.mouse.up();
+    await this.settled();
+  }
+
+  /** Clicks a button that downloads a file, which is put in the folder. Returns its name. */
+  async download(button) {
+    const [file] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    await file.saveAs(join(this.folder, file.suggestedFilename()));
+    return file.suggestedFilename();
+  }
+}
+
+/** Every test also fails on an error in the page, or on a request for anything but the server's own files. */
+export const test = base.extend({
+  table: async ({ page }, use) => {
+    const table = new Table(page, mkdtempSync(join(tmpdir(), "gambol-")));
+    await table.serve();
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+    page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(table.url) && faults.push(request.url()));
+    await use(table);
+    await page.close();
+    await table.stop();
+    rmSync(table.folder, { recursive: true });
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };

@@ -5,6 +5,8 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=games");
+    // The page is embedded by a macro, which would not notice a new file.
+    println!("cargo::rerun-if-changed=src/web/page");
     list("games", ".game", "games.rs")?;
     list("games/art", ".svg", "art.rs")
 }

@@ -11,7 +11,7 @@ use super::output::{Done, Output};
 use super::progress::Progress;
 use crate::game::files;
 use crate::study::row::Row;
-use crate::study::{html, self_play, table};
+use crate::study::{chart, html, self_play, table};
 use crate::text::printable;
 use crate::{Error, Position};
 
@@ -59,6 +59,10 @@ pub struct Arguments {
     /// Also write a report with charts here
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    /// Also write the chart of results here
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
 }
 
 fn sweep(written: &str) -> Result<(String, Vec<String>), &'static str> {
@@ -76,23 +80,24 @@ fn sweep(written: &str) -> Result<(String, Vec<String>), &'static str> {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
+    type Report = fn(&[Row]) -> String;
+    let reports: [(_, Report); 3] = [
+        (&arguments.csv, table::csv),
+        (&arguments.html, html::page),
+        (&arguments.svg, chart::results),
+    ];
+    let mut reports =
+        reports.into_iter().filter_map(|(path, report)| Some((path.as_ref()?, report)));
     // A file that cannot be written is better found before the games than after.
-    for path in [&arguments.csv, &arguments.html].into_iter().flatten() {
-        files::require_room_for_report(path, &arguments.game)?;
-    }
+    reports
+        .clone()
+        .try_for_each(|(path, _)| files::require_room_for_report(path, &arguments.game))?;
     let rows = if arguments.merge { merge(&arguments.game)? } else { play(arguments, out)? };
     let printed = out.result(
         &json!({ "format": FORMAT, "rows": rows.iter().map(row_json).collect::<Vec<_>>() }),
         &table::text(&rows),
     );
-    arguments
-        .csv
-        .iter()
-        .try_for_each(|path| files::write_atomically(path, &table::csv(&rows), true))?;
-    arguments
-        .html
-        .iter()
-        .try_for_each(|path| files::write_atomically(path, &html::page(&rows), true))?;
+    reports.try_for_each(|(path, report)| files::write_atomically(path, &report(&rows), true))?;
     printed
 }
 

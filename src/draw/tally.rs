@@ -29,6 +29,9 @@ pub fn tallies(rules: &Rules, position: &Arrangement, scores: &[i32]) -> Vec<Tal
         for (counter, &value) in counters.filter(|(counter, _)| counter.owner == owner) {
             match &counter.role {
                 Role::Plain => notes.push(format!("{} {value}", counter.name)),
+                Role::Clock if rules.clocks_matter => {
+                    notes.push(format!("{} {value}", counter.name))
+                }
                 Role::Phase(names) => notes.push(format!("phase {}", names[value as usize])),
                 Role::Hand(kind) if value > 0 => {
                     held.push((*kind, value));

@@ -2,8 +2,8 @@
 
 use super::fast::Step;
 use super::plain::{Eval, Meter, Vars};
-use super::{Engine, Moves, State, Width};
-use crate::rules::core::Player;
+use super::{Engine, Moves, State, Width, mix};
+use crate::rules::core::{Player, Test};
 use crate::rules::piece::KindId;
 
 impl<B: Width> Engine<B> {
@@ -20,6 +20,13 @@ impl<B: Width> Engine<B> {
         turned
     }
 
+    /// A position's key, with its clocks if they can decide the game, as they do not for `repeated`.
+    #[inline(always)]
+    pub fn timed_key(&self, state: &State<B>, key: u64) -> u64 {
+        let clocks = self.rules.clocks.iter().filter(|_| self.rules.clocks_matter);
+        clocks.fold(key, |key, clock| mix(key, state.counters[clock.slot] as u64))
+    }
+
     /// Whether the player to move is in check.
     #[inline(always)]
     pub fn is_checked(&self, state: &State<B>) -> bool {
@@ -31,10 +38,18 @@ impl<B: Width> Engine<B> {
         if self.is_checked(state) { self.royals(state, state.mover()) } else { B::EMPTY }
     }
 
-    /// The squares of big pieces that their enemies attack.
+    /// The squares of big pieces that their enemies attack, unless they can never be captured.
     pub fn attacked_big_squares(&self, state: &State<B>) -> B {
         let (vars, meter) = (Vars::default(), Meter::new());
-        let (eval, big) = (Eval::new(self, state, &vars, &meter), self.big_squares(state));
+        let eval = Eval::new(self, state, &vars, &meter);
+        let is_prey = |&&kind: &&KindId| {
+            self.rules.kinds[kind].capturable.first() != Some(&Test::Const(false))
+        };
+        let big = self
+            .big_kinds
+            .iter()
+            .filter(is_prey)
+            .fold(B::EMPTY, |all, &kind| all | self.of_kind(state, kind));
         let hunters = self.active(state).map(|player| (player, big & self.enemies(state, player)));
         hunters
             .filter(|(_, prey)| prey.any())

@@ -54,7 +54,7 @@ impl<B: Width> Engine<B> {
     }
 
     #[inline(always)]
-    pub(super) fn big_squares(&self, state: &State<B>) -> B {
+    fn big_squares(&self, state: &State<B>) -> B {
         self.big_kinds.iter().fold(B::EMPTY, |big, &kind| big | self.of_kind(state, kind))
     }
 

@@ -77,15 +77,7 @@ impl Painter<'_> {
 
     /// A big piece that hangs over an edge that wraps is seen again on the other side.
     fn copies(&self, figure: Figure) -> Vec<Point> {
-        let (board, is_big) = (&self.rules.board, self.rules.kinds[figure.kind].is_big());
-        let shifts =
-            |wraps: bool, size: i32| if wraps && is_big { vec![0, -size, size] } else { vec![0] };
-        let (across, along) =
-            (shifts(board.wraps_files, board.width), shifts(board.wraps_ranks, board.height));
-        across
-            .iter()
-            .flat_map(|&files| along.iter().map(move |&ranks| self.layout.at((files, ranks))))
-            .collect()
+        if self.rules.kinds[figure.kind].is_big() { self.layout.echoes() } else { vec![(0.0, 0.0)] }
     }
 
     fn form(&self, figure: Figure) -> &Form {
@@ -190,6 +182,14 @@ impl Painter<'_> {
         if !is_hex && (files * ranks) as usize == form.len() {
             return (middle, files.min(ranks) - inset);
         }
+        // Three hexes that meet at a corner.
+        if is_hex && width.max(height) <= CELL && form.len() == 3 {
+            let sum = form
+                .iter()
+                .map(|&step| self.layout.at(step))
+                .fold((0.0, 0.0), |sum, at| (sum.0 + at.0, sum.1 + at.1));
+            return (((sum.0 / 3.0).round(), (sum.1 / 3.0).round()), 1.25);
+        }
         let distance = |(x, y): &Point| (x - middle.0).hypot(y - middle.1);
         let centres = form.iter().map(|&step| self.layout.at(step));
         (
@@ -203,6 +203,6 @@ fn glyph_size(glyph: &str) -> usize {
     match unicode_width::UnicodeWidthStr::width(glyph) {
         0 | 1 => 46,
         2 if !glyph.is_ascii() => 48,
-        width => 74 / width,
+        width => 88 / width,
     }
 }

@@ -11,7 +11,7 @@ use crate::rules::board::is_dark;
 use crate::rules::looks::{Colour, Ground};
 use crate::syntax::ast::{Coord, file_name};
 
-const SHARED_ZONE: Colour = Colour([0xd9, 0x9a, 0x12]);
+const SHARED_ZONE: Colour = Colour([0x2f, 0x86, 0xb5]);
 
 impl Painter<'_> {
     /// The box round the board and its frame.
@@ -25,7 +25,7 @@ impl Painter<'_> {
     }
 
     /// Squares are chequered if pieces move on them, unless the file says otherwise.
-    fn style(&self) -> Ground {
+    pub(super) fn style(&self) -> Ground {
         let (board, kinds) = (&self.rules.board, &self.rules.kinds);
         let has_moves = kinds.iter().any(|kind| !kind.ways[0].is_empty());
         match self.rules.looks.ground {
@@ -123,13 +123,43 @@ impl Painter<'_> {
         let border = self.sides(zone.squares, |(file, rank), (right, up)| {
             board.at((file + right, rank + up)).map_or(!is_large, |other| !zone.squares.has(other))
         });
+        let is_pale = colour.0.iter().all(|&channel| channel > 0xd0);
         html! {
-            g {
+            g fill="none" {
                 title { (plain(&self.rules.zone_name(zone))) }
-                @if !is_large { path d=(self.cells(zone.squares)) fill=(colour) fill-opacity=".3" {} }
-                path d=(border) fill="none" stroke=(colour.mixed(INK, 0.2)) stroke-opacity=".8" stroke-width=(if is_large { 5 } else { 3 }) stroke-linecap="round" {}
+                @match (self.style() == Ground::Points, is_large) {
+                    (true, true) => path d=(border) stroke=(SHARED_ZONE) stroke-opacity=".14" stroke-width="64" {},
+                    (true, false) => {
+                        @let inner = self.blocks(zone.squares) + &self.links(zone.squares) + &self.dots(zone.squares);
+                        path d=(inner) fill=(colour) stroke=(colour) stroke-width="44" stroke-linecap="round" stroke-linejoin="round" opacity=(if is_pale { ".7" } else { ".25" }) {}
+                    }
+                    (false, _) => {
+                        @if !is_large { path d=(self.cells(zone.squares)) fill=(colour) fill-opacity=(if is_pale { ".9" } else { ".34" }) {} }
+                        path d=(border) stroke=(colour.mixed(INK, 0.35)) stroke-opacity=".8" stroke-width=(if is_large { 6 } else { 3 }) stroke-linecap="round" {}
+                    }
+                }
             }
         }
+    }
+
+    /// The spaces that four of these points enclose.
+    fn blocks(&self, points: CellSet) -> String {
+        let board = &self.rules.board;
+        let block = |point| {
+            let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|step| {
+                board.offset(point, step, (false, false)).filter(|&corner| points.has(corner))
+            });
+            corners.iter().all(Option::is_some).then(|| {
+                through(corners.into_iter().flatten().map(|corner| self.layout.centre(corner)))
+                    + "z"
+            })
+        };
+        points.cells().filter_map(block).collect()
+    }
+
+    /// A stroke of no length at each point.
+    fn dots(&self, points: CellSet) -> String {
+        points.cells().map(|point| through([self.layout.centre(point)]) + "z").collect()
     }
 
     fn wrapping_edges(&self) -> String {

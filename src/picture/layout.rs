@@ -30,6 +30,19 @@ impl<'a> Layout<'a> {
         self.at(self.board.coord(cell))
     }
 
+    /// The shifts that bring a cell back to itself: none at all, and once round each way that wraps.
+    pub fn echoes(&self) -> Vec<Point> {
+        let shifts = |wraps: bool, size: i32| if wraps { vec![0, -size, size] } else { vec![0] };
+        let (across, along) = (
+            shifts(self.board.wraps_files, self.board.width),
+            shifts(self.board.wraps_ranks, self.board.height),
+        );
+        across
+            .iter()
+            .flat_map(|&files| along.iter().map(move |&ranks| self.at((files, ranks))))
+            .collect()
+    }
+
     /// The steps to a cell's neighbours, in order round it.
     pub fn neighbours(&self) -> &'static [Coord] {
         match self.board.hex {

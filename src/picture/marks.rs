@@ -14,10 +14,10 @@ impl Painter<'_> {
             position.last_move().map(|last| last.squares(self.rules)).unwrap_or_default();
         html! {
             g.last-move fill="#f5d327" {
-                path d=(self.cells(left & !reached)) fill-opacity=".38" {}
-                path d=(self.cells(reached)) fill-opacity=".6" {}
+                path d=(self.spots(left & !reached)) fill-opacity=".38" {}
+                path d=(self.spots(reached)) fill-opacity=".6" {}
             }
-            path.check d=(self.cells(position.checked_squares())) fill=(DANGER) fill-opacity=".6" {}
+            path.check d=(self.spots(position.checked_squares())) fill=(DANGER) fill-opacity=".6" {}
         }
     }
 

@@ -22,6 +22,7 @@ use crate::bits::{Bits, CellSet};
 use crate::game::art::Art;
 use crate::rules::Rules;
 use crate::rules::arrangement::Piece;
+use crate::rules::looks::Ground;
 
 /// Draws one game from one side.
 pub struct Painter<'a> {
@@ -39,13 +40,15 @@ impl<'a> Painter<'a> {
         Painter { rules, layout: Layout::new(&rules.board, flipped), art: game.art().0, prefix }
     }
 
-    /// What the other drawings refer to: a cell, and each figure.
+    /// What the other drawings refer to: a cell, its spot, and each figure.
     pub fn definitions(&self) -> Markup {
-        let [left, top, width, height] = self.layout.bounds(self.rules.board.cells, 0.0);
         html! {
             defs {
                 path id=(self.id("cell")) d=(self.layout.cell((0.0, 0.0))) {}
-                clipPath id=(self.id("edges")) { rect x=(left) y=(top) width=(width) height=(height) {} }
+                path id=(self.id("spot")) d=(self.spot((0.0, 0.0))) {}
+                @if self.clip().is_some() {
+                    clipPath id=(self.id("edges")) { path d=(self.cells(self.rules.board.cells)) {} }
+                }
                 (self.figure_definitions())
             }
         }
@@ -53,7 +56,9 @@ impl<'a> Painter<'a> {
 
     /// Cuts off the part of a big piece that has wrapped round to the other side.
     pub fn clip(&self) -> Option<String> {
-        (self.rules.board.wraps() != (false, false)).then(|| format!("url(#{})", self.id("edges")))
+        let has_big_pieces = self.rules.kinds.iter().any(|kind| kind.is_big());
+        (has_big_pieces && self.layout.echoes().len() > 1)
+            .then(|| format!("url(#{})", self.id("edges")))
     }
 
     fn id(&self, name: &str) -> String {
@@ -73,6 +78,18 @@ impl<'a> Painter<'a> {
                 }
             }
         }
+    }
+
+    /// What is coloured to mark a cell: all of it, or a circle round a point.
+    fn spot(&self, (x, y): layout::Point) -> String {
+        match self.style() {
+            Ground::Points => format!("M{} {y}a48 48 0 0 0 96 0a48 48 0 0 0-96 0z", x - 48.0),
+            _ => self.layout.cell((x, y)),
+        }
+    }
+
+    fn spots(&self, cells: CellSet) -> String {
+        cells.cells().map(|cell| self.spot(self.layout.centre(cell))).collect()
     }
 
     /// The outlines of these cells, as one path.

@@ -174,7 +174,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
 
     fn line(&mut self, first: &State<B>, length: usize) -> Vec<State<B>> {
         let next = |state: &State<B>| {
-            let entry = self.memory.get(self.engine.key(state))?;
+            let entry = self.memory.get(self.engine.timed_key(state, self.engine.key(state)))?;
             self.engine.expand(state, Judging::seen(1), &mut self.spare).ok()?;
             (entry.best < self.spare.len())
                 .then(|| self.engine.play(state, &self.spare, entry.best))
@@ -224,6 +224,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
         let (engine, mover) = (self.engine, state.mover());
         let Some(((moves, list), deeper)) = scratch.split_first_mut() else { return Ok(0) };
         let principal = window.beta - window.alpha > 1;
+        let key = engine.timed_key(state, key);
         let entry = self.memory.get(key);
         if let Some(entry) =
             entry.filter(|entry| entry.depth >= depth && !principal && occurrences == 1)

@@ -51,14 +51,18 @@ pub fn results(rows: &[Row]) -> String {
         );
         parts
     };
-    let mut body = String::new();
-    for (index, (name, fill, _)) in rows.iter().take(1).flat_map(parts).enumerate() {
-        let x = 8.0 + 104.0 * index as f64;
-        body += &(block((x, 6.0), (12.0, 12.0), fill, &name)
-            + &label((x + 16.0, 16.0), "start", &name));
-    }
+    let (mut body, mut lines) = (String::new(), 0.0);
     for (index, row) in rows.iter().enumerate() {
-        let (mut x, y) = (left, LINE * (index as f64 + 1.2));
+        if index == 0 || rows[index - 1].players != row.players {
+            for (place, (name, fill, _)) in parts(row).into_iter().enumerate() {
+                let (x, y) = (8.0 + 104.0 * place as f64, LINE * lines + 6.0);
+                body += &(block((x, y), (12.0, 12.0), fill, &name)
+                    + &label((x + 16.0, y + 10.0), "start", &name));
+            }
+            lines += 1.2;
+        }
+        let (mut x, y) = (left, LINE * lines);
+        lines += 1.0;
         body += &label((left - 8.0, y + 13.0), "end", &name(row));
         for (name, fill, games) in parts(row) {
             let share = row.share(games);
@@ -73,7 +77,7 @@ pub fn results(rows: &[Row]) -> String {
             &format!("points of {}: {points}", row.players[0]),
         );
     }
-    let bottom = LINE * (rows.len() as f64 + 1.2);
+    let bottom = LINE * lines;
     body += &block((left + BAR / 2.0, LINE), (0.6, bottom - LINE), "#111", "half");
     body += &[0, 50, 100]
         .map(|share| {
@@ -84,7 +88,7 @@ pub fn results(rows: &[Row]) -> String {
             )
         })
         .concat();
-    let legend = rows.first().map_or(0.0, |row| 104.0 * (row.players.len() as f64 + 2.0));
+    let legend = 104.0 * (rows.iter().map(|row| row.players.len()).max().unwrap_or(0) + 2) as f64;
     svg((left + BAR + 24.0).max(legend), bottom + 20.0, &body)
 }
 

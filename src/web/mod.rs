@@ -160,7 +160,7 @@ async fn asset(uri: Uri) -> Response {
         }
         path => path.trim_start_matches('/'),
     };
-    match Page::iter().find(|known| known == name).and_then(|known| Page::get(&known)) {
+    match Page::get(name) {
         Some(file) => ([(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data)
             .into_response(),
         None => Refusal::new(StatusCode::NOT_FOUND, "there is no such page").into_response(),

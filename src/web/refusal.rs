@@ -30,12 +30,13 @@ impl Refusal {
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        Self::invalid(match error.diagnostics().first() {
-            Some(first) => {
-                first.message() + &first.hint().map(|hint| format!("; {hint}")).unwrap_or_default()
-            }
-            None => error.to_string(),
-        })
+        let Some(first) = error.diagnostics().first() else { return Self::invalid(error) };
+        let hint = first.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
+        let place = match error {
+            Error::Position(_) => format!("at character {}", first.column()),
+            _ => format!("{}, line {}", first.file(), first.line()),
+        };
+        Self::invalid(format!("{place}: {}{hint}", first.message()))
     }
 }
 

@@ -60,7 +60,7 @@ impl Source {
 
 pub fn stamp(game: &Game) -> String {
     let files: Vec<_> = game.rules().sources.files().map(|file| (&file.name, &file.text)).collect();
-    digest(&(files, game.art().0))
+    digest(&(game.path(), files, game.art().0))
 }
 
 impl Shelf {

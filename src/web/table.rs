@@ -47,7 +47,7 @@ impl Table {
                     None,
                     &[][..],
                     Some(format!(
-                        "The position that was set up does not fit these rules: {}.",
+                        "The position that was set up does not fit these rules, {}.",
                         Refusal::from(error).message
                     )),
                 ),

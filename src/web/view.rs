@@ -91,6 +91,7 @@ fn scenery(painter: &Painter, rules: &Rules, key: &str) -> Value {
         "bounds": painter.bounds(),
         "markup": painter.definitions().into_string() + &painter.ground().into_string(),
         "clip": painter.clip(),
+        "echoes": painter.layout.echoes(),
         "squares": squares.collect::<Map<_, _>>(),
         "figures": painter.figures().map(figure).collect::<Map<_, _>>(),
         "zones": rules.zones.iter().map(zone).collect::<Vec<_>>(),

@@ -9,7 +9,7 @@ import { test as base, expect } from "@playwright/test";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = process.env.GAMBOL ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "gambol");
 
-export const gambol = (words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8" });
+export const gambol = (words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
 export const shipped = (name) => readFileSync(join(root, "games", `${name}.game`), "utf8");
 
 /** A page, with a server of its own in an empty folder. */

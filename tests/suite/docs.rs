@@ -100,7 +100,8 @@ fn every_example_of_the_language_loads() {
         "draw when EXAMPLE",
         "draw when any EXAMPLE",
     ];
-    let examples = table_examples(&page);
+    let looks = fs::read_to_string("docs/browser.md").unwrap();
+    let examples = [table_examples(&page), table_examples(&looks)].concat();
     assert!(examples.len() > 200);
     for example in examples {
         let attempts = places.map(|place| {
@@ -130,4 +131,20 @@ fn every_example_of_betza_has_a_move() {
         );
         assert!(!texts(&parse(&rules).start()).is_empty(), "{example}");
     }
+}
+
+#[test]
+fn the_readme_pictures_its_own_rules() {
+    let moves = "g1f3 g7g5 a5c4 g5e5 a7c8 e5e7 c4d6";
+    let files = folder(&[(
+        "Elephant Hunt.game",
+        &blocks(&fs::read_to_string("README.md").unwrap())[0].text,
+    )]);
+    let drawn =
+        run_in(files.path(), &["show", "Elephant Hunt.game", "--moves", moves, "--svg", "-"], "")
+            .out;
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write("docs/elephant-hunt.svg", &drawn).unwrap();
+    }
+    assert_eq!(drawn, fs::read_to_string("docs/elephant-hunt.svg").unwrap());
 }

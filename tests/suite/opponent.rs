@@ -116,3 +116,16 @@ fn uci_stops_when_told_and_plays_on_past_an_unclaimed_draw() {
         "{out}"
     );
 }
+
+#[test]
+fn uci_reports_as_a_long_search_deepens() {
+    let out = run_in(folder(&[]).path(), &["uci"], "position startpos\ngo nodes 600000\n").out;
+    assert!(out.matches("info depth").count() > 1, "{out}");
+}
+
+#[test]
+fn hunters_who_search_corner_an_elephant_that_searches_less() {
+    let terms = ["--a", "nodes=10000", "--b", "nodes=300", "--games", "4", "--json"];
+    let result = run(&[&["match", "elephant-hunt"][..], &terms].concat()).json();
+    assert_eq!(result["sides"]["Pygmies"]["wins"], 2, "{result}");
+}

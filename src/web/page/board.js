@@ -38,7 +38,6 @@ export class Board {
     for (const id of ["pieces", "ghost"]) layer(id).setAttribute("clip-path", scenery.clip ?? "none");
     this.pieces.clear();
     this.#squares = new Map(Object.keys(scenery.squares).map((name) => [name, this.#cell(name, "square")]));
-    for (const [name, element] of this.#squares) element.dataset.square = name;
     layer("squares").replaceChildren(...this.#squares.values());
   }
 
@@ -81,7 +80,8 @@ export class Board {
       ...held.map((square) => this.#cell(square, "held")),
       ...[...covered].map((square) => this.#cell(square, "landing")),
     );
-    const isCrowded = targets.size > MANY_TARGETS && held.length === 0;
+    const free = [...this.#squares.keys()].filter((square) => !this.pieceAt(square));
+    const isCrowded = held.length === 0 && (targets.size > MANY_TARGETS || free.every((square) => targets.has(square)));
     /** @param {string} square */
     const target = (square) => {
       const [cx, cy] = this.centre(square);
@@ -99,6 +99,8 @@ export class Board {
   preview(step) {
     const ghost = layer("ghost");
     ghost.innerHTML = step?.danger ?? "";
+    const leaver = this.pieceAt(step?.from ?? "");
+    this.pieces.fade(leaver?.squares.some((square) => step?.squares.includes(square)) ? leaver : undefined);
     if (!step?.to) return;
     const [x, y] = this.centre(step.to);
     const route = step.from && step.via.length > 0 ? [step.from, ...step.via, step.to] : [];
@@ -128,6 +130,6 @@ export class Board {
   /** @param {string} square @param {string} kind */
   #cell(square, kind) {
     const [x, y] = this.centre(square);
-    return shape("use", { href: "#board-cell", x, y, class: kind });
+    return shape("use", { href: kind === "square" ? "#board-cell" : "#board-spot", x, y, class: kind, "data-square": square });
   }
 }

@@ -66,11 +66,12 @@ export function followKeys(session, board, hand, mover) {
     cursor = square;
     board.classify("cursor", (other) => other === square);
     hand().hover(square, board.centre(square), null);
-    part("spoken").textContent = board.describe(square) + (mover.isLive(square) ? ", playable" : "");
+    part("spoken").textContent = board.describe(square) + (mover.live.has(square) ? ", playable" : "");
   };
   const squares = () => Object.keys(session.scenery?.squares ?? {});
   const ensureCursor = () => {
-    if (!squares().includes(cursor) && squares().length > 0) moveTo(squares().find((square) => mover.isLive(square)) ?? squares()[0]);
+    const { live } = mover;
+    if (!squares().includes(cursor) && squares().length > 0) moveTo(squares().find((square) => live.has(square)) ?? squares()[0]);
   };
   board.svg.addEventListener("focus", () => board.svg.matches(":focus-visible") && ensureCursor());
 

@@ -67,8 +67,9 @@ export class Mover {
   #beneath(square, point, shift) {
     const held = this.#held;
     if (!held || this.#open.some((step) => step.figure !== held.figure && step.squares.length > 1)) return this.#onto(square, point);
+    const dropped = (this.#session.scenery?.echoes ?? []).map((echo) => plus(plus(this.#board.centre(held.at), shift), echo));
     /** @param {{to?: string | null}} step */
-    const gap = ({ to }) => distance(this.#board.centre(to ?? ""), plus(this.#board.centre(held.at), shift));
+    const gap = ({ to }) => Math.min(...dropped.map((anchor) => distance(this.#board.centre(to ?? ""), anchor)));
     const [nearest] = ranked(this.#open, gap);
     const isNear = nearest && gap(nearest) < Math.min(REACH, gap({ to: held.at }));
     return isNear ? this.#open.filter((step) => step.to === nearest.to) : this.#onto(square, point);
@@ -94,7 +95,8 @@ export class Mover {
   /** @param {string} square @param {Point} point @param {boolean} precise A mouse, whose preview was seen. */
   tap(square, point, precise) {
     const doubt = this.#doubt;
-    if (doubt?.square === square && differ(doubt.steps, landing)) return this.#take(doubt.steps[0]);
+    const isConfirmed = doubt?.square === square && differ(doubt.steps, landing) && !differ(doubt.steps, (step) => step.family);
+    if (isConfirmed) return this.#take(doubt.steps[0]);
     const steps = this.#onto(square, point);
     if (steps.length === 0) {
       const at = this.#movable(square)?.at ?? null;
@@ -132,9 +134,10 @@ export class Mover {
     else if (this.#session.kept.begun.length > 0) void this.#session.change({ begun: [] });
   }
 
-  /** @param {string} square */
-  isLive(square) {
-    return this.#movable(square) !== undefined || this.#open.some((step) => step.squares.includes(square));
+  /** The squares on which a click does something. */
+  get live() {
+    const starts = [...new Set(this.#session.steps.map((step) => step.from ?? ""))].map((from) => this.#board.pieceAt(from));
+    return new Set([...starts, ...this.#open].flatMap((some) => some?.squares ?? []));
   }
 
   /** @param {string | null} from @param {string | null} family */
@@ -161,13 +164,22 @@ export class Mover {
   }
 
   #draw() {
-    const { advice, steps } = this.#session;
-    const open = this.#open;
-    const live = new Set([...open.flatMap((step) => step.squares), ...[...new Set(steps.map((step) => step.from))].flatMap((from) => this.#board.pieceAt(from ?? "")?.squares ?? [])]);
-    this.#board.guide({ held: this.#held?.squares ?? [], hinted: advice?.isHint ? advice.squares : [], steps: open });
+    const [{ advice }, { live }] = [this.#session, this];
+    this.#board.guide({ held: this.#held?.squares ?? [], hinted: advice?.isHint ? advice.squares : [], steps: this.#open });
     this.#board.classify("live", (square) => live.has(square));
     this.#board.preview(this.#doubt?.steps[0]);
     refill(part("choices"), this.#buttons());
+  }
+
+  /** One for each kind of piece that could be put where the click was. @param {Step[]} steps */
+  #kindButtons(steps) {
+    return [...new Set(steps.map((step) => step.family ?? ""))].map((family) => {
+      const choice = this.#board.figureButton(family, this.#session.scenery?.figures[family].name ?? "");
+      const ways = steps.filter((step) => step.family === family);
+      choice.onclick = () => this.#choose(ways, this.#doubt?.square ?? null);
+      choice.onpointerenter = choice.onfocus = () => this.#board.preview(ways[0]);
+      return choice;
+    });
   }
 
   #buttons() {
@@ -175,6 +187,7 @@ export class Mover {
     const doubted = this.#doubt?.steps ?? [];
     const cancel = this.#doubt || session.kept.begun.length > 0 ? [button("Cancel", () => this.cancel())] : [];
     if (session.isPaused) return [button("Play on from here", () => session.play([]))];
+    if (differ(doubted, (step) => step.family)) return [...this.#kindButtons(doubted), ...cancel];
     if (differ(doubted, landing)) {
       const turn = button(differ(doubted, (step) => step.figure) ? "Turn" : "Shift", () => this.turn());
       return [Object.assign(button("Put it here", () => this.#take(doubted[0])), { className: "main" }), turn, ...cancel];

@@ -65,6 +65,11 @@ export class Pieces {
     shown.element.style.transform = translation(point);
   }
 
+  /** Dims one piece, which would otherwise be mistaken for its own preview. @param {Piece} [piece] */
+  fade(piece) {
+    for (const shown of this.#shown) shown.element.classList.toggle("faded", shown.piece === piece);
+  }
+
   /** Sends a dragged piece home. @param {Scenery} scenery */
   settle({ squares }) {
     for (const shown of this.#shown) this.#slide(shown, [squares[shown.piece.at]]);

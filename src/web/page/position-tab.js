@@ -67,7 +67,7 @@ export function showPositionTab(session, board, arranger) {
     shown = view;
     usual.disabled = kept.start === null;
     arrange.hidden = kept.setAside !== null;
-    part("arranger").hidden = !arrange.hidden;
+    part("arranger").hidden = part("arranging").hidden = !arrange.hidden;
     if (!kept.setAside) return;
     mover.replaceChildren(...scenery.players.map(({ name }, player) => new Option(name, name, false, player === view.mover)));
     showPalette(scenery);

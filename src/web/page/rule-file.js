@@ -1,7 +1,7 @@
 /** @import {Problem, Stored} from "./types.js" */
 /** @import {Session} from "./session.js" */
 import { Latest, Refusal, ask, pause } from "./api.js";
-import { complain, dismiss } from "./notice.js";
+import { complain, dismiss, notify } from "./notice.js";
 import { remember } from "./storage.js";
 
 const WATCH_MILLISECONDS = 350;
@@ -76,6 +76,7 @@ export class RuleFile {
     // An edit may have removed an option that was set.
     if (!reply.rules && Object.keys(source.options).length > 0) {
       const plain = await ask("check", { ...source, options: {} }, signal);
+      if (plain.rules) notify("The options that were set do not fit these rules, and have their usual values again.");
       if (plain.rules) [reply, source, this.#signature] = [plain, { ...source, options: {} }, plain.signature];
     }
     this.problems = reply.problems;
@@ -131,6 +132,7 @@ export class RuleFile {
     if (change !== this.#changes) return;
     const trouble = "error" in stored ? stored.error : null;
     const isNew = trouble !== this.trouble || ("version" in stored && stored.version !== this.stored.version);
+    if (trouble && trouble !== this.trouble) notify(trouble);
     this.trouble = trouble;
     if ("version" in stored) this.stored = stored;
     if (isNew && this.#session.kept.draft?.text === this.stored.text) this.#session.keep({ draft: null });

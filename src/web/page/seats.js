@@ -1,9 +1,9 @@
-/** @import {View} from "./types.js" */
+/** @import {Scenery, Step, View} from "./types.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Mover} from "./mover.js" */
+/** @import {Session} from "./session.js" */
 import { make, part, refill, swatch } from "./dom.js";
 import { LEVELS } from "./session.js";
-/** @import {Session} from "./session.js" */
 
 /** Each player's line beside the board, and the line that says how things stand. @param {Session} session @param {Board} board @param {Mover} mover */
 export function showSeats(session, board, mover) {
@@ -48,10 +48,8 @@ export function showSeats(session, board, mover) {
     const placings = session.steps.filter((step) => step.gesture === "place" && player === view.mover);
     const placeable = new Set(placings.map((step) => step.family ?? ""));
     const isImplied = placeable.size === 1 && session.steps.every((step) => step.gesture !== "travel");
-    const counts = new Map([
-      ...(isImplied ? [] : [...placeable]).map((figure) => /** @type {const} */ ([figure, ""])),
-      ...held.map(({ figure, count }) => /** @type {const} */ ([figure, String(count)])),
-    ]);
+    const counts = new Map(held.map(({ figure, count }) => [figure, String(count)]));
+    for (const figure of isImplied ? [] : placeable) counts.set(figure, counts.get(figure) ?? "");
     const buttons = [...counts].map(([figure, count]) => {
       const piece = Object.assign(board.figureButton(figure, count), { value: figure, disabled: !placeable.has(figure) });
       piece.ariaLabel = `${piece.title} ${count}`;
@@ -77,11 +75,18 @@ function status({ view, scenery, kept, isThinking, steps }) {
   const name = make("b", {}, scenery.players[view.mover].name);
   if (kept.setAside) return ["Setting up a position, with ", name, " to move"];
   if (view.result) return [make("b", {}, view.result.headline), make("span", { className: "quiet" }, ` · ${view.result.reason}`), ...fault];
-  const gestures = new Set(steps.map((step) => step.gesture));
-  const placed = scenery.figures[steps.find((step) => step.gesture === "place")?.figure ?? ""];
-  const isOneKind = steps.every((step) => step.gesture !== "place" || scenery.figures[step.figure ?? ""].name === placed.name);
-  const words = { travel: "move", place: `place ${isOneKind ? placed?.name : "a piece"}`, pick: "pick a marked square", choice: "choose" };
-  const tasks = Object.entries(words).filter(([gesture]) => [...gestures].some((offered) => offered === gesture && (gesture !== "choice" || gestures.size === 1)));
-  const task = tasks.map(([, word]) => word).join(" or ") || "move";
-  return [name, ` to ${task}${view.check ? ", in check" : ""}${isThinking ? " · thinking…" : ""}`, ...fault];
+  return [name, ` to ${task(steps, scenery)}${view.check ? ", in check" : ""}${isThinking ? " · thinking…" : ""}`, ...fault];
+}
+
+/** What there is to do, in words. @param {Step[]} steps @param {Scenery} scenery */
+function task(steps, { figures }) {
+  /** @param {Step["gesture"]} gesture */
+  const offered = (gesture) => steps.filter((step) => step.gesture === gesture);
+  const kinds = [...new Set(offered("place").map((step) => figures[step.figure ?? ""].name))];
+  const tasks = [
+    offered("travel").length > 0 && "move",
+    kinds.length > 0 && `place ${kinds.length === 1 ? kinds[0] : "a piece"}`,
+    offered("pick").length > 0 && "pick a marked square",
+  ];
+  return tasks.filter(Boolean).join(" or ") || (steps.length > 0 ? "choose" : "move");
 }

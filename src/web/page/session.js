@@ -1,6 +1,6 @@
 /** @import {Advice, Kept, Line, Rules, Scenery, Step, View} from "./types.js" */
 import { Latest, ask, pause } from "./api.js";
-import { recallGame, remember } from "./storage.js";
+import { onChangeElsewhere, recallGame, remember } from "./storage.js";
 
 export const LEVELS = ["random", "beginner", "easy", "medium", "hard", "strong", "best"];
 export const TOP_LEVEL = LEVELS.length - 1;
@@ -17,6 +17,8 @@ export class Session {
   isStale = true;
   isThinking = false;
   /** @type {(() => void)[]} */ #listeners = [];
+  /** Another tab has taken the game up, and this one must not store its older state over that. */
+  #isSuperseded = false;
   #viewing = new Latest();
   #thinking = new Latest();
 
@@ -25,6 +27,16 @@ export class Session {
     this.folder = folder;
     this.game = game;
     this.kept = recallGame(`${folder}/${game}`);
+  }
+
+  /** Yields to any other tab that changes this game. @param {() => boolean} isInUse @param {() => void} onYield */
+  share(isInUse, onYield) {
+    onChangeElsewhere(`${this.folder}/${this.game}`, () => {
+      if (this.#isSuperseded || isInUse()) return;
+      this.#isSuperseded = true;
+      this.#thinking.next();
+      onYield();
+    });
   }
 
   /** @param {() => void} listener */
@@ -39,7 +51,7 @@ export class Session {
   /** @param {Partial<Kept>} changes */
   keep(changes) {
     Object.assign(this.kept, changes);
-    remember(`${this.folder}/${this.game}`, JSON.stringify(this.kept));
+    if (!this.#isSuperseded) remember(`${this.folder}/${this.game}`, JSON.stringify(this.kept));
   }
 
   /** The game and its play, as a request names them. */
@@ -71,9 +83,9 @@ export class Session {
     return view && !this.isStale && !this.kept.setAside && this.level(view.mover) === null ? view.steps : [];
   }
 
-  /** The computer is to move, but waits, since its move would replace those that were taken back. */
+  /** The computer is to move but is not thinking, as when its move would replace some that were taken back. */
   get isPaused() {
-    return this.#isComputersTurn && this.view?.cursor !== this.kept.moves.length;
+    return this.#isComputersTurn && !this.isThinking && !this.isStale;
   }
 
   get #isComputersTurn() {
@@ -95,10 +107,12 @@ export class Session {
     this.view = view;
     this.scenery = view.scenery ?? this.scenery;
     this.isStale = false;
+    const isDue = this.#isComputersTurn && view.cursor === this.kept.moves.length && !this.#isSuperseded;
+    this.isThinking = isDue;
     this.announce();
     const [first, second] = view.steps;
     if (view.taken > 0 && first?.gesture === "choice" && !second) await this.take(first);
-    else if (this.#isComputersTurn && !this.isPaused) await this.#letComputerMove(this.level(view.mover) ?? TOP_LEVEL);
+    else if (isDue) await this.#letComputerMove(this.level(view.mover) ?? TOP_LEVEL);
   }
 
   /** @param {Line} line */

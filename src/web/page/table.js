@@ -1,4 +1,5 @@
 /** @import {Arrival} from "./route.js" */
+/** @import {Stored} from "./types.js" */
 import { ask } from "./api.js";
 import { Arranger } from "./arranger.js";
 import { Board } from "./board.js";
@@ -19,11 +20,8 @@ import { showWorkshopTab } from "./workshop-tab.js";
 export async function showTable(game, arrival) {
   const { folder, stored } = await ask("watch", { game });
   const session = new Session(folder, game);
-  // If the file has gone, what was typed or last loaded can still be saved again.
-  const known = "error" in stored ? (session.kept.draft ?? session.kept.good) : stored;
-  if (!known) throw new Error("error" in stored ? stored.error : game);
-  const file = new RuleFile(session, "error" in stored ? { text: "", version: "" } : stored);
-  if ("error" in stored) session.keep({ draft: { version: "", ...known } });
+  const file = openFile(session, stored);
+  session.share(() => document.hasFocus(), () => addEventListener("focus", () => location.reload()));
 
   const board = new Board(session);
   const [mover, arranger] = [new Mover(session, board), new Arranger(session, board)];
@@ -45,12 +43,21 @@ export async function showTable(game, arrival) {
   await file.watch();
 }
 
+/** If the file has gone, what was typed or last loaded can be saved again. @param {Session} session @param {Stored | {error: string}} stored */
+function openFile(session, stored) {
+  if (!("error" in stored)) return new RuleFile(session, stored);
+  const known = session.kept.draft ?? session.kept.good;
+  if (!known) throw new Error(stored.error);
+  session.keep({ draft: { text: known.text, version: "" } });
+  return new RuleFile(session, { text: "", version: "" });
+}
+
 /** @param {Session} session */
 function showRules(session) {
   wire("export-sheet", async () => download(`${session.stem}.html`, (await ask("export", { table: session.table, form: "sheet" })).text));
   let shown = session.rules;
   session.listen(() => {
-    part("title").textContent = session.rules?.title ?? session.game;
+    part("title").textContent = (session.rules?.title ?? session.game) + (session.kept.draft ? " (edited)" : "");
     document.title = `${part("title").textContent} · Gambol`;
     if (session.rules !== shown) part("sheet").innerHTML = session.rules?.sheet ?? "";
     shown = session.rules;

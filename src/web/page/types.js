@@ -8,6 +8,7 @@
  * @property {number[]} bounds
  * @property {string} markup
  * @property {string | null} clip
+ * @property {Point[]} echoes The shifts that bring a square back to itself, where edges wrap.
  * @property {Record<string, Point>} squares
  * @property {Record<string, {name: string, owner: string, bounds: number[], holdable: boolean}>} figures
  * @property {{name: string, colour: string}[]} players

@@ -1,0 +1,155 @@
+import { pathToFileURL } from "node:url";
+import { expect, gambol, shipped, test } from "./support.js";
+
+const HUNT = shipped("elephant-hunt");
+const WIDER = HUNT.replace("board 10x10", "board 12x10");
+
+async function openWorkshop(table, moves = []) {
+  table.write("hunt.game", HUNT);
+  await table.open("hunt.game", { moves });
+  await table.tab("Workshop");
+  return table.page.getByLabel("Rule text");
+}
+
+test("the board follows an edit, keeps its moves, and the file waits for Save", async ({ table, page }) => {
+  const editor = await openWorkshop(table, ["a3b5"]);
+  await editor.fill(WIDER);
+  await expect(table.square("l1")).toBeVisible();
+  await expect(table.piece("b5")).toBeVisible();
+  await page.reload();
+  await expect(editor).toHaveValue(WIDER);
+  expect(table.read("hunt.game")).toBe(HUNT);
+  await table.button("Save").click();
+  await expect(page.locator("#file-state")).toHaveText("hunt.game");
+  expect(table.read("hunt.game")).toBe(WIDER);
+});
+
+test("a changed move can be played at once, and moves that no longer fit come back when they do", async ({ table }) => {
+  const editor = await openWorkshop(table, ["a3b5"]);
+  await editor.fill(HUNT.replace("moves N", "moves W"));
+  await expect(table.status).toContainText("Play stops at move 1");
+  await editor.fill(HUNT.replace("moves nD", "moves A"));
+  await expect(table.status).toHaveText("Elephant to move");
+  await table.click("j10");
+  await expect(table.piece("i9")).toBeVisible();
+});
+
+test("an error shows at its line while the last good game stays playable", async ({ table, page }) => {
+  const editor = await openWorkshop(table);
+  await editor.fill(HUNT.replace("Pygmy on a3", "Pigmy on a3"));
+  await expect(page.locator("#lines .error")).toContainText("Pigmy on a3");
+  await expect(page.locator("#problems")).toContainText("did you mean `Pygmy`?");
+  await page.reload();
+  await expect(page.locator("#lines .error")).toHaveCount(1);
+  await table.click("a3", "b5");
+  await expect(table.piece("b5")).toBeVisible();
+});
+
+test("the board follows another editor's changes to the file and to its base", async ({ table, page }) => {
+  table.write("base.game", HUNT);
+  table.write("variant.game", 'extends "base.game"');
+  await table.open("variant.game");
+  table.write("base.game", WIDER);
+  await expect(table.square("l1")).toBeVisible();
+  table.write("variant.game", 'extends "base.game"\nboard 13x10');
+  await expect(table.square("m1")).toBeVisible();
+  table.write("base.game", "bord");
+  await expect(page.locator("#problems")).toContainText("base.game, line 1");
+  await table.click("a3", "b5");
+  await expect(table.moves).toHaveCount(1);
+});
+
+test("a newer file is never overwritten", async ({ table, page }) => {
+  const editor = await openWorkshop(table);
+  await editor.fill(WIDER);
+  table.write("hunt.game", `${HUNT}# theirs\n`);
+  await expect(page.locator("#conflict")).toBeVisible();
+  await editor.press("Control+s");
+  await expect(page.locator("#notice")).toContainText("has changed on disk");
+  await page.getByLabel("Name of a new file").fill("mine");
+  await table.button("Save as a new file").click();
+  await expect(page.locator("#file-state")).toHaveText("mine.game");
+  expect([table.read("hunt.game"), table.read("mine.game")]).toEqual([`${HUNT}# theirs\n`, WIDER]);
+});
+
+test("a position is set up by hand, and its scenario passes", async ({ table, page }) => {
+  await openWorkshop(table);
+  const reaches = (position) => expect(page.getByLabel("Position as text")).toHaveValue(position);
+  await table.tab("Position");
+  await table.button("Set up a position").click();
+  await page.locator("#palette").getByTitle("Shaman of Pygmies").click();
+  await table.click("e5");
+  await reaches("10/10/P5ee2/P5ee2/10/P3S5/10/P9/10/S1P1P1PP2 w");
+  await table.drag("h8", "j10");
+  await reaches("8ee/8ee/P9/P9/10/P3S5/10/P9/10/S1P1P1PP2 w");
+  await table.button("Remove").click();
+  await table.click("a1");
+  await page.getByLabel("To move").selectOption("Elephant");
+  await reaches("8ee/8ee/P9/P9/10/P3S5/10/P9/10/2P1P1PP2 b");
+  await table.button("Play from here").click();
+  await table.button("Copy as a scenario").click();
+  await expect(page.locator("#copied")).toContainText('only = "i9g9 i9i7"');
+  table.write("hunt.test.toml", await page.locator("#copied").textContent());
+  expect(JSON.parse(gambol(["test", "hunt.game", "--accept", "--json"], table.folder))).toMatchObject([{ ok: true, scenarios: 1 }]);
+});
+
+test("solving and analysing give their results", async ({ table, page }) => {
+  await table.open("hare-and-hounds");
+  await table.tab("Study");
+  await table.button("Solve").click();
+  await expect(page.locator("#findings h3")).toHaveText("A win for Hounds in 23 turns.");
+  await table.button("Put the line in the move list").click();
+  await expect(page.locator("#moves li")).toHaveCount(23);
+  await page.getByLabel("at strengths").fill("0, 50");
+  await table.button("Analyze").click();
+  await expect(page.locator("#findings h3")).toHaveText("100 games.");
+  await expect(page.locator("#findings table").first()).toContainText("Won by Hare");
+});
+
+test("a long study shows progress, blocks no play, outlasts a reload, and stops", async ({ table, page }) => {
+  await table.open("chess");
+  await table.tab("Study");
+  await table.button("Solve").click();
+  await expect(page.locator("#stage")).toContainText(/: [1-9]/);
+  await table.click("e2", "e4");
+  await page.reload();
+  await expect(table.piece("e4")).toBeVisible();
+  await table.button("Stop").click();
+  await expect(page.locator("#findings h3")).toHaveText("Not solved.");
+  await page.getByLabel("at strengths").fill("1000000");
+  await table.button("Analyze").click();
+  await table.button("Stop").click();
+  await expect(page.locator("#findings h3")).toHaveText("Stopped early, after 0 games.");
+});
+
+test("text and art from a rule file stay inert, in the page and in its exports", async ({ table, page }) => {
+  const markup = "</title></text><img src=x onerror=alert(1)><script>alert(1)</script>";
+  table.write("art.svg", '<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)" viewBox="0 0 9 9"><script>alert(1)</script><circle r="9"/></svg>');
+  table.write("odd.game", `game "${markup}"\nabout "${markup}"\nrule "${markup}"\nextends "fox-and-hounds"\nart Fox "art.svg"\nglyph Hound "<b>"\nturn of Fox { require yes else "${markup}"; move }`);
+  const dialogs = [];
+  page.on("dialog", (dialog) => (dialogs.push(dialog.message()), dialog.dismiss()));
+  const strangers = () => page.locator('img[src="x"], script:not([src="main.js"]), svg b').count();
+
+  await page.goto(table.url);
+  await expect(page.locator("#files b")).toHaveText(markup);
+  await table.open("odd.game", { moves: ["F@e1"] });
+  await expect(page.locator("#title")).toHaveText(markup);
+  await expect(page.locator("#scenery image")).toHaveCount(1);
+  expect(await strangers()).toBe(0);
+  gambol(["show", "odd.game", "--svg", "odd.svg"], table.folder);
+  gambol(["rules", "odd.game", "--html", "odd.html"], table.folder);
+  for (const name of ["odd.svg", "odd.html"]) {
+    await page.goto(pathToFileURL(`${table.folder}/${name}`).href);
+    expect(await page.title()).toContain(markup);
+    expect([await strangers(), await page.locator("parsererror").count()]).toEqual([0, 0]);
+  }
+  expect(dialogs).toEqual([]);
+});
+
+test("the page exports what the command line does", async ({ table }) => {
+  await table.open("elephant-hunt", { moves: ["a3b5"] });
+  await table.tab("Position");
+  expect(table.read(await table.download("Download as SVG"))).toBe(gambol(["show", "elephant-hunt", "--moves", "a3b5", "--svg", "-"]));
+  await table.tab("Rules");
+  expect(table.read(await table.download("Download as HTML"))).toBe(gambol(["rules", "elephant-hunt", "--html", "-"]));
+});

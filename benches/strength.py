@@ -17,7 +17,6 @@ if __name__ == "__main__":
         *((game, "OpenSpiel's MCTS", f"{adapter} open_spiel", 2) for game in ["breakthrough", "connect-four", "reversi"]),
         ("chess", "Fairy-Max", f"{adapter} xboard {debian_program('fairymax')}", 2),
         ("breakthrough", "Fairy-Stockfish", f"uci={debian_program('fairy-stockfish')},option.Threads=1", 2),
-        ("elephant-hunt", "random play", "level=random", 0),
     ]
     print("| Game | Opponent | Score | 95% interval | Won, drawn, lost |\n|---|---|--:|--:|--:|")
     for game, name, opponent, opening in matches:

@@ -238,5 +238,9 @@ fn illegal(typed: &str, reason: String) -> Error {
 
 pub fn examples(moves: &[Move]) -> String {
     let more = (moves.len() > EXAMPLES).then(|| format!("{} more", moves.len() - EXAMPLES));
-    text::listed(moves.iter().take(EXAMPLES).map(|known| known.text.clone()).chain(more), "or")
+    // A comma between the parts of a move must not look like one between moves.
+    let shown = |known: &Move| {
+        if known.text.contains(',') { format!("`{known}`") } else { known.text.clone() }
+    };
+    text::listed(moves.iter().take(EXAMPLES).map(shown).chain(more), "or")
 }

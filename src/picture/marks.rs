@@ -31,9 +31,9 @@ impl Painter<'_> {
             @for cell in squares.cells() {
                 @let (x, y) = self.layout.centre(cell);
                 g.attacked data-square=(self.rules.board.name(cell)) transform=(format!("translate({x} {y})")) {
-                    rect x="-43" y="-43" width="86" height="86" rx=(if self.rules.board.hex { 43 } else { 11 }) fill=(DANGER) fill-opacity=".3" stroke=(DANGER) stroke-width="4" {}
-                    circle r="14" fill=(DANGER) stroke="#fff" stroke-width="2.5" {}
-                    path d="M-5-5L5 5M5-5L-5 5" stroke="#fff" stroke-width="4" stroke-linecap="round" {}
+                    rect x="-43" y="-43" width="86" height="86" rx=(if self.rules.board.hex { 43 } else { 11 }) fill=(DANGER) fill-opacity=".16" stroke=(DANGER) stroke-width="4" {}
+                    circle r="12" fill=(DANGER) stroke="#fff" stroke-width="2.5" {}
+                    path d="M-4-4L4 4M4-4L-4 4" stroke="#fff" stroke-width="3.5" stroke-linecap="round" {}
                 }
             }
         }

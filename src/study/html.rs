@@ -4,7 +4,7 @@ use super::row::Row;
 use super::{chart, table};
 
 const STYLE: &str = "body{font:15px/1.45 system-ui,sans-serif;color:#222;background:#fff;max-width:68rem;margin:2rem auto;padding:0 1rem}\
-table{border-collapse:collapse;margin:1rem 0;display:block;overflow-x:auto}th,td{text-align:left;padding:.25rem .7rem;border-bottom:1px solid #ddd}\
+table{border-collapse:collapse;margin:1rem 0;display:block;overflow-x:auto}th,td{text-align:left;padding:.25rem .7rem;border-bottom:1px solid #ddd}td{white-space:nowrap}\
 svg{max-width:100%;height:auto;vertical-align:top;margin:0 .6rem .6rem 0}h2{margin-top:2.2rem}";
 
 pub fn escaped(text: &str) -> String {

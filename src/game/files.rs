@@ -64,9 +64,11 @@ pub fn decoded(path: &Path, bytes: &[u8]) -> Result<String, Error> {
 
 /// By its name, and by that of any file that it is a link to.
 pub fn is_rule_file(path: &Path) -> bool {
-    let is_named =
-        |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("game"));
-    is_named(path) && path.canonicalize().map_or(true, |target| is_named(&target))
+    has_rule_ending(path) && path.canonicalize().map_or(true, |target| has_rule_ending(&target))
+}
+
+fn has_rule_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("game"))
 }
 
 /// Fails if `path` leads out of `folder`, by links or otherwise, whether or not anything is there.
@@ -85,7 +87,8 @@ pub fn require_room_for_report(path: &Path, inputs: &[PathBuf]) -> Result<(), Er
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     let is_input =
         inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target));
-    if is_input || is_rule_file(&target) || path.is_dir() || !folder_of(path).is_dir() {
+    let is_rules = has_rule_ending(path) || has_rule_ending(&target);
+    if is_input || is_rules || path.is_dir() || !folder_of(path).is_dir() {
         return Err(failure(path, "a report cannot be written here"));
     }
     Ok(())

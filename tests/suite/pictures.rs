@@ -118,4 +118,10 @@ fn an_export_never_replaces_rules() {
         assert_eq!(run_in(files.path(), &arguments, "").code, 1);
         assert_eq!(fs::read_to_string(files.path().join(arguments[3])).unwrap(), HUNT);
     }
+    #[cfg(unix)]
+    for (target, link) in [("b.txt", "link.game"), ("a.game", "link.svg")] {
+        std::os::unix::fs::symlink(target, files.path().join(link)).unwrap();
+        assert_eq!(run_in(files.path(), &["show", "chess", "--svg", link], "").code, 1);
+        assert_eq!(fs::read_to_string(files.path().join(target)).unwrap(), HUNT);
+    }
 }

@@ -116,7 +116,8 @@ impl<B: Width> Evaluator<B> {
             hands: players().map(hand).collect(),
             hot: players()
                 .map(|player| {
-                    let thresholds = race(player).map(|race| race.stages[0]);
+                    let thresholds =
+                        races.iter().filter(|race| race.owner == player).map(|race| race.stages[0]);
                     worths[player]
                         .iter()
                         .map(|worth| worth.hot)
@@ -125,7 +126,13 @@ impl<B: Width> Evaluator<B> {
                 })
                 .collect(),
             threats: players().map(threats).collect(),
-            quarry: quarry.map(|&(kind, owner)| Quarry::new(engine, kind, owner)).collect(),
+            quarry: quarry
+                .map(|&(kind, owner)| Quarry {
+                    kind,
+                    owner,
+                    landings: worths[owner][kind].landings.clone(),
+                })
+                .collect(),
             surroundings: (0..rules.board.span()).map(near).collect(),
             material: (material(0) + material(1)).max(1),
             handicap: material(0) - material(1),

@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::reach::Reach;
 use crate::bits::Cell;
 use crate::engine::{Engine, State, Width};
 use crate::rules::core::Player;
@@ -17,17 +16,13 @@ const EASE: [i32; 2] = [55, 85];
 const ROOM: f32 = 250.0;
 
 pub struct Quarry<B> {
-    kind: KindId,
+    pub kind: KindId,
     pub owner: Player,
     /// By anchor: where it can go on an empty board.
-    landings: Vec<B>,
+    pub landings: Vec<B>,
 }
 
 impl<B: Width> Quarry<B> {
-    pub fn new(engine: &Engine<B>, kind: KindId, owner: Player) -> Self {
-        Quarry { kind, owner, landings: Reach::new(engine, kind, owner).landings }
-    }
-
     /// The worth of its freedom from hunters who attack `covered`.
     #[inline(always)]
     pub fn liberty(&self, engine: &Engine<B>, state: &State<B>, covered: B) -> i32 {

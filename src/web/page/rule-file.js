@@ -76,8 +76,10 @@ export class RuleFile {
     // An edit may have removed an option that was set.
     if (!reply.rules && Object.keys(source.options).length > 0) {
       const plain = await ask("check", { ...source, options: {} }, signal);
-      if (plain.rules) notify("The options that were set do not fit these rules, and have their usual values again.");
-      if (plain.rules) [reply, source, this.#signature] = [plain, { ...source, options: {} }, plain.signature];
+      if (plain.rules) {
+        notify("The options that were set do not fit these rules, and have their usual values again.");
+        [reply, source, this.#signature] = [plain, { ...source, options: {} }, plain.signature];
+      }
     }
     this.problems = reply.problems;
     const { good } = session.kept;

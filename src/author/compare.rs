@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::text::listed;
 use crate::{Error, Move, Position};
 
@@ -52,13 +52,13 @@ pub fn compare(start: [Position; 2], effort: usize, seed: u64) -> Result<Compari
     let mut comparer = Comparer { start, positions: 0, work: 0 };
     let mut found = comparer.every_play(effort)?;
     let repeats = comparer.start.iter().any(|start| start.game().rules().minds_repetition);
-    let mut dice = Dice::new(seed);
+    let mut rng = Rng::new(seed);
     let certain = found.difference.is_some() || found.exhausted && !repeats;
     while !certain && comparer.work < 2 * effort {
         found.random_games += 1;
         let longest = found.difference.as_ref().map_or(LONGEST_GAME, |known| known.turns() - 1);
         found.difference =
-            comparer.random_play(&mut dice, found.random_games, longest)?.or(found.difference);
+            comparer.random_play(&mut rng, found.random_games, longest)?.or(found.difference);
     }
     if !certain && let Some(difference) = found.difference.take() {
         found.difference = Some(comparer.shorten(difference, 3 * effort)?);
@@ -161,7 +161,7 @@ impl Comparer {
     /// Chance alone seldom captures much or repeats itself, so two games in three lean that way.
     fn random_play(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         number: usize,
         longest: usize,
     ) -> Result<Option<Difference>, Error> {
@@ -187,11 +187,11 @@ impl Comparer {
             };
             let favourites: Vec<usize> =
                 (0..pair.moves[0].len()).filter(|&index| favoured(&pair.moves[0][index])).collect();
-            let index = dice
+            let index = rng
                 .choose(&favourites)
                 .copied()
-                .filter(|_| dice.below(8) > 0)
-                .unwrap_or_else(|| dice.below(pair.moves[0].len()));
+                .filter(|_| rng.below(8) > 0)
+                .unwrap_or_else(|| rng.below(pair.moves[0].len()));
             positions = pair.play(index)?;
         }
         Ok(None)

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use super::possible::Possible;
 use crate::diagnostic::{Diagnostic, Fault, Problem};
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Ending, Engine, Judging, Moves, Width, with_engine};
 use crate::rules::Rules;
 use crate::rules::core::{Arithmetic, Effect, Number, Player, Rule, Slot, Test, Verdict};
@@ -114,7 +114,9 @@ fn faults(game: &Game) -> Vec<Fault> {
 
 fn immobile(rules: &Rules, possible: &Possible) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for (id, kind) in rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.ways[0].is_empty()) {
+    for (id, kind) in
+        rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.move_rules[0].is_empty())
+    {
         let troops: Vec<_> = possible.troops.iter().filter(|((kind, _), _)| *kind == id).collect();
         let stuck: Vec<&str> = troops
             .iter()
@@ -155,7 +157,7 @@ struct Sample {
 }
 
 fn sample<B: Width>(engine: &Engine<B>) -> Sample {
-    let (mut dice, mut moves, mut listed) = (Dice::new(0), Moves::default(), 0);
+    let (mut rng, mut moves, mut listed) = (Rng::new(0), Moves::default(), 0);
     let mut sample = Sample::default();
     for _ in 0..SAMPLE_GAMES {
         let mut state = engine.state(&engine.rules.start);
@@ -168,7 +170,7 @@ fn sample<B: Width>(engine: &Engine<B>) -> Sample {
                 }
                 _ => return sample,
             }
-            state = engine.play(&state, &moves, dice.below(moves.len()));
+            state = engine.play(&state, &moves, rng.below(moves.len()));
             let mut counters = state.counters.iter().copied().enumerate();
             sample.saturated =
                 sample.saturated.or(counters.find(|&(_, value)| limits::is_extreme(value)));

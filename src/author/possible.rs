@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::bits::{Bits, CellSet};
 use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test, Travel};
-use crate::rules::gait::Gait;
+use crate::rules::pattern::MovePattern;
 use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 use crate::rules::{Role, Rules};
@@ -129,8 +129,10 @@ impl<'a> Possible<'a> {
         let mut front = troop.anchors;
         while front.any() {
             let mut reached = CellSet::EMPTY;
-            for way in travel.ways.iter().filter(|way| way.when != Test::Const(false)) {
-                let landings = way.gait.paths().iter().map(|path| {
+            for move_rule in
+                travel.move_rules.iter().filter(|move_rule| move_rule.when != Test::Const(false))
+            {
+                let landings = move_rule.pattern.paths().iter().map(|path| {
                     path.legs.iter().fold(front, |from, leg| {
                         let steps = std::iter::successors(Some(from), |&at| {
                             Some(rules.directions[leg.step].step(at) & fits)
@@ -143,16 +145,17 @@ impl<'a> Possible<'a> {
                     })
                 });
                 let landings = landings.fold(
-                    if *way.gait == Gait::Anywhere { fits } else { CellSet::EMPTY },
+                    if *move_rule.pattern == MovePattern::Anywhere { fits } else { CellSet::EMPTY },
                     |all, at| all | at,
                 );
-                reached |= landings & way.to.as_constant().unwrap_or(fits);
+                reached |= landings & move_rule.to.as_constant().unwrap_or(fits);
             }
             troop.can_move |= reached.any();
             front = reached & !troop.anchors;
             troop.anchors |= front;
         }
-        if troop.can_move && travel.ways.iter().any(|way| way.gait.captures()) {
+        if troop.can_move && travel.move_rules.iter().any(|move_rule| move_rule.pattern.captures())
+        {
             for (&(kind, owner), prey) in self
                 .troops
                 .iter_mut()

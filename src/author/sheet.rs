@@ -5,7 +5,7 @@ use crate::draw;
 use crate::english::{capitalised, sentence};
 use crate::rules::Rules;
 use crate::rules::description::Item;
-use crate::rules::gait::{Gait, Wording};
+use crate::rules::pattern::{MovePattern, Wording};
 use crate::rules::piece::KindId;
 use crate::text::wrapped;
 
@@ -110,7 +110,7 @@ pub fn sections(game: &Game) -> Vec<Section> {
     ];
     for (id, kind) in rules.kinds.iter().enumerate() {
         let moves = move_words(rules, id).into_iter().map(|(_, words)| format!("it {words}"));
-        let still = kind.ways[0].is_empty().then(|| "it has no moves of its own".into());
+        let still = kind.move_rules[0].is_empty().then(|| "it has no moves of its own".into());
         let items: Vec<Item> =
             moves.chain(still).map(Item::new).chain(worded.pieces[id].clone()).collect();
         let heading = format!("{} ({})", kind.name, kind.symbol);
@@ -140,20 +140,21 @@ pub fn sections(game: &Game) -> Vec<Section> {
 /// Each term of a kind's moves as it is written, and in words.
 pub fn move_words(rules: &Rules, kind: KindId) -> Vec<(String, String)> {
     let mut lines = Vec::new();
-    for way in &rules.kinds[kind].ways[0] {
+    for move_rule in &rules.kinds[kind].move_rules[0] {
         let anywhere =
             Wording { written: "anywhere".into(), words: "moves to any free place".into() };
-        let mut terms: Vec<&Wording> = way.gait.paths().iter().map(|path| &*path.origin).collect();
+        let mut terms: Vec<&Wording> =
+            move_rule.pattern.paths().iter().map(|path| &*path.origin).collect();
         terms.dedup();
-        terms.extend((*way.gait == Gait::Anywhere).then_some(&anywhere));
-        let chain = match way.chain {
+        terms.extend((*move_rule.pattern == MovePattern::Anywhere).then_some(&anywhere));
+        let chain = match move_rule.chain {
             None => "",
             Some(chain) if chain.may_stop => "; it may do so again and again",
             Some(_) => "; it must do so again while it can",
         };
-        let limits = way.limits.as_ref().map(|limits| format!("; only {limits}"));
-        let sequel = way.sequel.as_ref().map(|steps| format!("; then {steps}"));
-        let proviso = limits.unwrap_or_default() + &sequel.unwrap_or_default();
+        let limits = move_rule.limits.as_ref().map(|limits| format!("; only {limits}"));
+        let follow_up = move_rule.follow_up.as_ref().map(|steps| format!("; then {steps}"));
+        let proviso = limits.unwrap_or_default() + &follow_up.unwrap_or_default();
         lines.extend(
             terms
                 .into_iter()

@@ -8,7 +8,7 @@ use super::rules::moves_json;
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::rules::board::{Board, Facing};
 use crate::rules::direction::Directions;
-use crate::rules::gait::Plotter;
+use crate::rules::pattern::Plotter;
 use crate::syntax::betza;
 use crate::{Error, Game, author, draw, text};
 
@@ -68,7 +68,7 @@ fn check(written: &str, hex: bool) -> Result<Vec<Diagnostic>, Error> {
         takes_en_passant: false,
     };
     let read = betza::parse(written, Span::new(0, 0..written.len()), &mut warnings)
-        .and_then(|betza| plotter.gait(&betza));
+        .and_then(|betza| plotter.pattern(&betza));
     read.map_err(|fault| Error::Rules(vec![Diagnostic::new(&sources, fault)]))?;
     Ok(warnings.into_iter().map(|fault| Diagnostic::new(&sources, fault)).collect())
 }

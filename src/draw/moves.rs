@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::board::{Mark, Picture};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::rules::Rules;
-use crate::rules::gait::{Hop, Leg, Path};
+use crate::rules::pattern::{Hop, Leg, Path};
 use crate::rules::piece::{Kind, KindId};
 
 /// How far a diagram follows a rider.
@@ -105,9 +105,9 @@ pub fn diagrams(rules: &Rules, kind: KindId, colour: bool) -> String {
 
 pub fn of_kind(rules: &Rules, kind: KindId) -> Vec<Diagram> {
     let mut sorts: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
-    for way in &rules.kinds[kind].ways[0] {
-        way.gait.paths().iter().for_each(|path| {
-            sorts.entry(caption(path, way.chain.is_some())).or_default().push(path)
+    for move_rule in &rules.kinds[kind].move_rules[0] {
+        move_rule.pattern.paths().iter().for_each(|path| {
+            sorts.entry(caption(path, move_rule.chain.is_some())).or_default().push(path)
         });
     }
     if sorts.is_empty() && rules.kinds[kind].is_big() {

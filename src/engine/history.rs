@@ -64,7 +64,7 @@ impl<B: Width> Engine<B> {
     /// The same for any two positions that are one for `repeated`.
     #[inline(always)]
     pub fn repetition_key(&self, state: &State<B>) -> u64 {
-        match self.rules.layers.passed {
+        match self.rules.layers.en_passant {
             Some(layer) if state.layers[layer].any() => self.key_with_en_passant(state, layer),
             _ => self.key(state),
         }

@@ -1,6 +1,6 @@
 //! Decides whether a game is over, and what a player who has no move must do.
 
-use super::plain::{Eval, Meter, Vars};
+use super::plain::{Eval, Fuel, Vars};
 use super::{Engine, Overrun, State, Width};
 use crate::rules::core::{Number, Player, Verdict};
 
@@ -46,13 +46,13 @@ impl<B: Width> Engine<B> {
         state: &State<B>,
         stuck: bool,
         judging: Judging,
-        meter: &Meter,
+        fuel: &Fuel,
     ) -> Result<Status, Overrun> {
         let vars = Vars::default();
         let eval = Eval {
             stuck: Some(stuck),
             occurrences: judging.occurrences,
-            ..Eval::new(self, state, &vars, meter)
+            ..Eval::new(self, state, &vars, fuel)
         };
         let placing = self.placement(state).is_some();
         for (index, end) in self
@@ -65,7 +65,7 @@ impl<B: Width> Engine<B> {
             let open = |verdict: &Verdict| !matches!(*verdict, Verdict::Wins(player) | Verdict::Loses(player) if state.is_retired(player));
             let case = end.cases.iter().find(|(test, verdict)| open(verdict) && eval.test(test));
             let status = case.map(|(_, verdict)| self.status(&eval, verdict, index));
-            meter.check(end.span)?;
+            fuel.check(end.span)?;
             if let Some(status) = status {
                 return Ok(status);
             }
@@ -77,7 +77,7 @@ impl<B: Width> Engine<B> {
             return Ok(self.loss(state, state.mover(), None));
         }
         let deadlock = self.active(state).all(|player| eval.is_stuck(player));
-        meter.check(self.rules.players[state.mover()].turn_span)?;
+        fuel.check(self.rules.players[state.mover()].turn_span)?;
         Ok(if deadlock {
             Status::Over(Ending { winner: None, loser: None, rule: None })
         } else {
@@ -115,8 +115,8 @@ impl<B: Width> Engine<B> {
     }
 
     pub fn scores(&self, state: &State<B>, scores: &[Number]) -> Vec<i32> {
-        let (meter, vars) = (Meter::new(), Vars::default());
-        let eval = Eval::new(self, state, &vars, &meter);
+        let (fuel, vars) = (Fuel::new(), Vars::default());
+        let eval = Eval::new(self, state, &vars, &fuel);
         scores.iter().map(|score| eval.number(score)).collect()
     }
 
@@ -150,7 +150,7 @@ impl<B: Width> Engine<B> {
                 }
             }
         }
-        self.settle_passed(&mut next, B::EMPTY, B::EMPTY);
+        self.settle_en_passant(&mut next, B::EMPTY, B::EMPTY);
         Some(next)
     }
 }

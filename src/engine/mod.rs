@@ -2,12 +2,12 @@
 
 mod fast;
 pub mod history;
-mod insight;
 mod judge;
 mod moves;
 mod pieces;
 pub mod plain;
 pub mod playout;
+mod queries;
 pub mod random;
 mod sentence;
 mod settle;

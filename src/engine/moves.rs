@@ -2,7 +2,7 @@
 
 use super::fast::{Batch, Generator, Step};
 use super::judge::Status;
-use super::plain::{Machine, Meter};
+use super::plain::{Fuel, Machine};
 use super::{Ending, Engine, Judging, Overrun, State, Width};
 use crate::bits::Cell;
 use crate::cpu;
@@ -184,31 +184,31 @@ impl<B: Width> Engine<B> {
         moves: &mut Moves<B>,
     ) -> Result<Option<Ending>, Overrun> {
         moves.clear();
-        let (fast, meter) = (self.fast(), Meter::with_shortcuts());
+        let (fast, fuel) = (self.fast(), Fuel::with_shortcuts());
         match &fast.plans[state.mover()] {
             Some(plan) if self.placement(state).is_none() => {
-                Generator { engine: self, fast, plan, state, meter: &meter }.run(moves)
+                Generator { engine: self, fast, plan, state, fuel: &fuel }.run(moves)
             }
-            _ => self.expand_plainly(state, &meter, moves)?,
+            _ => self.expand_plainly(state, &fuel, moves)?,
         }
         if moves.len() > 0
-            && !fast.alarms(state).ring(self, state, judging, &meter)
-            && !meter.is_spent()
+            && !fast.precheck(state).may_end(self, state, judging, &fuel)
+            && !fuel.is_spent()
         {
             return Ok(None);
         }
-        self.conclude(state, judging, &meter, moves)
+        self.conclude(state, judging, &fuel, moves)
     }
 
     #[inline(never)]
     fn expand_plainly(
         &self,
         state: &State<B>,
-        meter: &Meter,
+        fuel: &Fuel,
         moves: &mut Moves<B>,
     ) -> Result<(), Overrun> {
         moves.successors.extend(
-            Machine::turns(self, state, meter, false)?.legal.into_iter().map(|turn| turn.state),
+            Machine::turns(self, state, fuel, false)?.legal.into_iter().map(|turn| turn.state),
         );
         moves.total = moves.successors.len() as u32;
         Ok(())
@@ -219,11 +219,11 @@ impl<B: Width> Engine<B> {
         &self,
         state: &State<B>,
         judging: Judging,
-        meter: &Meter,
+        fuel: &Fuel,
         moves: &mut Moves<B>,
     ) -> Result<Option<Ending>, Overrun> {
-        meter.check(self.rules.players[state.mover()].turn_span)?;
-        let status = self.judge(state, moves.len() == 0, judging, meter)?;
+        fuel.check(self.rules.players[state.mover()].turn_span)?;
+        let status = self.judge(state, moves.len() == 0, judging, fuel)?;
         if status != Status::Playing {
             moves.clear();
             moves.successors.extend(self.forced(state, status));
@@ -253,7 +253,7 @@ impl<B: Width> Engine<B> {
         if let Some(plan) = &fast.plans[state.mover()] {
             cpu::tuned(
                 #[inline(always)]
-                || plan.play(self, fast, state, step, &Meter::with_shortcuts()),
+                || plan.play(self, fast, state, step, &Fuel::with_shortcuts()),
             );
         }
     }

@@ -175,15 +175,15 @@ impl<B: Width> Engine<B> {
         state.last_mover =
             if self.rules.uses_last_player { arrangement.last_mover as u8 } else { 0 };
         state.retired = arrangement.retired;
-        let passer = self.whole(&state, B::of(arrangement.passer));
-        self.settle_passed(&mut state, B::narrow(&arrangement.passed), passer);
+        let ep_victim = self.whole(&state, B::of(arrangement.ep_victim));
+        self.settle_en_passant(&mut state, B::narrow(&arrangement.en_passant), ep_victim);
         self.settle_unmoved(&mut state);
         state
     }
 
     pub fn arrangement(&self, state: &State<B>) -> Arrangement {
-        let (passed, passer) =
-            self.rules.layers.passed.map_or((B::EMPTY, B::EMPTY), |layer| {
+        let (passed, ep_victim) =
+            self.rules.layers.en_passant.map_or((B::EMPTY, B::EMPTY), |layer| {
                 (state.layers[layer], state.layers[layer + 1])
             });
         Arrangement {
@@ -196,8 +196,8 @@ impl<B: Width> Engine<B> {
                 self.rules.player_before(state.mover())
             },
             retired: state.retired,
-            passed: passed.widen(),
-            passer: self.anchors(state, passer).cells().next(),
+            en_passant: passed.widen(),
+            ep_victim: self.anchors(state, ep_victim).cells().next(),
         }
     }
 }

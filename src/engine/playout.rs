@@ -2,21 +2,21 @@
 
 use super::fast::Lean;
 use super::history::History;
-use super::random::Dice;
+use super::random::Rng;
 use super::{Ending, Engine, Judging, Moves, Overrun, State, Width};
 use crate::cpu;
 
 /// What one thread needs for playouts, kept so that they allocate nothing.
 pub struct Playouts<B: Width> {
-    pub dice: Dice,
+    pub rng: Rng,
     /// The positions before the one that a playout starts from.
     pub history: History,
     moves: Moves<B>,
 }
 
 impl<B: Width> Playouts<B> {
-    pub fn new(dice: Dice, history: History) -> Self {
-        Playouts { dice, history, moves: Moves::default() }
+    pub fn new(rng: Rng, history: History) -> Self {
+        Playouts { rng, history, moves: Moves::default() }
     }
 
     /// Plays on from `state` for at most `longest` turns. Returns how it ended, and the turns played.
@@ -64,7 +64,7 @@ impl<B: Width> Playouts<B> {
             if ending.is_some() || turns == longest {
                 return Ok((ending, turns));
             }
-            let index = self.dice.below(self.moves.len());
+            let index = self.rng.below(self.moves.len());
             match self.moves.step(index) {
                 Some(step) => engine.advance(state, step),
                 None => state.clone_from(&self.moves.successors()[index]),
@@ -84,7 +84,7 @@ impl<B: Width> Playouts<B> {
         cpu::tuned(
             #[inline(always)]
             || {
-                let (mut dice, mut turns) = (self.dice.clone(), 0);
+                let (mut rng, mut turns) = (self.rng.clone(), 0);
                 loop {
                     let (side, judging) =
                         (&lean[state.mover() & 1], self.history.enter(engine, state));
@@ -93,10 +93,10 @@ impl<B: Width> Playouts<B> {
                         state,
                         judging,
                         &mut self.moves,
-                        &mut dice,
+                        &mut rng,
                     );
                     let Some(step) = step.filter(|_| turns < longest) else {
-                        self.dice = dice;
+                        self.rng = rng;
                         return (judging, turns);
                     };
                     side.play(engine, state, step);

@@ -1,6 +1,6 @@
 //! Fills in a sentence from a position.
 
-use super::plain::{Eval, Meter, Vars};
+use super::plain::{Eval, Fuel, Vars};
 use super::{Ending, Engine, Judging, State, Width};
 use crate::diagnostic::Span;
 use crate::english;
@@ -16,9 +16,9 @@ impl<B: Width> Engine<B> {
         judging: Judging,
         ending: Option<Ending>,
     ) -> String {
-        let (meter, vars) = (Meter::new(), Vars::default());
+        let (fuel, vars) = (Fuel::new(), Vars::default());
         let eval =
-            Eval { occurrences: judging.occurrences, ..Eval::new(self, state, &vars, &meter) };
+            Eval { occurrences: judging.occurrences, ..Eval::new(self, state, &vars, &fuel) };
         eval.say(sentence, ending)
     }
 }
@@ -45,6 +45,6 @@ impl<B: Width> Eval<'_, B> {
             }
         };
         // A value that took too much work is not known.
-        if self.meter.check(Span::default()).is_ok() { words } else { "?".into() }
+        if self.fuel.check(Span::default()).is_ok() { words } else { "?".into() }
     }
 }

@@ -1,7 +1,7 @@
 //! What follows every turn: the next player, the clocks, and forgetting what no longer matters, so
 //! that two positions that play alike are equal.
 
-use super::plain::{Meter, Walker};
+use super::plain::{Fuel, Walker};
 use super::{Engine, State, Width};
 use crate::rules::Placement;
 use crate::rules::core::Player;
@@ -72,19 +72,19 @@ impl<B: Width> Engine<B> {
     }
 
     /// Keeps the squares of en passant on which the player to move has a piece that could land.
-    pub fn settle_passed(&self, state: &mut State<B>, passed: B, passer: B) {
-        let Some(layer) = self.rules.layers.passed else { return };
-        (state.layers[layer], state.layers[layer + 1]) = (passed & !state.occupied(), passer);
-        let (mut usable, meter) = (B::EMPTY, Meter::new());
-        if passed.any() && passer.any() {
+    pub fn settle_en_passant(&self, state: &mut State<B>, passed: B, ep_victim: B) {
+        let Some(layer) = self.rules.layers.en_passant else { return };
+        (state.layers[layer], state.layers[layer + 1]) = (passed & !state.occupied(), ep_victim);
+        let (mut usable, fuel) = (B::EMPTY, Fuel::new());
+        if passed.any() && ep_victim.any() {
             for piece in self.pieces(state, state.owned_by(state.mover())) {
-                let walker = Walker::new(self, state, &meter, piece, piece.owner);
-                let paths = self.rules.kinds[piece.kind].ways[piece.owner]
+                let walker = Walker::new(self, state, &fuel, piece, piece.owner);
+                let paths = self.rules.kinds[piece.kind].move_rules[piece.owner]
                     .iter()
-                    .flat_map(|way| way.gait.paths());
+                    .flat_map(|move_rule| move_rule.pattern.paths());
                 for path in paths.filter(|path| path.takes_en_passant()) {
                     walker.path(path, walker.start(), &mut |landing| {
-                        if landing.victims.meets(passer) {
+                        if landing.victims.meets(ep_victim) {
                             usable |= landing.body & state.layers[layer];
                         }
                     });
@@ -92,7 +92,7 @@ impl<B: Width> Engine<B> {
             }
         }
         (state.layers[layer], state.layers[layer + 1]) =
-            (usable, if usable.any() { passer } else { B::EMPTY });
+            (usable, if usable.any() { ep_victim } else { B::EMPTY });
     }
 
     /// A piece counts as unmoved only while it has a first move to make, or can castle.

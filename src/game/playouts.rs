@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Error, Position};
 use crate::engine::history::History;
 use crate::engine::playout::Playouts;
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Engine, Moves, Overrun, State, Width, mix, with_engine};
 
 /// A random game that is still going after this many turns is given up.
@@ -88,11 +88,11 @@ fn play<B: Width>(
     let over = engine.expand(start, history.enter(engine, start), &mut first)?;
     let openings: Vec<_> =
         (0..first.len()).map(|index| engine.play(start, &first, index)).collect();
-    let (mut playouts, mut next_look) = (Playouts::new(Dice::new(0), history), 0);
+    let (mut playouts, mut next_look) = (Playouts::new(Rng::new(0), history), 0);
     for (seed, games) in blocks {
-        playouts.dice = Dice::new(seed);
+        playouts.rng = Rng::new(seed);
         for _ in 0..games {
-            let (ending, turns) = match playouts.dice.choose(&openings) {
+            let (ending, turns) = match playouts.rng.choose(&openings) {
                 Some(opening) => playouts
                     .run(engine, &mut opening.clone(), LONGEST - 1)
                     .map(|(ending, turns)| (ending, turns + 1))?,

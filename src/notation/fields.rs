@@ -33,7 +33,7 @@ pub fn read_symbol(rules: &Rules, written: &str) -> Option<(KindId, Player)> {
 /// Whether the fields for castling, en passant and the two move counts are written.
 pub fn is_full_fen(rules: &Rules) -> bool {
     rules.kinds.iter().any(|kind| !kind.partners.is_empty())
-        || rules.layers.passed.is_some()
+        || rules.layers.en_passant.is_some()
         || !rules.clocks.is_empty()
 }
 
@@ -97,7 +97,11 @@ pub fn unmoved_by_default(rules: &Rules, pieces: &[Piece], castling: Option<&str
 }
 
 /// The first piece ahead of the squares of en passant, as the player before this one faces.
-pub fn passer_by_default(rules: &Rules, position: &Arrangement, passed: CellSet) -> Option<Cell> {
+pub fn ep_victim_by_default(
+    rules: &Rules,
+    position: &Arrangement,
+    passed: CellSet,
+) -> Option<Cell> {
     let ahead = rules.players[rules.player_before(position.to_move)].facing?.0;
     let mut squares = std::iter::successors(passed.cells().next(), |&cell| {
         rules.board.offset(cell, ahead, (false, false))

@@ -446,25 +446,27 @@ impl<'a> Reader<'a> {
                 .skip(1)
                 .find(|(_, letter)| !letter.is_ascii_digit())
                 .map_or(rest.len(), |(at, _)| at);
-            self.position.passed |= CellSet::single(self.cell(&rest[..end])?);
+            self.position.en_passant |= CellSet::single(self.cell(&rest[..end])?);
             rest = &rest[end..];
         }
-        self.position.passer = match self.named.get("passer") {
+        self.position.ep_victim = match self.named.get("passer") {
             Some(name) => Some(self.anchor(name)?),
-            None => fields::passer_by_default(self.rules, &self.position, self.position.passed),
+            None => {
+                fields::ep_victim_by_default(self.rules, &self.position, self.position.en_passant)
+            }
         };
-        let passer =
-            self.position.passer.and_then(|anchor| self.position.piece_at(self.rules, anchor));
-        let has_trail = |piece: &&Piece| {
+        let ep_victim =
+            self.position.ep_victim.and_then(|anchor| self.position.piece_at(self.rules, anchor));
+        let allows_en_passant_capture = |piece: &&Piece| {
             piece.owner != self.position.to_move
                 && piece.body(self.rules).meets(self.rules.kinds[piece.kind].exposed_on)
         };
         let free = self
             .position
-            .passed
+            .en_passant
             .cells()
             .all(|cell| self.position.piece_at(self.rules, cell).is_none());
-        match passer.filter(has_trail) {
+        match ep_victim.filter(allows_en_passant_capture) {
             Some(_) if free => Ok(()),
             _ => Err(self
                 .fault("no piece can just have passed over this square", written)

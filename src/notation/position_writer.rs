@@ -16,7 +16,7 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
     if let Some(castling) = &castling {
         let or_dash = |field: String| if field.is_empty() { "-".into() } else { field };
         let clock = rules.clocks.first().map_or(0, |clock| position.counters[clock.slot]);
-        let passed = rules.board.names(position.passed).concat();
+        let passed = rules.board.names(position.en_passant).concat();
         words.extend([
             or_dash(castling.clone()),
             or_dash(passed),
@@ -49,10 +49,10 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
         |piece: &Piece| rules.kinds[piece.kind].minds_first_move || rules.castles(piece.kind);
     field("moved", anchors(&|place, piece| matters(piece) && default[place] && !piece.unmoved));
     field("unmoved", anchors(&|place, piece| !default[place] && piece.unmoved));
-    let passer = position.passer.filter(|&passer| {
-        Some(passer) != fields::passer_by_default(rules, position, position.passed)
+    let ep_victim = position.ep_victim.filter(|&ep_victim| {
+        Some(ep_victim) != fields::ep_victim_by_default(rules, position, position.en_passant)
     });
-    field("passer", passer.map(|passer| rules.board.name(passer)).into_iter().collect());
+    field("passer", ep_victim.map(|ep_victim| rules.board.name(ep_victim)).into_iter().collect());
     let last =
         Some(position.last_mover).filter(|&last| last != rules.player_before(position.to_move));
     field("last", last.map(|last| owner_code(rules, last)).into_iter().collect());

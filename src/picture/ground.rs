@@ -27,7 +27,7 @@ impl Painter<'_> {
     /// Squares are chequered if pieces move on them, unless the file says otherwise.
     pub(super) fn style(&self) -> Ground {
         let (board, kinds) = (&self.rules.board, &self.rules.kinds);
-        let has_moves = kinds.iter().any(|kind| !kind.ways[0].is_empty());
+        let has_moves = kinds.iter().any(|kind| !kind.move_rules[0].is_empty());
         match self.rules.looks.ground {
             _ if board.has_lines() => Ground::Points,
             Some(style) => style,

@@ -13,9 +13,9 @@ pub struct Arrangement {
     pub last_mover: Player,
     /// A bit for each player who has lost while others play on.
     pub retired: u8,
-    /// The squares on which `passer` may be taken en passant.
-    pub passed: CellSet,
-    pub passer: Option<Cell>,
+    /// The squares on which `ep_victim` may be taken en passant.
+    pub en_passant: CellSet,
+    pub ep_victim: Option<Cell>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::direction::Ray;
-use super::gait::Gait;
+use super::pattern::MovePattern;
 use super::piece::KindId;
 use super::walk::Part;
 use crate::bits::{Bits, CellSet};
@@ -39,7 +39,7 @@ pub struct Layers {
     pub forms: std::ops::Range<Layer>,
     pub unmoved: Option<Layer>,
     /// The squares of en passant. The layer after it holds the piece that may be taken.
-    pub passed: Option<Layer>,
+    pub en_passant: Option<Layer>,
 }
 
 impl Layers {
@@ -174,13 +174,13 @@ pub struct Travel {
     /// Whose enemies it captures: its owner, or the mover if it is neutral.
     pub side: Player,
     pub among: Cells,
-    pub ways: Vec<Way>,
+    pub move_rules: Vec<MoveRule>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub struct Way {
-    pub gait: Arc<Gait>,
+pub struct MoveRule {
+    pub pattern: Arc<MovePattern>,
     pub chain: Option<Chain>,
     /// Holds before the move, with `SELF` as the piece.
     pub when: Test,
@@ -189,7 +189,7 @@ pub struct Way {
     /// `when` and `to` in words, to follow "only".
     pub limits: Option<Arc<str>>,
     /// The steps that follow it, in words.
-    pub sequel: Option<Arc<str>>,
+    pub follow_up: Option<Arc<str>>,
 }
 
 /// Puts a new piece on free squares.

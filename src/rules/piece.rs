@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::board::{Board, sixth_turn};
-use super::core::{Player, Slot, Test, Way};
+use super::core::{MoveRule, Player, Slot, Test};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Coord;
@@ -27,7 +27,7 @@ pub struct Kind {
     /// By player, if it can be held.
     pub hands: Vec<Slot>,
     /// By player: every way that its own clauses give it.
-    pub ways: Vec<Vec<Way>>,
+    pub move_rules: Vec<Vec<MoveRule>>,
     /// By owner, if it cannot always be captured.
     pub capturable: Vec<Test>,
     /// When it can be captured, in words, unless that is never.

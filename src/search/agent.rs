@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::alpha_beta::AlphaBeta;
 use super::budget::Budget;
 use super::evaluation::Evaluator;
-use super::memory::Memory;
+use super::transposition::TranspositionTable;
 use super::{Advice, Finding, Score, Search, monte_carlo, puzzle};
 use crate::engine::history::History;
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Engine, Overrun, State, Width, mix, with_engine};
-use crate::solve::{Listing, most_positions, winning_move};
+use crate::solve::{Tablebase, most_positions, winning_move};
 use crate::{Error, Game, Move, Position};
 
 const PROOF_BYTES: usize = 64 << 20;
@@ -40,9 +40,9 @@ trait Think: Send {
 struct Mind<B: Width> {
     engine: Arc<Engine<B>>,
     evaluator: Evaluator<B>,
-    memory: Memory,
+    table: TranspositionTable,
     /// Every position that play can still reach, with its exact value.
-    listing: Option<Listing>,
+    tablebase: Option<Tablebase>,
     /// The size of the last listing that was given up.
     too_many: f64,
 }
@@ -50,7 +50,7 @@ struct Mind<B: Width> {
 impl Agent {
     pub fn new(game: &Game) -> Self {
         with_engine!(game.engine(), engine => {
-            Agent(Box::new(Mind { evaluator: Evaluator::new(engine), engine: engine.clone(), memory: Memory::default(), listing: None, too_many: f64::MAX }))
+            Agent(Box::new(Mind { evaluator: Evaluator::new(engine), engine: engine.clone(), table: TranspositionTable::default(), tablebase: None, too_many: f64::MAX }))
         })
     }
 
@@ -81,11 +81,11 @@ impl<B: Width> Think for Mind<B> {
         interim: Interim,
     ) -> Result<Option<Advice>, Error> {
         let seed = mix(mix(search.seed, position.key()), position.lineage().count() as u64);
-        let (budget, moves, mut dice) =
-            (Budget::new(search, seed), position.moves()?, Dice::new(seed));
-        let Some(random) = dice.choose(&moves).cloned() else { return Ok(None) };
+        let (budget, moves, mut rng) =
+            (Budget::new(search, seed), position.moves()?, Rng::new(seed));
+        let Some(random) = rng.choose(&moves).cloned() else { return Ok(None) };
         let choices = moves.len();
-        if dice.below(100) < search.slips {
+        if rng.below(100) < search.slips {
             return Ok(Some(Advice {
                 line: vec![random],
                 score: Score::Advantage(0),
@@ -154,9 +154,9 @@ impl<B: Width> Mind<B> {
                 monte_carlo::search(engine, evaluator, &root, &successors, &history, budget)?,
             ));
         }
-        self.memory.prepare(budget.size());
+        self.table.prepare(budget.size());
         let search = |thread| {
-            AlphaBeta::new(engine, evaluator, &self.memory, history.clone(), budget).deepen(
+            AlphaBeta::new(engine, evaluator, &self.table, history.clone(), budget).deepen(
                 &root,
                 &successors,
                 thread,
@@ -178,13 +178,13 @@ impl<B: Width> Mind<B> {
     ) -> Result<Option<Advice>, Error> {
         let (engine, root) = (&*self.engine, self.engine.unpack(position.packed()));
         let known = self
-            .listing
+            .tablebase
             .as_ref()
-            .and_then(|listing| Some((listing, listing.apparent_value(engine, position)?)));
+            .and_then(|tablebase| Some((tablebase, tablebase.apparent_value(engine, position)?)));
         let mut proved = None;
-        if let Some((listing, apparent)) = known {
+        if let Some((tablebase, apparent)) = known {
             let going_on = &mut |_: &str, checked| !budget.has_used(0.75, checked);
-            match listing.proved_value(engine, position, LISTING_BYTES, going_on) {
+            match tablebase.proved_value(engine, position, LISTING_BYTES, going_on) {
                 // If play since then has spoilt the win, a new listing may find another.
                 Ok(value) if value.is_some() || apparent.winner().is_some() => proved = value,
                 _ => return Ok(None),
@@ -208,14 +208,16 @@ impl<B: Width> Mind<B> {
                 None
             };
             let share = if reserve.is_some() { 0.95 } else { 0.75 };
-            self.listing = None;
+            self.tablebase = None;
             let going_on = &mut |_: &str, listed| !budget.has_used(share, listed);
-            if let Ok((listing, value)) = Listing::new(engine, position, LISTING_BYTES, going_on) {
-                (self.listing, proved) = (Some(listing), value);
+            if let Ok((tablebase, value)) =
+                Tablebase::new(engine, position, LISTING_BYTES, going_on)
+            {
+                (self.tablebase, proved) = (Some(tablebase), value);
             }
             self.too_many =
-                if self.listing.is_some() || reserve.is_some() { f64::MAX } else { most };
-            if let Some(winning) = reserve.filter(|_| self.listing.is_none()) {
+                if self.tablebase.is_some() || reserve.is_some() { f64::MAX } else { most };
+            if let Some(winning) = reserve.filter(|_| self.tablebase.is_none()) {
                 return Ok(Some(Advice {
                     line: vec![winning],
                     score: Score::Share(1.0),
@@ -226,19 +228,19 @@ impl<B: Width> Mind<B> {
                 }));
             }
         }
-        let Some((listing, value)) = self.listing.as_ref().zip(proved) else { return Ok(None) };
+        let Some((tablebase, value)) = self.tablebase.as_ref().zip(proved) else { return Ok(None) };
         let score = match value.winner() {
             Some(winner) if winner == root.mover() => Score::Win(value.plies()),
             Some(_) => Score::Loss(value.plies()),
             None => Score::Draw,
         };
-        let (mut dice, mut left) = (Dice::new(budget.seed), LONGEST_LINE);
+        let (mut rng, mut left) = (Rng::new(budget.seed), LONGEST_LINE);
         let line = follow(position, moves.to_vec(), |position, moves| {
             left = left.checked_sub(1)?;
             if left + 1 < LONGEST_LINE && value.winner().is_some() {
-                return listing.next_move(engine, position, moves);
+                return tablebase.next_move(engine, position, moves);
             }
-            dice.choose(&listing.best_moves(engine, position, moves)).cloned()
+            rng.choose(&tablebase.best_moves(engine, position, moves)).cloned()
         })?;
         // The result is certain, but a player who can turn repetition to account may be quicker.
         let is_quickest = value.plies() <= 1 || !engine.rules.repetition_decides();
@@ -246,7 +248,7 @@ impl<B: Width> Mind<B> {
             depth: value.plies(),
             line,
             score,
-            nodes: listing.positions(),
+            nodes: tablebase.positions(),
             method: if is_quickest { "perfect play" } else { "proof" },
             choices: moves.len(),
         }))

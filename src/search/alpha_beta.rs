@@ -2,11 +2,11 @@
 
 use super::budget::Budget;
 use super::evaluation::Evaluator;
-use super::memory::{Bound, Entry, Memory};
 use super::ordering::{Candidate, Ordering, pick};
+use super::transposition::{Bound, Entry, TranspositionTable};
 use super::{Finding, Score};
 use crate::engine::history::History;
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Ending, Engine, Judging, Moves, Overrun, State, Step, Width};
 
 const WIN: i32 = 30_000;
@@ -39,7 +39,7 @@ type Scratch<B> = (Moves<B>, Vec<Candidate<B>>);
 pub struct AlphaBeta<'a, B: Width> {
     engine: &'a Engine<B>,
     evaluator: &'a Evaluator<B>,
-    memory: &'a Memory,
+    table: &'a TranspositionTable,
     budget: &'a Budget,
     history: History,
     ordering: Ordering,
@@ -60,14 +60,14 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
     pub fn new(
         engine: &'a Engine<B>,
         evaluator: &'a Evaluator<B>,
-        memory: &'a Memory,
+        table: &'a TranspositionTable,
         history: History,
         budget: &'a Budget,
     ) -> Self {
         AlphaBeta {
             engine,
             evaluator,
-            memory,
+            table,
             budget,
             history,
             ordering: Ordering::new(PLIES + 1),
@@ -89,12 +89,12 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
         report: &dyn Fn(&Finding<State<B>>),
     ) -> Result<Finding<State<B>>, Overrun> {
         let mut scratch: Vec<Scratch<B>> = (0..PLIES).map(|_| Default::default()).collect();
-        let (mut dice, mut order) = (
-            Dice::new(self.budget.seed.wrapping_add(thread as u64)),
+        let (mut rng, mut order) = (
+            Rng::new(self.budget.seed.wrapping_add(thread as u64)),
             successors.iter().collect::<Vec<_>>(),
         );
         // Of moves that are equally good, the seed picks one.
-        (1..order.len()).for_each(|place| order.swap(place, dice.below(place + 1)));
+        (1..order.len()).for_each(|place| order.swap(place, rng.below(place + 1)));
         order.sort_by_cached_key(|next| {
             -self.evaluator.material_lead(self.engine, next, root.mover())
         });
@@ -195,7 +195,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
     fn line(&mut self, first: &State<B>, length: usize) -> Vec<State<B>> {
         let next = |state: &State<B>| {
             let entry =
-                self.memory.get(self.engine.timed_key(state, self.engine.repetition_key(state)))?;
+                self.table.get(self.engine.timed_key(state, self.engine.repetition_key(state)))?;
             self.engine.expand(state, Judging::seen(1), &mut self.spare).ok()?;
             (entry.best < self.spare.len())
                 .then(|| self.engine.play(state, &self.spare, entry.best))
@@ -246,7 +246,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
         let Some(((moves, list), deeper)) = scratch.split_first_mut() else { return Ok(0) };
         let principal = window.beta - window.alpha > 1;
         let key = engine.timed_key(state, key);
-        let entry = self.memory.get(key);
+        let entry = self.table.get(key);
         if let Some(entry) =
             entry.filter(|entry| entry.depth >= depth && !principal && occurrences == 1)
             && (self.results_transpose || entry.value.abs() <= DECIDED)
@@ -321,12 +321,13 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
         let mut defences = !B::EMPTY;
         for place in 0..list.len() {
             let candidate = pick(list, place);
-            let is_idle = |step: Step<B>| !candidate.sharp && !defences.has(step.to.into());
+            let is_idle = |step: Step<B>| !candidate.tactical && !defences.has(step.to.into());
             if candidate.step.is_some_and(is_idle) {
                 continue;
             }
             if quiescing
-                && (candidate.rash || standing + candidate.gain + 2 * MARGIN < window.alpha)
+                && (candidate.losing_capture
+                    || standing + candidate.gain + 2 * MARGIN < window.alpha)
             {
                 continue;
             }
@@ -337,7 +338,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
             let dull = !quiescing
                 && place > 0
                 && !pressed
-                && (!candidate.sharp || candidate.rash)
+                && (!candidate.tactical || candidate.losing_capture)
                 && !engine.is_checked(&next);
             if dull && !principal && depth <= 4 && best > -DECIDED && list.len() > 10 {
                 let late = place as i32 > 5 + 2 * depth * depth + list.len() as i32 / 16;
@@ -370,7 +371,8 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
                 value = self.child(state, &next, depth - 1, window, ply + 1, deeper)?;
             }
             best = best.max(value);
-            if self.guesses_races && pressed && !candidate.sharp && value == ply as i32 + 2 - WIN {
+            if self.guesses_races && pressed && !candidate.tactical && value == ply as i32 + 2 - WIN
+            {
                 defences = self.evaluator.last_defences(engine, state);
             }
             if value > window.alpha {
@@ -389,7 +391,7 @@ impl<'a, B: Width> AlphaBeta<'a, B> {
             Bound::AtMost
         };
         let value = if best.abs() > DECIDED { best + best.signum() * ply as i32 } else { best };
-        self.memory.put(key, Entry { value, depth, bound, best: chosen });
+        self.table.put(key, Entry { value, depth, bound, best: chosen });
         Ok(best)
     }
 

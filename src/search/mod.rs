@@ -4,10 +4,10 @@ mod agent;
 mod alpha_beta;
 mod budget;
 mod evaluation;
-mod memory;
 mod monte_carlo;
 mod ordering;
 mod puzzle;
+mod transposition;
 
 pub(crate) use agent::Agent;
 

@@ -5,7 +5,7 @@ use super::evaluation::Evaluator;
 use super::{Finding, Score};
 use crate::engine::history::History;
 use crate::engine::playout::Playouts;
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Ending, Engine, Moves, Overrun, State, Width};
 use crate::limits::PLAYERS;
 
@@ -60,7 +60,7 @@ pub fn search<B: Width>(
         let mut nodes = vec![Node::default(); 1 + successors.len()];
         (nodes[0].first_child, nodes[0].children) = (1, successors.len() as u32);
         let playouts =
-            Playouts::new(Dice::new(budget.seed.wrapping_add(thread as u64)), history.clone());
+            Playouts::new(Rng::new(budget.seed.wrapping_add(thread as u64)), history.clone());
         let mut tree = Tree {
             engine,
             evaluator,
@@ -192,7 +192,7 @@ impl<B: Width> Tree<'_, B> {
             self.children(place),
             EXPLORATION * ((self.nodes[place].visits + 1) as f32).ln().sqrt(),
         );
-        let start = children.start + self.playouts.dice.below(children.len());
+        let start = children.start + self.playouts.rng.below(children.len());
         let mut best = (f32::MIN, start);
         for child in (start..children.end).chain(children.start..start) {
             let node = &self.nodes[child];

@@ -1,9 +1,9 @@
 //! Solves depth first, which needs no more than the table but fails if play can come round again.
 
+use super::hash_table::HashTable;
 use super::key::Keys;
-use super::listing::Value;
 use super::referee::Referee;
-use super::table::Table;
+use super::tablebase::Value;
 use super::{Halt, Progress};
 use crate::cpu;
 use crate::engine::{Engine, Moves, State, Width};
@@ -28,12 +28,12 @@ pub fn solve<B: Width>(
     root: &State<B>,
     memory: usize,
     progress: Progress,
-) -> Result<Table, Halt> {
+) -> Result<HashTable, Halt> {
     cpu::tuned(
         #[inline(always)]
         || {
             let (mut table, mut stack, mut depth) =
-                (Table::new(keys.words, 1024), Vec::<Frame<B>>::new(), 0);
+                (HashTable::new(keys.words, 1024), Vec::<Frame<B>>::new(), 0);
             let (mut key, mut state) = (vec![0; keys.words], root.clone());
             loop {
                 keys.write(engine, &state, &mut key)?;

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
+use super::hash_table::HashTable;
 use super::key::Keys;
-use super::listing::Value;
 use super::referee::Referee;
-use super::table::Table;
+use super::tablebase::Value;
 use super::{Halt, Progress};
 use crate::engine::{Engine, Moves, State, Width};
 
@@ -27,9 +27,9 @@ pub fn solve<B: Width>(
     root: &State<B>,
     memory: usize,
     progress: Progress,
-) -> Result<(Table, Vec<Value>), Halt> {
+) -> Result<(HashTable, Vec<Value>), Halt> {
     let (mut table, mut graph, mut key) =
-        (Table::new(keys.words, 1024), Graph::default(), vec![0; keys.words]);
+        (HashTable::new(keys.words, 1024), Graph::default(), vec![0; keys.words]);
     let (mut queue, mut moves) = (VecDeque::from([engine.pack(root)]), Moves::default());
     let queued_bytes = 64 + 8 * queue[0].len();
     keys.write(engine, root, &mut key)?;

@@ -56,7 +56,7 @@ impl Keys {
             if rules.has_neutral_pieces { rules.neutral() } else { rules.neutral() - 1 };
         let implied = |layer: &Layer| {
             (Layers::owner(last_owner)..=layers.first_kind).contains(layer)
-                || Some(*layer) == layers.passed
+                || Some(*layer) == layers.en_passant
         };
         let mut keys = Keys {
             words: 1,
@@ -92,7 +92,7 @@ impl Keys {
         for &layer in &self.inner {
             writer.put_set(state.layers[layer], state.occupied());
         }
-        if let Some(layer) = engine.rules.layers.passed {
+        if let Some(layer) = engine.rules.layers.en_passant {
             writer.put(u64::from(state.layers[layer].any()), 1);
             writer.put_set(
                 state.layers[layer],

@@ -3,16 +3,16 @@
 mod acyclic;
 mod confirm;
 mod cyclic;
+mod hash_table;
 mod key;
-mod listing;
 mod proof;
 mod referee;
 mod size;
-mod table;
+mod tablebase;
 
-pub(crate) use listing::{Listing, Value};
 pub(crate) use proof::winning_move;
 pub(crate) use size::most_positions;
+pub(crate) use tablebase::{Tablebase, Value};
 
 use std::time::{Duration, Instant};
 
@@ -151,7 +151,7 @@ impl Solver {
     ) -> Result<Solution, Error> {
         let (root, started) = (engine.unpack(position.packed()), Instant::now());
         let (mut sample, mut listed, mut cancelled) = (None, 0, false);
-        let listing = Listing::new(engine, position, self.memory, &mut |stage, positions| {
+        let tablebase = Tablebase::new(engine, position, self.memory, &mut |stage, positions| {
             listed = listed.max(positions);
             if positions > BEFORE_SAMPLING && sample.is_none() {
                 sample = Some(size::fewest_positions(engine, &root));
@@ -162,12 +162,12 @@ impl Solver {
             // Half of any time is kept back for a proof.
             !cancelled && !hopeless && self.time.is_none_or(|time| started.elapsed() < time / 2)
         });
-        match listing {
-            Ok((listing, Some(value))) => {
-                return listed_solution(&listing, value, engine, position);
+        match tablebase {
+            Ok((tablebase, Some(value))) => {
+                return listed_solution(&tablebase, value, engine, position);
             }
-            Ok((listing, None)) => {
-                let notes = listing
+            Ok((tablebase, None)) => {
+                let notes = tablebase
                     .apparent_value(engine, position)
                     .map(|value| unconfirmed(&engine.rules, value));
                 return Ok(Solution { notes: notes.into_iter().collect(), ..Solution::default() });
@@ -208,19 +208,19 @@ fn unconfirmed(rules: &Rules, value: Value) -> String {
 }
 
 fn listed_solution<B: Width>(
-    listing: &Listing,
+    tablebase: &Tablebase,
     value: Value,
     engine: &Engine<B>,
     start: &Position,
 ) -> Result<Solution, Error> {
-    let mut solution = Solution::of(value, Some(listing.positions()), engine.rules.players.len());
-    solution.best_moves = listing.best_moves(engine, start, start.moves()?);
+    let mut solution = Solution::of(value, Some(tablebase.positions()), engine.rules.players.len());
+    solution.best_moves = tablebase.best_moves(engine, start, start.moves()?);
     let (mut position, mut next) = (start.clone(), solution.best_moves.first().cloned());
     // A drawn line may never end, so it is followed until it repeats.
     while let Some(best) = next {
         position = position.play(&best)?;
         solution.line.push(best);
-        next = listing.next_move(engine, &position, position.moves()?);
+        next = tablebase.next_move(engine, &position, position.moves()?);
         if solution.verdict == Verdict::Draw
             && (solution.line.len() >= 100
                 || position.lineage().skip(1).any(|earlier| *earlier == position))

@@ -1,9 +1,9 @@
 //! Proves a win without listing every position, by finding one good reply to each defence.
 
 use super::confirm::{Claim, confirm};
+use super::hash_table::HashTable;
 use super::key::Keys;
 use super::referee::Referee;
-use super::table::Table;
 use super::{Halt, Progress, Solution, Value, Verdict};
 use crate::engine::{Engine, Judging, Moves, State, Width};
 use crate::rules::core::Player;
@@ -31,7 +31,7 @@ struct Prover<'a, B: Width> {
     keys: Keys,
     referee: Referee,
     /// By player. A payload is a depth and an answer.
-    caches: Vec<Table>,
+    caches: Vec<HashTable>,
     spare: Vec<(Moves<B>, Vec<u64>, Order)>,
     lookahead: Moves<B>,
     nodes: u64,
@@ -98,7 +98,7 @@ impl<'a, B: Width> Prover<'a, B> {
         let players = engine.rules.players.len();
         let caches = (0..players)
             .map(|_| {
-                Table::new(
+                HashTable::new(
                     keys.words,
                     (memory * 3 / 4 / players / (8 * keys.words)).min(MOST_SLOTS),
                 )

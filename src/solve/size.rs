@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Engine, Judging, Moves, State, Width};
 use crate::rules::Role;
 
@@ -14,7 +14,7 @@ const WORK: usize = 60_000_000;
 
 /// Very probably too low a figure, from how seldom random games meet in the same position.
 pub fn fewest_positions<B: Width>(engine: &Engine<B>, root: &State<B>) -> f64 {
-    let (mut dice, mut moves, mut work) = (Dice::new(0), Moves::default(), 0);
+    let (mut rng, mut moves, mut work) = (Rng::new(0), Moves::default(), 0);
     let mut visits: Vec<FxHashMap<u64, u32>> = vec![FxHashMap::default(); TURNS];
     for _ in 0..GAMES {
         let mut state = root.clone();
@@ -26,7 +26,7 @@ pub fn fewest_positions<B: Width>(engine: &Engine<B>, root: &State<B>) -> f64 {
                 break;
             }
             work += moves.len() + 20 * moves.successors().len();
-            state = engine.play(&state, &moves, dice.below(moves.len()));
+            state = engine.play(&state, &moves, rng.below(moves.len()));
         }
     }
     let estimate = |visited: &FxHashMap<u64, u32>| {
@@ -67,7 +67,7 @@ pub fn most_positions<B: Width>(engine: &Engine<B>, state: &State<B>) -> f64 {
         .map(|piece| (piece.kind, piece.owner))
         .chain(waiting)
         .for_each(|group| *groups.entry(group).or_default() += 1);
-    let ways = |(&(kind, _), &count): (&(usize, usize), &u32)| {
+    let move_rules = |(&(kind, _), &count): (&(usize, usize), &u32)| {
         (0..count)
             .map(|laid| {
                 (cells - f64::from(laid)) * rules.kinds[kind].forms.len() as f64
@@ -75,7 +75,7 @@ pub fn most_positions<B: Width>(engine: &Engine<B>, state: &State<B>) -> f64 {
             })
             .product::<f64>()
     };
-    let mut ways: Vec<f64> = groups.iter().map(ways).collect();
-    ways.sort_by(f64::total_cmp);
-    extras * ways.iter().product::<f64>()
+    let mut move_rules: Vec<f64> = groups.iter().map(move_rules).collect();
+    move_rules.sort_by(f64::total_cmp);
+    extras * move_rules.iter().product::<f64>()
 }

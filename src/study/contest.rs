@@ -3,8 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::outsider::Outsider;
 use super::self_play::in_parallel;
+use super::uci_engine::UciEngine;
 use crate::engine::mix;
 use crate::search::Agent;
 use crate::{Error, Position, Search};
@@ -68,7 +68,7 @@ impl Contestant {
     fn seated(&self, terms: &Terms, seed: u64) -> Result<Player, Error> {
         let time = self.allowance(terms);
         if let Some(command) = &self.command {
-            let mut outsider = Outsider::start(
+            let mut uci_engine = UciEngine::start(
                 command,
                 self.variant.as_ref().unwrap_or(&terms.variant),
                 &self.options,
@@ -79,7 +79,7 @@ impl Contestant {
                 .chain(self.nodes.map(|nodes| format!("nodes {nodes}")));
             let (limit, patience) =
                 (limits.collect::<Vec<_>>().join(" "), time.unwrap_or(Duration::from_secs(60)));
-            return Ok(Box::new(move |position| outsider.play(position, &limit, patience)));
+            return Ok(Box::new(move |position| uci_engine.play(position, &limit, patience)));
         }
         let search = Search::new()
             .level(self.level.unwrap_or(Search::TOP_LEVEL))

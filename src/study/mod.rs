@@ -3,8 +3,8 @@
 pub mod chart;
 pub mod contest;
 pub mod html;
-pub mod outsider;
 pub mod row;
 pub mod self_play;
 pub mod statistics;
 pub mod table;
+pub mod uci_engine;

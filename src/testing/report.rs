@@ -1,7 +1,7 @@
 //! The snapshot of a game. Users store it, so a change to its text needs a new format number.
 
 use super::coverage::Coverage;
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::text::wrapped;
 use crate::{Error, Game, draw};
 
@@ -38,10 +38,10 @@ pub fn report(game: &Game, coverage: &mut Coverage) -> Result<String, Error> {
     }
     sections.push(counts);
     for seed in 1..=GAMES {
-        let (mut dice, mut position) = (Dice::new(seed), start.clone());
+        let (mut rng, mut position) = (Rng::new(seed), start.clone());
         // Moves are in the order of their texts, so the engine's own order does not matter.
         for _ in 0..LONGEST_GAME {
-            let Some(chosen) = dice.choose(&position.moves()?).cloned() else { break };
+            let Some(chosen) = rng.choose(&position.moves()?).cloned() else { break };
             coverage.played(&chosen);
             position = position.play(&chosen)?;
         }

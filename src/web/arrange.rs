@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::refusal::Refusal;
-use super::table::Table;
+use super::session::Session;
 use super::{Reply, Server};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::notation::{fields, position_writer};
@@ -15,7 +15,7 @@ use crate::{Game, limits};
 
 #[derive(Deserialize)]
 pub struct Request {
-    table: Table,
+    table: Session,
     edit: Edit,
 }
 
@@ -56,7 +56,7 @@ fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refu
         let found = Painter::new(game, false, "").figures().find(|figure| figure.name() == name);
         found.ok_or_else(|| Refusal::invalid("there is no such piece"))
     };
-    (position.passed, position.passer, position.retired) = (CellSet::EMPTY, None, 0);
+    (position.en_passant, position.ep_victim, position.retired) = (CellSet::EMPTY, None, 0);
     match edit {
         Edit::Put { figure: name, square } => {
             let (figure, square) = (figure(&name)?, cell(&square)?);

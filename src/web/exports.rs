@@ -7,9 +7,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::cache::Source;
 use super::refusal::Refusal;
-use super::shelf::Source;
-use super::table::{MOST_MOVES, Table, play_json};
+use super::session::{MOST_MOVES, Session, play_json};
 use super::{Reply, Server};
 use crate::game::document::Document;
 use crate::game::{Origin, files};
@@ -19,7 +19,7 @@ use crate::{Diagnostic, Record, Search};
 
 #[derive(Deserialize)]
 pub struct Export {
-    table: Table,
+    table: Session,
     #[serde(flatten)]
     form: Form,
 }

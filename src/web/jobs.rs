@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::refusal::Refusal;
-use super::table::Table;
+use super::session::Session;
 use super::{Reply, STACK_BYTES, Server, lock};
 use crate::game::cores;
 use crate::study::row::Row;
@@ -63,7 +63,7 @@ impl Job {
 
 #[derive(Deserialize)]
 pub struct Start {
-    table: Table,
+    table: Session,
     #[serde(flatten)]
     task: Task,
 }

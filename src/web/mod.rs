@@ -2,14 +2,14 @@
 //! and the moves, so the page can be reloaded and the server restarted at any time.
 
 mod arrange;
+mod cache;
 mod exports;
 mod folder;
 mod guard;
 mod jobs;
 mod refusal;
-mod shelf;
+mod session;
 mod steps;
-mod table;
 mod think;
 mod view;
 mod workshop;
@@ -44,7 +44,7 @@ struct Page;
 
 struct Server {
     folder: Folder,
-    shelf: shelf::Shelf,
+    cache: cache::Cache,
     thinkers: think::Thinkers,
     jobs: jobs::Jobs,
 }
@@ -78,7 +78,7 @@ impl Listening {
         let port = listener.local_addr().map_err(failure)?.port();
         let server = Server {
             folder,
-            shelf: Default::default(),
+            cache: Default::default(),
             thinkers: Default::default(),
             jobs: Default::default(),
         };
@@ -95,7 +95,7 @@ impl Listening {
         let Some(game) = game else { return Ok(home) };
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.append_pair("game", &self.server.folder.name_of(game)?);
-        query.extend_pairs(play.map(|position| ("play", table::play_json(position).to_string())));
+        query.extend_pairs(play.map(|position| ("play", session::play_json(position).to_string())));
         Ok(format!("{home}#{}", query.finish()))
     }
 

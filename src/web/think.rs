@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::refusal::Refusal;
-use super::table::Table;
+use super::session::Session;
 use super::{Reply, Server, answer, lock};
 use crate::search::Agent;
 use crate::{Move, Search};
@@ -36,7 +36,7 @@ impl Default for Thinkers {
 
 #[derive(Deserialize)]
 pub struct Request {
-    table: Table,
+    table: Session,
     level: usize,
 }
 

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::session::{MOST_MOVES, Session};
 use super::steps::Turn;
-use super::table::{MOST_MOVES, Table};
 use super::{Reply, Server};
 use crate::Position;
 use crate::bits::Bits;
@@ -17,7 +17,7 @@ use crate::rules::arrangement::Piece;
 
 #[derive(Deserialize)]
 pub struct Request {
-    table: Table,
+    table: Session,
     /// The steps that have been taken of the present turn.
     #[serde(default)]
     begun: Vec<String>,

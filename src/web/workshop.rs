@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
+use super::cache::{Source, stamp};
 use super::folder::digest;
 use super::refusal::Refusal;
-use super::shelf::{Source, stamp};
 use super::{Reply, Server};
 use crate::picture::{diagram, sheet};
 use crate::{Diagnostic, Game};
@@ -42,7 +42,7 @@ pub fn watch(server: &Server, source: Source) -> Reply {
 }
 
 pub fn check(server: &Server, source: Source) -> Reply {
-    let opened = server.shelf.open(&server.folder, &Source { stamp: None, ..source });
+    let opened = server.cache.open(&server.folder, &Source { stamp: None, ..source });
     let signature = opened
         .as_ref()
         .map_or_else(|error| digest(&error.to_string()), |opened| opened.stamp.clone());

@@ -1,7 +1,7 @@
 //! `gambol play`
 
 mod prompt;
-mod table;
+mod session;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use clap::{Args, ValueHint};
 use super::arguments::{Opening, Settings, Thinking};
 use super::output::{Done, Output, warn};
 use crate::{Error, Game, Position, Record};
-use table::{Save, Seat, Table};
+use session::{Save, Seat, Session};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -87,7 +87,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         true => Save::Spared(path),
         false => Save::Current(path),
     });
-    Table::new(record.position, seats, save, out).run()
+    Session::new(record.position, seats, save, out).run()
 }
 
 fn players(game: &Game, names: &[String]) -> Result<Vec<usize>, Error> {

@@ -23,7 +23,7 @@ pub struct Tag(u64);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Step<B> {
     pub victims: B,
-    pub action: u16,
+    pub template: u16,
     pub from: u16,
     pub to: u16,
     pub second: u16,
@@ -36,34 +36,34 @@ impl Tag {
     }
 
     pub fn second_part<B>(first: Step<B>) -> Self {
-        Tag::new([first.action, 0, first.from, first.to + 1])
+        Tag::new([first.template, 0, first.from, first.to + 1])
     }
 }
 
 impl<B: Bits> Batch<B> {
     #[inline(always)]
-    pub fn from(from: Cell, action: u16, targets: B) -> Self {
-        Batch { targets, victims: B::EMPTY, total: 0, tag: Tag::new([action, 0, from as u16, 0]) }
+    pub fn from(from: Cell, template: u16, targets: B) -> Self {
+        Batch { targets, victims: B::EMPTY, total: 0, tag: Tag::new([template, 0, from as u16, 0]) }
     }
 
     #[inline(always)]
-    pub fn shifted(by: i32, action: u16, targets: B) -> Self {
+    pub fn shifted(by: i32, template: u16, targets: B) -> Self {
         Batch {
             targets,
             victims: B::EMPTY,
             total: 0,
-            tag: Tag::new([action, u16::MAX, by.wrapping_neg() as u16, 0]),
+            tag: Tag::new([template, u16::MAX, by.wrapping_neg() as u16, 0]),
         }
     }
 
     #[inline(always)]
     pub fn step(&self, target: Cell) -> Step<B> {
-        let ([action, follows, offset, via], target) =
+        let ([template, follows, offset, via], target) =
             ([0, 16, 32, 48].map(|at| (self.tag.0 >> at) as u16), target as u16);
         let to = via.checked_sub(1).unwrap_or(target);
         Step {
             victims: self.victims,
-            action,
+            template,
             from: (target & follows).wrapping_add(offset),
             to,
             second: target,

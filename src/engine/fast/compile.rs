@@ -1,15 +1,15 @@
 //! Builds a player's plan from the branches of their turn.
 
+use super::attack_table::{AttackTable, Limited, Shift};
 use super::jumps::Jumps;
-use super::plan::{Action, Deed, Mover, Placer, Plan, Source, Supply, Trails};
+use super::plan::{ActionKind, EpLandings, Mover, Placer, Plan, Source, Supply, Template};
 use super::sets::Set;
 use super::shape::{self, Branch, Compulsion, Head, Outcome, Reach};
-use super::table::{Limited, Shift, Table};
 use super::threats::fixed_limits;
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
-use crate::rules::core::{Layers, Place, Player, Rule, Travel, Way};
-use crate::rules::gait::Gait;
+use crate::rules::core::{Layers, MoveRule, Place, Player, Rule, Travel};
+use crate::rules::pattern::MovePattern;
 use crate::rules::piece::KindId;
 
 impl<B: Width> Plan<B> {
@@ -21,7 +21,7 @@ impl<B: Width> Plan<B> {
         let mut builder = Builder {
             engine,
             player,
-            plan: Plan { sources: Vec::new(), actions: Vec::new(), compulsion },
+            plan: Plan { sources: Vec::new(), templates: Vec::new(), compulsion },
         };
         for (index, branch) in branches.iter().enumerate() {
             // The plain evaluator merges two moves that are the same, and this one would not.
@@ -50,78 +50,78 @@ impl<B: Width> Builder<'_, B> {
             Head::Travel(travel) => Supply::Moves(Box::new(self.mover(travel, &branch.tail)?)),
             Head::Place(place) => Supply::Places(Placer {
                 on: Set::new(self.engine, &place.on),
-                actions: self.placing(place, &branch.tail)?,
+                templates: self.placing(place, &branch.tail)?,
             }),
             Head::Idle => Supply::Idle(
-                self.add(Action { owner: self.player, ..Action::default() }, &branch.tail)?,
+                self.add(Template { owner: self.player, ..Template::default() }, &branch.tail)?,
             ),
         })
     }
 
     fn placing(&mut self, place: &Place, tail: &[&Rule]) -> Option<std::ops::Range<u16>> {
-        let first = self.plan.actions.len() as u16;
+        let first = self.plan.templates.len() as u16;
         for form in 0..self.engine.rules.kinds[place.kind].forms.len() {
-            let action = Action {
-                deed: Deed::Place,
+            let template = Template {
+                does: ActionKind::Place,
                 kind: place.kind,
                 becomes: place.kind,
                 owner: place.owner,
                 form,
                 hand: place.hand,
-                ..Action::default()
+                ..Template::default()
             };
-            self.add(action, tail)?;
+            self.add(template, tail)?;
         }
-        Some(first..self.plan.actions.len() as u16)
+        Some(first..self.plan.templates.len() as u16)
     }
 
     /// Finishes an action with the steps that follow it.
-    fn add(&mut self, mut action: Action<B>, tail: &[&Rule]) -> Option<u16> {
+    fn add(&mut self, mut template: Template<B>, tail: &[&Rule]) -> Option<u16> {
         let (engine, rules) = (self.engine, &self.engine.rules);
         let mut reach = Reach::default();
         match tail {
             [] => {}
-            [Rule::Place(place)] if action.deed == Deed::Travel => {
+            [Rule::Place(place)] if template.does == ActionKind::Travel => {
                 let suits = !rules.has_royals()
                     && !rules.kinds[place.kind].is_big()
                     && place.hand.is_none()
-                    && action.trails.is_empty();
-                action.second =
+                    && template.ep_landings.is_empty();
+                template.second =
                     Some((place.on.clone(), self.placing(place, &[]).filter(|_| suits)?.start));
             }
             _ => {
-                let sequel = Rule::Sequence(tail.iter().copied().cloned().collect());
-                shape::reach(&sequel, &mut reach)
+                let follow_up = Rule::Sequence(tail.iter().copied().cloned().collect());
+                shape::reach(&follow_up, &mut reach)
                     .filter(|()| !reach.captures || self.plan.compulsion == Compulsion::None)?;
-                action.sequel = Some(sequel);
+                template.follow_up = Some(follow_up);
             }
         }
-        let is_royal = |kind: KindId| action.deed != Deed::Idle && rules.kinds[kind].royal;
-        let royal_changes = is_royal(action.becomes)
-            && (action.deed == Deed::Place || !action.trails.is_empty())
-            || is_royal(action.kind) != is_royal(action.becomes)
-            || is_royal(action.kind) && action.kind != action.becomes;
+        let is_royal = |kind: KindId| template.does != ActionKind::Idle && rules.kinds[kind].royal;
+        let royal_changes = is_royal(template.becomes)
+            && (template.does == ActionKind::Place || !template.ep_landings.is_empty())
+            || is_royal(template.kind) != is_royal(template.becomes)
+            || is_royal(template.kind) && template.kind != template.becomes;
         let unusual = reach.alters_board
-            || action.owner != self.player
+            || template.owner != self.player
             || royal_changes
-            || action.deed == Deed::Place && rules.kinds[action.kind].is_big();
+            || template.does == ActionKind::Place && rules.kinds[template.kind].is_big();
         let guarded = rules.kinds.iter().any(|kind| !kind.capturable.is_empty());
-        action.needs_trial =
+        template.needs_trial =
             reach.may_fail || reach.captures && guarded || rules.has_royals() && unusual;
-        action.layers = [
-            Layers::owner(action.owner),
-            rules.layers.kind(action.kind),
-            rules.layers.kind(action.becomes),
+        template.layers = [
+            Layers::owner(template.owner),
+            rules.layers.kind(template.kind),
+            rules.layers.kind(template.becomes),
         ];
-        action.big = action.deed != Deed::Idle && rules.kinds[action.kind].is_big();
-        action.bare = action.deed != Deed::Idle
-            && action.form == 0
-            && action.sequel.is_none()
-            && action.second.is_none()
-            && action.hand.is_none()
+        template.big = template.does != ActionKind::Idle && rules.kinds[template.kind].is_big();
+        template.bare = template.does != ActionKind::Idle
+            && template.form == 0
+            && template.follow_up.is_none()
+            && template.second.is_none()
+            && template.hand.is_none()
             && engine.turns_are_bare();
-        self.plan.actions.push(action);
-        u16::try_from(self.plan.actions.len() - 1).ok()
+        self.plan.templates.push(template);
+        u16::try_from(self.plan.templates.len() - 1).ok()
     }
 
     fn mover(&mut self, travel: &Travel, tail: &[&Rule]) -> Option<Mover<B>> {
@@ -142,31 +142,31 @@ impl<B: Width> Builder<'_, B> {
         } else {
             shape::outcomes(everything, &mut written)?
         }
-        let (trails, mut outcomes) = (trails(engine, travel)?, Vec::new());
+        let (ep_landings, mut outcomes) = (ep_landings(engine, travel)?, Vec::new());
         for outcome in written {
             let becomes = outcome.becomes.unwrap_or(travel.kind);
-            let captures = travel.ways.iter().any(|way| way.gait.captures());
-            let action = Action {
-                deed: Deed::Travel,
+            let captures = travel.move_rules.iter().any(|move_rule| move_rule.pattern.captures());
+            let template = Template {
+                does: ActionKind::Travel,
                 kind: travel.kind,
                 becomes,
                 owner: travel.owner,
                 captures,
-                trails: trails.clone(),
-                ..Action::default()
+                ep_landings: ep_landings.clone(),
+                ..Template::default()
             };
             outcomes.push((
                 B::narrow(&outcome.from),
                 B::narrow(&outcome.to),
-                self.add(action, &outcome.rest)?,
+                self.add(template, &outcome.rest)?,
             ));
         }
         let &(_, _, usual) =
             outcomes.iter().max_by_key(|(from, to, _)| from.count() * to.count())?;
         let range = tabled_range(engine, travel);
         let differs = |cell: Cell| {
-            outcomes.iter().any(|&(from, to, action)| {
-                action != usual && from.has(cell) && to.meets(range[cell])
+            outcomes.iter().any(|&(from, to, template)| {
+                template != usual && from.has(cell) && to.meets(range[cell])
             })
         };
         let mut mover = Mover {
@@ -176,48 +176,55 @@ impl<B: Width> Builder<'_, B> {
             among: (travel.among.as_constant() != Some(rules.board.cells)).then(|| Set::new(engine, &travel.among)),
             shifts: Vec::new(),
             tables: Vec::new(),
-            tables_capture: travel.ways.iter().any(|way| is_tabled(engine, travel.kind, way) && way.gait.captures()),
+            tables_capture: travel.move_rules.iter().any(|move_rule| is_tabled(engine, travel.kind, move_rule) && move_rule.pattern.captures()),
             jumps: None,
             jumped: Vec::new(),
             walked: Vec::new(),
-            ways: travel.ways.clone(),
+            move_rules: travel.move_rules.clone(),
             special: B::of(engine.board.cells().filter(|&cell| differs(cell))),
-            needs_trial: outcomes.iter().any(|&(.., action)| self.plan.actions[usize::from(action)].is_slow()),
+            needs_trial: outcomes.iter().any(|&(.., template)| self.plan.templates[usize::from(template)].is_slow()),
             outcomes,
             usual,
-            first_move_only: travel.ways.iter().all(|way| matches!(&*way.gait, Gait::Paths(paths) if paths.iter().all(|path| path.first_move_only))),
+            first_move_only: travel.move_rules.iter().all(|move_rule| matches!(&*move_rule.pattern, MovePattern::Paths(paths) if paths.iter().all(|path| path.first_move_only))),
         };
-        mover.compile_ways(engine, travel);
+        mover.compile_move_rules(engine, travel);
         Some(mover)
     }
 }
 
 impl<B: Width> Mover<B> {
-    fn compile_ways(&mut self, engine: &Engine<B>, travel: &Travel) {
+    fn compile_move_rules(&mut self, engine: &Engine<B>, travel: &Travel) {
         let (kind, mut fixed) = (self.kind, Vec::new());
-        let mut add_tables = |paths: Vec<Limited<B>>, condition: Option<&Way>| {
+        let mut add_tables = |paths: Vec<Limited<B>>, condition: Option<&MoveRule>| {
             let (first, always): (Vec<_>, Vec<_>) =
                 paths.into_iter().partition(|limited| limited.path.first_move_only);
             let groups = [always, first].into_iter().filter(|paths| !paths.is_empty());
-            self.tables
-                .extend(groups.map(|paths| Table::new(engine, kind, &paths, condition.cloned())));
+            self.tables.extend(
+                groups.map(|paths| AttackTable::new(engine, kind, &paths, condition.cloned())),
+            );
         };
         let mut conditional = false;
-        for way in &travel.ways {
-            let limited =
-                |(from, to)| way.gait.paths().iter().map(move |path| Limited { path, from, to });
-            if is_tabled(engine, kind, way) {
-                match fixed_limits(engine, kind, way, &way.to) {
+        for move_rule in &travel.move_rules {
+            let limited = |(from, to)| {
+                move_rule.pattern.paths().iter().map(move |path| Limited { path, from, to })
+            };
+            if is_tabled(engine, kind, move_rule) {
+                match fixed_limits(engine, kind, move_rule, &move_rule.to) {
                     Some(limits) => fixed.extend(limited(limits)),
                     None => {
                         conditional = true;
-                        add_tables(limited((engine.board, engine.board)).collect(), Some(way));
+                        add_tables(
+                            limited((engine.board, engine.board)).collect(),
+                            Some(move_rule),
+                        );
                     }
                 }
-            } else if let Some(jumps) = Jumps::new(engine, way).filter(|_| self.jumps.is_none()) {
-                (self.jumps, self.jumped) = (Some(jumps), vec![way.clone()]);
+            } else if let Some(jumps) =
+                Jumps::new(engine, move_rule).filter(|_| self.jumps.is_none())
+            {
+                (self.jumps, self.jumped) = (Some(jumps), vec![move_rule.clone()]);
             } else {
-                self.walked.push(way.clone());
+                self.walked.push(move_rule.clone());
             }
         }
         // A shift costs about as much as looking one piece up, and twice that across two words.
@@ -241,20 +248,20 @@ impl<B: Width> Mover<B> {
     }
 }
 
-fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> bool {
-    way.chain.is_none()
-        && *way.gait != Gait::Anywhere
-        && way.gait.paths().iter().all(|path| engine.has_routes(kind, path))
+fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, move_rule: &MoveRule) -> bool {
+    move_rule.chain.is_none()
+        && *move_rule.pattern != MovePattern::Anywhere
+        && move_rule.pattern.paths().iter().all(|path| engine.has_routes(kind, path))
 }
 
 /// By anchor: the anchors that the ways which go into tables could end on.
 fn tabled_range<B: Width>(engine: &Engine<B>, travel: &Travel) -> Vec<B> {
     let mut range = vec![B::EMPTY; engine.rules.board.span()];
     for path in travel
-        .ways
+        .move_rules
         .iter()
-        .filter(|way| is_tabled(engine, travel.kind, way))
-        .flat_map(|way| way.gait.paths())
+        .filter(|move_rule| is_tabled(engine, travel.kind, move_rule))
+        .flat_map(|move_rule| move_rule.pattern.paths())
     {
         Limited { path, from: engine.board, to: engine.board }.routes(
             engine,
@@ -269,7 +276,7 @@ fn may_coincide<B: Width>(engine: &Engine<B>, first: Head, second: Head) -> bool
     match (first, second) {
         (Head::Travel(first), Head::Travel(second)) => {
             let untabled = |travel: &Travel| {
-                !travel.ways.iter().all(|way| is_tabled(engine, travel.kind, way))
+                !travel.move_rules.iter().all(|move_rule| is_tabled(engine, travel.kind, move_rule))
             };
             let overlap = || {
                 tabled_range(engine, first)
@@ -287,35 +294,36 @@ fn may_coincide<B: Width>(engine: &Engine<B>, first: Head, second: Head) -> bool
     }
 }
 
-/// `None` if a move's two ends do not settle what its trail is.
-fn trails<B: Width>(engine: &Engine<B>, travel: &Travel) -> Option<Trails<B>> {
-    let paths = || travel.ways.iter().flat_map(|way| way.gait.paths());
-    if engine.rules.layers.passed.is_none() || !paths().any(|path| path.leaves_trail) {
+/// `None` if a move's two ends do not settle where it can be taken en passant.
+fn ep_landings<B: Width>(engine: &Engine<B>, travel: &Travel) -> Option<EpLandings<B>> {
+    let paths = || travel.move_rules.iter().flat_map(|move_rule| move_rule.pattern.paths());
+    if engine.rules.layers.en_passant.is_none() || !paths().any(|path| path.allows_en_passant) {
         return Some(Vec::new());
     }
     if engine.rules.kinds[travel.kind].is_big()
-        || !travel.ways.iter().all(|way| is_tabled(engine, travel.kind, way))
+        || !travel.move_rules.iter().all(|move_rule| is_tabled(engine, travel.kind, move_rule))
     {
         return None;
     }
-    let mut trails: Vec<Vec<(Cell, B)>> = vec![Vec::new(); engine.rules.board.span()];
+    let mut ep_landings: Vec<Vec<(Cell, B)>> = vec![Vec::new(); engine.rules.board.span()];
     let mut settled = true;
     for path in paths().filter(|path| path.legs.iter().all(|leg| leg.onto.empty)) {
         Limited { path, from: engine.board, to: engine.board }.routes(
             engine,
             travel.kind,
             |from, route| {
-                let trail = if path.leaves_trail { route.between } else { B::EMPTY };
-                settled &=
-                    trails[from].iter().all(|&(to, other)| to != route.anchor || other == trail);
-                trails[from].push((route.anchor, trail));
+                let ep_squares = if path.allows_en_passant { route.between } else { B::EMPTY };
+                settled &= ep_landings[from]
+                    .iter()
+                    .all(|&(to, other)| to != route.anchor || other == ep_squares);
+                ep_landings[from].push((route.anchor, ep_squares));
             },
         );
     }
     settled.then(|| {
-        trails
+        ep_landings
             .into_iter()
-            .map(|list| list.into_iter().filter(|(_, trail)| trail.any()).collect())
+            .map(|list| list.into_iter().filter(|(_, ep_squares)| ep_squares.any()).collect())
             .collect()
     })
 }

@@ -1,23 +1,23 @@
 //! Runs a plan on a position, giving moves in batches.
 
+use super::attack_table::Ground;
 use super::batch::Tag;
 use super::plan::{Mover, Placer, Plan, Supply};
 use super::safety::Safety;
 use super::sets::evaluate;
 use super::shape::Compulsion;
-use super::table::Ground;
 use super::{Batch, Fast};
 use crate::bits::Cell;
-use crate::engine::plain::{Eval, Meter, Vars, Walker};
+use crate::engine::plain::{Eval, Fuel, Vars, Walker};
 use crate::engine::{Engine, Moves, State, Width};
-use crate::rules::core::{Test, Way};
+use crate::rules::core::{MoveRule, Test};
 
 pub struct Generator<'a, B: Width> {
     pub engine: &'a Engine<B>,
     pub fast: &'a Fast<B>,
     pub plan: &'a Plan<B>,
     pub state: &'a State<B>,
-    pub meter: &'a Meter,
+    pub fuel: &'a Fuel,
 }
 
 impl<B: Width> Generator<'_, B> {
@@ -31,7 +31,7 @@ impl<B: Width> Generator<'_, B> {
         let mut ground = Ground {
             occupied: state.occupied(),
             free: B::EMPTY,
-            prey: self.fast.prey(engine, state, self.meter),
+            prey: self.fast.prey(engine, state, self.fuel),
         };
         let mut only_captures = self.plan.compulsion != Compulsion::None;
         loop {
@@ -47,8 +47,8 @@ impl<B: Width> Generator<'_, B> {
                     Supply::Moves(mover) => self.travel(mover, &ground, &safety, moves),
                     _ if only_captures => {}
                     Supply::Places(placer) => self.place(placer, &ground, &safety, moves),
-                    Supply::Idle(action) => {
-                        self.emit(Batch::from(0, *action, B::single(0)), true, moves)
+                    Supply::Idle(template) => {
+                        self.emit(Batch::from(0, *template, B::single(0)), true, moves)
                     }
                 }
             }
@@ -65,7 +65,7 @@ impl<B: Width> Generator<'_, B> {
     #[inline(never)]
     fn allows(&self, guards: &[Test]) -> bool {
         let vars = Vars::default();
-        guards.iter().all(|guard| Eval::new(self.engine, self.state, &vars, self.meter).test(guard))
+        guards.iter().all(|guard| Eval::new(self.engine, self.state, &vars, self.fuel).test(guard))
     }
 
     /// With `trial`, each move is played to see whether it is legal.
@@ -84,13 +84,13 @@ impl<B: Width> Generator<'_, B> {
         let (engine, mut batch) = (self.engine, Batch { targets, victims, total: 0, tag });
         for to in targets.cells() {
             let (mut next, step) = (self.state.clone(), batch.step(to));
-            if let Some((on, _)) = &self.plan.actions[usize::from(step.action)].second {
+            if let Some((on, _)) = &self.plan.templates[usize::from(step.template)].second {
                 let (vars, _) = self.plan.first_part(engine, &mut next, step);
-                let targets = evaluate(engine, &next, self.meter, on, &vars) & !next.occupied();
+                let targets = evaluate(engine, &next, self.fuel, on, &vars) & !next.occupied();
                 moves.push(Batch { targets, victims, total: 0, tag: Tag::second_part(step) });
                 batch.targets &= !B::single(to);
-            } else if !self.plan.play(engine, self.fast, &mut next, step, self.meter)
-                || self.fast.in_check(engine, &next, self.state.mover(), self.meter)
+            } else if !self.plan.play(engine, self.fast, &mut next, step, self.fuel)
+                || self.fast.in_check(engine, &next, self.state.mover(), self.fuel)
             {
                 batch.targets &= !B::single(to);
             }
@@ -106,29 +106,30 @@ impl<B: Width> Generator<'_, B> {
         safety: &Safety<B>,
         moves: &mut Moves<B>,
     ) {
-        let (engine, first) = (self.engine, &self.plan.actions[usize::from(placer.actions.start)]);
+        let (engine, first) =
+            (self.engine, &self.plan.templates[usize::from(placer.templates.start)]);
         if first.hand.is_some_and(|slot| self.state.counters[slot] <= 0) {
             return;
         }
-        let room = placer.on.of(engine, self.state, self.meter) & ground.free;
+        let room = placer.on.of(engine, self.state, self.fuel) & ground.free;
         let trial = safety.by_trial || safety.suspects == !B::EMPTY || first.needs_trial;
         if engine.bodies[first.kind].is_empty() {
             return self.emit(
                 Batch::from(
                     0,
-                    placer.actions.start,
+                    placer.templates.start,
                     if trial { room } else { room & safety.landings },
                 ),
                 trial,
                 moves,
             );
         }
-        for (form, action) in placer.actions.clone().enumerate() {
+        for (form, template) in placer.templates.clone().enumerate() {
             let fitting = room.cells().filter(|&anchor| {
                 let body = engine.body(first.kind, form, anchor);
                 body.any() && body.within(room)
             });
-            self.emit(Batch::from(0, action, B::of(fitting)), trial, moves);
+            self.emit(Batch::from(0, template, B::of(fitting)), trial, moves);
         }
     }
 
@@ -150,16 +151,18 @@ impl<B: Width> Generator<'_, B> {
             pieces &= unmoved;
         }
         if let Some(among) = &mover.among {
-            pieces &= engine.whole(state, among.of(engine, state, self.meter));
+            pieces &= engine.whole(state, among.of(engine, state, self.fuel));
         }
         let big = !engine.bodies[mover.kind].is_empty();
         if big {
             pieces = engine.anchors(state, pieces);
         }
-        if let Some(layer) = engine.rules.layers.passed.filter(|&layer| state.layers[layer].any()) {
+        if let Some(layer) =
+            engine.rules.layers.en_passant.filter(|&layer| state.layers[layer].any())
+        {
             let takers = pieces & self.fast.takers(state.mover(), state.layers[layer]);
             takers.cells().for_each(|from| {
-                self.walk(mover, from, &mover.ways, B::EMPTY, ground, true, moves)
+                self.walk(mover, from, &mover.move_rules, B::EMPTY, ground, true, moves)
             });
             pieces &= !takers;
         }
@@ -181,11 +184,13 @@ impl<B: Width> Generator<'_, B> {
             let origin = if big { engine.body(mover.kind, 0, from) } else { B::single(from) };
             let ground = &Ground { occupied: ground.occupied & !origin, ..*ground };
             let mut targets = B::EMPTY;
-            for table in &mover.tables {
-                if !table.first_move_only || unmoved.has(from) {
-                    let landings = table.landings(from, ground);
-                    targets |= match &table.condition {
-                        Some(way) if landings.any() => self.permitted(mover, way, origin, landings),
+            for attack_table in &mover.tables {
+                if !attack_table.first_move_only || unmoved.has(from) {
+                    let landings = attack_table.landings(from, ground);
+                    targets |= match &attack_table.condition {
+                        Some(move_rule) if landings.any() => {
+                            self.permitted(mover, move_rule, origin, landings)
+                        }
                         _ => landings,
                     };
                 }
@@ -221,12 +226,12 @@ impl<B: Width> Generator<'_, B> {
         trial: bool,
         moves: &mut Moves<B>,
     ) {
-        for &(starts, ends, action) in &mover.outcomes {
+        for &(starts, ends, template) in &mover.outcomes {
             if starts.has(from) && ends.meets(batch.targets) {
                 self.emit(
                     Batch {
                         victims: batch.victims,
-                        ..Batch::from(from, action, batch.targets & ends)
+                        ..Batch::from(from, template, batch.targets & ends)
                     },
                     trial,
                     moves,
@@ -237,9 +242,9 @@ impl<B: Width> Generator<'_, B> {
 
     /// Those of `landings` that a way's conditions allow now.
     #[inline(never)]
-    fn permitted(&self, mover: &Mover<B>, way: &Way, origin: B, landings: B) -> B {
-        let opening = Eval::new(self.engine, self.state, &Vars::default(), self.meter)
-            .opening(way, origin)
+    fn permitted(&self, mover: &Mover<B>, move_rule: &MoveRule, origin: B, landings: B) -> B {
+        let opening = Eval::new(self.engine, self.state, &Vars::default(), self.fuel)
+            .opening(move_rule, origin)
             .unwrap_or_default();
         B::of(landings.cells().filter(|&to| self.engine.body(mover.kind, 0, to).within(opening)))
     }
@@ -289,12 +294,12 @@ impl<B: Width> Generator<'_, B> {
                 moves.rewind(first);
                 self.walk(mover, from, &mover.jumped, targets, ground, trial, moves);
             }
-            Some(_) => self.walk(mover, from, &mover.ways, B::EMPTY, ground, trial, moves),
+            Some(_) => self.walk(mover, from, &mover.move_rules, B::EMPTY, ground, trial, moves),
             None => self.walk(mover, from, &mover.walked, targets, ground, trial, moves),
         }
     }
 
-    /// Follows `ways` with the plain evaluator, and adds `targets` to what they give.
+    /// Follows `move_rules` with the plain evaluator, and adds `targets` to what they give.
     #[inline(never)]
     #[expect(
         clippy::too_many_arguments,
@@ -304,18 +309,18 @@ impl<B: Width> Generator<'_, B> {
         &self,
         mover: &Mover<B>,
         from: Cell,
-        ways: &[Way],
+        move_rules: &[MoveRule],
         mut targets: B,
         ground: &Ground<B>,
         trial: bool,
         moves: &mut Moves<B>,
     ) {
         let (engine, state, vars) = (self.engine, self.state, Vars::default());
-        let (eval, side) = (Eval::new(engine, state, &vars, self.meter), state.mover());
-        let walker = Walker::new(engine, state, self.meter, engine.piece_at(state, from), side);
+        let (eval, side) = (Eval::new(engine, state, &vars, self.fuel), state.mover());
+        let walker = Walker::new(engine, state, self.fuel, engine.piece_at(state, from), side);
         let mut distinct = rustc_hash::FxHashSet::default();
-        for way in ways {
-            eval.landings(&walker, way, side, &mut |landing| {
+        for move_rule in move_rules {
+            eval.landings(&walker, move_rule, side, &mut |landing| {
                 if landing.victims.is_empty() && ground.free.is_empty() {
                     return;
                 }

@@ -1,10 +1,10 @@
 //! Chains of short jumps over an adjacent piece, without the general search.
 
-use super::table::Ground;
+use super::attack_table::Ground;
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
-use crate::rules::core::{Test, Way};
-use crate::rules::gait::{Hop, Leg, Onto};
+use crate::rules::core::{MoveRule, Test};
+use crate::rules::pattern::{Hop, Leg, Onto};
 use crate::syntax::ast::Chain;
 
 /// A search that takes more jumps than this is left to the general one, which remembers its places.
@@ -22,13 +22,13 @@ pub struct Jumps<B> {
 }
 
 impl<B: Width> Jumps<B> {
-    pub fn new(engine: &Engine<B>, way: &Way) -> Option<Self> {
+    pub fn new(engine: &Engine<B>, move_rule: &MoveRule) -> Option<Self> {
         let rules = &engine.rules;
         let plain_game = engine.big_kinds.is_empty()
-            && way.when == Test::Const(true)
-            && way.to.as_constant() == Some(rules.board.cells);
-        let chain = way.chain.filter(|_| plain_game)?;
-        let captures = way.gait.captures();
+            && move_rule.when == Test::Const(true)
+            && move_rule.to.as_constant() == Some(rules.board.cells);
+        let chain = move_rule.chain.filter(|_| plain_game)?;
+        let captures = move_rule.pattern.captures();
         let is_step = |leg: &Leg, onto: Onto| {
             leg.range == 1 && leg.between.is_empty() && leg.hop == Hop::None && leg.onto == onto
         };
@@ -38,7 +38,7 @@ impl<B: Width> Jumps<B> {
         );
         let (mut from, mut shifts) =
             (vec![Vec::new(); rules.board.span()], Vec::<(B, i32, i32)>::new());
-        for path in way.gait.paths() {
+        for path in move_rule.pattern.paths() {
             let [first, second] = &path.legs[..] else { return None };
             if path.first_move_only || !is_step(first, over) || !is_step(second, land) {
                 return None;
@@ -65,7 +65,7 @@ impl<B: Width> Jumps<B> {
             .iter()
             .enumerate()
             .all(|(start, jumps)| jumps.iter().all(|&(_, landing)| landing != start));
-        (leaves_room && !way.gait.paths().is_empty()).then(|| Jumps {
+        (leaves_room && !move_rule.pattern.paths().is_empty()).then(|| Jumps {
             chain,
             captures,
             from: from.into_iter().map(Vec::into_boxed_slice).collect(),

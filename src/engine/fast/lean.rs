@@ -3,14 +3,14 @@
 //! It has none of the general generator's tests for royal pieces, promotion or later steps, which
 //! would cost more than such a move does.
 
-use super::alarm::Alarms;
-use super::plan::{Action, Mover, Plan, Source, Supply};
+use super::attack_table::{AttackTable, Ground, Shift};
+use super::plan::{Mover, Plan, Source, Supply, Template};
+use super::precheck::EndPrecheck;
 use super::sets::Set;
 use super::shape::Compulsion;
-use super::table::{Ground, Shift, Table};
 use super::{Batch, Step};
-use crate::engine::plain::Meter;
-use crate::engine::random::Dice;
+use crate::engine::plain::Fuel;
+use crate::engine::random::Rng;
 use crate::engine::{Ending, Engine, Judging, Moves, State, Width};
 use crate::rules::core::{Layer, Layers};
 use crate::rules::piece::KindId;
@@ -21,16 +21,16 @@ pub struct Lean<B> {
     /// Each with the layer of its kind, and its action.
     shifts: Vec<(Layer, Shift<B>, u16)>,
     leapers: Vec<(Layer, Vec<[B; 2]>, u16)>,
-    others: Vec<(Layer, Table<B>, u16)>,
+    others: Vec<(Layer, AttackTable<B>, u16)>,
     places: Vec<(Set<B>, u16)>,
     /// The whole turn is to place one piece.
     pub only_places: bool,
-    actions: Vec<Action<B>>,
+    templates: Vec<Template<B>>,
     own: Layer,
     enemy: Layer,
     /// The layers of the kinds that can be captured only when all their squares are attacked.
     guarded: Vec<Layer>,
-    alarms: Alarms<B>,
+    precheck: EndPrecheck<B>,
 }
 
 impl<B: Width> Lean<B> {
@@ -41,12 +41,12 @@ impl<B: Width> Lean<B> {
         guarded: &[(KindId, bool)],
     ) -> Option<Self> {
         let rules = &engine.rules;
-        let simple = |action: &Action<B>| {
-            action.bare && action.owner == player && action.kind == action.becomes
+        let simple = |template: &Template<B>| {
+            template.bare && template.owner == player && template.kind == template.becomes
         };
         if plan.compulsion != Compulsion::None
             || rules.has_royals()
-            || !plan.actions.iter().all(simple)
+            || !plan.templates.iter().all(simple)
         {
             return None;
         }
@@ -56,7 +56,7 @@ impl<B: Width> Lean<B> {
             others: Vec::new(),
             places: Vec::new(),
             only_places: matches!(plan.sources[..], [Source { supply: Supply::Places(_), .. }]),
-            actions: plan.actions.clone(),
+            templates: plan.templates.clone(),
             own: Layers::owner(player),
             enemy: Layers::owner(player ^ 1),
             guarded: guarded
@@ -66,14 +66,14 @@ impl<B: Width> Lean<B> {
                         .then(|| rules.layers.kind(kind))
                 })
                 .collect::<Option<_>>()?,
-            alarms: Alarms::new(engine, player, player ^ 1),
+            precheck: EndPrecheck::new(engine, player, player ^ 1),
         };
         for source in &plan.sources {
             match &source.supply {
                 _ if source.fallback || !source.guards.is_empty() => return None,
                 Supply::Moves(mover) => lean.add(mover)?,
                 Supply::Places(placer) if engine.big_kinds.is_empty() => {
-                    lean.places.push((placer.on.clone(), placer.actions.start))
+                    lean.places.push((placer.on.clone(), placer.templates.start))
                 }
                 _ => return None,
             }
@@ -82,7 +82,7 @@ impl<B: Width> Lean<B> {
     }
 
     fn add(&mut self, mover: &Mover<B>) -> Option<()> {
-        let (kind, action) = (mover.layers[0], mover.usual);
+        let (kind, template) = (mover.layers[0], mover.usual);
         match &mover.tables[..] {
             _ if mover.among.is_some()
                 || mover.jumps.is_some()
@@ -91,13 +91,13 @@ impl<B: Width> Lean<B> {
             {
                 return None;
             }
-            [table] if table.condition.is_some() => return None,
+            [attack_table] if attack_table.condition.is_some() => return None,
             [_] if !mover.shifts.is_empty() => {
-                self.shifts.extend(mover.shifts.iter().map(|shift| (kind, shift.clone(), action)))
+                self.shifts.extend(mover.shifts.iter().map(|shift| (kind, shift.clone(), template)))
             }
-            [table] => match table.as_leaps() {
-                Some(leaps) => self.leapers.push((kind, leaps.into(), action)),
-                None => self.others.push((kind, table.clone(), action)),
+            [attack_table] => match attack_table.as_leaps() {
+                Some(leaps) => self.leapers.push((kind, leaps.into(), template)),
+                None => self.others.push((kind, attack_table.clone(), template)),
             },
             _ => return None,
         }
@@ -113,7 +113,7 @@ impl<B: Width> Lean<B> {
         judging: Judging,
         moves: &mut Moves<B>,
     ) -> bool {
-        let meter = Meter::with_shortcuts();
+        let fuel = Fuel::with_shortcuts();
         let (own, occupied, prey) =
             (state.layers[self.own], state.occupied(), state.layers[self.enemy]);
         let ground = Ground { occupied, free: engine.board & !occupied, prey };
@@ -125,24 +125,25 @@ impl<B: Width> Lean<B> {
             attacked |= landings;
             landings & !guarded
         };
-        for (kind, shift, action) in &self.shifts {
+        for (kind, shift, template) in &self.shifts {
             filling.push(Batch::shifted(
                 shift.by,
-                *action,
+                *template,
                 unguarded(shift.landings(state.layers[*kind] & own, &ground)),
             ));
         }
-        for (kind, leaps, action) in &self.leapers {
+        for (kind, leaps, template) in &self.leapers {
             for from in (state.layers[*kind] & own).cells() {
                 filling.push(Batch::from(
                     from,
-                    *action,
+                    *template,
                     unguarded(leaps[from][0] & ground.free | leaps[from][1] & prey),
                 ));
             }
         }
-        for (kind, table, action) in &self.others {
-            let (pieces, played) = (state.layers[*kind] & own, &self.actions[usize::from(*action)]);
+        for (kind, attack_table, template) in &self.others {
+            let (pieces, played) =
+                (state.layers[*kind] & own, &self.templates[usize::from(*template)]);
             if pieces.is_empty() {
                 continue;
             }
@@ -152,11 +153,15 @@ impl<B: Width> Lean<B> {
             for from in if played.big { engine.anchors(state, pieces) } else { pieces }.cells() {
                 let ground =
                     Ground { occupied: occupied & !engine.body(played.kind, 0, from), ..ground };
-                filling.push(Batch::from(from, *action, unguarded(table.landings(from, &ground))));
+                filling.push(Batch::from(
+                    from,
+                    *template,
+                    unguarded(attack_table.landings(from, &ground)),
+                ));
             }
         }
-        for (on, action) in &self.places {
-            filling.push(Batch::from(0, *action, on.of(engine, state, &meter) & ground.free));
+        for (on, template) in &self.places {
+            filling.push(Batch::from(0, *template, on.of(engine, state, &fuel) & ground.free));
         }
         let alone = || engine.anchors(state, guarded).without_first().is_empty();
         if guarded.any()
@@ -168,7 +173,9 @@ impl<B: Width> Lean<B> {
         {
             return false;
         }
-        filling.finish() && !self.alarms.ring(engine, state, judging, &meter) && !meter.is_spent()
+        filling.finish()
+            && !self.precheck.may_end(engine, state, judging, &fuel)
+            && !fuel.is_spent()
     }
 
     /// A uniformly random move, unless the general code is needed.
@@ -179,25 +186,25 @@ impl<B: Width> Lean<B> {
         state: &State<B>,
         judging: Judging,
         moves: &mut Moves<B>,
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> Option<Step<B>> {
         // One set of places needs no buffer to be chosen from.
-        if ONLY_PLACES && let [(on, action)] = &self.places[..] {
-            let meter = Meter::with_shortcuts();
-            let places = on.of(engine, state, &meter) & engine.board & !state.occupied();
+        if ONLY_PLACES && let [(on, template)] = &self.places[..] {
+            let fuel = Fuel::with_shortcuts();
+            let places = on.of(engine, state, &fuel) & engine.board & !state.occupied();
             let playing = places.any()
-                && !self.alarms.ring(engine, state, judging, &meter)
-                && !meter.is_spent();
+                && !self.precheck.may_end(engine, state, judging, &fuel)
+                && !fuel.is_spent();
             if !playing {
                 return None;
             }
             return Some(
-                Batch::from(0, *action, places)
-                    .step(places.nth(dice.below(places.count() as usize) as u32)),
+                Batch::from(0, *template, places)
+                    .step(places.nth(rng.below(places.count() as usize) as u32)),
             );
         }
         if self.expand(engine, state, judging, moves) {
-            moves.step(dice.below(moves.len()))
+            moves.step(rng.below(moves.len()))
         } else {
             None
         }
@@ -205,12 +212,12 @@ impl<B: Width> Lean<B> {
 
     /// How the game has ended, if that is plain without the general code.
     pub fn evident_ending(&self, state: &State<B>) -> Option<Ending> {
-        self.alarms.evident_ending(state)
+        self.precheck.evident_ending(state)
     }
 
     #[inline(always)]
     pub fn play(&self, engine: &Engine<B>, state: &mut State<B>, step: Step<B>) {
-        self.actions[usize::from(step.action)].play_bare(engine, state, step);
+        self.templates[usize::from(step.template)].play_bare(engine, state, step);
     }
 }
 
@@ -222,8 +229,8 @@ fn makes_every_attack<B: Width>(engine: &Engine<B>, plan: &Plan<B>, player: usiz
         })
     };
     engine.rules.kinds.iter().enumerate().all(|(id, kind)| {
-        let made = movers().filter(|mover| mover.kind == id).flat_map(|mover| &mover.ways);
-        made.map(|way| (&way.gait, &way.to))
-            .eq(kind.ways[player].iter().map(|way| (&way.gait, &way.to)))
+        let made = movers().filter(|mover| mover.kind == id).flat_map(|mover| &mover.move_rules);
+        made.map(|move_rule| (&move_rule.pattern, &move_rule.to))
+            .eq(kind.move_rules[player].iter().map(|move_rule| (&move_rule.pattern, &move_rule.to)))
     })
 }

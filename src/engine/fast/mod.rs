@@ -1,7 +1,7 @@
 //! A fast generator for the common shapes of rule. It is chosen by shape alone, and must agree
 //! with `plain`, which runs whatever it cannot.
 
-mod alarm;
+mod attack_table;
 mod batch;
 mod compile;
 mod generate;
@@ -9,11 +9,11 @@ mod jumps;
 mod lean;
 mod plan;
 mod play;
+mod precheck;
 mod routes;
 mod safety;
 mod sets;
 mod shape;
-mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
@@ -25,11 +25,11 @@ pub use plan::Plan;
 
 use std::sync::OnceLock;
 
-use super::plain::{Eval, Meter, Vars};
+use super::plain::{Eval, Fuel, Vars};
 use super::{Engine, State, Width};
 use crate::rules::core::{Cells, Layer, Player, SELF, Test};
 use crate::rules::piece::KindId;
-use alarm::Alarms;
+use precheck::EndPrecheck;
 use threats::Threats;
 
 #[derive(Debug)]
@@ -39,7 +39,7 @@ pub struct Fast<B> {
     /// Both players' turns, if they are as simple as that.
     lean: Option<[Lean<B>; 2]>,
     /// By player to move, and then by the one who has just moved.
-    alarms: Vec<Alarms<B>>,
+    precheck: Vec<EndPrecheck<B>>,
     /// By player. Empty if the game never asks about attacks, or has some that tables cannot hold.
     pub threats: Vec<Threats<B>>,
     /// The same for a game that never asks, once a search has.
@@ -64,10 +64,10 @@ impl<B: Width> Fast<B> {
             rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
         let takes_en_passant = |kind: &KindId| {
             rules.kinds[*kind]
-                .ways
+                .move_rules
                 .iter()
                 .flatten()
-                .flat_map(|way| way.gait.paths())
+                .flat_map(|move_rule| move_rule.pattern.paths())
                 .any(|path| path.takes_en_passant())
         };
         let guarded: Vec<_> = guarded
@@ -76,7 +76,7 @@ impl<B: Width> Fast<B> {
                     id,
                     threats.is_some()
                         && players == 2
-                        && rules.layers.passed.is_none_or(|_| !leaves_trail(rules, id))
+                        && rules.layers.en_passant.is_none_or(|_| !allows_en_passant(rules, id))
                         && kind
                             .capturable
                             .iter()
@@ -91,8 +91,8 @@ impl<B: Width> Fast<B> {
         Fast {
             lean: engine.alternates.then(|| Some([lean(0)?, lean(1)?])).flatten(),
             plans,
-            alarms: (0..players * players)
-                .map(|index| Alarms::new(engine, index / players, index % players))
+            precheck: (0..players * players)
+                .map(|index| EndPrecheck::new(engine, index / players, index % players))
                 .collect(),
             checks_are_attacks: threats.is_some()
                 && !rules.captures_by_steps
@@ -120,14 +120,14 @@ impl<B: Width> Fast<B> {
         engine: &Engine<B>,
         state: &State<B>,
         player: Player,
-        meter: &Meter,
+        fuel: &Fuel,
     ) -> bool {
         let royals = engine.royals(state, player);
         if royals.is_empty()
             || !self.checks_are_attacks
-            || engine.rules.layers.passed.is_some_and(|layer| state.layers[layer].any())
+            || engine.rules.layers.en_passant.is_some_and(|layer| state.layers[layer].any())
         {
-            return Eval::new(engine, state, &Vars::default(), meter).in_check(player);
+            return Eval::new(engine, state, &Vars::default(), fuel).in_check(player);
         }
         engine.active(state).any(|enemy| {
             enemy != player && self.threats[enemy].attacked(engine, state, royals).any()
@@ -144,8 +144,8 @@ impl<B: Width> Fast<B> {
     }
 
     #[inline(always)]
-    pub fn alarms(&self, state: &State<B>) -> &Alarms<B> {
-        &self.alarms[state.mover() * self.plans.len() + usize::from(state.last_mover)]
+    pub fn precheck(&self, state: &State<B>) -> &EndPrecheck<B> {
+        &self.precheck[state.mover() * self.plans.len() + usize::from(state.last_mover)]
     }
 
     #[inline(always)]
@@ -170,14 +170,14 @@ impl<B: Width> Fast<B> {
 
     /// The enemies that the player to move may capture.
     #[inline(always)]
-    fn prey(&self, engine: &Engine<B>, state: &State<B>, meter: &Meter) -> B {
+    fn prey(&self, engine: &Engine<B>, state: &State<B>, fuel: &Fuel) -> B {
         let (mover, mut prey) = (state.mover(), engine.enemies(state, state.mover()));
         for &(kind, by_surrounding) in &self.guarded {
             for anchor in engine.anchors(state, prey & engine.of_kind(state, kind)).cells() {
                 let body = engine.body(kind, engine.form_at(state, anchor), anchor);
                 let exposed = match by_surrounding {
                     true => self.threats[mover].surround(engine, state, body, kind),
-                    false => is_exposed(engine, state, meter, body),
+                    false => is_exposed(engine, state, fuel, body),
                 };
                 prey &= if exposed { prey } else { !body };
             }
@@ -187,35 +187,33 @@ impl<B: Width> Fast<B> {
 }
 
 #[inline(never)]
-fn is_exposed<B: Width>(engine: &Engine<B>, state: &State<B>, meter: &Meter, body: B) -> bool {
-    Eval::new(engine, state, &Vars::default(), meter).protected(body, state.mover()).is_none()
+fn is_exposed<B: Width>(engine: &Engine<B>, state: &State<B>, fuel: &Fuel, body: B) -> bool {
+    Eval::new(engine, state, &Vars::default(), fuel).protected(body, state.mover()).is_none()
 }
 
-fn leaves_trail(rules: &crate::rules::Rules, kind: KindId) -> bool {
+fn allows_en_passant(rules: &crate::rules::Rules, kind: KindId) -> bool {
     rules.kinds[kind]
-        .ways
+        .move_rules
         .iter()
         .flatten()
-        .flat_map(|way| way.gait.paths())
-        .any(|path| path.leaves_trail)
+        .flat_map(|move_rule| move_rule.pattern.paths())
+        .any(|path| path.allows_en_passant)
 }
 
 /// By square, at least every square from which a piece of `player` could land on it en passant.
 fn takers<B: Width>(engine: &Engine<B>, player: Player) -> Vec<B> {
     let rules = &engine.rules;
     let mut takers = vec![B::EMPTY; rules.board.span()];
-    let ways = rules
-        .kinds
-        .iter()
-        .enumerate()
-        .flat_map(|(id, kind)| kind.ways[player].iter().map(move |way| (id, way)));
-    for (kind, way, path) in
-        ways.flat_map(|(kind, way)| way.gait.paths().iter().map(move |path| (kind, way, path)))
-    {
+    let move_rules = rules.kinds.iter().enumerate().flat_map(|(id, kind)| {
+        kind.move_rules[player].iter().map(move |move_rule| (id, move_rule))
+    });
+    for (kind, move_rule, path) in move_rules.flat_map(|(kind, move_rule)| {
+        move_rule.pattern.paths().iter().map(move |path| (kind, move_rule, path))
+    }) {
         if !path.takes_en_passant() {
             continue;
         }
-        if way.chain.is_some() || !engine.has_routes(kind, path) {
+        if move_rule.chain.is_some() || !engine.has_routes(kind, path) {
             return vec![engine.board; takers.len()];
         }
         for from in engine.board.cells() {

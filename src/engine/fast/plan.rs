@@ -1,17 +1,17 @@
 //! One player's turn, compiled into sources of moves.
 
+use super::attack_table::{AttackTable, Shift};
 use super::jumps::Jumps;
 use super::sets::Set;
 use super::shape::Compulsion;
-use super::table::{Shift, Table};
 use crate::bits::Cell;
-use crate::rules::core::{Cells, Layer, Player, Rule, Slot, Test, Way};
+use crate::rules::core::{Cells, Layer, MoveRule, Player, Rule, Slot, Test};
 use crate::rules::piece::KindId;
 
 #[derive(Debug)]
 pub struct Plan<B> {
     pub sources: Vec<Source<B>>,
-    pub actions: Vec<Action<B>>,
+    pub templates: Vec<Template<B>>,
     pub compulsion: Compulsion,
 }
 
@@ -35,7 +35,7 @@ pub enum Supply<B> {
 pub struct Placer<B> {
     pub on: Set<B>,
     /// One for each of the piece's forms.
-    pub actions: std::ops::Range<u16>,
+    pub templates: std::ops::Range<u16>,
 }
 
 /// The moves of one kind of piece.
@@ -47,15 +47,15 @@ pub struct Mover<B> {
     pub among: Option<Set<B>>,
     /// If there are any, they do the work of `tables` for all the pieces that are not `special`.
     pub shifts: Vec<Shift<B>>,
-    pub tables: Vec<Table<B>>,
+    pub tables: Vec<AttackTable<B>>,
     pub tables_capture: bool,
     pub jumps: Option<Jumps<B>>,
     /// The ways that `jumps` stands for.
-    pub jumped: Vec<Way>,
+    pub jumped: Vec<MoveRule>,
     /// The ways that only the plain evaluator can follow.
-    pub walked: Vec<Way>,
+    pub walked: Vec<MoveRule>,
     /// Every way, for when a capture en passant is in the air.
-    pub ways: Vec<Way>,
+    pub move_rules: Vec<MoveRule>,
     /// The squares that a move starts from and ends on, and the action that it then is.
     pub outcomes: Vec<(B, B, u16)>,
     /// The action of every move from the tables that does not start on a `special` square.
@@ -67,12 +67,12 @@ pub struct Mover<B> {
 }
 
 /// By starting square: the landings after which a piece can be taken en passant, and where.
-pub type Trails<B> = Vec<Box<[(Cell, B)]>>;
+pub type EpLandings<B> = Vec<Box<[(Cell, B)]>>;
 
 /// What playing a move does.
 #[derive(Clone, Debug, Default)]
-pub struct Action<B> {
-    pub deed: Deed,
+pub struct Template<B> {
+    pub does: ActionKind,
     pub kind: KindId,
     pub becomes: KindId,
     pub owner: Player,
@@ -82,8 +82,8 @@ pub struct Action<B> {
     pub hand: Option<Slot>,
     pub captures: bool,
     pub big: bool,
-    pub trails: Trails<B>,
-    pub sequel: Option<Rule>,
+    pub ep_landings: EpLandings<B>,
+    pub follow_up: Option<Rule>,
     /// A second choice: where a piece is then placed, and the action that places it.
     pub second: Option<(Cells, u16)>,
     /// Only playing it shows whether it is legal.
@@ -92,7 +92,7 @@ pub struct Action<B> {
     pub bare: bool,
 }
 
-impl<B> Action<B> {
+impl<B> Template<B> {
     /// Whether its moves must be made one by one before they can be listed.
     pub fn is_slow(&self) -> bool {
         self.needs_trial || self.second.is_some()
@@ -100,7 +100,7 @@ impl<B> Action<B> {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Deed {
+pub enum ActionKind {
     Travel,
     Place,
     #[default]

@@ -1,10 +1,10 @@
 //! Plays a move that a plan gave.
 
-use super::plan::{Action, Deed, Plan};
+use super::plan::{ActionKind, Plan, Template};
 use super::shape::Compulsion;
 use super::{Fast, Step};
 use crate::bits::Cell;
-use crate::engine::plain::{Machine, Meter, Vars};
+use crate::engine::plain::{Fuel, Machine, Vars};
 use crate::engine::{Engine, State, Width};
 use crate::rules::Captives;
 use crate::rules::arrangement::Piece;
@@ -18,7 +18,7 @@ impl<B: Width> Engine<B> {
         self.alternates
             && rules.clocks.is_empty()
             && rules.layers.unmoved.is_none()
-            && rules.layers.passed.is_none()
+            && rules.layers.en_passant.is_none()
             && rules.captives == Captives::LeavePlay
     }
 }
@@ -32,36 +32,36 @@ impl<B: Width> Plan<B> {
         fast: &Fast<B>,
         state: &mut State<B>,
         step: Step<B>,
-        meter: &Meter,
+        fuel: &Fuel,
     ) -> bool {
-        let action = &self.actions[usize::from(step.action)];
-        if action.bare {
-            action.play_bare(engine, state, step);
+        let template = &self.templates[usize::from(step.template)];
+        if template.bare {
+            template.play_bare(engine, state, step);
             return true;
         }
         let (mut vars, lost_castler) = self.first_part(engine, state, step);
         let (mut moved, mut next_player) =
-            (u64::from(action.deed != Deed::Idle) << action.kind, None);
-        let (mut passed, passer, mover) = (B::EMPTY, vars.sets[SELF], state.mover());
-        if let Some(trails) =
-            action.trails.get(Cell::from(step.from)).filter(|_| vars.captures == 0)
+            (u64::from(template.does != ActionKind::Idle) << template.kind, None);
+        let (mut passed, ep_victim, mover) = (B::EMPTY, vars.sets[SELF], state.mover());
+        if let Some(ep_landings) =
+            template.ep_landings.get(Cell::from(step.from)).filter(|_| vars.captures == 0)
         {
-            passed = trails
+            passed = ep_landings
                 .iter()
                 .find(|&&(to, _)| to == Cell::from(step.to))
-                .map_or(B::EMPTY, |&(_, trail)| trail);
+                .map_or(B::EMPTY, |&(_, ep_squares)| ep_squares);
         }
-        if let Some((_, second)) = action.second {
-            let second = &self.actions[usize::from(second)];
+        if let Some((_, second)) = template.second {
+            let second = &self.templates[usize::from(second)];
             shift(state, second, B::EMPTY, B::single(step.second.into()));
             moved |= 1 << second.kind;
         }
-        if let Some(sequel) = &action.sequel {
-            let Some(chosen) = Machine::follow(engine, state, &mut vars, sequel, meter) else {
+        if let Some(follow_up) = &template.follow_up {
+            let Some(chosen) = Machine::follow(engine, state, &mut vars, follow_up, fuel) else {
                 return false;
             };
             next_player = chosen;
-            passed = if passer.within(state.owned_by(mover)) { passed } else { B::EMPTY };
+            passed = if ep_victim.within(state.owned_by(mover)) { passed } else { B::EMPTY };
         }
         engine.tick_clocks(state, vars.captures > 0, moved);
         if engine.alternates && next_player.is_none() {
@@ -69,17 +69,17 @@ impl<B: Width> Plan<B> {
         } else {
             engine.hand_over(state, next_player)
         }
-        if let Some(layer) = engine.rules.layers.passed {
+        if let Some(layer) = engine.rules.layers.en_passant {
             (state.layers[layer], state.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
             if passed.any()
                 && fast
                     .takers(state.mover(), passed)
                     .meets(state.owned_by(state.mover()) & fast.taker_squares(state))
             {
-                engine.settle_passed(state, passed, passer);
+                engine.settle_en_passant(state, passed, ep_victim);
             }
         }
-        if engine.rules.layers.unmoved.is_some() && (action.sequel.is_some() || lost_castler) {
+        if engine.rules.layers.unmoved.is_some() && (template.follow_up.is_some() || lost_castler) {
             engine.settle_unmoved(state);
         }
         true
@@ -87,11 +87,11 @@ impl<B: Width> Plan<B> {
 
     #[inline(always)]
     pub fn actor(&self, step: Step<B>) -> Option<(KindId, KindId, bool)> {
-        let action = &self.actions[usize::from(step.action)];
-        (action.deed != Deed::Idle).then_some((
-            action.kind,
-            action.becomes,
-            action.deed == Deed::Travel,
+        let template = &self.templates[usize::from(step.template)];
+        (template.does != ActionKind::Idle).then_some((
+            template.kind,
+            template.becomes,
+            template.does == ActionKind::Travel,
         ))
     }
 
@@ -109,16 +109,16 @@ impl<B: Width> Plan<B> {
         step: Step<B>,
     ) -> (Vars<B>, bool) {
         let mut lost_castler = false;
-        let (action, mut vars) = (&self.actions[usize::from(step.action)], Vars::default());
-        if action.deed == Deed::Idle {
+        let (template, mut vars) = (&self.templates[usize::from(step.template)], Vars::default());
+        if template.does == ActionKind::Idle {
             return (vars, false);
         }
-        let origin = if action.deed == Deed::Travel {
-            engine.body(action.kind, 0, step.from.into())
+        let origin = if template.does == ActionKind::Travel {
+            engine.body(template.kind, 0, step.from.into())
         } else {
             B::EMPTY
         };
-        let body = engine.body(action.kind, action.form, step.to.into());
+        let body = engine.body(template.kind, template.form, step.to.into());
         let hit = (step.victims | body & !origin) & state.occupied();
         if let Some(layer) = engine.rules.layers.unmoved {
             lost_castler = (origin | hit).meets(state.layers[layer] & engine.castlers(state));
@@ -128,22 +128,22 @@ impl<B: Width> Plan<B> {
             vars.sets[CAPTURED] = engine.whole(state, hit);
             vars.captures = engine.capture(state, vars.sets[CAPTURED], state.mover());
         }
-        if let Some(slot) = action.hand {
+        if let Some(slot) = template.hand {
             state.counters[slot] -= 1;
         }
-        if !action.big {
-            shift(state, action, origin, body);
-        } else if let (Some(anchors), 0) = (engine.rules.layers.anchors, action.form) {
-            shift(state, action, origin, body);
+        if !template.big {
+            shift(state, template, origin, body);
+        } else if let (Some(anchors), 0) = (engine.rules.layers.anchors, template.form) {
+            shift(state, template, origin, body);
             state.layers[anchors] = state.layers[anchors] & !origin | B::single(step.to.into());
         } else {
             engine.add(
                 state,
                 &Piece {
                     anchor: step.to.into(),
-                    kind: action.kind,
-                    owner: action.owner,
-                    form: action.form,
+                    kind: template.kind,
+                    owner: template.owner,
+                    form: template.form,
                     unmoved: false,
                 },
             );
@@ -153,13 +153,13 @@ impl<B: Width> Plan<B> {
     }
 }
 
-impl<B: Width> Action<B> {
+impl<B: Width> Template<B> {
     #[inline(always)]
     pub fn play_bare(&self, engine: &Engine<B>, state: &mut State<B>, step: Step<B>) {
         let squares =
             |anchor| if self.big { engine.body(self.kind, 0, anchor) } else { B::single(anchor) };
         let (origin, body) = (
-            if self.deed == Deed::Travel { squares(step.from.into()) } else { B::EMPTY },
+            if self.does == ActionKind::Travel { squares(step.from.into()) } else { B::EMPTY },
             squares(step.to.into()),
         );
         if self.captures {
@@ -179,8 +179,8 @@ impl<B: Width> Action<B> {
 }
 
 #[inline(always)]
-fn shift<B: Width>(state: &mut State<B>, action: &Action<B>, origin: B, body: B) {
-    let [owner, kind, becomes] = action.layers;
+fn shift<B: Width>(state: &mut State<B>, template: &Template<B>, origin: B, body: B) {
+    let [owner, kind, becomes] = template.layers;
     state.layers[Layers::OCCUPIED] ^= origin ^ body;
     state.layers[owner] ^= origin ^ body;
     state.layers[kind] ^= origin;

@@ -2,7 +2,7 @@
 
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
-use crate::rules::gait::{Hop, Leg, Path};
+use crate::rules::pattern::{Hop, Leg, Path};
 use crate::rules::piece::KindId;
 
 /// One landing of a path.

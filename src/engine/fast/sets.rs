@@ -1,6 +1,6 @@
 //! Simple sets, compiled for one width. Any other is handed to the plain evaluator.
 
-use crate::engine::plain::{Eval, Meter, Vars};
+use crate::engine::plain::{Eval, Fuel, Vars};
 use crate::engine::{Engine, State, Width};
 use crate::rules::core::{Cells, Layer};
 use crate::rules::direction::Ray;
@@ -51,7 +51,7 @@ impl<B: Width> Set<B> {
 
     /// At the start of a turn.
     #[inline(always)]
-    pub fn of(&self, engine: &Engine<B>, state: &State<B>, meter: &Meter) -> B {
+    pub fn of(&self, engine: &Engine<B>, state: &State<B>, fuel: &Fuel) -> B {
         match self {
             Set::Shifted(fixed, shifts) => shifts.iter().fold(*fixed, |all, &(layer, mask, by)| {
                 all | (state.layers[layer] & mask).shifted(by)
@@ -68,7 +68,7 @@ impl<B: Width> Set<B> {
                     all | (rows & mask).shifted(by)
                 })
             }
-            Set::Other(cells) => evaluate(engine, state, meter, cells, &Vars::default()),
+            Set::Other(cells) => evaluate(engine, state, fuel, cells, &Vars::default()),
         }
     }
 }
@@ -77,9 +77,9 @@ impl<B: Width> Set<B> {
 pub fn evaluate<B: Width>(
     engine: &Engine<B>,
     state: &State<B>,
-    meter: &Meter,
+    fuel: &Fuel,
     cells: &Cells,
     vars: &Vars<B>,
 ) -> B {
-    Eval::new(engine, state, vars, meter).cells(cells)
+    Eval::new(engine, state, vars, fuel).cells(cells)
 }

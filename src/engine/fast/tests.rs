@@ -5,12 +5,12 @@ mod inventions;
 
 use super::Lean;
 use crate::Game;
-use crate::engine::random::Dice;
+use crate::engine::random::Rng;
 use crate::engine::{Engine, Judging, Moves, Width, with_engine};
 
 /// How many positions of a random game agreed; `None` if one took too much work to compare.
 fn compare<B: Width>(engine: &Engine<B>, seed: u64, turns: usize) -> Option<usize> {
-    let (mut dice, mut moves) = (Dice::new(seed), Moves::default());
+    let (mut rng, mut moves) = (Rng::new(seed), Moves::default());
     let mut state = engine.state(&engine.rules.start);
     for turn in 0..turns {
         let judging =
@@ -45,13 +45,13 @@ fn compare<B: Width>(engine: &Engine<B>, seed: u64, turns: usize) -> Option<usiz
             } else {
                 Lean::random_step::<false>
             };
-            if let Some(step) = choose(side, engine, &state, judging, &mut moves, &mut dice) {
+            if let Some(step) = choose(side, engine, &state, judging, &mut moves, &mut rng) {
                 let mut next = state.clone();
                 side.play(engine, &mut next, step);
                 assert!(plain.contains(&engine.pack(&next)), "{}", place());
             }
         }
-        match dice.choose(&plain) {
+        match rng.choose(&plain) {
             Some(next) => state = engine.unpack(next),
             None if judging.occurrences > 1 => {}
             None => return Some(turn + 1),

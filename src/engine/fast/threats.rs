@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
+use super::attack_table::Limited;
 use super::shape::touching;
-use super::table::Limited;
 use crate::bits::{Bits, Cell};
 use crate::engine::{Engine, State, Width};
-use crate::rules::core::{Cells, Layer, Layers, Player, SELF, Test, Way};
-use crate::rules::gait::Path;
+use crate::rules::core::{Cells, Layer, Layers, MoveRule, Player, SELF, Test};
+use crate::rules::pattern::Path;
 use crate::rules::piece::KindId;
 
 /// One player's attacks.
@@ -64,13 +64,13 @@ impl<B: Bits> Threat<B> {
 pub fn fixed_limits<B: Width>(
     engine: &Engine<B>,
     kind: KindId,
-    way: &Way,
+    move_rule: &MoveRule,
     to: &Cells,
 ) -> Option<(B, B)> {
-    let from = if way.when == Test::Const(true) {
+    let from = if move_rule.when == Test::Const(true) {
         engine.board
     } else {
-        B::narrow(&touching(&way.when, SELF)?)
+        B::narrow(&touching(&move_rule.when, SELF)?)
     };
     Some((
         B::of(engine.board.cells().filter(|&anchor| engine.body(kind, 0, anchor).meets(from))),
@@ -87,27 +87,29 @@ impl<B: Width> Threats<B> {
     fn new(engine: &Engine<B>, player: Player) -> Option<Self> {
         let (rules, span) = (&engine.rules, engine.rules.board.span());
         let mut attackers: Vec<Attacker<B>> = Vec::new();
-        for (kind, way) in rules
+        for (kind, move_rule) in rules
             .kinds
             .iter()
             .enumerate()
-            .flat_map(|(id, kind)| kind.ways[player].iter().map(move |way| (id, way)))
-            .filter(|(_, way)| way.gait.captures())
+            .flat_map(|(id, kind)| {
+                kind.move_rules[player].iter().map(move |move_rule| (id, move_rule))
+            })
+            .filter(|(_, move_rule)| move_rule.pattern.captures())
         {
             let enemy_kind = |&prey: &KindId| {
                 let theirs = Cells::Layer(rules.layers.kind(prey))
                     .and(Cells::Layer(Layers::owner(player ^ 1)));
-                rules.players.len() == 2 && way.to == theirs && !rules.kinds[kind].is_big()
+                rules.players.len() == 2 && move_rule.to == theirs && !rules.kinds[kind].is_big()
             };
             let (against, anywhere) =
                 ((0..rules.kinds.len()).find(enemy_kind), Cells::constant(rules.board.cells));
             let (from, to) = fixed_limits(
                 engine,
                 kind,
-                way,
-                if against.is_some() { &anywhere } else { &way.to },
+                move_rule,
+                if against.is_some() { &anywhere } else { &move_rule.to },
             )
-            .filter(|_| way.chain.is_none())?;
+            .filter(|_| move_rule.chain.is_none())?;
             if attackers.last().is_none_or(|last| (last.kind, last.against) != (kind, against)) {
                 attackers.push(Attacker {
                     kind,
@@ -117,8 +119,11 @@ impl<B: Width> Threats<B> {
                 });
             }
             let attacker = attackers.last_mut()?;
-            for path in
-                way.gait.paths().iter().filter(|path| path.legs.iter().any(|leg| leg.onto.enemy))
+            for path in move_rule
+                .pattern
+                .paths()
+                .iter()
+                .filter(|path| path.legs.iter().any(|leg| leg.onto.enemy))
             {
                 if path.first_move_only || !engine.has_routes(kind, path) {
                     return None;

@@ -5,15 +5,19 @@ use super::walker::{Landing, Walker};
 use super::{Eval, Machine};
 use crate::engine::Width;
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{Player, SELF, Way};
+use crate::rules::core::{MoveRule, Player, SELF};
 
 impl<B: Width> Eval<'_, B> {
     /// The squares of `care` on which `player` could capture an enemy, if one stood there.
     pub fn attacked(&self, player: Player, care: B) -> B {
-        let passer =
-            self.engine.rules.layers.passed.map_or(B::EMPTY, |layer| self.state.layers[layer + 1]);
-        if self.meter.shortcuts
-            && !care.meets(passer)
+        let ep_victim = self
+            .engine
+            .rules
+            .layers
+            .en_passant
+            .map_or(B::EMPTY, |layer| self.state.layers[layer + 1]);
+        if self.fuel.shortcuts
+            && !care.meets(ep_victim)
             && let Some(threats) = self.engine.fast().threats.get(player)
         {
             return threats.attacked(self.engine, self.state, care);
@@ -21,20 +25,20 @@ impl<B: Width> Eval<'_, B> {
         let mut attacked = B::EMPTY;
         for piece in self.engine.pieces(self.state, self.state.owned_by(player)) {
             let body = self.engine.body_of(&piece);
-            for way in self.engine.rules.kinds[piece.kind].ways[player]
+            for move_rule in self.engine.rules.kinds[piece.kind].move_rules[player]
                 .iter()
-                .filter(|way| way.gait.captures())
+                .filter(|move_rule| move_rule.pattern.captures())
             {
-                let Some(opening) = self.opening(way, body) else { continue };
-                let mut walker = Walker::new(self.engine, self.state, self.meter, piece, player);
+                let Some(opening) = self.opening(move_rule, body) else { continue };
+                let mut walker = Walker::new(self.engine, self.state, self.fuel, piece, player);
                 let (others, enemies) = (walker.others, walker.enemies);
-                attacked |= victims(&walker, way, opening);
+                attacked |= victims(&walker, move_rule, opening);
                 // An enemy could only matter on a square that the walk came to.
                 for square in
                     (walker.seen.get() & care & !attacked & !enemies & !body).cells().map(B::single)
                 {
                     (walker.others, walker.enemies) = (others | square, enemies | square);
-                    attacked |= victims(&walker, way, opening) & square;
+                    attacked |= victims(&walker, move_rule, opening) & square;
                 }
             }
         }
@@ -63,11 +67,11 @@ impl<B: Width> Eval<'_, B> {
         royals.any()
             && self.engine.active(self.state).filter(|&enemy| enemy != player).any(|enemy| {
                 if self.engine.rules.captures_by_steps {
-                    return self.meter.look_ahead(|| {
+                    return self.fuel.look_ahead(|| {
                         Machine::can_take_royal(
                             self.engine,
                             &self.engine.as_turn_of(self.state, enemy),
-                            self.meter,
+                            self.fuel,
                             player,
                         )
                     });
@@ -79,17 +83,17 @@ impl<B: Width> Eval<'_, B> {
 }
 
 /// The squares on which one way of moving captures. Of a big piece, only those that are landed on.
-fn victims<B: Width>(walker: &Walker<B>, way: &Way, opening: B) -> B {
+fn victims<B: Width>(walker: &Walker<B>, move_rule: &MoveRule, opening: B) -> B {
     let mut struck = B::EMPTY;
     let allowed = |landing: &Landing<B>| landing.body.within(opening);
-    match way.chain {
-        None => walker.gait(&way.gait, walker.start(), &mut |landing| {
+    match move_rule.chain {
+        None => walker.pattern(&move_rule.pattern, walker.start(), &mut |landing| {
             if allowed(&landing) {
                 struck |= landing.struck;
             }
         }),
         Some(chain) => {
-            let routes = Routes::find(walker, way, chain, &allowed);
+            let routes = Routes::find(walker, move_rule, chain, &allowed);
             struck =
                 routes.ends.iter().fold(struck, |struck, &end| struck | routes.landing(end).struck);
         }

@@ -7,7 +7,7 @@ use super::{Eval, Jump, Vars};
 use crate::bits::Cell;
 use crate::engine::Width;
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{Player, Test, Way};
+use crate::rules::core::{MoveRule, Player, Test};
 use crate::syntax::ast::Chain;
 
 /// The work counted for each landing of a chain, which has to be kept.
@@ -26,7 +26,7 @@ impl<B: Width> Routes<B> {
     /// Two routes with the same end and the same victims are one. `allowed` judges each jump.
     pub fn find(
         walker: &Walker<B>,
-        way: &Way,
+        move_rule: &MoveRule,
         chain: Chain,
         allowed: &dyn Fn(&Landing<B>) -> bool,
     ) -> Self {
@@ -34,9 +34,11 @@ impl<B: Width> Routes<B> {
         let mut routes = Routes { landings: vec![(start, 0)], ends: Vec::new(), jumps: Vec::new() };
         let mut visited = FxHashSet::from_iter([(start.body, start.victims)]);
         let (mut place, mut next) = (0, Vec::new());
-        while place < routes.landings.len() && walker.meter.spend(LANDING_WORK * B::WORDS) {
+        while place < routes.landings.len() && walker.fuel.spend(LANDING_WORK * B::WORDS) {
             let from = routes.landings[place].0;
-            walker.gait(&way.gait, from, &mut |to| next.extend(allowed(&to).then_some(to)));
+            walker.pattern(&move_rule.pattern, from, &mut |to| {
+                next.extend(allowed(&to).then_some(to))
+            });
             if place > 0 && (chain.may_stop || next.is_empty()) {
                 routes.ends.push(place);
             }
@@ -46,7 +48,7 @@ impl<B: Width> Routes<B> {
                 routes.jumps.push((from.anchor, to.anchor, to.victims & !from.victims));
                 if visited.insert((to.body, to.victims)) {
                     let fallen = if chain.clearing { B::EMPTY } else { to.victims & !to.body };
-                    routes.landings.push((Landing { fallen, trail: B::EMPTY, ..to }, place));
+                    routes.landings.push((Landing { fallen, ep_squares: B::EMPTY, ..to }, place));
                 }
             }
             place += 1;
@@ -98,10 +100,9 @@ impl<'a, B: Width> Eval<'a, B> {
                 &rules.kinds[piece.kind].capturable[side],
                 Vars::default().with_self(self.engine.body_of(&piece)),
             );
-            let holds = || Eval::new(self.engine, self.state, &vars, self.meter).test(test);
+            let holds = || Eval::new(self.engine, self.state, &vars, self.fuel).test(test);
             let span = rules.kinds[piece.kind].span;
-            (!self.meter.working_out(span, || self.meter.look_ahead(holds)))
-                .then_some((piece, test))
+            (!self.fuel.working_out(span, || self.fuel.look_ahead(holds))).then_some((piece, test))
         })
     }
 
@@ -109,30 +110,30 @@ impl<'a, B: Width> Eval<'a, B> {
     pub fn landings(
         &self,
         walker: &Walker<B>,
-        way: &Way,
+        move_rule: &MoveRule,
         side: Player,
         found: &mut dyn FnMut(Landing<B>),
     ) {
-        let Some(opening) = self.opening(way, walker.start().body) else { return };
+        let Some(opening) = self.opening(move_rule, walker.start().body) else { return };
         let allowed =
             |to: &Landing<B>| to.body.within(opening) && self.protected(to.victims, side).is_none();
-        match way.chain {
-            None => walker.gait(&way.gait, walker.start(), &mut |landing| {
+        match move_rule.chain {
+            None => walker.pattern(&move_rule.pattern, walker.start(), &mut |landing| {
                 if allowed(&landing) {
                     found(landing);
                 }
             }),
             Some(chain) => {
-                let routes = Routes::find(walker, way, chain, &allowed);
+                let routes = Routes::find(walker, move_rule, chain, &allowed);
                 routes.ends.iter().for_each(|&end| found(routes.landing(end)));
             }
         }
     }
 
-    /// The squares that `body` may land on by `way`, if it may use that way at all.
-    pub fn opening(&self, way: &Way, body: B) -> Option<B> {
+    /// The squares that `body` may land on by `move_rule`, if it may use that way at all.
+    pub fn opening(&self, move_rule: &MoveRule, body: B) -> Option<B> {
         let vars = self.vars.with_self(body);
-        let eval = Eval::new(self.engine, self.state, &vars, self.meter);
-        eval.test(&way.when).then(|| eval.cells(&way.to))
+        let eval = Eval::new(self.engine, self.state, &vars, self.fuel);
+        eval.test(&move_rule.when).then(|| eval.cells(&move_rule.to))
     }
 }

@@ -12,32 +12,36 @@ use super::walker::{Landing, Walker};
 use crate::diagnostic::Span;
 use crate::engine::Width;
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{Cells, ORIGIN, Place, Player, SELF, Travel, Var, Way};
+use crate::rules::core::{Cells, MoveRule, ORIGIN, Place, Player, SELF, Travel, Var};
 use crate::rules::piece::KindId;
 
 impl<'r, B: Width> Machine<'r, B> {
     pub(super) fn travel(&mut self, frame: &Frame<'r, B>, travel: &'r Travel) {
         let (engine, state) = (self.engine, &frame.state);
-        let eval = Eval::new(engine, state, &frame.vars, self.meter);
+        let eval = Eval::new(engine, state, &frame.vars, self.fuel);
         let movers = engine.of_kind(state, travel.kind) & state.owned_by(travel.owner);
         let (movers, before) = (eval.among(&travel.among, movers), self.pending.len());
         for piece in engine.pieces(state, movers) {
-            let walker = Walker::new(engine, state, self.meter, piece, travel.side);
-            for way in &travel.ways {
-                let Some(opening) = eval.opening(way, engine.body_of(&piece)) else { continue };
-                let Some(chain) = way.chain else {
-                    walker.gait(&way.gait, walker.start(), &mut |landing| {
+            let walker = Walker::new(engine, state, self.fuel, piece, travel.side);
+            for move_rule in &travel.move_rules {
+                let Some(opening) = eval.opening(move_rule, engine.body_of(&piece)) else {
+                    continue;
+                };
+                let Some(chain) = move_rule.chain else {
+                    walker.pattern(&move_rule.pattern, walker.start(), &mut |landing| {
                         let protected = landing
                             .body
                             .within(opening)
                             .then(|| eval.protected(landing.victims, travel.side));
                         match protected {
-                            Some(None) => self.land(frame, (travel, way), piece, landing, None),
+                            Some(None) => {
+                                self.land(frame, (travel, move_rule), piece, landing, None)
+                            }
                             Some(Some((victim, test))) if self.goal == Goal::Explain => {
                                 let doomed = Some(eval.why_protected(&victim, test).into());
                                 self.land(
                                     &Frame { doomed, todo: SmallVec::new(), ..frame.clone() },
-                                    (travel, way),
+                                    (travel, move_rule),
                                     piece,
                                     landing,
                                     None,
@@ -51,13 +55,13 @@ impl<'r, B: Width> Machine<'r, B> {
                 let allowed = |to: &Landing<B>| {
                     to.body.within(opening) && eval.protected(to.victims, travel.side).is_none()
                 };
-                let routes = Routes::find(&walker, way, chain, &allowed);
+                let routes = Routes::find(&walker, move_rule, chain, &allowed);
                 let jumps: Option<Arc<[_]>> = matches!(self.goal, Goal::Record | Goal::Explain)
                     .then(|| routes.jumps().collect());
                 for &end in &routes.ends {
                     self.land(
                         frame,
-                        (travel, way),
+                        (travel, move_rule),
                         piece,
                         routes.landing(end),
                         jumps.clone().map(|jumps| (routes.via(end), jumps)),
@@ -65,8 +69,8 @@ impl<'r, B: Width> Machine<'r, B> {
                 }
             }
             // Of all moves, only a chain can use up the work by itself.
-            let chains = travel.ways.iter().any(|way| way.chain.is_some());
-            if chains && self.meter.check(engine.rules.kinds[travel.kind].span).is_err() {
+            let chains = travel.move_rules.iter().any(|move_rule| move_rule.chain.is_some());
+            if chains && self.fuel.check(engine.rules.kinds[travel.kind].span).is_err() {
                 return;
             }
         }
@@ -78,7 +82,7 @@ impl<'r, B: Width> Machine<'r, B> {
     fn land(
         &mut self,
         frame: &Frame<'r, B>,
-        (travel, way): (&Travel, &Way),
+        (travel, move_rule): (&Travel, &MoveRule),
         from: Piece,
         landing: Landing<B>,
         route: Option<(Vec<usize>, Arc<[super::Jump]>)>,
@@ -91,7 +95,7 @@ impl<'r, B: Width> Machine<'r, B> {
         self.engine.add(&mut next.state, &to);
         (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (landing.body, origin);
         next.moved |= 1 << from.kind;
-        next.trail = (landing.trail, landing.body);
+        next.ep_squares = (landing.ep_squares, landing.body);
         self.note(&mut next, [1 + from.anchor, to.anchor, to.form], || {
             let (via, jumps) = route.unzip();
             Part::Travel {
@@ -99,7 +103,11 @@ impl<'r, B: Width> Machine<'r, B> {
                 to,
                 via: via.unwrap_or_default(),
                 victims: landing.victims.widen(),
-                term: way.gait.paths().get(landing.path).map(|path| Arc::clone(&path.origin)),
+                term: move_rule
+                    .pattern
+                    .paths()
+                    .get(landing.path)
+                    .map(|path| Arc::clone(&path.origin)),
                 jumps,
             }
         });

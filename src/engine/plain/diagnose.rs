@@ -1,12 +1,12 @@
 //! Says why a piece cannot go where a player asked.
 
 use super::walker::{Landing, Walker};
-use super::{Eval, Meter, Vars};
+use super::{Eval, Fuel, Vars};
 use crate::bits::Cell;
 use crate::engine::{Engine, State, Width};
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{Cells, Test, Travel, Way};
-use crate::rules::gait::Path;
+use crate::rules::core::{Cells, MoveRule, Test, Travel};
+use crate::rules::pattern::Path;
 use crate::text::listed;
 
 impl<B: Width> Eval<'_, B> {
@@ -16,7 +16,7 @@ impl<B: Width> Eval<'_, B> {
             return format!("the {} can never be taken", kind.name);
         };
         let vars = Vars::default().with_self(self.engine.body_of(victim));
-        let detail = Eval::new(self.engine, self.state, &vars, self.meter).shortfall(test);
+        let detail = Eval::new(self.engine, self.state, &vars, self.fuel).shortfall(test);
         format!(
             "the {} can be taken only when {condition}{}",
             kind.name,
@@ -31,10 +31,10 @@ impl<B: Width> Eval<'_, B> {
         let could_move = |suppose: &dyn Fn(&Walker<B>) -> (B, B)| {
             let mut lands = false;
             for piece in engine.pieces(self.state, movers) {
-                let mut walker = Walker::new(engine, self.state, self.meter, piece, travel.side);
+                let mut walker = Walker::new(engine, self.state, self.fuel, piece, travel.side);
                 (walker.others, walker.enemies) = suppose(&walker);
-                for way in &travel.ways {
-                    walker.gait(&way.gait, walker.start(), &mut |_| lands = true);
+                for move_rule in &travel.move_rules {
+                    walker.pattern(&move_rule.pattern, walker.start(), &mut |_| lands = true);
                 }
             }
             lands
@@ -49,7 +49,12 @@ impl<B: Width> Eval<'_, B> {
             )
         } else if could_move(&|_| (B::EMPTY, B::EMPTY)) {
             format!("other pieces block every move of the {name}")
-        } else if travel.ways.iter().flat_map(|way| way.gait.paths()).any(Path::needs_a_piece) {
+        } else if travel
+            .move_rules
+            .iter()
+            .flat_map(|move_rule| move_rule.pattern.paths())
+            .any(Path::needs_a_piece)
+        {
             format!("the {name} has nothing to capture or to jump over")
         } else {
             format!("every move of the {name} would leave the board")
@@ -115,17 +120,18 @@ impl<B: Width> Engine<B> {
     /// Why none of a piece's own moves takes its anchor to `to`; `None` if no more can be said than
     /// that it does not move like that.
     pub fn why_not(&self, state: &State<B>, piece: Piece, to: Cell) -> Option<String> {
-        let (rules, meter, vars) = (&self.rules, Meter::new(), Vars::default());
+        let (rules, fuel, vars) = (&self.rules, Fuel::new(), Vars::default());
         let side = if piece.owner == rules.neutral() { state.mover() } else { piece.owner };
         let (name, landing) =
             (&rules.kinds[piece.kind].name, self.body(piece.kind, piece.form, to));
-        let actual = Walker::new(self, state, &meter, piece, side);
-        let arrives = |way: &Way, unmoved: bool, others: B, enemies: B| {
-            let mut walker = Walker::new(self, state, &meter, Piece { unmoved, ..piece }, side);
+        let actual = Walker::new(self, state, &fuel, piece, side);
+        let arrives = |move_rule: &MoveRule, unmoved: bool, others: B, enemies: B| {
+            let mut walker = Walker::new(self, state, &fuel, Piece { unmoved, ..piece }, side);
             (walker.others, walker.enemies) = (others, enemies);
             let mut arrived = false;
-            walker
-                .gait(&way.gait, walker.start(), &mut |at: Landing<B>| arrived |= at.anchor == to);
+            walker.pattern(&move_rule.pattern, walker.start(), &mut |at: Landing<B>| {
+                arrived |= at.anchor == to
+            });
             arrived
         };
         let (met, target) = (landing & actual.others, landing & !self.body_of(&piece));
@@ -138,13 +144,17 @@ impl<B: Width> Engine<B> {
                 )
             })
         };
-        let ways = &rules.kinds[piece.kind].ways[side];
-        let fitting = |unmoved, met| ways.iter().find(|way| arrives(way, unmoved, met, met));
-        if let Some(way) =
-            ways.iter().find(|way| arrives(way, piece.unmoved, actual.others, actual.enemies))
+        let move_rules = &rules.kinds[piece.kind].move_rules[side];
+        let fitting = |unmoved, met| {
+            move_rules.iter().find(|move_rule| arrives(move_rule, unmoved, met, met))
+        };
+        if let Some(move_rule) = move_rules
+            .iter()
+            .find(|move_rule| arrives(move_rule, piece.unmoved, actual.others, actual.enemies))
         {
-            let opening = Eval::new(self, state, &vars, &meter).opening(way, self.body_of(&piece));
-            let limits = way
+            let opening =
+                Eval::new(self, state, &vars, &fuel).opening(move_rule, self.body_of(&piece));
+            let limits = move_rule
                 .limits
                 .as_ref()
                 .filter(|_| !opening.is_some_and(|opening| landing.within(opening)));
@@ -160,17 +170,23 @@ impl<B: Width> Engine<B> {
             (None, None)
                 if met.any()
                     && target.count() > 1
-                    && fitting(true, B::EMPTY).is_some_and(|way| way.gait.captures()) =>
+                    && fitting(true, B::EMPTY)
+                        .is_some_and(|move_rule| move_rule.pattern.captures()) =>
             {
                 format!("{} is in the way", named(met)?)
             }
             (None, None) if met.any() => format!("the {name} cannot capture that way"),
             (None, None) => format!("the {name} goes that way only to capture"),
-            (Some(way), _) => {
+            (Some(move_rule), _) => {
                 let mut others = (actual.others & !met).cells().map(B::single);
                 format!(
                     "{} is in the way",
-                    named(others.find(|&other| !arrives(way, piece.unmoved, met | other, met))?)?
+                    named(others.find(|&other| !arrives(
+                        move_rule,
+                        piece.unmoved,
+                        met | other,
+                        met
+                    ))?)?
                 )
             }
         })

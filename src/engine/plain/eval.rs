@@ -1,6 +1,6 @@
 //! Works out sets, numbers and tests.
 
-use super::{Machine, Meter};
+use super::{Fuel, Machine};
 use crate::engine::{Engine, State, Width};
 use crate::rules::core::{Cells, Number, Player, SELF, Test, VARS};
 
@@ -23,7 +23,7 @@ pub struct Eval<'a, B: Width> {
     pub engine: &'a Engine<B>,
     pub state: &'a State<B>,
     pub vars: &'a Vars<B>,
-    pub meter: &'a Meter,
+    pub fuel: &'a Fuel,
     /// Whether the player to move is stuck, if that is already known.
     pub stuck: Option<bool>,
     pub occurrences: u32,
@@ -34,9 +34,9 @@ impl<'a, B: Width> Eval<'a, B> {
         engine: &'a Engine<B>,
         state: &'a State<B>,
         vars: &'a Vars<B>,
-        meter: &'a Meter,
+        fuel: &'a Fuel,
     ) -> Self {
-        Eval { engine, state, vars, meter, stuck: None, occurrences: 1 }
+        Eval { engine, state, vars, fuel, stuck: None, occurrences: 1 }
     }
 
     pub fn cells(&self, cells: &Cells) -> B {
@@ -45,11 +45,11 @@ impl<'a, B: Width> Eval<'a, B> {
 
     /// The part of a set that is within `care`. Attacks cost much less when few squares matter.
     pub fn among(&self, cells: &Cells, care: B) -> B {
-        if care.is_empty() || !self.meter.spend(1) {
+        if care.is_empty() || !self.fuel.spend(1) {
             return B::EMPTY;
         }
         let directions = &self.engine.rules.directions;
-        let sweep = |rays: usize| self.meter.spend(rays * 4 * B::WORDS);
+        let sweep = |rays: usize| self.fuel.spend(rays * 4 * B::WORDS);
         care & match cells {
             Cells::Const(set) => B::narrow(set),
             Cells::Layer(layer) => self.state.layers[*layer],
@@ -104,7 +104,7 @@ impl<'a, B: Width> Eval<'a, B> {
     }
 
     pub fn number(&self, number: &Number) -> i32 {
-        self.meter.spend(1);
+        self.fuel.spend(1);
         match number {
             Number::Const(value) => *value,
             Number::Counter(slot) => self.state.counters[*slot],
@@ -124,7 +124,7 @@ impl<'a, B: Width> Eval<'a, B> {
                 };
                 let remainders = std::iter::successors(Some(self.cells(cells)), without_a_group);
                 remainders
-                    .take_while(|rest| rest.any() && self.meter.spend(rays.len() * B::WORDS))
+                    .take_while(|rest| rest.any() && self.fuel.spend(rays.len() * B::WORDS))
                     .count() as i32
             }
             Number::Captures => self.vars.captures,
@@ -144,7 +144,7 @@ impl<'a, B: Width> Eval<'a, B> {
     }
 
     pub fn test(&self, test: &Test) -> bool {
-        self.meter.spend(1);
+        self.fuel.spend(1);
         match test {
             Test::Const(value) => *value,
             Test::Any(cells) => self.cells(cells).any(),
@@ -162,11 +162,11 @@ impl<'a, B: Width> Eval<'a, B> {
             Test::SafeOn(squares) => self.is_safe_on(self.cells(squares)),
             Test::Can(probe) => {
                 let (player, rule) = &self.engine.rules.probes[*probe];
-                self.meter.look_ahead(|| {
+                self.fuel.look_ahead(|| {
                     Machine::can(
                         self.engine,
                         &self.engine.as_turn_of(self.state, *player),
-                        self.meter,
+                        self.fuel,
                         Some((rule, self.vars)),
                     )
                 })
@@ -185,11 +185,11 @@ impl<'a, B: Width> Eval<'a, B> {
         match self.stuck {
             Some(stuck) if player == self.state.mover() => stuck,
             _ if self.state.is_retired(player) => true,
-            _ => !self.meter.look_ahead(|| {
+            _ => !self.fuel.look_ahead(|| {
                 Machine::can(
                     self.engine,
                     &self.engine.as_turn_of(self.state, player),
-                    self.meter,
+                    self.fuel,
                     None,
                 )
             }),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Eval, Meter, Part, Vars};
+use super::{Eval, Fuel, Part, Vars};
 use crate::diagnostic::Span;
 use crate::engine::state::mix;
 use crate::engine::{Engine, Overrun, State, Width};
@@ -26,7 +26,7 @@ pub struct Frame<'r, B: Width> {
     /// A bit for each kind that has been moved or placed.
     pub moved: u64,
     /// Where the piece last moved may be taken en passant, and its squares.
-    pub trail: (B, B),
+    pub ep_squares: (B, B),
     /// A fallback, which runs only if no more turns than this have been found.
     pub fallback: Option<usize>,
     /// Why the turn is illegal, when it is being followed only to say so.
@@ -44,7 +44,7 @@ impl<'r, B: Width> Frame<'r, B> {
             scores: SmallVec::new(),
             next_player: None,
             moved: 0,
-            trail: (B::EMPTY, B::EMPTY),
+            ep_squares: (B::EMPTY, B::EMPTY),
             fallback: None,
             doomed: None,
         }
@@ -74,7 +74,7 @@ pub enum Goal {
 
 pub struct Machine<'r, B: Width> {
     pub engine: &'r Engine<B>,
-    pub meter: &'r Meter,
+    pub fuel: &'r Fuel,
     pub goal: Goal,
     pub pending: Vec<Frame<'r, B>>,
     pub found: Turns<'r, B>,
@@ -88,39 +88,38 @@ impl<'r, B: Width> Machine<'r, B> {
     pub fn turns(
         engine: &'r Engine<B>,
         state: &State<B>,
-        meter: &'r Meter,
+        fuel: &'r Fuel,
         record: bool,
     ) -> Result<Turns<'r, B>, Overrun> {
-        Self::run(engine, state, meter, if record { Goal::Record } else { Goal::List }, None)
+        Self::run(engine, state, fuel, if record { Goal::Record } else { Goal::List }, None)
     }
 
     pub fn explained_turns(
         engine: &'r Engine<B>,
         state: &State<B>,
-        meter: &'r Meter,
+        fuel: &'r Fuel,
     ) -> Result<Turns<'r, B>, Overrun> {
-        Self::run(engine, state, meter, Goal::Explain, None)
+        Self::run(engine, state, fuel, Goal::Explain, None)
     }
 
     /// Whether the player to move has a legal turn: by their own rule, or by `probe`.
     pub fn can(
         engine: &'r Engine<B>,
         state: &State<B>,
-        meter: &'r Meter,
+        fuel: &'r Fuel,
         probe: Option<(&'r Rule, &Vars<B>)>,
     ) -> bool {
-        Self::run(engine, state, meter, Goal::Find, probe)
-            .is_ok_and(|turns| !turns.legal.is_empty())
+        Self::run(engine, state, fuel, Goal::Find, probe).is_ok_and(|turns| !turns.legal.is_empty())
     }
 
     pub fn can_take_royal(
         engine: &'r Engine<B>,
         state: &State<B>,
-        meter: &'r Meter,
+        fuel: &'r Fuel,
         of: Player,
     ) -> bool {
         let goal = Goal::Regicide(of, engine.royals(state, of).count());
-        Self::run(engine, state, meter, goal, None).is_ok_and(|turns| !turns.legal.is_empty())
+        Self::run(engine, state, fuel, goal, None).is_ok_and(|turns| !turns.legal.is_empty())
     }
 
     /// Carries out steps that leave no choice, and leaves the turn unfinished. Returns `None` if they
@@ -130,19 +129,19 @@ impl<'r, B: Width> Machine<'r, B> {
         state: &mut State<B>,
         vars: &mut Vars<B>,
         rule: &'r Rule,
-        meter: &'r Meter,
+        fuel: &'r Fuel,
     ) -> Option<Option<Player>> {
         let mut frame = Frame::new(state, *vars, rule);
-        let legal = Machine::new(engine, meter, Goal::List).advance(&mut frame);
+        let legal = Machine::new(engine, fuel, Goal::List).advance(&mut frame);
         (*state, *vars) = (frame.state, frame.vars);
         legal.then_some(frame.next_player)
     }
 
-    fn new(engine: &'r Engine<B>, meter: &'r Meter, goal: Goal) -> Self {
+    fn new(engine: &'r Engine<B>, fuel: &'r Fuel, goal: Goal) -> Self {
         let found = Turns { legal: Vec::new(), refused: Vec::new(), dead_end: None };
         Machine {
             engine,
-            meter,
+            fuel,
             goal,
             pending: Vec::new(),
             found,
@@ -154,11 +153,11 @@ impl<'r, B: Width> Machine<'r, B> {
     fn run(
         engine: &'r Engine<B>,
         state: &State<B>,
-        meter: &'r Meter,
+        fuel: &'r Fuel,
         goal: Goal,
         probe: Option<(&'r Rule, &Vars<B>)>,
     ) -> Result<Turns<'r, B>, Overrun> {
-        let mut machine = Machine::new(engine, meter, goal);
+        let mut machine = Machine::new(engine, fuel, goal);
         let (rule, vars) = probe
             .map_or((&engine.rules.turns[state.mover()], Vars::default()), |(rule, vars)| {
                 (rule, *vars)
@@ -180,14 +179,14 @@ impl<'r, B: Width> Machine<'r, B> {
             }
             // Choices were pushed in order, and must come off in order.
             machine.pending[siblings..].reverse();
-            meter.check(turn_span)?;
+            fuel.check(turn_span)?;
         }
         machine.keep_best(turn_span);
         Ok(machine.found)
     }
 
     pub fn eval<'e>(&'e self, frame: &'e Frame<B>) -> Eval<'e, B> {
-        Eval::new(self.engine, &frame.state, &frame.vars, self.meter)
+        Eval::new(self.engine, &frame.state, &frame.vars, self.fuel)
     }
 
     /// A copy of `frame`, if there is the work to spare. Work is counted by size, to bound memory.
@@ -196,7 +195,7 @@ impl<'r, B: Width> Machine<'r, B> {
             + size_of_val(&frame.state.layers[..])
             + size_of_val(&frame.parts[..])
             + size_of_val(&frame.todo[..]);
-        self.meter.spend(size / 16).then(|| frame.clone())
+        self.fuel.spend(size / 16).then(|| frame.clone())
     }
 
     /// Runs a frame until it must choose or fails. Returns whether it came to its end instead.
@@ -209,7 +208,7 @@ impl<'r, B: Width> Machine<'r, B> {
                 "that is allowed only when no other kind of move is possible".into()
             });
         }
-        while let Some(rest) = frame.todo.pop().filter(|_| self.meter.spend(1)) {
+        while let Some(rest) = frame.todo.pop().filter(|_| self.fuel.spend(1)) {
             let Some((rule, later)) = rest.split_first() else { continue };
             frame.todo.extend((!later.is_empty()).then_some(later));
             match rule {
@@ -219,7 +218,7 @@ impl<'r, B: Width> Machine<'r, B> {
                     frame.todo.extend(taken.map(|(_, rule)| std::slice::from_ref(rule)));
                 }
                 Rule::Require(test, complaint, span)
-                    if !self.meter.working_out(*span, || self.eval(frame).test(test)) =>
+                    if !self.fuel.working_out(*span, || self.eval(frame).test(test)) =>
                 {
                     if self.goal != Goal::Explain || !frame.parts.is_empty() {
                         self.refuse(frame, *span, || complaint.to_string());
@@ -240,8 +239,8 @@ impl<'r, B: Width> Machine<'r, B> {
                 Rule::Either(rules) => self.branch(frame, rules, None),
                 Rule::FirstOf(rules) => self.branch(frame, rules, Some(self.finished)),
                 Rule::Travel(travel) => {
-                    let meter = self.meter;
-                    meter.working_out(travel.span, || self.travel(frame, travel));
+                    let fuel = self.fuel;
+                    fuel.working_out(travel.span, || self.travel(frame, travel));
                 }
                 Rule::Place(place) => self.place_step(frame, place),
                 Rule::Choose { var, from, whole, span } => {
@@ -315,9 +314,10 @@ impl<'r, B: Width> Machine<'r, B> {
         }
         engine.tick_clocks(&mut frame.state, frame.vars.captures > 0, frame.moved);
         engine.hand_over(&mut frame.state, frame.next_player);
-        let (passed, passer) = frame.trail;
-        let passer = if passer.within(frame.state.owned_by(mover)) { passer } else { B::EMPTY };
-        engine.settle_passed(&mut frame.state, passed, passer);
+        let (passed, ep_victim) = frame.ep_squares;
+        let ep_victim =
+            if ep_victim.within(frame.state.owned_by(mover)) { ep_victim } else { B::EMPTY };
+        engine.settle_en_passant(&mut frame.state, passed, ep_victim);
         engine.settle_unmoved(&mut frame.state);
         if frame.doomed.is_some() || self.eval(&frame).in_check(mover) {
             let royal = engine.pieces(&frame.state, engine.royals(&frame.state, mover)).next();

@@ -28,7 +28,7 @@ use crate::diagnostic::Span;
 use crate::limits;
 
 /// Counts the work done for one position. Once it is spent every loop stops, and the result is void.
-pub struct Meter {
+pub struct Fuel {
     left: Cell<i64>,
     depth: Cell<u32>,
     /// With the depth at which it was blamed.
@@ -37,10 +37,10 @@ pub struct Meter {
     shortcuts: bool,
 }
 
-impl Meter {
+impl Fuel {
     #[inline(always)]
     pub fn new() -> Self {
-        Meter {
+        Fuel {
             left: Cell::new(limits::WORK_PER_MOVE),
             depth: Cell::new(0),
             culprit: Cell::new(None),
@@ -50,7 +50,7 @@ impl Meter {
 
     #[inline(always)]
     pub fn with_shortcuts() -> Self {
-        Meter { shortcuts: true, ..Meter::new() }
+        Fuel { shortcuts: true, ..Fuel::new() }
     }
 
     #[inline(always)]
@@ -114,10 +114,10 @@ pub struct Survey {
 impl<B: Width> Engine<B> {
     /// How the game has ended, if it has. One legal move is all that this needs to find.
     pub fn ending(&self, state: &State<B>, judging: Judging) -> Result<Option<Ending>, Overrun> {
-        let meter = Meter::new();
-        let stuck = !Machine::can(self, state, &meter, None);
-        meter.check(self.rules.players[state.mover()].turn_span)?;
-        Ok(if let Status::Over(ending) = self.judge(state, stuck, judging, &meter)? {
+        let fuel = Fuel::new();
+        let stuck = !Machine::can(self, state, &fuel, None);
+        fuel.check(self.rules.players[state.mover()].turn_span)?;
+        Ok(if let Status::Over(ending) = self.judge(state, stuck, judging, &fuel)? {
             Some(ending)
         } else {
             None
@@ -126,8 +126,8 @@ impl<B: Width> Engine<B> {
 
     /// The step at which the player to move gets furthest and fails, and why, if there is no move.
     pub fn dead_end(&self, state: &State<B>) -> Option<(Span, String)> {
-        let meter = Meter::new();
-        let turns = Machine::explained_turns(self, state, &meter).ok()?;
+        let fuel = Fuel::new();
+        let turns = Machine::explained_turns(self, state, &fuel).ok()?;
         turns.dead_end.filter(|_| turns.legal.is_empty()).map(|(_, span, reason)| (span, reason))
     }
 
@@ -138,13 +138,13 @@ impl<B: Width> Engine<B> {
         judging: Judging,
         explain: bool,
     ) -> Result<Survey, Overrun> {
-        let meter = Meter::new();
+        let fuel = Fuel::new();
         let turns = if explain {
-            Machine::explained_turns(self, state, &meter)?
+            Machine::explained_turns(self, state, &fuel)?
         } else {
-            Machine::turns(self, state, &meter, true)?
+            Machine::turns(self, state, &fuel, true)?
         };
-        let status = self.judge(state, turns.legal.is_empty(), judging, &meter)?;
+        let status = self.judge(state, turns.legal.is_empty(), judging, &fuel)?;
         let word = match status {
             Status::Over(ending) => {
                 return Ok(Survey { ending: Some(ending), ..Survey::default() });

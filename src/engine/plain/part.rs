@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::bits::{Cell, CellSet};
 use crate::rules::arrangement::Piece;
-use crate::rules::gait::Wording;
+use crate::rules::pattern::Wording;
 use crate::rules::piece::KindId;
 
 #[derive(Clone, Debug)]

@@ -2,12 +2,12 @@
 
 use std::cell::Cell as Shared;
 
-use super::Meter;
+use super::Fuel;
 use crate::bits::Cell;
 use crate::engine::{Engine, State, Width};
 use crate::rules::arrangement::Piece;
 use crate::rules::core::Player;
-use crate::rules::gait::{Gait, Hop, Leg, Path};
+use crate::rules::pattern::{Hop, Leg, MovePattern, Path};
 
 /// Where a piece has got to.
 #[derive(Clone, Copy)]
@@ -22,15 +22,15 @@ pub struct Landing<B> {
     /// Victims that are still in the way.
     pub fallen: B,
     /// Where it may be taken en passant.
-    pub trail: B,
-    /// Which of its gait's paths it took last.
+    pub ep_squares: B,
+    /// Which of its pattern's paths it took last.
     pub path: usize,
 }
 
 pub struct Walker<'a, B: Width> {
     engine: &'a Engine<B>,
     state: &'a State<B>,
-    pub meter: &'a Meter,
+    pub fuel: &'a Fuel,
     pub piece: Piece,
     /// Every piece but the walker. This and `enemies` may be changed, to ask "what if".
     pub others: B,
@@ -45,16 +45,19 @@ impl<'a, B: Width> Walker<'a, B> {
     pub fn new(
         engine: &'a Engine<B>,
         state: &'a State<B>,
-        meter: &'a Meter,
+        fuel: &'a Fuel,
         piece: Piece,
         side: Player,
     ) -> Self {
         let others = state.occupied() & !engine.body_of(&piece);
         let enemies = engine.enemies(state, side) & others;
-        let passed =
-            engine.rules.layers.passed.map(|layer| (state.layers[layer], state.layers[layer + 1]));
-        let passed = passed.filter(|&(_, passer)| passer.meets(enemies)).unwrap_or_default();
-        Walker { engine, state, meter, piece, others, enemies, passed, seen: Shared::default() }
+        let passed = engine
+            .rules
+            .layers
+            .en_passant
+            .map(|layer| (state.layers[layer], state.layers[layer + 1]));
+        let passed = passed.filter(|&(_, ep_victim)| ep_victim.meets(enemies)).unwrap_or_default();
+        Walker { engine, state, fuel, piece, others, enemies, passed, seen: Shared::default() }
     }
 
     pub fn start(&self) -> Landing<B> {
@@ -66,23 +69,28 @@ impl<'a, B: Width> Walker<'a, B> {
             victims: B::EMPTY,
             struck: B::EMPTY,
             fallen: B::EMPTY,
-            trail: B::EMPTY,
+            ep_squares: B::EMPTY,
             path: 0,
         }
     }
 
     /// Reports every landing of one move from `from`, perhaps more than once.
-    pub fn gait(&self, gait: &Gait, from: Landing<B>, found: &mut dyn FnMut(Landing<B>)) {
+    pub fn pattern(
+        &self,
+        pattern: &MovePattern,
+        from: Landing<B>,
+        found: &mut dyn FnMut(Landing<B>),
+    ) {
         let mut changed = |to: Landing<B>| {
             if to.body != from.body || to.victims != from.victims {
                 found(to);
             }
         };
-        let Gait::Paths(paths) = gait else {
+        let MovePattern::Paths(paths) = pattern else {
             let blocked = self.obstacles(&from);
             for form in 0..self.engine.rules.kinds[self.piece.kind].forms.len() {
                 for anchor in
-                    (self.engine.board & !blocked).cells().take_while(|_| self.meter.spend(1))
+                    (self.engine.board & !blocked).cells().take_while(|_| self.fuel.spend(1))
                 {
                     let body = self.engine.body(self.piece.kind, form, anchor);
                     if body.any() && !body.meets(blocked) {
@@ -99,7 +107,12 @@ impl<'a, B: Width> Walker<'a, B> {
 
     pub fn path(&self, path: &Path, from: Landing<B>, found: &mut dyn FnMut(Landing<B>)) {
         if self.piece.unmoved || !path.first_move_only {
-            self.legs(&path.legs, path.leaves_trail, Landing { trail: B::EMPTY, ..from }, found);
+            self.legs(
+                &path.legs,
+                path.allows_en_passant,
+                Landing { ep_squares: B::EMPTY, ..from },
+                found,
+            );
         }
     }
 
@@ -110,7 +123,7 @@ impl<'a, B: Width> Walker<'a, B> {
     fn legs(
         &self,
         legs: &[Leg],
-        leaves_trail: bool,
+        allows_en_passant: bool,
         from: Landing<B>,
         found: &mut dyn FnMut(Landing<B>),
     ) {
@@ -124,7 +137,7 @@ impl<'a, B: Width> Walker<'a, B> {
                 break;
             };
             let body = self.engine.body(self.piece.kind, at.form, anchor);
-            if !self.meter.spend(B::WORDS) || body.is_empty() {
+            if !self.fuel.spend(B::WORDS) || body.is_empty() {
                 break;
             }
             if !leg.between.is_empty() {
@@ -143,8 +156,8 @@ impl<'a, B: Width> Walker<'a, B> {
                     break;
                 }
             } else if !hit.meets(screen) {
-                let trail = if leaves_trail { crossed & !body } else { B::EMPTY };
-                self.land(leg, Landing { trail, ..at }, hit, &mut |landing| {
+                let ep_squares = if allows_en_passant { crossed & !body } else { B::EMPTY };
+                self.land(leg, Landing { ep_squares, ..at }, hit, &mut |landing| {
                     self.legs(later, false, landing, found)
                 });
                 if hit.any() || leg.hop == Hop::Behind {
@@ -162,13 +175,17 @@ impl<'a, B: Width> Walker<'a, B> {
         let capturing = |victims: B, struck: B| Landing {
             victims: at.victims | victims,
             struck: at.struck | struck,
-            trail: B::EMPTY,
+            ep_squares: B::EMPTY,
             ..at
         };
-        let (passed, passer) = self.passed;
-        if hit.is_empty() && leg.onto.passed && at.body.meets(passed) && !passer.meets(at.victims) {
-            self.seen.set(self.seen.get() | passer);
-            go_on(capturing(passer, passer));
+        let (passed, ep_victim) = self.passed;
+        if hit.is_empty()
+            && leg.onto.en_passant
+            && at.body.meets(passed)
+            && !ep_victim.meets(at.victims)
+        {
+            self.seen.set(self.seen.get() | ep_victim);
+            go_on(capturing(ep_victim, ep_victim));
         } else if if hit.is_empty() { leg.onto.empty } else { leg.onto.piece } {
             go_on(at);
         }

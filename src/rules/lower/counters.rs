@@ -1,7 +1,7 @@
 //! Everything that a position keeps as a number: counters, clocks, phases and hands.
 
 use super::scope::{Context, Scope};
-use super::value::Breed;
+use super::value::KindMask;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Problem, Span};
 use crate::rules::core::{Number, Player, Slot};
@@ -153,16 +153,16 @@ impl Lowerer<'_> {
         Ok((slot, index))
     }
 
-    /// How many pieces of a breed are in hands.
-    pub fn held(&self, breed: Option<Breed>, span: Span) -> Lowered<Number> {
-        let Some(breed) = breed.filter(|breed| breed.complete) else {
+    /// How many pieces of these kinds are in hands.
+    pub fn held(&self, mask: Option<KindMask>, span: Span) -> Lowered<Number> {
+        let Some(mask) = mask.filter(|mask| mask.complete) else {
             return Err(Problem::unsupported("a hand is counted by kind and owner alone")
                 .at(span)
                 .hint("write `hand(own)`, `hand(Pawn)` or `hand(Pawn of White)`"));
         };
         self.require_hands(span)?;
         let slots = self.rules.counters.iter().enumerate().filter(|(_, counter)| {
-            matches!((&counter.role, counter.owner), (Role::Hand(kind), Some(owner)) if breed.has_kind(*kind) && breed.has_owner(owner))
+            matches!((&counter.role, counter.owner), (Role::Hand(kind), Some(owner)) if mask.has_kind(*kind) && mask.has_owner(owner))
         });
         Ok(Number::sum(slots.map(|(slot, _)| Number::Counter(slot))))
     }

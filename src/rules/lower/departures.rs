@@ -2,7 +2,7 @@
 //! have left them.
 
 use super::Lowerer;
-use super::value::{Breed, Value};
+use super::value::{KindMask, Value};
 use crate::diagnostic::{Problem, Span};
 use crate::rules::core::{Cells, FIRST_NAMED, VARS, Var};
 use crate::syntax::ast::Name;
@@ -18,7 +18,7 @@ pub struct Departures {
 }
 
 pub struct Departure {
-    breed: Breed,
+    mask: KindMask,
     /// The name that the step moves, if it moves just that.
     var: Option<Var>,
     span: Span,
@@ -33,8 +33,8 @@ impl Departures {
         self.named_after[var] = self.steps.len();
     }
 
-    pub fn add(&mut self, pieces: &Cells, breed: Breed, span: Span) {
-        self.steps.push(Departure { breed, var: named(pieces), span });
+    pub fn add(&mut self, pieces: &Cells, mask: KindMask, span: Span) {
+        self.steps.push(Departure { mask, var: named(pieces), span });
     }
 }
 
@@ -48,10 +48,10 @@ impl Lowerer<'_> {
     }
 
     pub fn warn_if_departed(&mut self, name: &Name, value: &Value) {
-        let Value::Pieces(cells, breed) = value else { return };
+        let Value::Pieces(cells, mask) = value else { return };
         let Some(var) = named(cells).filter(|_| !self.departures.wants_squares) else { return };
         let takes_it = |step: &&Departure| {
-            let both = step.breed.intersection(*breed);
+            let both = step.mask.intersection(*mask);
             step.var.is_none_or(|moved| moved == var) && both.kinds != 0 && both.owners != Some(0)
         };
         let mut since = self.departures.steps.iter().skip(self.departures.named_after[var]);

@@ -302,9 +302,9 @@ impl Lowerer<'_> {
         inside: bool,
         (right, right_span): (Value, Span),
     ) -> Lowered<Value> {
-        let (breed, other) = (left.breed(), right.breed());
+        let (mask, other) = (left.mask(), right.mask());
         let (cells, place) = (left.into_cells(left_span)?, right.into_cells(right_span)?);
-        let partial = other.is_none() && breed.is_some_and(|breed| self.may_be_big(breed));
+        let partial = other.is_none() && mask.is_some_and(|mask| self.may_be_big(mask));
         let cells = match (inside, partial) {
             (true, true) => Cells::Whole(Box::new(cells.and(place))),
             (true, false) => cells.and(place),
@@ -313,8 +313,8 @@ impl Lowerer<'_> {
         };
         Ok(Value::set(
             cells,
-            breed.map(|breed| {
-                other.filter(|_| inside).map_or(breed.some(), |other| breed.intersection(other))
+            mask.map(|mask| {
+                other.filter(|_| inside).map_or(mask.some(), |other| mask.intersection(other))
             }),
         ))
     }
@@ -349,13 +349,13 @@ fn tests(values: Vec<(Value, Span)>) -> Lowered<Vec<Test>> {
 
 /// Pieces if all of the parts are, and otherwise squares.
 pub fn union(values: Vec<(Value, Span)>) -> Lowered<Value> {
-    let breeds: Option<Vec<_>> = values.iter().map(|(value, _)| value.breed()).collect();
+    let masks: Option<Vec<_>> = values.iter().map(|(value, _)| value.mask()).collect();
     let cells = values
         .into_iter()
         .map(|(value, span)| value.into_cells(span))
         .collect::<Lowered<Vec<_>>>()?;
     Ok(Value::set(
         Cells::union(cells),
-        breeds.and_then(|breeds| breeds.into_iter().reduce(|all, breed| all.union(breed))),
+        masks.and_then(|masks| masks.into_iter().reduce(|all, mask| all.union(mask))),
     ))
 }

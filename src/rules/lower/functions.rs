@@ -3,7 +3,7 @@
 use super::expression::union;
 use super::names::Meaning;
 use super::scope::Scope;
-use super::value::{Breed, Value};
+use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
@@ -63,10 +63,10 @@ impl Lowerer<'_> {
     }
 
     /// The union of some sets, and what is known of it if it is pieces.
-    fn joined(&mut self, arguments: &[Expr], scope: &Scope) -> Lowered<(Cells, Option<Breed>)> {
+    fn joined(&mut self, arguments: &[Expr], scope: &Scope) -> Lowered<(Cells, Option<KindMask>)> {
         let value = union(self.values(arguments, scope)?)?;
-        let breed = value.breed();
-        Ok((value.into_cells(arguments[0].span)?, breed))
+        let mask = value.mask();
+        Ok((value.into_cells(arguments[0].span)?, mask))
     }
 
     fn built_in(
@@ -94,12 +94,12 @@ impl Lowerer<'_> {
                 Value::Number(left.apply(operation, self.number(&arguments[1], scope)?))
             }
             Function::Count => {
-                let (cells, breed) = all(self)?;
-                Value::Number(self.count(cells, breed))
+                let (cells, mask) = all(self)?;
+                Value::Number(self.count(cells, mask))
             }
             Function::Hand => {
-                let (_, breed) = all(self)?;
-                Value::Number(self.held(breed, span)?)
+                let (_, mask) = all(self)?;
+                Value::Number(self.held(mask, span)?)
             }
             Function::Groups => Value::Number(Number::Groups(all(self)?.0, rays)),
             Function::Squares => Value::Squares(self.as_squares(all)?.0),
@@ -129,8 +129,8 @@ impl Lowerer<'_> {
                 Value::Squares(self.reach(from, through, rays))
             }
             Function::Flood => {
-                let ((from, _), (within, breed)) = (nth(self, 0)?, nth(self, 1)?);
-                self.part_of(self.flood(from, within, rays), breed)
+                let ((from, _), (within, mask)) = (nth(self, 0)?, nth(self, 1)?);
+                self.part_of(self.flood(from, within, rays), mask)
             }
             Function::Connects => {
                 let [chain, first, second] = [nth(self, 0)?.0, nth(self, 1)?.0, nth(self, 2)?.0];
@@ -139,20 +139,20 @@ impl Lowerer<'_> {
                 ))
             }
             Function::Flanked => {
-                let (victims, breed) = nth(self, 0)?;
+                let (victims, mask) = nth(self, 0)?;
                 let sets = Box::new([victims, nth(self, 1)?.0, nth(self, 2)?.0]);
-                self.part_of(Cells::Flanked(sets, rays), breed)
+                self.part_of(Cells::Flanked(sets, rays), mask)
             }
             Function::Flanking => {
                 Value::Squares(Cells::Flanking(Box::new([nth(self, 0)?.0, nth(self, 1)?.0]), rays))
             }
             Function::Line | Function::Lines => {
-                let (of, breed) = nth(self, 0)?;
+                let (of, mask) = nth(self, 0)?;
                 let rows = self.rows(of, &arguments[1], &rays, scope)?;
                 if function == Function::Line {
                     Value::Test(Test::any(rows))
                 } else {
-                    self.part_of(rows, breed)
+                    self.part_of(rows, mask)
                 }
             }
         })
@@ -161,24 +161,27 @@ impl Lowerer<'_> {
     fn rows(&mut self, of: Cells, length: &Expr, rays: &[Ray], scope: &Scope) -> Lowered<Cells> {
         let longest = crate::limits::BOARD_SIDE;
         let length = self.fixed_number(length, scope, "the length of a line", 1, longest)?;
-        let one_way = |(index, ray): &(usize, &Ray)| {
+        let one_move_rule = |(index, ray): &(usize, &Ray)| {
             !rays[..*index].iter().any(|earlier| earlier.dir == ray.back)
         };
-        let axes = rays.iter().enumerate().filter(one_way).map(|(_, ray)| *ray).collect();
+        let axes = rays.iter().enumerate().filter(one_move_rule).map(|(_, ray)| *ray).collect();
         Ok(Cells::Rows(Box::new(of), length as u16, axes))
     }
 
     /// Some of the squares of a set: pieces again, if it was pieces.
-    fn part_of(&self, cells: Cells, breed: Option<Breed>) -> Value {
-        let big = breed.is_some_and(|breed| self.may_be_big(breed));
-        Value::set(if big { Cells::Whole(Box::new(cells)) } else { cells }, breed.map(Breed::some))
+    fn part_of(&self, cells: Cells, mask: Option<KindMask>) -> Value {
+        let big = mask.is_some_and(|mask| self.may_be_big(mask));
+        Value::set(
+            if big { Cells::Whole(Box::new(cells)) } else { cells },
+            mask.map(KindMask::some),
+        )
     }
 
-    fn count(&self, cells: Cells, breed: Option<Breed>) -> Number {
+    fn count(&self, cells: Cells, mask: Option<KindMask>) -> Number {
         match cells {
             Cells::Const(set) => Number::Const(set.count() as i32),
             Cells::Var(CAPTURED) => Number::Captures,
-            _ if breed.is_some_and(|breed| self.may_be_big(breed)) => Number::Pieces(cells),
+            _ if mask.is_some_and(|mask| self.may_be_big(mask)) => Number::Pieces(cells),
             _ => Number::Squares(cells),
         }
     }

@@ -1,7 +1,7 @@
 //! What each kind of piece is: its symbol, shape and standing.
 
 use super::scope::{Context, Scope};
-use super::value::Breed;
+use super::value::KindMask;
 use super::{Lowered, Lowerer};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
             self.rules.kinds.push(kind);
         }
         self.rules.asks_about_attacks |= self.rules.has_royals();
-        if self.may_be_big(Breed::ALL) {
+        if self.may_be_big(KindMask::ALL) {
             let most_forms =
                 self.rules.kinds.iter().map(|kind| kind.forms.len()).max().unwrap_or(1);
             let layers = &mut self.rules.layers;
@@ -48,8 +48,8 @@ impl Lowerer<'_> {
         Some(())
     }
 
-    pub fn may_be_big(&self, breed: Breed) -> bool {
-        self.rules.kinds.iter().enumerate().any(|(id, kind)| breed.has_kind(id) && kind.is_big())
+    pub fn may_be_big(&self, mask: KindMask) -> bool {
+        self.rules.kinds.iter().enumerate().any(|(id, kind)| mask.has_kind(id) && kind.is_big())
     }
 
     pub fn unmoved_layer(&mut self) -> Layer {
@@ -191,9 +191,12 @@ impl Lowerer<'_> {
     pub fn piece_rules(&mut self) {
         for kind in 0..self.pieces.len() {
             for side in self.all_players() {
-                let ways =
-                    self.move_groups(kind, side).into_iter().flat_map(|group| group.ways).collect();
-                self.rules.kinds[kind].ways.push(ways);
+                let move_rules = self
+                    .move_groups(kind, side)
+                    .into_iter()
+                    .flat_map(|group| group.move_rules)
+                    .collect();
+                self.rules.kinds[kind].move_rules.push(move_rules);
                 let promotion =
                     self.promotion(kind, &self.piece_scope(Context::Turn, kind, Some(side)));
                 self.report(promotion);
@@ -211,7 +214,8 @@ impl Lowerer<'_> {
     }
 
     pub fn piece_scope(&self, context: Context, kind: KindId, side: Option<usize>) -> Scope {
-        let actor = Breed { owners: side.map(|side| 1 << side), ..Breed::of_kind(kind).some() };
+        let actor =
+            KindMask { owners: side.map(|side| 1 << side), ..KindMask::of_kind(kind).some() };
         Scope { actor: Some(actor), ..Scope::new(context, side) }
     }
 

@@ -3,29 +3,29 @@
 use std::sync::Arc;
 
 use super::scope::{Context, Scope};
-use super::value::Breed;
+use super::value::KindMask;
 use super::{Lowered, Lowerer};
 use crate::bits::CellSet;
 use crate::diagnostic::{Problem, Span};
 use crate::rules::board::Facing;
-use crate::rules::core::{Cells, Effect, Layers, ORIGIN, Player, Rule, SELF, Test, Way};
+use crate::rules::core::{Cells, Effect, Layers, MoveRule, ORIGIN, Player, Rule, SELF, Test};
 use crate::rules::direction::Dir;
-use crate::rules::gait::{Gait, Hop, Leg, Onto, Path, Plotter, Wording};
+use crate::rules::pattern::{Hop, Leg, MovePattern, Onto, Path, Plotter, Wording};
 use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 use crate::syntax::ast::{Clause, Expr, Moves, Name, Step};
 use crate::syntax::betza::{Betza, UNLIMITED, refuse};
 use crate::{english, text};
 
-/// Ways of moving that have the same sequel.
+/// Ways of moving that have the same follow-up.
 #[derive(Clone)]
 pub struct Group<'a> {
-    pub ways: Vec<Way>,
-    pub sequel: Sequel<'a>,
+    pub move_rules: Vec<MoveRule>,
+    pub follow_up: FollowUp<'a>,
 }
 
 #[derive(Clone)]
-pub enum Sequel<'a> {
+pub enum FollowUp<'a> {
     Written(&'a Step),
     Lowered(Rule),
 }
@@ -42,25 +42,27 @@ impl<'a> Lowerer<'a> {
         let letters =
             |betza: &Betza| betza.terms.iter().flat_map(|term| &term.legs).any(|leg| leg.has('e'));
         let takes_en_passant = clauses.iter().any(|(clause, _)| matches!(clause, Clause::Moves(moves) if moves.betza.as_ref().is_some_and(letters)));
-        let mut groups = vec![Group { ways: Vec::new(), sequel: Sequel::Lowered(Rule::NOTHING) }];
+        let mut groups =
+            vec![Group { move_rules: Vec::new(), follow_up: FollowUp::Lowered(Rule::NOTHING) }];
         for (clause, span) in clauses {
-            let lowered =
-                match clause {
-                    Clause::Moves(moves) => self
-                        .way(moves, *span, kind, side, takes_en_passant)
-                        .map(|way| match &moves.then {
-                            None => groups[0].ways.push(way),
-                            Some(then) => groups
-                                .push(Group { ways: vec![way], sequel: Sequel::Written(then) }),
+            let lowered = match clause {
+                Clause::Moves(moves) => self
+                    .move_rule(moves, *span, kind, side, takes_en_passant)
+                    .map(|move_rule| match &moves.then {
+                        None => groups[0].move_rules.push(move_rule),
+                        Some(then) => groups.push(Group {
+                            move_rules: vec![move_rule],
+                            follow_up: FollowUp::Written(then),
                         }),
-                    Clause::Castles { distance, partner } => self
-                        .castling(distance, partner, *span, kind, side)
-                        .map(|both| groups.extend(both)),
-                    _ => Ok(()),
-                };
+                    }),
+                Clause::Castles { distance, partner } => self
+                    .castling(distance, partner, *span, kind, side)
+                    .map(|both| groups.extend(both)),
+                _ => Ok(()),
+            };
             self.report(lowered);
         }
-        groups.retain(|group| !group.ways.is_empty());
+        groups.retain(|group| !group.move_rules.is_empty());
         self.moves.insert((kind, side), groups.clone());
         groups
     }
@@ -89,29 +91,30 @@ impl<'a> Lowerer<'a> {
         Ok(clauses)
     }
 
-    fn way(
+    fn move_rule(
         &mut self,
         moves: &Moves,
         span: Span,
         kind: KindId,
         side: Player,
         takes_en_passant: bool,
-    ) -> Lowered<Way> {
+    ) -> Lowered<MoveRule> {
         let scope = self.piece_scope(Context::Piece, kind, Some(side));
-        let gait = self.gait(moves.betza.as_ref(), kind, side, takes_en_passant)?;
+        let pattern = self.pattern(moves.betza.as_ref(), kind, side, takes_en_passant)?;
         let from = moves.from.as_ref().map(|from| self.cells(from, &scope)).transpose()?;
         let when = Test::all(
             from.map(touches).into_iter().chain([self.test_or_true(moves.when.as_ref(), &scope)?]),
         );
         let to = self.cells_or_all(moves.to.as_ref(), &scope)?;
-        if gait.captures() && (Part::Test(&when).looks_ahead() || Part::Cells(&to).looks_ahead()) {
+        if pattern.captures() && (Part::Test(&when).looks_ahead() || Part::Cells(&to).looks_ahead())
+        {
             return Err(Problem::unsupported(
                 "attacks are worked out from capturing moves, so such a move cannot depend on them",
             )
             .at(span)
             .hint("test it after the move instead: `then require no self in attacked by enemy`"));
         }
-        let ends = !gait.paths().is_empty() && gait.paths().iter().all(Path::always_captures);
+        let ends = !pattern.paths().is_empty() && pattern.paths().iter().all(Path::always_captures);
         if moves.chain.is_some_and(|chain| !chain.may_stop) && !ends {
             return Err(Problem::unsupported(
                 "a chain that must go on has to capture with every jump, or it would never end",
@@ -121,8 +124,8 @@ impl<'a> Lowerer<'a> {
         }
         let narrator = self.narrator();
         let limits = narrator.move_limits(moves, kind).map(Arc::from);
-        let sequel = moves.then.as_ref().map(|then| narrator.sequel(then, kind).into());
-        Ok(Way { gait, chain: moves.chain, when, to, limits, sequel })
+        let follow_up = moves.then.as_ref().map(|then| narrator.follow_up(then, kind).into());
+        Ok(MoveRule { pattern, chain: moves.chain, when, to, limits, follow_up })
     }
 
     fn plotter(
@@ -144,22 +147,22 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `None` is `anywhere`.
-    pub fn gait(
+    pub fn pattern(
         &mut self,
         betza: Option<&Betza>,
         kind: KindId,
         side: Player,
         takes_en_passant: bool,
-    ) -> Lowered<Arc<Gait>> {
-        let Some(betza) = betza else { return Ok(Arc::new(Gait::Anywhere)) };
+    ) -> Lowered<Arc<MovePattern>> {
+        let Some(betza) = betza else { return Ok(Arc::new(MovePattern::Anywhere)) };
         self.spend(1, betza.span)?;
-        let gait = self.plotter(Some(side), Some(kind), takes_en_passant).gait(betza)?;
-        self.spend(gait.paths().iter().map(|path| path.legs.len()).sum(), betza.span)?;
-        if gait.paths().iter().any(|path| path.first_move_only) {
+        let pattern = self.plotter(Some(side), Some(kind), takes_en_passant).pattern(betza)?;
+        self.spend(pattern.paths().iter().map(|path| path.legs.len()).sum(), betza.span)?;
+        if pattern.paths().iter().any(|path| path.first_move_only) {
             self.unmoved_layer();
             self.rules.kinds[kind].minds_first_move = true;
         }
-        if gait.paths().iter().any(|path| path.leaves_trail) {
+        if pattern.paths().iter().any(|path| path.allows_en_passant) {
             self.rules.kinds[kind].exposed_on = self.rules.board.cells;
         }
         if let Some(span) =
@@ -169,9 +172,9 @@ impl<'a> Lowerer<'a> {
                 return Err(refuse("a piece of several squares cannot capture en passant", span));
             }
             let layers = &mut self.rules.layers;
-            layers.passed = layers.passed.or_else(|| Some(layers.add(2)));
+            layers.en_passant = layers.en_passant.or_else(|| Some(layers.add(2)));
         }
-        Ok(Arc::new(gait))
+        Ok(Arc::new(pattern))
     }
 
     /// Betza that only gives directions and ranges, as `along` and `lines` take.
@@ -185,8 +188,8 @@ impl<'a> Lowerer<'a> {
                     .hint("write for instance `W`, `fF` or `Q`"));
             }
         }
-        let gait = self.plotter(side, None, false).gait(betza)?;
-        Ok(gait.paths().iter().map(|path| (path.legs[0].step, path.legs[0].range)).collect())
+        let pattern = self.plotter(side, None, false).pattern(betza)?;
+        Ok(pattern.paths().iter().map(|path| (path.legs[0].step, path.legs[0].range)).collect())
     }
 
     /// Castling to each side is a slide on the first move, after which the partner is put behind.
@@ -206,7 +209,7 @@ impl<'a> Lowerer<'a> {
             crate::limits::BOARD_SIDE,
         )?;
         let partner = self.kind(partner, &Scope::fixed())?;
-        if self.may_be_big(Breed::of_kind(kind).union(Breed::of_kind(partner)))
+        if self.may_be_big(KindMask::of_kind(kind).union(KindMask::of_kind(partner)))
             || self.rules.board.has_lines()
         {
             return Err(Problem::unsupported(
@@ -263,20 +266,23 @@ impl<'a> Lowerer<'a> {
             let path = Path {
                 legs: vec![leg; distance as usize],
                 first_move_only: true,
-                leaves_trail: false,
+                allows_en_passant: false,
                 origin: Arc::clone(&origin),
             };
-            let way = Way {
-                gait: Arc::new(Gait::Paths(vec![path])),
+            let move_rule = MoveRule {
+                pattern: Arc::new(MovePattern::Paths(vec![path])),
                 chain: None,
                 when: Test::all([touches(unmoved.clone()), Test::any(partner.clone()), safe]),
                 to: self.everywhere(),
                 limits: Some(Arc::clone(&limits)),
-                sequel: None,
+                follow_up: None,
             };
-            let sequel =
+            let follow_up =
                 Rule::Do(Effect::Relocate(partner, from_self(self.everywhere(), behind), span));
-            groups.push(Group { ways: vec![way], sequel: Sequel::Lowered(sequel) });
+            groups.push(Group {
+                move_rules: vec![move_rule],
+                follow_up: FollowUp::Lowered(follow_up),
+            });
         }
         Ok(groups)
     }
@@ -308,8 +314,13 @@ impl<'a> Lowerer<'a> {
                 .collect();
             let place = if places.is_empty() { Test::Const(true) } else { Test::one_of(places) };
             let test = Test::all([place, self.test_or_true(becomes.when.as_ref(), scope)?]);
-            let change =
-                self.become_one_of(&becomes.kinds, announced, Breed::of_kind(kind), zone, scope)?;
+            let change = self.become_one_of(
+                &becomes.kinds,
+                announced,
+                KindMask::of_kind(kind),
+                zone,
+                scope,
+            )?;
             branches.push((
                 test,
                 Rule::either(becomes.optional.then_some(Rule::NOTHING).into_iter().chain([change])),
@@ -323,7 +334,7 @@ impl<'a> Lowerer<'a> {
         &mut self,
         kinds: &[Name],
         announced: bool,
-        from: Breed,
+        from: KindMask,
         zone: Option<CellSet>,
         scope: &Scope,
     ) -> Lowered<Rule> {
@@ -342,7 +353,7 @@ impl<'a> Lowerer<'a> {
     pub fn kind_of_same_shape(
         &mut self,
         name: &Name,
-        from: Breed,
+        from: KindMask,
         scope: &Scope,
     ) -> Lowered<KindId> {
         let kind = self.kind_in_play(name, scope)?;

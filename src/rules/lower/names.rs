@@ -3,7 +3,7 @@
 
 use super::quotes::unquotable;
 use super::scope::{Context, Scope};
-use super::value::{Breed, Value};
+use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer};
 use crate::diagnostic::{Fault, Problem};
 use crate::rules::Role;
@@ -151,7 +151,7 @@ impl<'a> Lowerer<'a> {
                 return self.defined_value(definition, name, &[], scope);
             }
             Meaning::Kind(kind) => {
-                Value::Pieces(Cells::Layer(self.rules.layers.kind(kind)), Breed::of_kind(kind))
+                Value::Pieces(Cells::Layer(self.rules.layers.kind(kind)), KindMask::of_kind(kind))
             }
             Meaning::Counter => {
                 let slot = self.counter(name, scope)?;
@@ -240,7 +240,7 @@ impl<'a> Lowerer<'a> {
 
     fn word(&mut self, name: &Name, scope: &Scope) -> Lowered<Value> {
         let (board, span) = (&self.rules.board, name.span);
-        let everything = Value::Pieces(Cells::Layer(Layers::OCCUPIED), Breed::ALL);
+        let everything = Value::Pieces(Cells::Layer(Layers::OCCUPIED), KindMask::ALL);
         let in_turn = || scope.require(&[Context::Turn], &name.key, "in the steps of a turn", span);
         Ok(match name.key.as_str() {
             "own" => self.owned(everything, &self.side_owners(Side::Own, span, scope)?),
@@ -271,7 +271,7 @@ impl<'a> Lowerer<'a> {
             }
             "unmoved" => {
                 self.rules.kinds.iter_mut().for_each(|kind| kind.minds_first_move = true);
-                Value::Pieces(Cells::Layer(self.unmoved_layer()), Breed::ALL.some())
+                Value::Pieces(Cells::Layer(self.unmoved_layer()), KindMask::ALL.some())
             }
             "stuck" => {
                 scope
@@ -308,10 +308,8 @@ impl<'a> Lowerer<'a> {
     pub fn kind(&mut self, name: &Name, scope: &Scope) -> Lowered<KindId> {
         let declared = self.names.get(name.key.as_str()).map(|declared| &declared.meaning);
         match (scope.local(name), declared) {
-            (Some(Value::Pieces(_, breed)), _)
-                if breed.complete && breed.kinds.is_power_of_two() =>
-            {
-                Ok(breed.kinds.ilog2() as KindId)
+            (Some(Value::Pieces(_, mask)), _) if mask.complete && mask.kinds.is_power_of_two() => {
+                Ok(mask.kinds.ilog2() as KindId)
             }
             (Some(value), _) => Err(value.mismatch("one kind of piece is", name.span)),
             (None, Some(&Meaning::Kind(kind))) => Ok(kind),

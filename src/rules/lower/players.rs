@@ -1,7 +1,7 @@
 //! Players, and the words that pick them out.
 
 use super::scope::{Context, Scope};
-use super::value::{Breed, Value};
+use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::rules::Seat;
@@ -136,17 +136,17 @@ impl Lowerer<'_> {
 
     /// Those of `pieces` that belong to `owners`.
     pub fn owned(&self, pieces: Value, owners: &Candidates) -> Value {
-        let Value::Pieces(cells, breed) = pieces else { return pieces };
+        let Value::Pieces(cells, mask) = pieces else { return pieces };
         let theirs = Cells::union(
             owners
                 .iter()
                 .map(|(when, owner)| Cells::Layer(Layers::owner(*owner)).when(when.clone())),
         );
-        let mut named = Breed::of_owners(owners.iter().map(|(_, owner)| 1 << owner).sum());
+        let mut named = KindMask::of_owners(owners.iter().map(|(_, owner)| 1 << owner).sum());
         named.complete = owners.iter().all(|(when, _)| *when == Test::Const(true));
         let cells =
             if cells == Cells::Layer(Layers::OCCUPIED) { theirs } else { cells.and(theirs) };
-        Value::Pieces(cells, breed.intersection(named))
+        Value::Pieces(cells, mask.intersection(named))
     }
 
     /// `own X`, `enemy X` and `X of PLAYER`: their pieces, their counter, or squares as they see them.

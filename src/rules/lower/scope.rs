@@ -1,7 +1,7 @@
 //! What an expression can see from where it stands.
 
 use super::Lowered;
-use super::value::{Breed, Value};
+use super::value::{KindMask, Value};
 use crate::diagnostic::{Problem, Span};
 use crate::limits;
 use crate::rules::core::{FIRST_NAMED, Player, VARS, Var};
@@ -25,7 +25,7 @@ pub struct Scope {
     /// Squares are written as `side` sees the board.
     pub turned: bool,
     /// What `self` may be, once there is one.
-    pub actor: Option<Breed>,
+    pub actor: Option<KindMask>,
     /// Parameters, and names from `choose` and `let`, each with its key.
     pub locals: Vec<(String, Value)>,
     pub next_var: Var,

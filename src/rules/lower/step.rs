@@ -2,7 +2,7 @@
 
 use super::names::Meaning;
 use super::scope::Scope;
-use super::value::{Breed, Value};
+use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer};
 use crate::diagnostic::{Problem, Span};
 use crate::rules::Role;
@@ -32,7 +32,7 @@ impl Lowerer<'_> {
             let mut inner = outer.clone();
             rules.push(self.step(step, &mut inner)?);
             departures.extend(self.departures.steps.drain(before..));
-            scope.actor = [scope.actor, inner.actor].into_iter().flatten().reduce(Breed::union);
+            scope.actor = [scope.actor, inner.actor].into_iter().flatten().reduce(KindMask::union);
         }
         self.departures.steps.extend(departures);
         Ok(rules)
@@ -107,8 +107,8 @@ impl Lowerer<'_> {
             StepKind::Take { how, one, pieces } => self.take(*how, *one, pieces, scope)?,
             StepKind::Become(kinds) => self.become_step(kinds, step.span, scope)?,
             StepKind::Choose(name, from) => {
-                let (var, from, breed) = self.name_set(name, from, scope)?;
-                Rule::Choose { var, from, whole: breed.is_some(), span: step.span }
+                let (var, from, mask) = self.name_set(name, from, scope)?;
+                Rule::Choose { var, from, whole: mask.is_some(), span: step.span }
             }
             StepKind::Let(name, value) => {
                 let (var, cells, _) = self.name_set(name, value, scope)?;
@@ -170,7 +170,7 @@ impl Lowerer<'_> {
 
     fn change(&mut self, pieces: &Expr, kind: &Name, scope: &mut Scope) -> Lowered<Effect> {
         let value = self.value(pieces, scope)?;
-        let kind = self.kind_of_same_shape(kind, value.breed().unwrap_or(Breed::ALL), scope)?;
+        let kind = self.kind_of_same_shape(kind, value.mask().unwrap_or(KindMask::ALL), scope)?;
         self.rules.kinds[kind].exposed_on = self.rules.board.cells;
         scope.actor = scope.actor.map(|actor| self.with_its_shape(actor));
         Ok(Effect::Change(value.into_cells(pieces.span)?, kind))
@@ -178,9 +178,9 @@ impl Lowerer<'_> {
 
     fn put(&mut self, piece: &Expr, on: &Expr, span: Span, scope: &Scope) -> Lowered<Effect> {
         let value = self.value(piece, scope)?;
-        let breed = value.breed().unwrap_or(Breed::ALL);
+        let mask = value.mask().unwrap_or(KindMask::ALL);
         let (piece, on) = (value.into_cells(piece.span)?, self.cells_or_all(Some(on), scope)?);
-        self.departures.add(&piece, breed, span);
+        self.departures.add(&piece, mask, span);
         Ok(Effect::Relocate(piece, on, span))
     }
 
@@ -194,14 +194,14 @@ impl Lowerer<'_> {
         Ok(Effect::Fill(self.cells_or_all(Some(squares), scope)?, kind, owner))
     }
 
-    /// Every kind that pieces of this breed might have been changed into.
-    pub fn with_its_shape(&self, breed: Breed) -> Breed {
+    /// Every kind that pieces of these kinds might have been changed into.
+    pub fn with_its_shape(&self, mask: KindMask) -> KindMask {
         let kinds = &self.rules.kinds;
         let alike = |id: &usize| {
             (0..kinds.len())
-                .any(|other| breed.has_kind(other) && kinds[other].forms == kinds[*id].forms)
+                .any(|other| mask.has_kind(other) && kinds[other].forms == kinds[*id].forms)
         };
-        Breed { kinds: (0..kinds.len()).filter(alike).map(|id| 1 << id).sum(), ..breed }
+        KindMask { kinds: (0..kinds.len()).filter(alike).map(|id| 1 << id).sum(), ..mask }
     }
 
     fn one_player(&mut self, who: &Who, scope: &Scope) -> Lowered<Player> {
@@ -233,7 +233,7 @@ impl Lowerer<'_> {
         name: &Name,
         value: &Expr,
         scope: &mut Scope,
-    ) -> Lowered<(usize, Cells, Option<Breed>)> {
+    ) -> Lowered<(usize, Cells, Option<KindMask>)> {
         self.check_name(name, &super::names::WORDS);
         if let Some(other) = self.names.get(name.key.as_str()) {
             let problem = Problem::NameClash {
@@ -244,22 +244,22 @@ impl Lowerer<'_> {
             return Err(problem.at(name.span).hint("rename one of them"));
         }
         let set = self.value(value, scope)?;
-        let breed = set
-            .breed()
-            .map(|breed| Breed { owners: breed.owners.or(Some(u16::MAX)), ..breed.some() });
+        let mask = set
+            .mask()
+            .map(|mask| KindMask { owners: mask.owners.or(Some(u16::MAX)), ..mask.some() });
         let cells = set
             .into_cells(value.span)
             .map_err(|fault| fault.hint("a number is kept in a `counter`"))?;
         let var = scope.fresh_var(name.span)?;
         self.departures.name(var);
-        scope.locals.push((name.key.clone(), Value::set(Cells::Var(var), breed)));
-        Ok((var, cells, breed))
+        scope.locals.push((name.key.clone(), Value::set(Cells::Var(var), mask)));
+        Ok((var, cells, mask))
     }
 
     fn take(&mut self, how: Taking, one: bool, pieces: &Expr, scope: &mut Scope) -> Lowered<Rule> {
         let side = scope.side("a step", pieces.span)?;
         let value = self.value(pieces, scope)?;
-        let names_owner = value.breed().is_some_and(|breed| breed.owners.is_some());
+        let names_owner = value.mask().is_some_and(|mask| mask.owners.is_some());
         let mut cells = value.into_cells(pieces.span)?;
         if how == Taking::Capture && !names_owner {
             cells = cells.and(Cells::union(

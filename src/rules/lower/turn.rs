@@ -1,12 +1,12 @@
 //! Each player's turn, and the steps that move and place pieces.
 
-use super::movement::{Group, Sequel};
+use super::movement::{FollowUp, Group};
 use super::scope::{Context, Scope};
-use super::value::Breed;
+use super::value::KindMask;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Problem, Span};
 use crate::rules::core::{
-    Arithmetic, Cells, Effect, Number, Place, Player, Rule, Test, Travel, Way,
+    Arithmetic, Cells, Effect, MoveRule, Number, Place, Player, Rule, Test, Travel,
 };
 use crate::rules::piece::KindId;
 use crate::syntax::ast::{Clause, Expr, OwnedKind, StatementKind as Kind};
@@ -37,7 +37,7 @@ impl Lowerer<'_> {
         let span = self.rules.players[player].span;
         let after =
             self.each(pick!(Kind::AfterTurn(step) => step.span)).next().map(|(span, _)| span);
-        let first_piece = self.rules.kinds.iter().find(|kind| !kind.ways[player].is_empty());
+        let first_piece = self.rules.kinds.iter().find(|kind| !kind.move_rules[player].is_empty());
         self.rules.players[player].turn_span =
             after.or(first_piece.map(|kind| kind.span)).unwrap_or(span);
         let body = match own.or(turns.iter().find(|(name, _)| name.is_none())) {
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
             None => self.move_step(None, None, None, span, &mut scope)?,
         };
         let mut steps = vec![body];
-        scope.actor = Some(Breed::ALL.some());
+        scope.actor = Some(KindMask::ALL.some());
         for (after, _) in self.each(pick!(Kind::AfterTurn(step) => step)) {
             steps.push(self.step(after, &mut scope)?);
         }
@@ -80,50 +80,52 @@ impl Lowerer<'_> {
         scope: &mut Scope,
     ) -> Lowered<Rule> {
         let mover = scope.side("move", span)?;
-        let (among, breed) = match pieces {
-            None => (self.everywhere(), Breed::ALL),
+        let (among, mask) = match pieces {
+            None => (self.everywhere(), KindMask::ALL),
             Some(pieces) => {
                 let value = self.value(pieces, scope)?;
-                let breed = value.breed().unwrap_or(Breed::ALL.some());
+                let mask = value.mask().unwrap_or(KindMask::ALL.some());
                 (
-                    if breed.complete {
+                    if mask.complete {
                         self.everywhere()
                     } else {
                         value.into_cells(pieces.span)?
                     },
-                    breed,
+                    mask,
                 )
             }
         };
-        let breed = Breed { owners: breed.owners.or(Some(1 << mover)), ..breed.some() };
+        let mask = KindMask { owners: mask.owners.or(Some(1 << mover)), ..mask.some() };
         let mut rules = Vec::new();
-        for owner in (0..=self.rules.neutral()).filter(|&owner| breed.has_owner(owner)) {
+        for owner in (0..=self.rules.neutral()).filter(|&owner| mask.has_owner(owner)) {
             let side = if owner == self.rules.neutral() { mover } else { owner };
-            for kind in (0..self.pieces.len()).filter(|&kind| breed.has_kind(kind)) {
-                let actor = Breed { owners: Some(1 << owner), ..Breed::of_kind(kind).some() };
+            for kind in (0..self.pieces.len()).filter(|&kind| mask.has_kind(kind)) {
+                let actor = KindMask { owners: Some(1 << owner), ..KindMask::of_kind(kind).some() };
                 let limit =
                     self.cells_or_all(to, &Scope { actor: Some(actor), ..scope.clone() })?;
                 let inner =
                     Scope { side: Some(side), actor: Some(actor), ..scope.inside(Vec::new()) };
-                for Group { mut ways, sequel } in self.groups_for(kind, side, by)? {
-                    self.spend(4 * ways.len(), span)?;
-                    self.rules.captures_by_steps |=
-                        owner != mover && ways.iter().any(|way| way.gait.captures());
+                for Group { mut move_rules, follow_up } in self.groups_for(kind, side, by)? {
+                    self.spend(4 * move_rules.len(), span)?;
+                    self.rules.captures_by_steps |= owner != mover
+                        && move_rules.iter().any(|move_rule| move_rule.pattern.captures());
                     if to.is_some() {
-                        ways.iter_mut().for_each(|way| way.to = way.to.clone().and(limit.clone()));
+                        move_rules.iter_mut().for_each(|move_rule| {
+                            move_rule.to = move_rule.to.clone().and(limit.clone())
+                        });
                     }
                     let travel = Rule::Travel(Box::new(Travel {
                         kind,
                         owner,
                         side,
                         among: among.clone(),
-                        ways,
+                        move_rules,
                         span: self.step_span(span, mover, kind),
                     }));
                     rules.push(Rule::sequence([
                         travel,
                         self.promotion(kind, &inner)?,
-                        self.sequel(sequel, kind, inner.clone())?,
+                        self.follow_up(follow_up, kind, inner.clone())?,
                     ]));
                 }
             }
@@ -133,8 +135,8 @@ impl Lowerer<'_> {
                 .at(pieces.span)
                 .hint("give them `moves`, or say how here, as in `move Stone by W`"));
         }
-        self.departures.add(&among, breed, span);
-        scope.actor = Some(self.with_its_shape(breed));
+        self.departures.add(&among, mask, span);
+        scope.actor = Some(self.with_its_shape(mask));
         Ok(Rule::either(rules))
     }
 
@@ -143,10 +145,10 @@ impl Lowerer<'_> {
         if span == self.rules.players[mover].span { self.rules.kinds[kind].span } else { span }
     }
 
-    fn sequel(&mut self, sequel: Sequel, kind: KindId, mut scope: Scope) -> Lowered<Rule> {
-        match sequel {
-            Sequel::Lowered(rule) => Ok(rule),
-            Sequel::Written(step) => {
+    fn follow_up(&mut self, follow_up: FollowUp, kind: KindId, mut scope: Scope) -> Lowered<Rule> {
+        match follow_up {
+            FollowUp::Lowered(rule) => Ok(rule),
+            FollowUp::Written(step) => {
                 let name = format!("{}'s move", self.rules.kinds[kind].name);
                 self.expand(&name, step.span, |this| this.step(step, &mut scope)).map_err(|fault| {
                     match fault.problem() {
@@ -169,7 +171,7 @@ impl Lowerer<'_> {
     ) -> Lowered<Rule> {
         let (kind, owner) = self.owned_kind(owned, scope)?;
         let on = self.cells_or_all(on, scope)?;
-        scope.actor = Some(Breed { owners: Some(1 << owner), ..Breed::of_kind(kind).some() });
+        scope.actor = Some(KindMask { owners: Some(1 << owner), ..KindMask::of_kind(kind).some() });
         Ok(Rule::Place(Box::new(Place { kind, owner, on, hand: None, span })))
     }
 
@@ -210,23 +212,23 @@ impl Lowerer<'_> {
                     drops.when.as_ref().map_or(span, |when| when.span),
                 );
                 let squares = self.cells_or_all(drops.on.as_ref(), &before)?;
-                let after = Scope { actor: Some(Breed::of_kind(kind).some()), ..before.clone() };
-                let sequel = self.sequel(
-                    drops.then.as_ref().map_or(Sequel::Lowered(Rule::NOTHING), Sequel::Written),
+                let after = Scope { actor: Some(KindMask::of_kind(kind).some()), ..before.clone() };
+                let follow_up = self.follow_up(
+                    drops.then.as_ref().map_or(FollowUp::Lowered(Rule::NOTHING), FollowUp::Written),
                     kind,
                     after,
                 )?;
-                rules.push(Rule::sequence([guard, place(on.clone().and(squares)), sequel]));
+                rules.push(Rule::sequence([guard, place(on.clone().and(squares)), follow_up]));
             }
             if rules.len() == count {
                 rules.push(place(on.clone()));
             }
         }
-        let dropped = held.iter().map(|&(kind, owner)| Breed {
+        let dropped = held.iter().map(|&(kind, owner)| KindMask {
             owners: Some(1 << owner),
-            ..Breed::of_kind(kind).some()
+            ..KindMask::of_kind(kind).some()
         });
-        scope.actor = dropped.reduce(Breed::union);
+        scope.actor = dropped.reduce(KindMask::union);
         Ok(Rule::either(rules))
     }
 }
@@ -240,16 +242,16 @@ impl<'a> Lowerer<'a> {
         by: Option<&Option<Betza>>,
     ) -> Lowered<Vec<Group<'a>>> {
         let Some(betza) = by else { return Ok(self.move_groups(kind, side)) };
-        let gait = self.gait(betza.as_ref(), kind, side, false)?;
-        self.rules.captures_by_steps |= gait.captures();
-        let way = Way {
-            gait,
+        let pattern = self.pattern(betza.as_ref(), kind, side, false)?;
+        self.rules.captures_by_steps |= pattern.captures();
+        let move_rule = MoveRule {
+            pattern,
             chain: None,
             when: Test::Const(true),
             to: self.everywhere(),
             limits: None,
-            sequel: None,
+            follow_up: None,
         };
-        Ok(vec![Group { ways: vec![way], sequel: Sequel::Lowered(Rule::NOTHING) }])
+        Ok(vec![Group { move_rules: vec![move_rule], follow_up: FollowUp::Lowered(Rule::NOTHING) }])
     }
 }

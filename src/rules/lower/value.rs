@@ -12,12 +12,12 @@ pub enum Value {
     Test(Test),
     Squares(Cells),
     /// The squares of whole pieces.
-    Pieces(Cells, Breed),
+    Pieces(Cells, KindMask),
 }
 
 /// What is known, before play, of the pieces in a set.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Breed {
+pub struct KindMask {
     /// A bit for each kind that may be there.
     pub kinds: u64,
     /// A bit for each owner, if the expression names any.
@@ -26,19 +26,19 @@ pub struct Breed {
     pub complete: bool,
 }
 
-impl Breed {
-    pub const ALL: Breed = Breed { kinds: u64::MAX, owners: None, complete: true };
+impl KindMask {
+    pub const ALL: KindMask = KindMask { kinds: u64::MAX, owners: None, complete: true };
 
     pub fn of_kind(kind: KindId) -> Self {
-        Breed { kinds: 1 << kind, ..Breed::ALL }
+        KindMask { kinds: 1 << kind, ..KindMask::ALL }
     }
 
     pub fn of_owners(owners: u16) -> Self {
-        Breed { owners: Some(owners), ..Breed::ALL }
+        KindMask { owners: Some(owners), ..KindMask::ALL }
     }
 
     pub fn some(self) -> Self {
-        Breed { complete: false, ..self }
+        KindMask { complete: false, ..self }
     }
 
     pub fn has_kind(self, kind: KindId) -> bool {
@@ -49,9 +49,9 @@ impl Breed {
         self.owners.is_none_or(|owners| owners >> owner & 1 == 1)
     }
 
-    pub fn union(self, other: Breed) -> Self {
+    pub fn union(self, other: KindMask) -> Self {
         let aligned = self.kinds == other.kinds || self.owners == other.owners;
-        Breed {
+        KindMask {
             kinds: self.kinds | other.kinds,
             owners: self
                 .owners
@@ -66,8 +66,8 @@ impl Breed {
         }
     }
 
-    pub fn intersection(self, other: Breed) -> Self {
-        Breed {
+    pub fn intersection(self, other: KindMask) -> Self {
+        KindMask {
             kinds: self.kinds & other.kinds,
             owners: self
                 .owners
@@ -111,13 +111,13 @@ impl Value {
         matches!(self, Value::Squares(_) | Value::Pieces(..))
     }
 
-    pub fn breed(&self) -> Option<Breed> {
-        if let Value::Pieces(_, breed) = self { Some(*breed) } else { None }
+    pub fn mask(&self) -> Option<KindMask> {
+        if let Value::Pieces(_, mask) = self { Some(*mask) } else { None }
     }
 
-    pub fn set(cells: Cells, breed: Option<Breed>) -> Value {
-        match breed {
-            Some(breed) => Value::Pieces(cells, breed),
+    pub fn set(cells: Cells, mask: Option<KindMask>) -> Value {
+        match mask {
+            Some(mask) => Value::Pieces(cells, mask),
             None => Value::Squares(cells),
         }
     }

@@ -1,6 +1,6 @@
 //! What the end rules give each player reason to do.
 
-use crate::engine::plain::{Eval, Meter, Vars};
+use crate::engine::plain::{Eval, Fuel, Vars};
 use crate::engine::{Engine, State, Width};
 use crate::rules::core::{Cells, Layers, Number, Player, Test, Verdict};
 use crate::rules::piece::KindId;
@@ -121,7 +121,7 @@ fn members<'a, B: Width>(
         [Layers::OCCUPIED, Layers::owner(owner), rules.layers.kind(kind)]
             .into_iter()
             .for_each(|layer| state.layers[layer] = engine.board);
-        let squares = Eval::new(engine, &state, &Vars::default(), &Meter::new()).cells(cells);
+        let squares = Eval::new(engine, &state, &Vars::default(), &Fuel::new()).cells(cells);
         squares.any().then_some((kind, owner, squares))
     })
 }

@@ -2,17 +2,17 @@
 //! stand, freedom to move, and progress towards each end rule.
 
 mod aims;
-mod quarry;
 mod race;
 mod reach;
+mod trapped;
 mod worth;
 
 use crate::engine::{Engine, Judging, Moves, State, Step, Width};
 use crate::rules::Role;
 use crate::rules::core::{Layer, Player, Slot};
 use aims::Aims;
-use quarry::Quarry;
 use race::Race;
+use trapped::TrappedMobility;
 use worth::Worth;
 
 /// The share of the starting material, in 256ths, is how early in the game it is.
@@ -28,7 +28,7 @@ pub struct Evaluator<B> {
     hot: Vec<B>,
     /// By player: the layers and squares of the enemy pieces that would be about to win.
     threats: Vec<Vec<(Layer, B)>>,
-    quarry: Vec<Quarry<B>>,
+    trapped: Vec<TrappedMobility<B>>,
     races: Vec<Race<B>>,
     /// By square: those within two steps of it on the page.
     surroundings: Vec<B>,
@@ -85,7 +85,7 @@ impl<B: Width> Evaluator<B> {
                     .select(|other| (other.0 - file).abs() <= 2 && (other.1 - rank).abs() <= 2),
             )
         };
-        let quarry = aims.vital.iter().filter(|&&(kind, _)| rules.is_hunted(kind));
+        let trapped = aims.vital.iter().filter(|&&(kind, _)| rules.is_hunted(kind));
         let race = |owner: Player| {
             let kinds = worths[owner].iter().enumerate();
             let opposed = captures.len() == 2 && captures[owner ^ 1] && engine.has_cover();
@@ -126,8 +126,8 @@ impl<B: Width> Evaluator<B> {
                 })
                 .collect(),
             threats: players().map(threats).collect(),
-            quarry: quarry
-                .map(|&(kind, owner)| Quarry {
+            trapped: trapped
+                .map(|&(kind, owner)| TrappedMobility {
                     kind,
                     owner,
                     landings: worths[owner][kind].landings.clone(),
@@ -247,15 +247,15 @@ impl<B: Width> Evaluator<B> {
     /// The first player's lead in hunts and races, which turn on the squares attacked.
     #[inline(always)]
     fn pursuit(&self, engine: &Engine<B>, state: &State<B>) -> i32 {
-        if self.quarry.is_empty() && self.races.is_empty() {
+        if self.trapped.is_empty() && self.races.is_empty() {
             return 0;
         }
         let covers = [engine.cover(state, 0), engine.cover(state, 1)];
         let signed = |owner: Player, worth: i32| if owner == 0 { worth } else { -worth };
         let mut lead = 0;
-        for quarry in &self.quarry {
+        for trapped in &self.trapped {
             lead +=
-                signed(quarry.owner, quarry.liberty(engine, state, covers[quarry.owner ^ 1][0]));
+                signed(trapped.owner, trapped.liberty(engine, state, covers[trapped.owner ^ 1][0]));
         }
         for race in &self.races {
             lead += signed(race.owner, race.prospects(engine, state, &covers));

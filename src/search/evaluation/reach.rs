@@ -1,8 +1,8 @@
 //! How freely a kind of piece moves, found by trying it on sample boards.
 
 use crate::bits::Cell;
-use crate::engine::plain::{Meter, Walker};
-use crate::engine::random::Dice;
+use crate::engine::plain::{Fuel, Walker};
+use crate::engine::random::Rng;
 use crate::engine::{Engine, State, Width};
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{Player, Test};
@@ -22,39 +22,39 @@ pub struct Reach<B> {
 
 impl<B: Width> Reach<B> {
     pub fn new(engine: &Engine<B>, kind: KindId, owner: Player) -> Self {
-        let (rules, blank, meter) = (&engine.rules, State::<B>::blank(&engine.rules), Meter::new());
-        let mut dice = Dice::new(0);
+        let (rules, blank, fuel) = (&engine.rules, State::<B>::blank(&engine.rules), Fuel::new());
+        let mut rng = Rng::new(0);
         let crowds: Vec<B> = (0..(WALKS / rules.board.span()).max(2))
-            .map(|_| B::of(engine.board.cells().filter(|_| dice.below(10) < 3)))
+            .map(|_| B::of(engine.board.cells().filter(|_| rng.below(10) < 3)))
             .collect();
         // A move with a condition is most often not to be had.
-        let ways = || {
-            rules.kinds[kind].ways[owner].iter().filter(|way| {
-                way.to.as_constant().is_some()
-                    && matches!(way.when, Test::Const(true) | Test::Any(_))
+        let move_rules = || {
+            rules.kinds[kind].move_rules[owner].iter().filter(|move_rule| {
+                move_rule.to.as_constant().is_some()
+                    && matches!(move_rule.when, Test::Const(true) | Test::Any(_))
             })
         };
         let mut reach = Reach {
             freedom: vec![0.0; rules.board.span()],
             landings: vec![B::EMPTY; rules.board.span()],
-            captures: ways().any(|way| way.gait.captures()),
+            captures: move_rules().any(|move_rule| move_rule.pattern.captures()),
         };
         for anchor in engine.board.cells().filter(|&anchor| engine.body(kind, 0, anchor).any()) {
             let mut walker = Walker::new(
                 engine,
                 &blank,
-                &meter,
+                &fuel,
                 Piece { anchor, kind, owner, form: 0, unmoved: false },
                 owner,
             );
             let (start, vars) = (walker.start(), Default::default());
-            let eval = crate::engine::plain::Eval::new(engine, &blank, &vars, &meter);
+            let eval = crate::engine::plain::Eval::new(engine, &blank, &vars, &fuel);
             for (sample, &crowd) in [B::EMPTY].iter().chain(&crowds).enumerate() {
                 (walker.others, walker.enemies) = (crowd & !start.body, crowd & !start.body);
                 let (mut moves, mut attacks) = (B::EMPTY, B::EMPTY);
-                for way in ways() {
-                    let opening = eval.opening(way, start.body).unwrap_or_default();
-                    walker.gait(&way.gait, start, &mut |landing| {
+                for move_rule in move_rules() {
+                    let opening = eval.opening(move_rule, start.body).unwrap_or_default();
+                    walker.pattern(&move_rule.pattern, start, &mut |landing| {
                         if landing.body.within(opening) {
                             *(if landing.victims.any() { &mut attacks } else { &mut moves }) |=
                                 B::single(landing.anchor);

@@ -346,13 +346,15 @@ impl<'a> Narrator<'_, 'a> {
 
     fn may_be_empty(&self, set: &Set) -> bool {
         let rules = &self.lowerer.rules;
-        let mut ways = rules.kinds.iter().flat_map(|kind| kind.ways.iter().flatten());
+        let mut move_rules = rules.kinds.iter().flat_map(|kind| kind.move_rules.iter().flatten());
         let changes =
             rules.captures_by_steps || rules.kinds.iter().any(|kind| kind.is_made_in_play);
         set.is_narrowed()
             || set.names_kinds()
                 && (changes
-                    || ways.any(|way| way.gait.captures() && !rules.players[1..].is_empty()))
+                    || move_rules.any(|move_rule| {
+                        move_rule.pattern.captures() && !rules.players[1..].is_empty()
+                    }))
     }
 
     fn is_everyone(&self, who: &Who) -> bool {

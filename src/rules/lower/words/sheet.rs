@@ -6,8 +6,8 @@ use crate::english::{self, Party, capitalised, indefinite, plural};
 use crate::rules::board::{Facing, is_dark};
 use crate::rules::core::{Effect, Player, Rule, Slot};
 use crate::rules::description::{Item, Sheet};
-use crate::rules::gait::{Path, heading};
 use crate::rules::lower::pick;
+use crate::rules::pattern::{Path, heading};
 use crate::rules::piece::KindId;
 use crate::rules::{Captives, Role, Seat};
 use crate::syntax::ast::{
@@ -50,8 +50,11 @@ impl Narrator<'_, '_> {
     /// Which way is forward for each player, if any rule has spoken of that.
     fn facings(&self) -> Option<String> {
         let rules = &self.lowerer.rules;
-        let mut paths =
-            rules.kinds.iter().flat_map(|kind| &kind.ways[0]).flat_map(|way| way.gait.paths());
+        let mut paths = rules
+            .kinds
+            .iter()
+            .flat_map(|kind| &kind.move_rules[0])
+            .flat_map(|way| way.pattern.paths());
         let is_directed = |path: &Path| {
             path.origin
                 .written
@@ -61,9 +64,10 @@ impl Narrator<'_, '_> {
         };
         let facing = |(player, seat): (Player, &Seat)| {
             let Facing((right, up)) = seat.facing?;
-            let ways =
+            let move_rules =
                 [(up > 0, "up"), (up < 0, "down"), (right < 0, "left"), (right > 0, "right")];
-            let way = listed(ways.iter().filter(|(is_so, _)| *is_so).map(|(_, way)| way), "and");
+            let way =
+                listed(move_rules.iter().filter(|(is_so, _)| *is_so).map(|(_, way)| way), "and");
             Some(format!("{way} for {}", self.party(player).name))
         };
         let facings: Vec<String> = rules.players.iter().enumerate().filter_map(facing).collect();
@@ -229,7 +233,7 @@ impl Narrator<'_, '_> {
         Some(listed(limits.into_iter().flatten(), "and")).filter(|limits| !limits.is_empty())
     }
 
-    pub fn sequel(&self, step: &Step, kind: KindId) -> String {
+    pub fn follow_up(&self, step: &Step, kind: KindId) -> String {
         self.in_a_line(step, &self.piece_voice(kind, Party::you()))
     }
 

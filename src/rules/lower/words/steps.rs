@@ -6,7 +6,7 @@ use crate::english::{indefinite, looks_plural};
 use crate::rules::board::Facing;
 use crate::rules::description::Item;
 use crate::rules::direction::Directions;
-use crate::rules::gait::Plotter;
+use crate::rules::pattern::Plotter;
 use crate::syntax::ast::{Body, Expr, Name, Operator, OwnedKind, Side, Step, StepKind, Taking};
 use crate::syntax::betza::Betza;
 use crate::text::listed;
@@ -34,8 +34,8 @@ impl Narrator<'_, '_> {
             }
             StepKind::Either(steps) => return self.alternatives(steps, "do one of these", voice),
             StepKind::Otherwise(steps) => {
-                let ways = steps.iter().map(|step| alternative(apart(step))).collect();
-                return vec![Item::list("do the first of these that you can", ways, true)];
+                let move_rules = steps.iter().map(|step| alternative(apart(step))).collect();
+                return vec![Item::list("do the first of these that you can", move_rules, true)];
             }
             StepKind::If(cases, otherwise) => {
                 return self.branches(cases, otherwise.as_deref(), voice);
@@ -62,7 +62,7 @@ impl Narrator<'_, '_> {
                 let pieces =
                     pieces.as_ref().map_or(Set::any_piece(), |pieces| self.set(pieces, voice));
                 let to = to.as_ref().map(|to| format!(" to {}", self.set(to, voice).one()));
-                let by = by.as_ref().map(|betza| format!(" (it {})", self.gait(betza.as_ref())));
+                let by = by.as_ref().map(|betza| format!(" (it {})", self.pattern(betza.as_ref())));
                 let piece = pieces.or_owned_by(self.side(Side::Own, voice)).one();
                 format!("move {piece}{}{}", to.unwrap_or_default(), by.unwrap_or_default())
             }
@@ -180,15 +180,17 @@ impl Narrator<'_, '_> {
     }
 
     fn alternatives(&self, steps: &[Step], heading: &str, voice: &Voice) -> Vec<Item> {
-        let ways: Vec<Item> =
+        let move_rules: Vec<Item> =
             steps.iter().map(|step| alternative(self.steps(step, &mut voice.clone()))).collect();
-        let line = Item::in_a_line(&ways, false);
-        let is_short = ways.iter().all(|way| way.items.is_empty() && !way.text.contains(','))
+        let line = Item::in_a_line(&move_rules, false);
+        let is_short = move_rules
+            .iter()
+            .all(|move_rule| move_rule.items.is_empty() && !move_rule.text.contains(','))
             && line.len() <= LONGEST_CHOICE;
         vec![if is_short {
             Item::new(format!("either {line}"))
         } else {
-            Item::list(heading, ways, false)
+            Item::list(heading, move_rules, false)
         }]
     }
 
@@ -274,7 +276,7 @@ impl Narrator<'_, '_> {
     }
 
     /// `None` is `anywhere`.
-    fn gait(&self, betza: Option<&Betza>) -> String {
+    fn pattern(&self, betza: Option<&Betza>) -> String {
         let Some(betza) = betza else { return "moves to any free place".into() };
         let mut plotter = Plotter {
             board: &self.lowerer.rules.board,
@@ -284,10 +286,10 @@ impl Narrator<'_, '_> {
             piece: None,
             takes_en_passant: false,
         };
-        let gait = plotter.gait(betza).ok();
-        let mut terms: Vec<&str> = gait
+        let pattern = plotter.pattern(betza).ok();
+        let mut terms: Vec<&str> = pattern
             .iter()
-            .flat_map(|gait| gait.paths())
+            .flat_map(|pattern| pattern.paths())
             .map(|path| path.origin.words.as_str())
             .collect();
         terms.dedup();

@@ -3,8 +3,8 @@
 use super::routes::Route;
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
-use crate::rules::core::Way;
-use crate::rules::gait::{Hop, Leg, Path};
+use crate::rules::core::MoveRule;
+use crate::rules::pattern::{Hop, Leg, Path};
 use crate::rules::piece::KindId;
 
 /// The board as a moving piece sees it.
@@ -19,11 +19,11 @@ pub struct Ground<B> {
 
 /// Paths that are open under the same conditions.
 #[derive(Clone, Debug)]
-pub struct Table<B> {
+pub struct AttackTable<B> {
     pub first_move_only: bool,
     small: bool,
     /// The way that they belong to, if its conditions depend on the position.
-    pub condition: Option<Way>,
+    pub condition: Option<MoveRule>,
     /// By square: where it can leap without capturing, and where it can capture.
     leaps: Vec<[B; 2]>,
     slides: Vec<Slide<B>>,
@@ -77,16 +77,16 @@ impl<B: Width> Limited<'_, B> {
     }
 }
 
-impl<B: Width> Table<B> {
+impl<B: Width> AttackTable<B> {
     pub fn new(
         engine: &Engine<B>,
         kind: KindId,
         paths: &[Limited<B>],
-        condition: Option<Way>,
+        condition: Option<MoveRule>,
     ) -> Self {
         let (span, small) = (engine.rules.board.span(), !engine.rules.kinds[kind].is_big());
         let first_move_only = paths.iter().all(|limited| limited.path.first_move_only);
-        let mut table = Table {
+        let mut attack_table = AttackTable {
             first_move_only,
             small,
             condition,
@@ -96,14 +96,14 @@ impl<B: Width> Table<B> {
         };
         let mut lanes: Vec<Vec<Lane<B>>> = (0..span).map(|_| Vec::new()).collect();
         for limited in paths {
-            if small && table.add_slide(engine, limited) {
+            if small && attack_table.add_slide(engine, limited) {
                 continue;
             }
             let (moves, captures) = (limited.last().onto.empty, limited.last().onto.enemy);
             limited.routes(engine, kind, |from, Route { anchor, body, between, screens }| {
                 if small && between.is_empty() {
-                    table.leaps[from][0] |= if moves { body } else { B::EMPTY };
-                    table.leaps[from][1] |= if captures { body } else { B::EMPTY };
+                    attack_table.leaps[from][0] |= if moves { body } else { B::EMPTY };
+                    attack_table.leaps[from][1] |= if captures { body } else { B::EMPTY };
                 } else {
                     lanes[from].push(Lane {
                         anchor: B::single(anchor),
@@ -117,9 +117,9 @@ impl<B: Width> Table<B> {
             });
         }
         if lanes.iter().any(|list| !list.is_empty()) {
-            table.lanes = lanes.into_iter().map(Vec::into_boxed_slice).collect();
+            attack_table.lanes = lanes.into_iter().map(Vec::into_boxed_slice).collect();
         }
-        table
+        attack_table
     }
 
     /// Whether the path is a slide, and so has been added.

@@ -23,12 +23,12 @@ pub struct Entry {
 
 /// A slot is an entry, and its key combined with it, so that a half-written one matches no key.
 #[derive(Default)]
-pub struct Memory {
+pub struct TranspositionTable {
     slots: Vec<[AtomicU64; 2]>,
     age: u64,
 }
 
-impl Memory {
+impl TranspositionTable {
     /// Makes room for a search of about this many positions.
     pub fn prepare(&mut self, nodes: f64) {
         let wanted = (nodes.clamp(256.0, MOST_SLOTS as f64) as usize).next_power_of_two();

@@ -41,7 +41,7 @@ pub enum Save {
     Spared(PathBuf),
 }
 
-pub struct Table<'a> {
+pub struct Session<'a> {
     position: Position,
     /// By player.
     seats: Vec<Seat>,
@@ -56,7 +56,7 @@ pub struct Table<'a> {
     stalled: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Session<'a> {
     pub fn new(
         position: Position,
         seats: Vec<Seat>,
@@ -68,7 +68,7 @@ impl<'a> Table<'a> {
             Some(Save::Spared(path)) => (None, path.canonicalize().ok()),
             None => (None, None),
         };
-        Table {
+        Session {
             agent: Agent::new(position.game()),
             position,
             seats,

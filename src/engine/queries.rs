@@ -1,7 +1,7 @@
 //! Questions that a search asks of a position or a move, answered quickly.
 
 use super::fast::Step;
-use super::plain::{Eval, Meter, Vars};
+use super::plain::{Eval, Fuel, Vars};
 use super::{Engine, Moves, State, Width, mix};
 use crate::rules::core::{Player, Test};
 use crate::rules::piece::KindId;
@@ -13,7 +13,7 @@ impl<B: Width> Engine<B> {
         let mut turned = state.clone();
         if player != state.mover() {
             self.give_move(&mut turned, player);
-            if let Some(layer) = self.rules.layers.passed {
+            if let Some(layer) = self.rules.layers.en_passant {
                 (turned.layers[layer], turned.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
             }
         }
@@ -31,12 +31,12 @@ impl<B: Width> Engine<B> {
     #[inline(always)]
     pub fn is_checked(&self, state: &State<B>) -> bool {
         !self.royal_layers.is_empty()
-            && self.fast().in_check(self, state, state.mover(), &Meter::with_shortcuts())
+            && self.fast().in_check(self, state, state.mover(), &Fuel::with_shortcuts())
     }
 
     pub fn in_check(&self, state: &State<B>, player: Player) -> bool {
-        let meter = Meter::new();
-        Eval::new(self, state, &Vars::default(), &meter).in_check(player) && !meter.is_spent()
+        let fuel = Fuel::new();
+        Eval::new(self, state, &Vars::default(), &fuel).in_check(player) && !fuel.is_spent()
     }
 
     pub fn checked_squares(&self, state: &State<B>) -> B {
@@ -45,8 +45,8 @@ impl<B: Width> Engine<B> {
 
     /// The squares of big pieces that their enemies attack, unless they can never be captured.
     pub fn attacked_big_squares(&self, state: &State<B>) -> B {
-        let (vars, meter) = (Vars::default(), Meter::new());
-        let eval = Eval::new(self, state, &vars, &meter);
+        let (vars, fuel) = (Vars::default(), Fuel::new());
+        let eval = Eval::new(self, state, &vars, &fuel);
         let is_prey = |&&kind: &&KindId| {
             self.rules.kinds[kind].capturable.first() != Some(&Test::Const(false))
         };

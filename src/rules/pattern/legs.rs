@@ -30,7 +30,7 @@ pub fn manners(term: &Term) -> Result<Vec<Manner>, Fault> {
             empty: leg.has('m') || leg.has('y') || unstated,
             enemy: leg.has('c') || unstated && last,
             piece,
-            passed: leg.has('e'),
+            en_passant: leg.has('e'),
         };
         let hop = match (leg.has('p') && !piece, leg.has('g')) {
             (true, _) => Hop::Beyond,

@@ -1,9 +1,9 @@
 //! The exact value of every position that can be reached from one.
 
 use super::confirm::{Claim, confirm};
+use super::hash_table::HashTable;
 use super::key::Keys;
 use super::referee::Referee;
-use super::table::Table;
 use super::{Halt, Progress, acyclic, cyclic};
 use crate::engine::{Ending, Engine, State, Width};
 use crate::rules::core::Player;
@@ -50,15 +50,15 @@ impl Value {
     }
 }
 
-pub struct Listing {
+pub struct Tablebase {
     keys: Keys,
     referee: Referee,
-    table: Table,
+    table: HashTable,
     /// If there are any, the table holds places in this list, from 1, instead of values.
     values: Vec<Value>,
 }
 
-impl Listing {
+impl Tablebase {
     /// The listing from `root`, and the root's value if that is proved under the full rules.
     ///
     /// Adjudications multiply the positions by the values of their clocks. So those that only draw
@@ -72,11 +72,11 @@ impl Listing {
         let adjudications = || engine.rules.ends.iter().filter(|end| end.adjudication);
         let mut adjudicates = adjudications().any(|end| !end.only_draws());
         loop {
-            let listing =
+            let tablebase =
                 Self::list(engine, root, Referee::new(root, adjudicates), memory, progress)?;
-            let value = listing.proved_value(engine, root, memory, progress)?;
+            let value = tablebase.proved_value(engine, root, memory, progress)?;
             if value.is_some() || adjudicates || adjudications().next().is_none() {
-                return Ok((listing, value));
+                return Ok((tablebase, value));
             }
             adjudicates = true;
         }
@@ -98,7 +98,7 @@ impl Listing {
                 true => cyclic::solve(engine, &keys, &referee, root, memory, progress),
             };
             match listed {
-                Ok((table, values)) => return Ok(Listing { keys, referee, table, values }),
+                Ok((table, values)) => return Ok(Tablebase { keys, referee, table, values }),
                 Err(Halt::Cycle) => has_cycles = true,
                 Err(Halt::KeyTooLong) => keys = keys.lengthened(),
                 Err(halt) => return Err(halt),

@@ -20,7 +20,7 @@ use strides::Stride;
 const PATHS: usize = 5_000;
 
 #[derive(Debug, PartialEq)]
-pub enum Gait {
+pub enum MovePattern {
     Paths(Vec<Path>),
     /// To any free place, in any of the piece's forms.
     Anywhere,
@@ -31,7 +31,7 @@ pub struct Path {
     pub legs: Vec<Leg>,
     pub first_move_only: bool,
     /// The piece can be taken en passant on the squares that it passes.
-    pub leaves_trail: bool,
+    pub allows_en_passant: bool,
     /// Shared by all the paths of one term.
     pub origin: Arc<Wording>,
 }
@@ -72,7 +72,7 @@ pub struct Onto {
     pub enemy: bool,
     /// Any piece, which is left alone. Never on the last leg.
     pub piece: bool,
-    pub passed: bool,
+    pub en_passant: bool,
 }
 
 impl Leg {
@@ -87,11 +87,11 @@ impl Leg {
 
 impl Path {
     pub fn takes_en_passant(&self) -> bool {
-        self.legs.iter().any(|leg| leg.onto.passed)
+        self.legs.iter().any(|leg| leg.onto.en_passant)
     }
 
     pub fn captures(&self) -> bool {
-        self.legs.iter().any(|leg| leg.onto.enemy || leg.onto.passed)
+        self.legs.iter().any(|leg| leg.onto.enemy || leg.onto.en_passant)
     }
 
     /// Whether it cannot be taken on an empty board.
@@ -104,9 +104,9 @@ impl Path {
     }
 }
 
-impl Gait {
+impl MovePattern {
     pub fn paths(&self) -> &[Path] {
-        if let Gait::Paths(paths) = self { paths } else { &[] }
+        if let MovePattern::Paths(paths) = self { paths } else { &[] }
     }
 
     pub fn captures(&self) -> bool {
@@ -128,7 +128,7 @@ pub struct Plotter<'a> {
 }
 
 impl Plotter<'_> {
-    pub fn gait(&mut self, betza: &Betza) -> Result<Gait, Fault> {
+    pub fn pattern(&mut self, betza: &Betza) -> Result<MovePattern, Fault> {
         let mut paths = Vec::new();
         for term in &betza.terms {
             paths.extend(self.term(term)?);
@@ -136,7 +136,7 @@ impl Plotter<'_> {
                 return Err(too_many_paths(term));
             }
         }
-        Ok(Gait::Paths(paths))
+        Ok(MovePattern::Paths(paths))
     }
 
     fn term(&mut self, term: &Term) -> Result<Vec<Path>, Fault> {
@@ -156,7 +156,7 @@ impl Plotter<'_> {
             routes = longer;
         }
         let has = |letter| term.legs.iter().any(|leg| leg.has(letter));
-        let leaves_trail = term.legs.len() == 1
+        let allows_en_passant = term.legs.len() == 1
             && manners[0].onto.empty
             && !has('j')
             && manners[0].hop == Hop::None
@@ -175,7 +175,7 @@ impl Plotter<'_> {
             paths.push(Path {
                 legs,
                 first_move_only: has('i'),
-                leaves_trail,
+                allows_en_passant,
                 origin: Arc::clone(&origin),
             });
         }

@@ -1,14 +1,14 @@
 //! Quick tests that tell when an end rule might hold. The plain evaluator then judges.
 
 use crate::bits::Bits;
-use crate::engine::plain::{Eval, Meter, Vars};
+use crate::engine::plain::{Eval, Fuel, Vars};
 use crate::engine::{Ending, Engine, Judging, State, Width};
 use crate::rules::core::{Cells, Layer, Number, Player, Slot, Test, Verdict};
 use crate::syntax::ast::Comparison;
 
 /// For one player to move, who has a move, after one player has moved.
 #[derive(Debug, Default)]
-pub struct Alarms<B> {
+pub struct EndPrecheck<B> {
     counts: Vec<Count<B>>,
     rows: Vec<Row<B>>,
     /// The fewest occurrences of a position that may end the game.
@@ -38,9 +38,9 @@ struct Row<B> {
     axes: Vec<(B, [i32; 2])>,
 }
 
-impl<B: Width> Alarms<B> {
+impl<B: Width> EndPrecheck<B> {
     pub fn new(engine: &Engine<B>, to_move: Player, last_mover: Player) -> Self {
-        let mut alarms = Alarms { occurrences: u32::MAX, ..Alarms::default() };
+        let mut precheck = EndPrecheck { occurrences: u32::MAX, ..EndPrecheck::default() };
         for end in &engine.rules.ends {
             for (test, _) in &end.cases {
                 match knowing(test, to_move, last_mover) {
@@ -49,12 +49,14 @@ impl<B: Width> Alarms<B> {
                         if matches!(*pair, [Number::Counter(_), Number::Const(_)]) =>
                     {
                         if let [Number::Counter(slot), Number::Const(least)] = *pair {
-                            alarms.counters.push((slot, least));
+                            precheck.counters.push((slot, least));
                         }
                     }
-                    test if end.adjudication => alarms.adjudications.push(test),
-                    Test::Or(tests) => tests.into_iter().for_each(|test| alarms.add(engine, test)),
-                    test => alarms.add(engine, test),
+                    test if end.adjudication => precheck.adjudications.push(test),
+                    Test::Or(tests) => {
+                        tests.into_iter().for_each(|test| precheck.add(engine, test))
+                    }
+                    test => precheck.add(engine, test),
                 }
             }
         }
@@ -66,18 +68,18 @@ impl<B: Width> Alarms<B> {
             .and_then(|end| end.cases.get(last_mover))
             && matches!(tests[..], [Test::LastMover(_), Test::Any(Cells::Rows(_, ..=4, _))])
             && tests[0] == Test::LastMover(last_mover)
-            && Alarms::<B>::of(engine, tests[1].clone()).rows.len() == 1
+            && EndPrecheck::<B>::of(engine, tests[1].clone()).rows.len() == 1
         {
-            alarms.by_first_row =
+            precheck.by_first_row =
                 Some(Ending { winner: Some(*winner), loser: None, rule: Some(0) });
         }
-        alarms
+        precheck
     }
 
     fn of(engine: &Engine<B>, test: Test) -> Self {
-        let mut alarms = Alarms::default();
-        alarms.add(engine, test);
-        alarms
+        let mut precheck = EndPrecheck::default();
+        precheck.add(engine, test);
+        precheck
     }
 
     pub fn evident_ending(&self, state: &State<B>) -> Option<Ending> {
@@ -170,28 +172,28 @@ impl<B: Width> Alarms<B> {
     }
 
     #[inline(always)]
-    pub fn ring(
+    pub fn may_end(
         &self,
         engine: &Engine<B>,
         state: &State<B>,
         judging: Judging,
-        meter: &Meter,
+        fuel: &Fuel,
     ) -> bool {
         let both = |[first, second]: [Layer; 2]| state.layers[first] & state.layers[second];
-        let mut ringing = judging.occurrences >= self.occurrences;
+        let mut may_end = judging.occurrences >= self.occurrences;
         for count in &self.counts {
-            ringing |=
+            may_end |=
                 (both(count.layers) & count.mask).count().wrapping_sub(count.least) <= count.spread;
         }
         for &(slot, least) in &self.counters {
-            ringing |= state.counters[slot] >= least;
+            may_end |= state.counters[slot] >= least;
         }
         for row in &self.rows {
-            ringing |= row.found_in(both(row.layers));
+            may_end |= row.found_in(both(row.layers));
         }
         let any_of =
-            |tests: &[Test]| !tests.is_empty() && holds(engine, state, judging, meter, tests);
-        ringing || any_of(&self.others) || judging.adjudicate && any_of(&self.adjudications)
+            |tests: &[Test]| !tests.is_empty() && holds(engine, state, judging, fuel, tests);
+        may_end || any_of(&self.others) || judging.adjudicate && any_of(&self.adjudications)
     }
 }
 
@@ -213,14 +215,14 @@ fn holds<B: Width>(
     engine: &Engine<B>,
     state: &State<B>,
     judging: Judging,
-    meter: &Meter,
+    fuel: &Fuel,
     tests: &[Test],
 ) -> bool {
     let vars = Vars::default();
     let eval = Eval {
         stuck: Some(false),
         occurrences: judging.occurrences,
-        ..Eval::new(engine, state, &vars, meter)
+        ..Eval::new(engine, state, &vars, fuel)
     };
     tests.iter().any(|test| eval.test(test))
 }

@@ -7,16 +7,16 @@ use crate::engine::mix;
 const KEY_PART: u64 = u64::MAX >> PAYLOAD_BITS;
 
 /// Each slot is a key with a payload in its last word. A payload of zero marks a free slot.
-pub struct Table {
+pub struct HashTable {
     words: Vec<u64>,
     stride: usize,
     slots: usize,
     pub len: u64,
 }
 
-impl Table {
+impl HashTable {
     pub fn new(stride: usize, slots: usize) -> Self {
-        Table { words: vec![0; stride * slots.max(8)], stride, slots: slots.max(8), len: 0 }
+        HashTable { words: vec![0; stride * slots.max(8)], stride, slots: slots.max(8), len: 0 }
     }
 
     pub fn bytes(&self) -> usize {
@@ -86,7 +86,7 @@ impl Table {
                 Err(Halt::Memory)
             };
         }
-        let mut grown = Table { len: self.len, ..Table::new(self.stride, slots) };
+        let mut grown = HashTable { len: self.len, ..HashTable::new(self.stride, slots) };
         for entry in self.words.chunks_exact_mut(self.stride) {
             let last = entry[self.stride - 1];
             entry[self.stride - 1] &= KEY_PART;

@@ -12,13 +12,13 @@ use crate::{Error, Position};
 const GRACE: Duration = Duration::from_secs(20);
 const LONGEST_LINE: u64 = 1 << 16;
 
-pub struct Outsider {
+pub struct UciEngine {
     name: String,
     child: Child,
     lines: Receiver<String>,
 }
 
-impl Outsider {
+impl UciEngine {
     /// `command` is a program and its arguments, with spaces between.
     pub fn start(
         command: &str,
@@ -45,9 +45,9 @@ impl Outsider {
             }
             Some(())
         });
-        let mut outsider = Outsider { name, child, lines };
+        let mut uci_engine = UciEngine { name, child, lines };
         let mut variants = None;
-        outsider.ask("uci", "uciok", GRACE, |line| {
+        uci_engine.ask("uci", "uciok", GRACE, |line| {
             if line.starts_with("option name UCI_Variant") {
                 variants = Some(
                     line.split(" var ")
@@ -62,7 +62,7 @@ impl Outsider {
             .as_ref()
             .map_or(variant == "chess", |known| known.iter().any(|name| name == variant))
         {
-            return Err(outsider.failure(&format!(
+            return Err(uci_engine.failure(&format!(
                 "does not offer the variant `{}`; name one with `variant=`",
                 printable(variant)
             )));
@@ -74,8 +74,8 @@ impl Outsider {
         let settings: String = settings
             .map(|(option, value)| format!("setoption name {option} value {value}\n"))
             .collect();
-        outsider.ask(&format!("{settings}ucinewgame\nisready"), "readyok", GRACE, |_| {})?;
-        Ok(outsider)
+        uci_engine.ask(&format!("{settings}ucinewgame\nisready"), "readyok", GRACE, |_| {})?;
+        Ok(uci_engine)
     }
 
     fn failure(&self, what: &str) -> Error {
@@ -132,7 +132,7 @@ impl Outsider {
     }
 }
 
-impl Drop for Outsider {
+impl Drop for UciEngine {
     fn drop(&mut self) {
         // Closing its input ends an engine, and any program that it has started in turn.
         if let Some(mut input) = self.child.stdin.take() {

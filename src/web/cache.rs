@@ -33,7 +33,7 @@ pub struct Opened {
 }
 
 #[derive(Default)]
-pub struct Shelf(Mutex<VecDeque<Arc<Opened>>>);
+pub struct Cache(Mutex<VecDeque<Arc<Opened>>>);
 
 impl Source {
     pub fn stored(game: &str) -> Self {
@@ -63,7 +63,7 @@ pub fn stamp(game: &Game) -> String {
     digest(&(game.path(), files, game.art().0))
 }
 
-impl Shelf {
+impl Cache {
     pub fn open(&self, folder: &Folder, source: &Source) -> Result<Arc<Opened>, Error> {
         if let Some(known) = source.stamp.as_deref().and_then(|stamp| self.find(stamp)) {
             return Ok(known);

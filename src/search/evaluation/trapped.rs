@@ -15,14 +15,14 @@ const EASE: [i32; 2] = [55, 85];
 /// The worth of the first place that it has room in. Each further one is worth less.
 const ROOM: f32 = 250.0;
 
-pub struct Quarry<B> {
+pub struct TrappedMobility<B> {
     pub kind: KindId,
     pub owner: Player,
     /// By anchor: where it can go on an empty board.
     pub landings: Vec<B>,
 }
 
-impl<B: Width> Quarry<B> {
+impl<B: Width> TrappedMobility<B> {
     /// The worth of its freedom from hunters who attack `covered`.
     #[inline(always)]
     pub fn liberty(&self, engine: &Engine<B>, state: &State<B>, covered: B) -> i32 {

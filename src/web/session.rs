@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::cache::{Opened, Source};
 use super::refusal::Refusal;
-use super::shelf::{Opened, Source};
 use super::{Server, lock};
 use crate::{Move, Position};
 
@@ -15,7 +15,7 @@ pub const MOST_MOVES: usize = 10_000;
 const LONGEST_REPLAY: Duration = Duration::from_secs(20);
 
 #[derive(Deserialize)]
-pub struct Table {
+pub struct Session {
     pub source: Source,
     /// The first position, if it is not the usual one.
     start: Option<String>,
@@ -34,12 +34,12 @@ pub struct Replay {
     pub fault: Option<String>,
 }
 
-impl Table {
+impl Session {
     pub fn replay(&self, server: &Server) -> Result<Replay, Refusal> {
         if self.moves.len() > MOST_MOVES {
             return Err(Refusal::invalid(format!("a game here has at most {MOST_MOVES} moves")));
         }
-        let (opened, started) = (server.shelf.open(&server.folder, &self.source)?, Instant::now());
+        let (opened, started) = (server.cache.open(&server.folder, &self.source)?, Instant::now());
         let (start, moves, mut fault) =
             match self.start.as_deref().map(|text| opened.game.position(text)).transpose() {
                 Ok(start) => (start, &self.moves[..], None),

@@ -1,9 +1,9 @@
 //! Changes a position by hand.
 
 use serde::Deserialize;
-use serde_json::json;
 
 use super::refusal::Refusal;
+use super::replies::Arranged;
 use super::session::Session;
 use super::{Reply, Server};
 use crate::bits::{Bits, Cell, CellSet};
@@ -32,7 +32,7 @@ enum Edit {
 }
 
 /// Answers with the text of the new position.
-pub fn arrange(server: &Server, request: Request) -> Reply {
+pub fn arrange(server: &Server, request: Request) -> Reply<Arranged> {
     let position = request.table.position(server)?;
     let game = position.game();
     let text = match request.edit {
@@ -43,7 +43,7 @@ pub fn arrange(server: &Server, request: Request) -> Reply {
             position_writer::write(game.rules(), &arrangement, 1)
         }
     };
-    Ok(json!({ "position": game.position(&text)?.to_string() }))
+    Ok(Arranged { position: game.position(&text)?.to_string() })
 }
 
 fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refusal> {

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
-use serde_json::json;
 
 use super::cache::Source;
 use super::refusal::Refusal;
-use super::session::{MOST_MOVES, Session, play_json};
+use super::replies::{Exported, Resumed};
+use super::session::{MOST_MOVES, Session, play};
 use super::{Reply, Server};
 use crate::game::document::Document;
 use crate::game::{Origin, files};
@@ -39,7 +39,7 @@ enum Form {
     },
 }
 
-pub fn export(server: &Server, Export { table, form }: Export) -> Reply {
+pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported> {
     let replay = table.replay(server)?;
     let position = replay.position();
     let text = match form {
@@ -52,7 +52,7 @@ pub fn export(server: &Server, Export { table, form }: Export) -> Reply {
             saved(server, table.source, &Record { position, computer: Some(computer), levels })?
         }
     };
-    Ok(json!({ "text": text }))
+    Ok(Exported { text })
 }
 
 /// A save names its rules, and so is of no use unless they are stored as they were played.
@@ -81,7 +81,7 @@ struct Named {
     game: PathBuf,
 }
 
-pub fn resume(server: &Server, request: Resume) -> Reply {
+pub fn resume(server: &Server, request: Resume) -> Reply<Resumed> {
     let bytes = BASE64_STANDARD.decode(&request.contents).map_err(Refusal::invalid)?;
     let document = Document::new(&request.name, &files::decoded(Path::new(&request.name), &bytes)?);
     let folder = &server.folder;
@@ -107,12 +107,12 @@ pub fn resume(server: &Server, request: Resume) -> Reply {
         let remedy = notice.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
         folder.shortened(&format!("{}: {}{remedy}.", request.name, notice.message()))
     };
-    Ok(json!({
-        "game": folder.name_of(game.origin())?,
-        "players": game.players(),
-        "play": play_json(&record.position),
-        "computer": record.computer,
-        "levels": game.players().into_iter().map(level).collect::<Vec<_>>(),
-        "notices": notices.iter().map(worded).collect::<Vec<_>>(),
-    }))
+    Ok(Resumed {
+        game: folder.name_of(game.origin())?,
+        players: game.players().into_iter().map(String::from).collect(),
+        play: play(&record.position),
+        computer: record.computer.clone(),
+        levels: game.players().into_iter().map(level).collect(),
+        notices: notices.iter().map(worded).collect(),
+    })
 }

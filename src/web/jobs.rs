@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::refusal::Refusal;
+use super::replies::{Findings, Progress, Started};
 use super::session::Session;
 use super::{Reply, STACK_BYTES, Server, lock};
 use crate::game::cores;
@@ -44,7 +44,7 @@ struct State {
     /// When it was last asked about, from its start.
     asked: Duration,
     cancelled: bool,
-    outcome: Option<Result<Value, String>>,
+    outcome: Option<Result<Findings, String>>,
 }
 
 impl Job {
@@ -75,7 +75,7 @@ enum Task {
     Analyze { games: u64, nodes: Vec<u64> },
 }
 
-pub fn start(server: &Server, Start { table, task }: Start) -> Reply {
+pub fn start(server: &Server, Start { table, task }: Start) -> Reply<Started> {
     let position = table.position(server)?;
     let total = match &task {
         Task::Solve => None,
@@ -119,7 +119,7 @@ pub fn start(server: &Server, Start { table, task }: Start) -> Reply {
         jobs.remove(oldest);
     }
     jobs.push_back(job);
-    Ok(json!({ "id": id }))
+    Ok(Started { id })
 }
 
 #[derive(Deserialize)]
@@ -129,7 +129,7 @@ pub struct Poll {
     cancel: bool,
 }
 
-pub fn poll(server: &Server, request: Poll) -> Reply {
+pub fn poll(server: &Server, request: Poll) -> Reply<Progress> {
     let job = lock(&server.jobs.0).iter().find(|job| job.id == request.id).cloned();
     let job = job.ok_or_else(|| {
         Refusal::new(StatusCode::NOT_FOUND, "the server no longer has that study")
@@ -138,25 +138,31 @@ pub fn poll(server: &Server, request: Poll) -> Reply {
     state.asked = job.started.elapsed();
     state.cancelled |= request.cancel;
     let result = state.outcome.clone().transpose().map_err(Refusal::invalid)?;
-    Ok(json!({ "stage": state.stage, "done": state.done, "total": state.total, "result": result }))
+    Ok(Progress { stage: state.stage.clone(), done: state.done, total: state.total, result })
 }
 
-fn solve(job: &Job, position: &Position) -> Result<Value, Error> {
+fn solve(job: &Job, position: &Position) -> Result<Findings, Error> {
     let solution = Solver::new()
         .memory(SOLVER_BYTES)
         .run_with(position, &mut |stage, done| job.report(stage, done))?;
     let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
     let counted = solution.positions().map(|positions| format!("Positions: {positions}."));
-    Ok(json!({
-        "headline": solution.headline(),
-        "position": position.to_string(),
-        "best_moves": texts(solution.best_moves()),
-        "line": texts(solution.line()),
-        "notes": counted.iter().chain(solution.notes()).collect::<Vec<_>>(),
-    }))
+    Ok(Findings {
+        headline: solution.headline(),
+        position: Some(position.to_string()),
+        best_moves: Some(texts(solution.best_moves())),
+        line: Some(texts(solution.line())),
+        notes: counted.iter().chain(solution.notes()).cloned().collect(),
+        ..Findings::default()
+    })
 }
 
-fn analyze(job: &Job, position: &Position, games: u64, strengths: &[u64]) -> Result<Value, Error> {
+fn analyze(
+    job: &Job,
+    position: &Position,
+    games: u64,
+    strengths: &[u64],
+) -> Result<Findings, Error> {
     let game = position.game();
     let variant = game
         .settings()
@@ -172,11 +178,18 @@ fn analyze(job: &Job, position: &Position, games: u64, strengths: &[u64]) -> Res
     let played: u64 = rows.iter().map(|row| row.games).sum();
     let stopped =
         if rows.iter().any(|row| row.games < games) { "Stopped early, after " } else { "" };
-    Ok(json!({
-        "headline": format!("{stopped}{}.", crate::text::counted(played as usize, "game")),
-        "chart": chart::results(&rows),
-        "tables": table::tables(&rows).into_iter().chain([table::endings(&rows)]).collect::<Vec<_>>(),
-        "notes": failure.map(|error| format!("A game could not be played: {}.", Refusal::from(error).message)).into_iter().chain(table::starts(&rows)).chain([table::CAVEAT.into()]).collect::<Vec<_>>(),
-        "report": html::page(&rows),
-    }))
+    let failure = failure
+        .map(|error| format!("A game could not be played: {}.", Refusal::from(error).message));
+    Ok(Findings {
+        headline: format!("{stopped}{}.", crate::text::counted(played as usize, "game")),
+        chart: Some(chart::results(&rows)),
+        tables: Some(table::tables(&rows).into_iter().chain([table::endings(&rows)]).collect()),
+        notes: failure
+            .into_iter()
+            .chain(table::starts(&rows))
+            .chain([table::CAVEAT.into()])
+            .collect(),
+        report: Some(html::page(&rows)),
+        ..Findings::default()
+    })
 }

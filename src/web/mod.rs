@@ -8,6 +8,7 @@ mod folder;
 mod guard;
 mod jobs;
 mod refusal;
+mod replies;
 mod session;
 mod steps;
 mod think;
@@ -25,8 +26,8 @@ use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router, middleware};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::game::Origin;
 use crate::{Error, Position, limits};
@@ -49,7 +50,7 @@ struct Server {
     jobs: jobs::Jobs,
 }
 
-type Reply = Result<Value, Refusal>;
+type Reply<T> = Result<T, Refusal>;
 
 /// A server that has its port, and is not yet answering.
 pub struct Listening {
@@ -95,7 +96,8 @@ impl Listening {
         let Some(game) = game else { return Ok(home) };
         let mut query = form_urlencoded::Serializer::new(String::new());
         query.append_pair("game", &self.server.folder.name_of(game)?);
-        query.extend_pairs(play.map(|position| ("play", session::play_json(position).to_string())));
+        let play = play.map(|position| serde_json::to_string(&session::play(position)));
+        query.extend_pairs(play.map(|json| ("play", json.expect("a play is only strings"))));
         Ok(format!("{home}#{}", query.finish()))
     }
 
@@ -133,18 +135,18 @@ fn routes() -> Router<Arc<Server>> {
         .fallback(get(asset))
 }
 
-fn answered_by<Request: DeserializeOwned + Send + 'static>(
-    handler: fn(&Server, Request) -> Reply,
+fn answered_by<Request: DeserializeOwned + Send + 'static, T: Serialize + Send + 'static>(
+    handler: fn(&Server, Request) -> Reply<T>,
 ) -> MethodRouter<Arc<Server>> {
     post(move |State(server), request| answer(server, request, handler))
 }
 
 /// Runs `handler` on a thread of its own, so that no request waits for another.
-async fn answer<Request: Send + 'static>(
+async fn answer<Request: Send + 'static, T: Send + 'static>(
     server: Arc<Server>,
     request: Result<Json<Request>, JsonRejection>,
-    handler: impl FnOnce(&Server, Request) -> Reply + Send + 'static,
-) -> Result<Json<Value>, Refusal> {
+    handler: impl FnOnce(&Server, Request) -> Reply<T> + Send + 'static,
+) -> Reply<Json<T>> {
     let Json(request) = request.map_err(|fault| Refusal::new(fault.status(), fault.body_text()))?;
     let work = move || handler(&server, request).map_err(|refusal| refusal.within(&server.folder));
     let reply = tokio::task::spawn_blocking(work).await;

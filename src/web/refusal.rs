@@ -3,9 +3,9 @@
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde_json::json;
 
 use super::folder::Folder;
+use super::replies::Failure;
 use crate::Error;
 
 pub struct Refusal {
@@ -42,6 +42,6 @@ impl From<Error> for Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.status, Json(json!({ "error": self.message }))).into_response()
+        (self.status, Json(Failure { error: self.message })).into_response()
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
 
 use super::cache::{Opened, Source};
 use super::refusal::Refusal;
+use super::replies::Play;
 use super::{Server, lock};
 use crate::{Move, Position};
 
@@ -106,11 +106,10 @@ impl Replay {
 }
 
 /// The options, start and moves that lead to `position`, as the page keeps them.
-pub fn play_json(position: &Position) -> Value {
-    let options = position.game().settings().map(|(name, value)| (name.clone(), json!(value)));
-    json!({
-        "options": options.collect::<Map<_, _>>(),
-        "start": position.unusual_start(),
-        "moves": position.history().into_iter().map(Move::text).collect::<Vec<_>>(),
-    })
+pub fn play(position: &Position) -> Play {
+    Play {
+        options: position.game().settings().cloned().collect(),
+        start: position.unusual_start(),
+        moves: position.history().into_iter().map(Move::to_string).collect(),
+    }
 }

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
+use super::replies::{Gesture, Step};
 use crate::bits::{Bits, CellSet};
 use crate::engine::plain::Part;
 use crate::notation::move_text;
@@ -11,29 +10,6 @@ use crate::picture::{Figure, Painter};
 use crate::rules::Rules;
 use crate::rules::arrangement::Piece;
 use crate::{Error, Move, Position};
-
-#[derive(Default, Serialize)]
-pub struct Step {
-    /// Names it among the steps that have been taken.
-    key: String,
-    /// `travel`, `place`, `pick` or `choice`.
-    gesture: &'static str,
-    label: String,
-    /// The piece as it will then look.
-    figure: Option<String>,
-    /// The kind and owner, whichever way it is turned.
-    family: Option<String>,
-    /// The anchors that it leaves and comes to.
-    from: Option<String>,
-    to: Option<String>,
-    squares: Vec<String>,
-    via: Vec<String>,
-    victims: Vec<String>,
-    /// Marks on the squares where a big piece would be attacked.
-    danger: Option<String>,
-    /// The whole move, if this step leaves nothing more to choose.
-    completes: Option<String>,
-}
 
 /// A turn of which some parts have been chosen.
 pub struct Turn<'a> {
@@ -101,7 +77,7 @@ impl<'a> Turn<'a> {
         let unchanged = self.actor().filter(|_| may_become);
         let end = |legal: &&Move| Step {
             key: legal.text.clone(),
-            gesture: "choice",
+            gesture: Gesture::Choice,
             label: match unchanged {
                 _ if ending.len() > 1 || self.taken == 0 => legal.text.clone(),
                 Some(piece) => format!("Stay {}", rules.kinds[piece.kind].name),
@@ -138,7 +114,7 @@ impl<'a> Turn<'a> {
         let step = Step {
             label: key.clone(),
             key,
-            gesture: "choice",
+            gesture: Gesture::Choice,
             completes: whole.map(|only| only.text.clone()),
             ..Step::default()
         };
@@ -159,15 +135,15 @@ impl<'a> Turn<'a> {
         };
         match &moves[0].parts[self.taken] {
             Part::Travel { from, to, via, victims, .. } => Step {
-                gesture: "travel",
+                gesture: Gesture::Travel,
                 from: Some(board.name(from.anchor)),
                 via: via.iter().map(|&cell| board.name(cell)).collect(),
                 victims: board.names(*victims),
                 ..landing(to, step)
             },
-            Part::Place(piece) => Step { gesture: "place", ..landing(piece, step) },
+            Part::Place(piece) => Step { gesture: Gesture::Place, ..landing(piece, step) },
             Part::Pick(_, squares) => {
-                Step { gesture: "pick", squares: board.names(*squares), ..step }
+                Step { gesture: Gesture::Pick, squares: board.names(*squares), ..step }
             }
             &Part::Become(kind) => {
                 let owner = self.actor().map_or(self.position.mover(), |piece| piece.owner);

@@ -9,10 +9,10 @@ use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::http::StatusCode;
 use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::refusal::Refusal;
+use super::replies::Advice;
 use super::session::Session;
 use super::{Reply, Server, answer, lock};
 use crate::search::Agent;
@@ -52,13 +52,13 @@ impl Drop for Interest {
 pub async fn think(
     State(server): State<Arc<Server>>,
     request: Result<Json<Request>, JsonRejection>,
-) -> Result<Json<Value>, Refusal> {
+) -> Reply<Json<Advice>> {
     let interest = Interest(Arc::default());
     let stop = Arc::clone(&interest.0);
     answer(server, request, move |server, request| search(server, &request, stop)).await
 }
 
-fn search(server: &Server, request: &Request, stop: Arc<AtomicBool>) -> Reply {
+fn search(server: &Server, request: &Request, stop: Arc<AtomicBool>) -> Reply<Advice> {
     let busy =
         |_| Refusal::new(StatusCode::TOO_MANY_REQUESTS, "the computer is busy with other games");
     let _place = server.thinkers.places.try_acquire().map_err(busy)?;
@@ -78,10 +78,10 @@ fn search(server: &Server, request: &Request, stop: Arc<AtomicBool>) -> Reply {
     *lock(&server.thinkers.resting) = Some((stamp, agent));
     let rules = replay.opened.game.rules();
     let (left, reached) = advice.best().squares(rules);
-    Ok(json!({
-        "move": advice.best().text(),
-        "score": advice.score().to_string(),
-        "line": advice.line().iter().map(Move::text).collect::<Vec<_>>(),
-        "squares": rules.board.names(left | reached),
-    }))
+    Ok(Advice {
+        best: advice.best().to_string(),
+        score: advice.score().to_string(),
+        line: advice.line().iter().map(Move::to_string).collect(),
+        squares: rules.board.names(left | reached),
+    })
 }

@@ -2,46 +2,54 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::{Value, json};
 
 use super::cache::{Source, stamp};
 use super::folder::digest;
 use super::refusal::Refusal;
+use super::replies::{
+    Card, Checked, Failure, Gallery, Problem, Reading, Rules, Saved, Severity, Stored, Watched,
+};
 use super::{Reply, Server};
 use crate::picture::{diagram, sheet};
 use crate::{Diagnostic, Game};
 
-pub fn gallery(server: &Server, _: IgnoredAny) -> Reply {
+pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
     let card = |name: &str| match Source::stored(name).load(&server.folder) {
-        Ok(game) => {
-            json!({ "game": name, "title": game.title(), "about": game.about(), "picture": diagram(&game.start(), false) })
-        }
-        Err(error) => {
-            json!({ "game": name, "title": name, "about": Refusal::from(error).within(&server.folder).message })
-        }
+        Ok(game) => Card {
+            game: name.into(),
+            title: game.title().into(),
+            about: game.about().map(String::from),
+            picture: Some(diagram(&game.start(), false)),
+        },
+        Err(error) => Card {
+            game: name.into(),
+            title: name.into(),
+            about: Some(Refusal::from(error).within(&server.folder).message),
+            picture: None,
+        },
     };
-    Ok(json!({
-        "folder": server.folder.root.to_string_lossy(),
-        "files": server.folder.games().iter().map(|name| card(name)).collect::<Vec<_>>(),
-        "built_in": Game::builtin_names().into_iter().map(card).collect::<Vec<_>>(),
-    }))
+    Ok(Gallery {
+        folder: server.folder.root.to_string_lossy().into(),
+        files: server.folder.games().iter().map(|name| card(name)).collect(),
+        built_in: Game::builtin_names().into_iter().map(card).collect(),
+    })
 }
 
 /// The stored text, and a signature that changes with any file that the rules in the editor need.
-pub fn watch(server: &Server, source: Source) -> Reply {
+pub fn watch(server: &Server, source: Source) -> Reply<Watched> {
     let stored = match server.folder.read(&source.game) {
-        Ok(stored) => json!({ "text": stored.text, "version": stored.version }),
-        Err(error) => json!({ "error": Refusal::from(error).within(&server.folder).message }),
+        Ok(stored) => Reading::Read(Stored { text: stored.text, version: stored.version }),
+        Err(error) => {
+            Reading::Failed(Failure { error: Refusal::from(error).within(&server.folder).message })
+        }
     };
     let signature = source
         .load(&server.folder)
         .map_or_else(|error| digest(&error.to_string()), |game| stamp(&game));
-    Ok(
-        json!({ "folder": server.folder.root.to_string_lossy(), "stored": stored, "signature": signature }),
-    )
+    Ok(Watched { folder: server.folder.root.to_string_lossy().into(), stored, signature })
 }
 
-pub fn check(server: &Server, source: Source) -> Reply {
+pub fn check(server: &Server, source: Source) -> Reply<Checked> {
     let opened = server.cache.open(&server.folder, &Source { stamp: None, ..source });
     let signature = opened
         .as_ref()
@@ -52,36 +60,34 @@ pub fn check(server: &Server, source: Source) -> Reply {
     {
         Ok(opened) => {
             let (game, description) = (&opened.game, &opened.game.rules().description);
-            let rules = json!({
-                "stamp": opened.stamp,
-                "title": description.title,
-                "options": description.options,
-                "sheet": sheet::article(game).into_string(),
-            });
+            let rules = Rules {
+                stamp: opened.stamp.clone(),
+                title: description.title.clone(),
+                options: description.options.clone(),
+                sheet: sheet::article(game).into_string(),
+            };
             (game.warnings().iter().map(|warning| problem(server, warning)).collect(), Some(rules))
         }
-        Err(error) if error.diagnostics().is_empty() => (
-            vec![
-                json!({ "severity": "error", "message": server.folder.shortened(&error.to_string()) }),
-            ],
-            None,
-        ),
+        Err(error) if error.diagnostics().is_empty() => {
+            let message = server.folder.shortened(&error.to_string());
+            (vec![Problem { severity: Severity::Error, message, ..Problem::default() }], None)
+        }
         Err(error) => {
             (error.diagnostics().iter().map(|fault| problem(server, fault)).collect(), None)
         }
     };
-    Ok(json!({ "signature": signature, "problems": problems, "rules": rules }))
+    Ok(Checked { signature, problems, rules })
 }
 
-fn problem(server: &Server, diagnostic: &Diagnostic) -> Value {
-    json!({
-        "severity": if diagnostic.is_warning() { "warning" } else { "error" },
-        "message": server.folder.shortened(&diagnostic.message()),
-        "hint": diagnostic.hint().map(|hint| server.folder.shortened(hint)),
-        "file": server.folder.shortened(diagnostic.file()),
-        "line": diagnostic.line(),
-        "column": diagnostic.column(),
-    })
+fn problem(server: &Server, diagnostic: &Diagnostic) -> Problem {
+    Problem {
+        severity: if diagnostic.is_warning() { Severity::Warning } else { Severity::Error },
+        message: server.folder.shortened(&diagnostic.message()),
+        hint: Some(diagnostic.hint().map(|hint| server.folder.shortened(hint))),
+        file: Some(server.folder.shortened(diagnostic.file())),
+        line: Some(diagnostic.line()),
+        column: Some(diagnostic.column()),
+    }
 }
 
 #[derive(Deserialize)]
@@ -92,8 +98,7 @@ pub struct Save {
     version: Option<String>,
 }
 
-pub fn save(server: &Server, request: Save) -> Reply {
-    Ok(
-        json!({ "version": server.folder.write(&request.game, &request.text, request.version.as_deref())? }),
-    )
+pub fn save(server: &Server, request: Save) -> Reply<Saved> {
+    let version = server.folder.write(&request.game, &request.text, request.version.as_deref())?;
+    Ok(Saved { version })
 }

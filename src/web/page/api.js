@@ -1,4 +1,4 @@
-/** @import {Replies} from "./types.js" */
+/** @import {Replies} from "./replies.js" */
 
 /** The server's answer that a request cannot be carried out, or its silence. */
 export class Refusal extends Error {

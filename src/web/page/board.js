@@ -1,4 +1,5 @@
-/** @import {Point, Scenery, Step, View} from "./types.js" */
+/** @import {Scenery, Step, View} from "./replies.js" */
+/** @import {Point} from "./types.js" */
 /** @import {Session} from "./session.js" */
 import { find, layer, make, shape } from "./dom.js";
 import { Pieces } from "./pieces.js";

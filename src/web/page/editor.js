@@ -1,4 +1,4 @@
-/** @import {Problem} from "./types.js" */
+/** @import {Problem} from "./replies.js" */
 import { find, make, part } from "./dom.js";
 
 /** Colour follows the shape of the text alone: comments, strings, squares and numbers, and a statement's first word. */

@@ -1,4 +1,4 @@
-/** @import {Card} from "./types.js" */
+/** @import {Card} from "./replies.js" */
 import { ask } from "./api.js";
 import { image, make, part } from "./dom.js";
 import { address } from "./route.js";

@@ -1,4 +1,5 @@
-/** @import {Hand, Piece, Point} from "./types.js" */
+/** @import {Piece} from "./replies.js" */
+/** @import {Hand, Point} from "./types.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Mover} from "./mover.js" */
 /** @import {Session} from "./session.js" */

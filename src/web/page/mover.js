@@ -1,4 +1,5 @@
-/** @import {Hand, Piece, Point, Step, View} from "./types.js" */
+/** @import {Piece, Step, View} from "./replies.js" */
+/** @import {Hand, Point} from "./types.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Session} from "./session.js" */
 import { button, part, refill } from "./dom.js";

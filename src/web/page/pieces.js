@@ -1,4 +1,5 @@
-/** @import {Piece, Point, Scenery} from "./types.js" */
+/** @import {Piece, Scenery} from "./replies.js" */
+/** @import {Point} from "./types.js" */
 import { layer, shape } from "./dom.js";
 import { distance, ranked } from "./geometry.js";
 

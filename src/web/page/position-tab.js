@@ -1,4 +1,4 @@
-/** @import {Scenery, View} from "./types.js" */
+/** @import {Scenery, View} from "./replies.js" */
 /** @import {Arranger} from "./arranger.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Session} from "./session.js" */

@@ -1,4 +1,5 @@
-/** @import {Arrival, Problem, Stored} from "./types.js" */
+/** @import {Problem, Stored} from "./replies.js" */
+/** @import {Arrival} from "./types.js" */
 /** @import {Session} from "./session.js" */
 import { Latest, Refusal, ask, pause } from "./api.js";
 import { complain, dismiss, notify } from "./notice.js";

@@ -1,4 +1,4 @@
-/** @import {Scenery, Step, View} from "./types.js" */
+/** @import {Scenery, Step, View} from "./replies.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Mover} from "./mover.js" */
 /** @import {Session} from "./session.js" */

@@ -1,4 +1,5 @@
-/** @import {Advice, Arrival, Kept, Line, Rules, Scenery, Step, View} from "./types.js" */
+/** @import {Advice, Rules, Scenery, Step, View} from "./replies.js" */
+/** @import {Arrival, Kept, Line} from "./types.js" */
 import { Latest, ask, pause } from "./api.js";
 import { Keeper } from "./keeper.js";
 

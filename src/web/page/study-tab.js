@@ -1,4 +1,4 @@
-/** @import {Findings} from "./types.js" */
+/** @import {Findings} from "./replies.js" */
 /** @import {Session} from "./session.js" */
 import { ask, pause } from "./api.js";
 import { button, download, find, image, make, onSubmit, part, wire } from "./dom.js";

@@ -1,4 +1,5 @@
-/** @import {Arrival, Stored} from "./types.js" */
+/** @import {Stored} from "./replies.js" */
+/** @import {Arrival} from "./types.js" */
 import { ask } from "./api.js";
 import { Arranger } from "./arranger.js";
 import { Board } from "./board.js";

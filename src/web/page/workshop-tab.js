@@ -1,4 +1,4 @@
-/** @import {Problem} from "./types.js" */
+/** @import {Problem} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
 import { find, make, onSubmit, part, refill, wire } from "./dom.js";

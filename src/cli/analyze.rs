@@ -85,7 +85,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let reports: [(_, Report); 3] = [
         (&arguments.csv, table::csv),
         (&arguments.html, html::page),
-        (&arguments.svg, chart::results),
+        (&arguments.svg, |rows| chart::results(rows).into_string()),
     ];
     let mut reports =
         reports.into_iter().filter_map(|(path, report)| Some((path.as_ref()?, report)));

@@ -182,7 +182,7 @@ fn analyze(
         .map(|error| format!("A game could not be played: {}.", Refusal::from(error).message));
     Ok(Findings {
         headline: format!("{stopped}{}.", crate::text::counted(played as usize, "game")),
-        chart: Some(chart::results(&rows)),
+        chart: Some(chart::results(&rows).into_string()),
         tables: Some(table::tables(&rows).into_iter().chain([table::endings(&rows)]).collect()),
         notes: failure
             .into_iter()

@@ -161,10 +161,10 @@ impl Lowerer<'_> {
     fn rows(&mut self, of: Cells, length: &Expr, rays: &[Ray], scope: &Scope) -> Lowered<Cells> {
         let longest = crate::limits::BOARD_SIDE;
         let length = self.fixed_number(length, scope, "the length of a line", 1, longest)?;
-        let one_move_rule = |(index, ray): &(usize, &Ray)| {
+        let one_way = |(index, ray): &(usize, &Ray)| {
             !rays[..*index].iter().any(|earlier| earlier.dir == ray.back)
         };
-        let axes = rays.iter().enumerate().filter(one_move_rule).map(|(_, ray)| *ray).collect();
+        let axes = rays.iter().enumerate().filter(one_way).map(|(_, ray)| *ray).collect();
         Ok(Cells::Rows(Box::new(of), length as u16, axes))
     }
 

@@ -1,6 +1,6 @@
 //! What the letters other than directions make of each leg.
 
-use super::strides::Stride;
+use super::offsets::Offset;
 use super::{Hop, Leg, Onto, Plotter};
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Span};
@@ -78,21 +78,21 @@ impl Plotter<'_> {
     /// The leg as the engine walks it. Skipping a square takes two.
     pub(super) fn legs(
         &mut self,
-        stride: &Stride,
+        offset: &Offset,
         manner: &Manner,
         written: &betza::Leg,
         around: bool,
     ) -> Result<Vec<Leg>, Fault> {
         let minded = written.find('n').or(written.find('j'));
-        let (step, between) = match *stride {
-            Stride::Vector(vector) => self.on_grid(vector, written, minded, around)?,
-            Stride::Track { .. } if around => {
+        let (step, between) = match *offset {
+            Offset::Vector(vector) => self.on_grid(vector, written, minded, around)?,
+            Offset::Track { .. } if around => {
                 return Err(refuse(
                     "`o` has no meaning on a board of lines",
                     written.find('o').unwrap_or(written.atom.span),
                 ));
             }
-            Stride::Track { track, first, length } => self.on_track(track, first, length),
+            Offset::Track { track, first, length } => self.on_track(track, first, length),
         };
         let between = if minded.is_some() { between } else { Vec::new() };
         let leg = Leg {

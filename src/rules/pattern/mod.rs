@@ -1,7 +1,7 @@
 //! A way of moving, as paths on one board for one player.
 
 mod legs;
-mod strides;
+mod offsets;
 mod words;
 
 pub use words::heading;
@@ -14,7 +14,7 @@ use super::piece::Kind;
 use crate::bits::Bits;
 use crate::diagnostic::{Fault, Problem};
 use crate::syntax::betza::{Betza, Term};
-use strides::Stride;
+use offsets::Offset;
 
 /// Beyond this, a move of many legs is refused.
 const PATHS: usize = 5_000;
@@ -141,13 +141,13 @@ impl Plotter<'_> {
 
     fn term(&mut self, term: &Term) -> Result<Vec<Path>, Fault> {
         let manners = legs::manners(term)?;
-        let mut routes: Vec<Vec<Stride>> =
-            self.first_strides(&term.legs[0])?.into_iter().map(|stride| vec![stride]).collect();
+        let mut routes: Vec<Vec<Offset>> =
+            self.first_offsets(&term.legs[0])?.into_iter().map(|offset| vec![offset]).collect();
         for leg in &term.legs[1..] {
             let mut longer = Vec::new();
             for route in &routes {
-                for stride in self.next_strides(&route[route.len() - 1], leg, term.bent)? {
-                    longer.push([&route[..], &[stride]].concat());
+                for offset in self.next_offsets(&route[route.len() - 1], leg, term.bent)? {
+                    longer.push([&route[..], &[offset]].concat());
                 }
             }
             if longer.len() > PATHS {
@@ -169,8 +169,8 @@ impl Plotter<'_> {
         let mut paths = Vec::new();
         for route in routes {
             let mut legs = Vec::new();
-            for ((stride, manner), written) in route.iter().zip(&manners).zip(&term.legs) {
-                legs.extend(self.legs(stride, manner, written, has('o'))?);
+            for ((offset, manner), written) in route.iter().zip(&manners).zip(&term.legs) {
+                legs.extend(self.legs(offset, manner, written, has('o'))?);
             }
             paths.push(Path {
                 legs,

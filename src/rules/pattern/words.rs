@@ -3,7 +3,7 @@
 use super::Hop;
 use super::Plotter;
 use super::legs::{Manner, passed_over};
-use super::strides::Stride;
+use super::offsets::Offset;
 use crate::rules::board::Facing;
 use crate::rules::piece::Form;
 use crate::syntax::ast::Coord;
@@ -11,21 +11,21 @@ use crate::syntax::betza::{Leg, Term, UNLIMITED};
 use crate::text::listed;
 
 impl Plotter<'_> {
-    /// `routes` has a stride for each leg.
-    pub(super) fn words(&self, term: &Term, manners: &[Manner], routes: &[Vec<Stride>]) -> String {
+    /// `routes` has an offset for each leg.
+    pub(super) fn words(&self, term: &Term, manners: &[Manner], routes: &[Vec<Offset>]) -> String {
         let mut words = Vec::new();
         for (index, (leg, manner)) in term.legs.iter().zip(manners).enumerate() {
-            let strides: Vec<&Stride> = routes.iter().map(|route| &route[index]).collect();
-            let mut phrase = self.distance(leg, manner.range, &strides);
+            let offsets: Vec<&Offset> = routes.iter().map(|route| &route[index]).collect();
+            let mut phrase = self.distance(leg, manner.range, &offsets);
             phrase += &match (index, leg.directions()) {
                 (0, None) => String::new(),
-                (0, Some((letters, _))) => format!(", {}", self.headings(&letters, &strides)),
+                (0, Some((letters, _))) => format!(", {}", self.headings(&letters, &offsets)),
                 (_, None) => if term.bent { ", outward" } else { ", any way but back" }.into(),
                 (_, Some((letters, _))) => format!(", {}", turn(&letters)),
             };
             let last = index + 1 == term.legs.len();
             words.push(
-                conditions(leg, manner, last, self.leaves_no_gap(&strides))
+                conditions(leg, manner, last, self.leaves_no_gap(&offsets))
                     .fold(phrase, |phrase, condition| phrase + ", " + condition),
             );
         }
@@ -44,7 +44,7 @@ impl Plotter<'_> {
     }
 
     /// Whether the piece is so big that its start and its landing cover all that each leap passes over.
-    fn leaves_no_gap(&self, strides: &[&Stride]) -> bool {
+    fn leaves_no_gap(&self, offsets: &[&Offset]) -> bool {
         let Some(piece) = self.piece.filter(|piece| piece.is_big()) else { return false };
         let covers = |form: &Form, (x, y): Coord| {
             let is_under = |(file, rank): Coord| {
@@ -55,10 +55,10 @@ impl Plotter<'_> {
                 form.iter().all(|square| is_under((square.0 + step.0, square.1 + step.1)))
             })
         };
-        strides.iter().all(|stride| matches!(stride, Stride::Vector(leap) if piece.forms.iter().all(|form| covers(form, *leap))))
+        offsets.iter().all(|offset| matches!(offset, Offset::Vector(leap) if piece.forms.iter().all(|form| covers(form, *leap))))
     }
 
-    fn distance(&self, leg: &Leg, range: u16, strides: &[&Stride]) -> String {
+    fn distance(&self, leg: &Leg, range: u16, offsets: &[&Offset]) -> String {
         let unit = if self.board.has_lines() {
             "point"
         } else if self.board.hex {
@@ -72,8 +72,8 @@ impl Plotter<'_> {
             format!("{unit}s")
         };
         // A turn of 45 degrees changes the leap, so it is read from the steps and not from the atom.
-        let size = |stride: &&Stride| {
-            if let Stride::Vector((x, y)) = stride {
+        let size = |offset: &&Offset| {
+            if let Offset::Vector((x, y)) = offset {
                 Some((x.abs().max(y.abs()), x.abs().min(y.abs())))
             } else {
                 None
@@ -82,7 +82,7 @@ impl Plotter<'_> {
         let mut leaps: Vec<Coord> = if self.board.hex || self.board.has_lines() {
             leg.atom.leaps.clone()
         } else {
-            strides.iter().filter_map(size).collect()
+            offsets.iter().filter_map(size).collect()
         };
         leaps.sort_unstable();
         leaps.dedup();
@@ -109,10 +109,10 @@ impl Plotter<'_> {
         }
     }
 
-    fn headings(&self, letters: &str, strides: &[&Stride]) -> String {
+    fn headings(&self, letters: &str, offsets: &[&Offset]) -> String {
         let facing = self.facing.unwrap_or(Facing::UP);
-        let vectors = strides.iter().filter_map(|stride| {
-            if let Stride::Vector(step) = stride { Some(*step) } else { None }
+        let vectors = offsets.iter().filter_map(|offset| {
+            if let Offset::Vector(step) = offset { Some(*step) } else { None }
         });
         let mut bearings: Vec<Coord> =
             vectors.clone().map(|step| self.board.bearing(step, facing)).collect();

@@ -54,7 +54,7 @@ impl Narrator<'_, '_> {
             .kinds
             .iter()
             .flat_map(|kind| &kind.move_rules[0])
-            .flat_map(|way| way.pattern.paths());
+            .flat_map(|move_rule| move_rule.pattern.paths());
         let is_directed = |path: &Path| {
             path.origin
                 .written
@@ -64,10 +64,9 @@ impl Narrator<'_, '_> {
         };
         let facing = |(player, seat): (Player, &Seat)| {
             let Facing((right, up)) = seat.facing?;
-            let move_rules =
+            let ways =
                 [(up > 0, "up"), (up < 0, "down"), (right < 0, "left"), (right > 0, "right")];
-            let way =
-                listed(move_rules.iter().filter(|(is_so, _)| *is_so).map(|(_, way)| way), "and");
+            let way = listed(ways.iter().filter(|(is_so, _)| *is_so).map(|(_, way)| way), "and");
             Some(format!("{way} for {}", self.party(player).name))
         };
         let facings: Vec<String> = rules.players.iter().enumerate().filter_map(facing).collect();

@@ -34,8 +34,8 @@ impl Narrator<'_, '_> {
             }
             StepKind::Either(steps) => return self.alternatives(steps, "do one of these", voice),
             StepKind::Otherwise(steps) => {
-                let move_rules = steps.iter().map(|step| alternative(apart(step))).collect();
-                return vec![Item::list("do the first of these that you can", move_rules, true)];
+                let ways = steps.iter().map(|step| alternative(apart(step))).collect();
+                return vec![Item::list("do the first of these that you can", ways, true)];
             }
             StepKind::If(cases, otherwise) => {
                 return self.branches(cases, otherwise.as_deref(), voice);
@@ -180,17 +180,15 @@ impl Narrator<'_, '_> {
     }
 
     fn alternatives(&self, steps: &[Step], heading: &str, voice: &Voice) -> Vec<Item> {
-        let move_rules: Vec<Item> =
+        let ways: Vec<Item> =
             steps.iter().map(|step| alternative(self.steps(step, &mut voice.clone()))).collect();
-        let line = Item::in_a_line(&move_rules, false);
-        let is_short = move_rules
-            .iter()
-            .all(|move_rule| move_rule.items.is_empty() && !move_rule.text.contains(','))
+        let line = Item::in_a_line(&ways, false);
+        let is_short = ways.iter().all(|way| way.items.is_empty() && !way.text.contains(','))
             && line.len() <= LONGEST_CHOICE;
         vec![if is_short {
             Item::new(format!("either {line}"))
         } else {
-            Item::list(heading, move_rules, false)
+            Item::list(heading, ways, false)
         }]
     }
 

@@ -10,7 +10,7 @@ use crate::syntax::ast::Coord;
 use crate::syntax::betza::{Atom, Leg, refuse};
 
 #[derive(Clone, PartialEq)]
-pub enum Stride {
+pub enum Offset {
     Vector(Coord),
     /// `length` links along a track, of which the first is one that `first` has.
     Track {
@@ -25,13 +25,13 @@ const EIGHTHS: [Coord; 8] = [(0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1
 const SIXTHS: [Coord; 6] = [(0, 1), (-1, 1), (-1, -1), (0, -1), (1, -1), (1, 1)];
 
 impl Plotter<'_> {
-    pub(super) fn first_strides(&mut self, leg: &Leg) -> Result<Vec<Stride>, Fault> {
+    pub(super) fn first_offsets(&mut self, leg: &Leg) -> Result<Vec<Offset>, Fault> {
         let (atom, board) = (&leg.atom, self.board);
         let Some((letters, span)) = leg.directions() else {
             if board.has_lines() {
                 return self.along_lines(atom, |_, _| true);
             }
-            return Ok(self.vectors(atom).into_iter().map(Stride::Vector).collect());
+            return Ok(self.vectors(atom).into_iter().map(Offset::Vector).collect());
         };
         let facing = self.facing_for(span)?;
         let on_squares = !board.hex && !board.has_lines();
@@ -51,31 +51,31 @@ impl Plotter<'_> {
                 board.bearing((x, y), facing)
             }
         };
-        let strides: Vec<Stride> = self
+        let offsets: Vec<Offset> = self
             .vectors(atom)
             .into_iter()
             .filter(|&step| selection.has(seen(step)))
-            .map(Stride::Vector)
+            .map(Offset::Vector)
             .collect();
-        if strides.is_empty() {
+        if offsets.is_empty() {
             return Err(refuse(
                 format!("no step of `{}` goes that way on this board", atom.written),
                 span,
             ));
         }
-        Ok(strides)
+        Ok(offsets)
     }
 
     fn facing_for(&self, span: Span) -> Result<Facing, Fault> {
         self.facing.ok_or_else(|| crate::rules::lower::no_facing(self.player, span))
     }
 
-    pub(super) fn next_strides(
+    pub(super) fn next_offsets(
         &mut self,
-        before: &Stride,
+        before: &Offset,
         leg: &Leg,
         outward: bool,
-    ) -> Result<Vec<Stride>, Fault> {
+    ) -> Result<Vec<Offset>, Fault> {
         let turns = leg
             .directions()
             .map(|(letters, span)| {
@@ -83,8 +83,8 @@ impl Plotter<'_> {
             })
             .transpose()?;
         let step = match *before {
-            Stride::Vector(step) => step,
-            Stride::Track { track, .. } => {
+            Offset::Vector(step) => step,
+            Offset::Track { track, .. } => {
                 if let Some((turns, span)) = &turns
                     && EIGHTHS.iter().any(|&turn| turn.0 != 0 && turns.has(turn))
                 {
@@ -123,7 +123,7 @@ impl Plotter<'_> {
             }
             Some((turns, span)) => vectors = self.turned(step, &turns, span)?,
         }
-        Ok(vectors.into_iter().map(Stride::Vector).collect())
+        Ok(vectors.into_iter().map(Offset::Vector).collect())
     }
 
     fn turned(&self, step: Coord, turns: &Selection, span: Span) -> Result<Vec<Coord>, Fault> {
@@ -177,7 +177,7 @@ impl Plotter<'_> {
         &mut self,
         atom: &Atom,
         allowed: impl Fn(usize, Coord) -> bool,
-    ) -> Result<Vec<Stride>, Fault> {
+    ) -> Result<Vec<Offset>, Fault> {
         let (board, (length, aside)) = (self.board, atom.leaps[0]);
         if aside != 0 {
             return Err(Problem::unsupported(format!(
@@ -187,7 +187,7 @@ impl Plotter<'_> {
             .at(atom.span)
             .hint("W is one step along any line, D is two, and R is any number"));
         }
-        let mut strides = Vec::new();
+        let mut offsets = Vec::new();
         for (track, links) in board.tracks.iter().enumerate() {
             let link = |from: Cell| {
                 let to = Cell::from(links[from]?);
@@ -196,10 +196,10 @@ impl Plotter<'_> {
             };
             let first = self.directions.map(board, link);
             if !self.directions[first].shifts.is_empty() {
-                strides.push(Stride::Track { track, first, length });
+                offsets.push(Offset::Track { track, first, length });
             }
         }
-        Ok(strides)
+        Ok(offsets)
     }
 }
 

@@ -27,14 +27,12 @@ mod bits;
 pub mod cli;
 mod cpu;
 mod diagnostic;
-mod draw;
 mod engine;
 mod english;
 mod game;
 mod limits;
 mod notation;
-#[cfg(feature = "cli")]
-mod picture;
+mod render;
 mod rules;
 mod search;
 mod solve;

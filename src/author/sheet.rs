@@ -1,8 +1,8 @@
 //! A game's rule sheet.
 
 use crate::Game;
-use crate::draw;
 use crate::english::{capitalised, sentence};
+use crate::render;
 use crate::rules::Rules;
 use crate::rules::description::Item;
 use crate::rules::pattern::{MovePattern, Wording};
@@ -39,7 +39,9 @@ pub fn sheet(game: &Game, source: bool, colour: bool) -> String {
         Entry::Paragraph(text) => wrapped("  ", text),
         Entry::List(items, in_order) => list(items, *in_order, 2),
         Entry::Start => indented(&game.start().drawn(colour)),
-        Entry::Diagrams(kind) => indented(&draw::moves::diagrams(game.rules(), *kind, colour)),
+        Entry::Diagrams(kind) => {
+            indented(&render::text::moves::diagrams(game.rules(), *kind, colour))
+        }
     };
     let section = |section: Section| {
         let lines = section.entries.iter().map(entry).collect::<Vec<_>>().join("\n");

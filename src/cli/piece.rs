@@ -10,7 +10,7 @@ use crate::rules::board::{Board, Facing};
 use crate::rules::direction::Directions;
 use crate::rules::pattern::Plotter;
 use crate::syntax::betza;
-use crate::{Error, Game, author, draw, text};
+use crate::{Error, Game, author, render, text};
 
 #[derive(Args)]
 #[command(
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         .iter()
         .map(|(betza, words)| text::wrapped(&format!("{betza}: "), words) + "\n")
         .collect();
-    let diagram = |colour| draw::moves::diagrams(game.rules(), 0, colour);
+    let diagram = |colour| render::text::moves::diagrams(game.rules(), 0, colour);
     let json = json!({ "betza": written, "moves": moves_json(game.rules(), 0), "diagram": diagram(false) });
     out.result(&json, &format!("{lines}\n{}", diagram(out.colour)))
 }

@@ -9,7 +9,7 @@ use super::arguments::Settings;
 use super::export;
 use super::output::{Done, Output};
 use crate::rules::Rules;
-use crate::{author, picture};
+use crate::{author, render};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,7 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let game = arguments.settings.load(&arguments.game)?;
     if let Some(path) = &arguments.html {
-        return export::write(path, &picture::sheet::page(&game), &game, out);
+        return export::write(path, &render::svg::sheet::page(&game), &game, out);
     }
     let (rules, description) = (game.rules(), &game.rules().description);
     let piece = |(id, kind): (usize, &crate::rules::piece::Kind)| json!({ "name": kind.name, "symbol": kind.symbol, "moves": moves_json(rules, id) });

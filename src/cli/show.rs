@@ -9,7 +9,7 @@ use super::arguments::Start;
 use super::export;
 use super::output::{Done, Output};
 use crate::text::wrapped;
-use crate::{Error, Move, Position, picture};
+use crate::{Error, Move, Position, render};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  gambol show elephant-hunt --moves \"a3b5 g7g9\"")]
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     if let Some(path) = &arguments.svg {
         return export::write(
             path,
-            &picture::diagram(&position, arguments.flip),
+            &render::svg::diagram(&position, arguments.flip),
             position.game(),
             out,
         );

@@ -9,10 +9,11 @@ use rpds::HashTrieMapSync;
 use super::{Error, Game, Move, Outcome};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Diagnostic;
-use crate::draw::{self, Labels};
 use crate::engine::plain::Survey;
 use crate::engine::{Ending, Judging, Packed, with_engine};
 use crate::notation::{move_text, position_writer};
+use crate::render;
+use crate::render::text::Labels;
 use crate::rules::arrangement::Arrangement;
 use crate::rules::description::Sentence;
 
@@ -184,12 +185,12 @@ impl Position {
     pub(crate) fn labelled(&self, labels: Labels, colour: bool) -> String {
         let rules = self.game().rules();
         let moved = self.last_move().map(|last| last.squares(rules)).unwrap_or_default();
-        draw::position(rules, &self.arrangement(), &self.tallies(labels), moved, colour)
+        render::text::position(rules, &self.arrangement(), &self.tallies(labels), moved, colour)
     }
 
-    pub(crate) fn tallies(&self, labels: Labels) -> Vec<draw::Tally> {
+    pub(crate) fn tallies(&self, labels: Labels) -> Vec<render::text::Tally> {
         let scores = with_engine!(self.game().engine(), engine => engine.scores(&engine.unpack(self.packed()), engine.rules.scores()));
-        draw::tallies(self.game().rules(), &self.arrangement(), &scores, labels)
+        render::text::tallies(self.game().rules(), &self.arrangement(), &scores, labels)
     }
 
     /// The royal pieces of the player to move, if that player is in check.

@@ -3,7 +3,7 @@
 use super::coverage::Coverage;
 use crate::engine::random::Rng;
 use crate::text::wrapped;
-use crate::{Error, Game, draw};
+use crate::{Error, Game, render};
 
 pub const HEADING: &str = "Gambol snapshot, format 1";
 
@@ -17,12 +17,12 @@ pub fn report(game: &Game, coverage: &mut Coverage) -> Result<String, Error> {
     let mut sections = vec![
         HEADING.to_owned(),
         format!("== Rules\n{}", game.normal_form()),
-        format!("== Start\n{}{start}", start.labelled(draw::Labels::Snapshot, false)),
+        format!("== Start\n{}{start}", start.labelled(render::text::Labels::Snapshot, false)),
     ];
     let mut kinds: Vec<usize> = (0..rules.kinds.len()).collect();
     kinds.sort_by_key(|&kind| &rules.kinds[kind].name);
     for kind in kinds {
-        let diagrams = draw::moves::diagrams(rules, kind, false);
+        let diagrams = render::text::moves::diagrams(rules, kind, false);
         sections.extend(
             (!diagrams.is_empty())
                 .then(|| format!("== {}\n{}", rules.kinds[kind].name, diagrams.trim_end())),

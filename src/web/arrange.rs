@@ -8,7 +8,7 @@ use super::session::Session;
 use super::{Reply, Server};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::notation::{fields, position_writer};
-use crate::picture::{Figure, Painter};
+use crate::render::svg::{Figure, Painter};
 use crate::rules::Rules;
 use crate::rules::arrangement::{Arrangement, Piece};
 use crate::{Game, limits};

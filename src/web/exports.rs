@@ -13,7 +13,7 @@ use super::session::{MOST_MOVES, Session, play};
 use super::{Reply, Server};
 use crate::game::document::Document;
 use crate::game::{Origin, files};
-use crate::picture::{diagram, sheet};
+use crate::render::svg::{diagram, sheet};
 use crate::testing::scenario_text;
 use crate::{Diagnostic, Record, Search};
 

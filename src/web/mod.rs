@@ -157,7 +157,7 @@ async fn asset(uri: Uri) -> Response {
     let name = match uri.path() {
         "/" => "index.html",
         "/sheet.css" => {
-            return ([(header::CONTENT_TYPE, "text/css")], crate::picture::sheet::STYLE)
+            return ([(header::CONTENT_TYPE, "text/css")], crate::render::svg::sheet::STYLE)
                 .into_response();
         }
         path => path.trim_start_matches('/'),

@@ -6,7 +6,7 @@ use super::replies::{Gesture, Step};
 use crate::bits::{Bits, CellSet};
 use crate::engine::plain::Part;
 use crate::notation::move_text;
-use crate::picture::{Figure, Painter};
+use crate::render::svg::{Figure, Painter};
 use crate::rules::Rules;
 use crate::rules::arrangement::Piece;
 use crate::{Error, Move, Position};

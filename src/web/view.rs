@@ -8,10 +8,10 @@ use super::steps::Turn;
 use super::{Reply, Server};
 use crate::Position;
 use crate::bits::Bits;
-use crate::draw::Tally;
 use crate::engine::plain::Part;
 use crate::english::sentence;
-use crate::picture::{Figure, Painter};
+use crate::render::svg::{Figure, Painter};
+use crate::render::text::Tally;
 use crate::rules::arrangement::Piece;
 use crate::rules::{Rules, Seat, Zone};
 
@@ -62,7 +62,11 @@ pub fn view(server: &Server, request: Request) -> Reply<View> {
         },
         pieces: turn.pieces().iter().map(piece).collect(),
         routes: routes(position),
-        tallies: position.tallies(crate::draw::Labels::Clearest).into_iter().map(tally).collect(),
+        tallies: position
+            .tallies(crate::render::text::Labels::Clearest)
+            .into_iter()
+            .map(tally)
+            .collect(),
         taken: turn.taken,
         steps: turn.steps(&painter),
     })

@@ -10,7 +10,7 @@ use super::replies::{
     Card, Checked, Failure, Gallery, Problem, Reading, Rules, Saved, Severity, Stored, Watched,
 };
 use super::{Reply, Server};
-use crate::picture::{diagram, sheet};
+use crate::render::svg::{diagram, sheet};
 use crate::{Diagnostic, Game};
 
 pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {

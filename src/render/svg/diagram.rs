@@ -6,7 +6,7 @@ use super::layout::CELL;
 use super::palette::{INK, PAPER};
 use super::{FONT, Figure, Painter, plain, view_box};
 use crate::Position;
-use crate::draw::Tally;
+use crate::render::text::Tally;
 
 /// The size of a cell in pixels, unless the picture is scaled.
 const PIXELS: f64 = 52.0;
@@ -21,7 +21,7 @@ impl Painter<'_> {
     pub(super) fn position(&self, position: &Position, definitions: Markup) -> Markup {
         let ([left, top, width, height], arrangement) = (self.bounds(), position.arrangement());
         let tallies: Vec<Tally> = position
-            .tallies(crate::draw::Labels::Clearest)
+            .tallies(crate::render::text::Labels::Clearest)
             .into_iter()
             .filter(|tally| !tally.is_empty())
             .collect();

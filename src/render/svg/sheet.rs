@@ -9,7 +9,7 @@ use super::{Figure, Painter, plain, view_box};
 use crate::Game;
 use crate::author::{Entry, Section, sections};
 use crate::bits::Bits;
-use crate::draw::moves::{self, Diagram, Role};
+use crate::render::text::moves::{self, Diagram, Role};
 use crate::rules::arrangement::Piece;
 use crate::rules::description::Item;
 use crate::rules::piece::KindId;

@@ -8,7 +8,7 @@ use super::rules::moves_json;
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::rules::board::{Board, Facing};
 use crate::rules::direction::Directions;
-use crate::rules::pattern::Plotter;
+use crate::rules::plotter::Plotter;
 use crate::syntax::betza;
 use crate::{Error, Game, author, render, text};
 

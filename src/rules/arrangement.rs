@@ -1,9 +1,8 @@
 //! A position as plain data: what is read, written and drawn.
 
-use super::Rules;
 use super::core::Player;
 use super::piece::KindId;
-use crate::bits::{Bits, Cell, CellSet};
+use crate::bits::{Cell, CellSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arrangement {
@@ -27,19 +26,4 @@ pub struct Piece {
     /// Which of its kind's shapes it has.
     pub form: usize,
     pub unmoved: bool,
-}
-
-impl Piece {
-    pub fn body(&self, rules: &Rules) -> CellSet {
-        rules.kinds[self.kind].body(&rules.board, self.form, self.anchor).unwrap_or_default()
-    }
-}
-
-impl Arrangement {
-    pub fn piece_at(&self, rules: &Rules, cell: Cell) -> Option<&Piece> {
-        let covers = |piece: &&Piece| {
-            piece.anchor == cell || rules.kinds[piece.kind].is_big() && piece.body(rules).has(cell)
-        };
-        self.pieces.iter().find(covers)
-    }
 }

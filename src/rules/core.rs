@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::direction::Ray;
 use super::pattern::MovePattern;
-use super::piece::KindId;
-use super::walk::Part;
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Axis, Chain, Comparison, Operator};
 
 /// A player's place in `players`. As an owner, one past the last is neutral.
 pub type Player = usize;
+/// A kind's place in `kinds`.
+pub type KindId = usize;
 /// An index into a position's counters.
 pub type Slot = usize;
 /// An index into a position's sets of cells.
@@ -236,12 +236,6 @@ pub struct End {
 }
 
 impl End {
-    pub fn minds_repetition(&self) -> bool {
-        self.cases.iter().any(|(test, _)| {
-            Part::Test(test).mentions(&|part| matches!(part, Part::Test(Test::Repeated(_))))
-        })
-    }
-
     pub fn only_draws(&self) -> bool {
         self.cases.iter().all(|(_, verdict)| *verdict == Verdict::Draw)
     }

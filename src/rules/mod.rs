@@ -7,21 +7,21 @@ pub mod declarations;
 pub mod description;
 pub mod direction;
 mod function;
-mod headings;
 pub mod looks;
 mod lower;
 mod normal;
 pub mod pattern;
 pub mod piece;
+pub mod plotter;
 pub mod tiling;
 pub mod walk;
 
 pub use lower::lower;
 
-use crate::bits::CellSet;
+use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::{Sources, Span};
 use crate::english::Party;
-use arrangement::Arrangement;
+use arrangement::{Arrangement, Piece};
 use board::{Board, Facing};
 use core::{End, Layers, Number, Player, Rule, Slot, Verdict};
 use description::Description;
@@ -200,5 +200,20 @@ impl Rules {
 
     pub fn has_royals(&self) -> bool {
         self.kinds.iter().any(|kind| kind.royal)
+    }
+}
+
+impl Piece {
+    pub fn body(&self, rules: &Rules) -> CellSet {
+        rules.kinds[self.kind].body(&rules.board, self.form, self.anchor).unwrap_or_default()
+    }
+}
+
+impl Arrangement {
+    pub fn piece_at(&self, rules: &Rules, cell: Cell) -> Option<&Piece> {
+        let covers = |piece: &&Piece| {
+            piece.anchor == cell || rules.kinds[piece.kind].is_big() && piece.body(rules).has(cell)
+        };
+        self.pieces.iter().find(covers)
     }
 }

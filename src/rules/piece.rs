@@ -8,7 +8,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::syntax::ast::Coord;
 
-pub type KindId = usize;
+pub use super::core::KindId;
 
 /// The steps from a piece's anchor to each of its squares.
 pub type Form = Vec<Coord>;

@@ -1,6 +1,6 @@
 //! Looks through the parts of a core expression or rule.
 
-use super::core::{Cells, Number, Rule, Test};
+use super::core::{Cells, End, Number, Rule, Test};
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -97,5 +97,13 @@ impl Rule {
                 | Rule::Choose { .. }
                 | Rule::Do(_) => false,
             }
+    }
+}
+
+impl End {
+    pub fn minds_repetition(&self) -> bool {
+        self.cases.iter().any(|(test, _)| {
+            Part::Test(test).mentions(&|part| matches!(part, Part::Test(Test::Repeated(_))))
+        })
     }
 }

@@ -1,9 +1,8 @@
 //! Checks the types of expressions, and lowers them.
 
-use super::quotes::unquotable;
 use super::scope::{Context, Scope};
 use super::value::Value;
-use super::{Lowered, Lowerer, too_deep};
+use super::{Lowered, Lowerer, too_deep, unquotable};
 use crate::bits::CellSet;
 use crate::diagnostic::{Problem, Span};
 use crate::limits;

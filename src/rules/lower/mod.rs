@@ -252,6 +252,12 @@ fn too_deep(span: Span) -> Fault {
     Problem::Limit { what: "the depth of this rule", limit: limits::OPERATOR_DEPTH }.at(span)
 }
 
+fn unquotable(word: &str, span: Span) -> Fault {
+    Problem::unsupported(format!("a sentence cannot quote `{word}` here"))
+        .at(span)
+        .hint("quote options, counts and counters")
+}
+
 /// Picks the statements that match a pattern: `pick!(Kind::Board(board) => board)`.
 macro_rules! pick {
     ($pattern:pat => $value:expr) => {

@@ -1,10 +1,9 @@
 //! What each name means. An author's names come before the built-in words, so that a word added
 //! later cannot change an existing game.
 
-use super::quotes::unquotable;
 use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
-use super::{Lowered, Lowerer};
+use super::{Lowered, Lowerer, unquotable};
 use crate::diagnostic::{Fault, Problem};
 use crate::rules::Role;
 use crate::rules::board::is_dark;

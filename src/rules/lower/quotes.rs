@@ -3,8 +3,8 @@
 use super::names::{Declared, Meaning, WORDS};
 use super::scope::{Context, Scope};
 use super::value::Value;
-use super::{Lowered, Lowerer};
-use crate::diagnostic::{Fault, Problem, Span};
+use super::{Lowered, Lowerer, unquotable};
+use crate::diagnostic::{Fault, Problem};
 use crate::rules::core::{Cells, Number, Test};
 use crate::rules::description::Sentence;
 use crate::rules::function::Function;
@@ -15,12 +15,6 @@ use crate::syntax::ast::{Expr, ExprKind, Passage, Quote, QuoteForm, Text};
 pub struct Decided {
     pub has_winner: bool,
     pub has_loser: bool,
-}
-
-pub fn unquotable(word: &str, span: Span) -> Fault {
-    Problem::unsupported(format!("a sentence cannot quote `{word}` here"))
-        .at(span)
-        .hint("quote options, counts and counters")
 }
 
 impl Lowerer<'_> {

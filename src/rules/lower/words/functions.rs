@@ -3,7 +3,7 @@
 use super::{Amount, Clause, Narrator, Phrase, Set, Voice};
 use crate::english::indefinite;
 use crate::rules::function::Function;
-use crate::rules::pattern::heading;
+use crate::rules::plotter::heading;
 use crate::syntax::ast::{Along, Expr, Name};
 use crate::syntax::betza::{Term, UNLIMITED};
 use crate::text::listed;

@@ -7,8 +7,9 @@ use crate::rules::board::{Facing, is_dark};
 use crate::rules::core::{Effect, Player, Rule, Slot};
 use crate::rules::description::{Item, Sheet};
 use crate::rules::lower::pick;
-use crate::rules::pattern::{Path, heading};
+use crate::rules::pattern::Path;
 use crate::rules::piece::KindId;
+use crate::rules::plotter::heading;
 use crate::rules::{Captives, Role, Seat};
 use crate::syntax::ast::{
     Becomes, Clause, Drops, EndRule, Expr, ExprKind, Moves, Outcome, StatementKind as Kind, Step,

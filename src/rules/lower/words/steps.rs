@@ -6,7 +6,7 @@ use crate::english::{indefinite, looks_plural};
 use crate::rules::board::Facing;
 use crate::rules::description::Item;
 use crate::rules::direction::Directions;
-use crate::rules::pattern::Plotter;
+use crate::rules::plotter::Plotter;
 use crate::syntax::ast::{Body, Expr, Name, Operator, OwnedKind, Side, Step, StepKind, Taking};
 use crate::syntax::betza::Betza;
 use crate::text::listed;

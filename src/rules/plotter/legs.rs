@@ -1,10 +1,11 @@
 //! What the letters other than directions make of each leg.
 
+use super::Plotter;
 use super::offsets::Offset;
-use super::{Hop, Leg, Onto, Plotter};
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Span};
 use crate::rules::direction::Dir;
+use crate::rules::pattern::{Hop, Leg, Onto};
 use crate::syntax::ast::Coord;
 use crate::syntax::betza::{self, Term, UNLIMITED, refuse};
 

@@ -1,10 +1,10 @@
 //! A term of Betza in plain words.
 
-use super::Hop;
 use super::Plotter;
 use super::legs::{Manner, passed_over};
 use super::offsets::Offset;
 use crate::rules::board::Facing;
+use crate::rules::pattern::Hop;
 use crate::rules::piece::Form;
 use crate::syntax::ast::Coord;
 use crate::syntax::betza::{Leg, Term, UNLIMITED};

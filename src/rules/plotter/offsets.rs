@@ -1,11 +1,11 @@
 //! Which steps an atom and its direction letters stand for, on squares, hexes and lines.
 
 use super::Plotter;
+use super::headings::{Family, Selection};
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::rules::board::{Facing, sixth_turn};
 use crate::rules::direction::Dir;
-use crate::rules::headings::{Family, Selection};
 use crate::syntax::ast::Coord;
 use crate::syntax::betza::{Atom, Leg, refuse};
 

@@ -3,29 +3,32 @@
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::diagnostic::Problem;
+/// Why some bytes cannot be decoded.
+#[derive(Debug, thiserror::Error)]
+#[error("this file is not plain text: {0}")]
+pub struct NotText(&'static str);
 
 /// Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
-pub fn decode(bytes: &[u8]) -> Result<String, Problem> {
+pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     if bytes.starts_with(&[0xFF, 0xFE, 0, 0]) || bytes.starts_with(&[0, 0, 0xFE, 0xFF]) {
-        return Err(Problem::Encoding("it is UTF-32"));
+        return Err(NotText("it is UTF-32"));
     }
     let marked = Encoding::for_bom(bytes).or_else(|| unmarked_utf16(bytes).map(|found| (found, 0)));
     let text = match (marked, std::str::from_utf8(bytes)) {
         (Some((encoding, mark)), _) => encoding
             .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .ok_or(Problem::Encoding("it is cut short, or mixes two encodings"))?,
+            .ok_or(NotText("it is cut short, or mixes two encodings"))?,
         (None, Ok(text)) => text.into(),
         (None, Err(_)) if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
-            return Err(Problem::Encoding("it mixes UTF-8 with another encoding"));
+            return Err(NotText("it mixes UTF-8 with another encoding"));
         }
         (None, Err(_)) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
     };
     if text.contains('\0') {
-        return Err(Problem::Encoding("it holds binary data"));
+        return Err(NotText("it holds binary data"));
     }
     if text.starts_with("{\\rtf") {
-        return Err(Problem::Encoding("it is Rich Text"));
+        return Err(NotText("it is Rich Text"));
     }
     Ok(tidy(&text))
 }

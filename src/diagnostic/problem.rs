@@ -5,8 +5,6 @@ use thiserror::Error;
 #[derive(Clone, Debug, PartialEq, Error)]
 pub enum Problem {
     // Reading
-    #[error("this file is not plain text: {0}")]
-    Encoding(&'static str),
     #[error("{what} is past the limit of {limit}")]
     Limit { what: &'static str, limit: usize },
     #[error("`{0}` does not belong here")]

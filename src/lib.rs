@@ -32,6 +32,7 @@ mod english;
 mod game;
 mod limits;
 mod notation;
+mod primitives;
 mod render;
 mod rules;
 mod search;

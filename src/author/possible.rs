@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::bits::{Bits, CellSet};
+use crate::primitives::Comparison;
 use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test, Travel};
 use crate::rules::pattern::MovePattern;
 use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 use crate::rules::{Role, Rules};
-use crate::syntax::ast::Comparison;
 
 /// Larger tests are taken to be possible, unexamined.
 const LARGEST_TEST: usize = 200;

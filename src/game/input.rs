@@ -5,7 +5,7 @@ use crate::bits::Bits;
 use crate::engine::plain::Part;
 use crate::engine::with_engine;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
-use crate::syntax::ast::{Coord, square_name};
+use crate::primitives::{Coord, square_name};
 use crate::text;
 
 /// How many moves a message names.

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use super::fields::{self, owner_code};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::primitives;
 use crate::rules::arrangement::{Arrangement, Piece};
 use crate::rules::core::Player;
 use crate::rules::piece::KindId;
 use crate::rules::tiling::tile;
 use crate::rules::{Clock, Role, Rules};
-use crate::syntax::ast;
 use crate::{limits, text};
 
 type Read<T> = Result<T, Fault>;
@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     fn cell(&self, name: &str) -> Read<Cell> {
-        let cell = ast::square(name).and_then(|coord| self.rules.board.at(coord));
+        let cell = primitives::square(name).and_then(|coord| self.rules.board.at(coord));
         cell.ok_or_else(|| {
             self.fault(format!("`{}` is not a square of the board", text::excerpt(name)), name)
         })
@@ -209,7 +209,10 @@ impl<'a> Reader<'a> {
                     None if file >= board.width => {}
                     None => {
                         return Err(self.fault(
-                            format!("{} is not on the board", ast::square_name((file, rank))),
+                            format!(
+                                "{} is not on the board",
+                                primitives::square_name((file, rank))
+                            ),
                             &place[..place.len() - rest.len()],
                         ));
                     }

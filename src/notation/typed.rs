@@ -3,9 +3,9 @@
 use super::move_text::promotion;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::engine::plain::{Jump, Part};
+use crate::primitives::{self, Coord};
 use crate::rules::Rules;
 use crate::rules::arrangement::Piece;
-use crate::syntax::ast::{self, Coord};
 use crate::text;
 
 /// Far more than the longest chain has; it bounds the depth of matching.
@@ -40,7 +40,7 @@ pub fn tokens(typed: &str) -> Vec<Token> {
                 - rest[digits..].trim_start_matches(|digit: char| digit.is_ascii_digit()).len();
             let square = digits
                 .checked_sub(1)
-                .and_then(|start| Some((start, ast::square(rest.get(start..end)?)?)));
+                .and_then(|start| Some((start, primitives::square(rest.get(start..end)?)?)));
             let word = &rest[..square.map_or(end, |(start, _)| start)];
             let joins = matches!(word, "x" | "to")
                 && matches!(tokens.last(), Some(Token::Square(_)))

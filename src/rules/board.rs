@@ -1,7 +1,7 @@
 //! The board: which cells it has, where they lie, and how they are numbered.
 
 use crate::bits::{Bits, Cell, CellSet, WIDTHS};
-use crate::syntax::ast::{Coord, square_name};
+use crate::primitives::{Coord, square_name};
 
 /// Every board lies in a grid of files and ranks, which names its cells. On a hex board each rank
 /// sits half a cell to the right of the one below.

@@ -6,7 +6,7 @@ use super::direction::Ray;
 use super::pattern::MovePattern;
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Span;
-use crate::syntax::ast::{Axis, Chain, Comparison, Operator};
+use crate::primitives::{Axis, Chain, Comparison};
 
 /// A player's place in `players`. As an owner, one past the last is neutral.
 pub type Player = usize;
@@ -341,16 +341,6 @@ impl Number {
 }
 
 impl Arithmetic {
-    pub fn from_operator(operator: Operator) -> Option<Self> {
-        match operator {
-            Operator::Plus => Some(Arithmetic::Add),
-            Operator::Minus => Some(Arithmetic::Subtract),
-            Operator::Times => Some(Arithmetic::Multiply),
-            Operator::Divide => Some(Arithmetic::Divide),
-            Operator::In | Operator::Except => None,
-        }
-    }
-
     /// Whether the true result is beyond the range of a number.
     pub fn overflows(self, left: i32, right: i32) -> bool {
         match self {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::board::{Board, Track};
 use crate::bits::{Bits, Cell, CellSet};
-use crate::syntax::ast::Coord;
+use crate::primitives::Coord;
 
 /// An index into [`Directions`].
 pub type Dir = usize;

@@ -6,7 +6,7 @@ use super::board::{Board, sixth_turn};
 use super::core::{MoveRule, Player, Slot, Test};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
-use crate::syntax::ast::Coord;
+use crate::primitives::Coord;
 
 pub use super::core::KindId;
 

@@ -1,9 +1,10 @@
 //! Builds expressions, and gives the operators their precedence.
 
-use super::ast::{self, Along, Axis, Comparison, Coord, Expr, ExprKind, Operator, Side, Who};
+use super::ast::{Along, Expr, ExprKind, Operator, Side, Who};
 use super::tree::{Node, Read, Reader, Rule};
 use crate::diagnostic::{Problem, Span};
 use crate::limits;
+use crate::primitives::{self, Axis, Comparison, Coord};
 
 /// Loosest first. `not` comes between `and` and the comparisons; `any`, `no` and `all` after them.
 const LEVELS: [&[Rule]; 7] = [
@@ -159,7 +160,7 @@ impl Reader<'_> {
     }
 
     pub fn square(&self, node: &Node) -> Coord {
-        ast::square(self.text(node)).unwrap_or_default()
+        primitives::square(self.text(node)).unwrap_or_default()
     }
 
     pub fn who(&self, node: &Node) -> Who {

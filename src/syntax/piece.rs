@@ -1,10 +1,11 @@
 //! Builds a piece and its clauses.
 
-use super::ast::{Becomes, Chain, Clause, Drops, Moves, Name, Piece, Step};
+use super::ast::{Becomes, Clause, Drops, Moves, Name, Piece, Step};
 use super::betza::{self, Betza};
 use super::recovery;
 use super::tree::{Node, Read, Reader, Rule};
 use crate::diagnostic::Problem;
+use crate::primitives::Chain;
 
 impl Reader<'_> {
     pub fn piece(&mut self, node: &Node) -> Piece {

@@ -3,9 +3,9 @@
 use super::attack_table::Ground;
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
+use crate::primitives::Chain;
 use crate::rules::core::{MoveRule, Test};
 use crate::rules::pattern::{Hop, Leg, Onto};
-use crate::syntax::ast::Chain;
 
 /// A search that takes more jumps than this is left to the general one, which remembers its places.
 const PATIENCE: u32 = 2_000;

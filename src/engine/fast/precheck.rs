@@ -3,8 +3,8 @@
 use crate::bits::Bits;
 use crate::engine::plain::{Eval, Fuel, Vars};
 use crate::engine::{Ending, Engine, Judging, State, Width};
+use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Layer, Number, Player, Slot, Test, Verdict};
-use crate::syntax::ast::Comparison;
 
 /// For one player to move, who has a move, after one player has moved.
 #[derive(Debug, Default)]

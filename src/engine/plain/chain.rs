@@ -6,9 +6,9 @@ use super::walker::{Landing, Walker};
 use super::{Eval, Jump, Vars};
 use crate::bits::Cell;
 use crate::engine::Width;
+use crate::primitives::Chain;
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{MoveRule, Player, Test};
-use crate::syntax::ast::Chain;
 
 /// The work counted for each landing of a chain, which has to be kept.
 const LANDING_WORK: usize = 30;

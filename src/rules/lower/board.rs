@@ -4,9 +4,10 @@ use super::scope::Scope;
 use super::{Lowered, Lowerer, pick};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::{Problem, Span};
+use crate::primitives::{self, Coord};
 use crate::rules::board::{Board, Track, is_dark};
 use crate::rules::direction::Directions;
-use crate::syntax::ast::{self, Coord, Dimensions, Expr, ExprKind, Name, StatementKind};
+use crate::syntax::ast::{Dimensions, Expr, ExprKind, Name, StatementKind};
 use crate::{limits, text};
 
 /// Straight lines of one slope share a pair of tracks; each line that bends takes a pair.
@@ -163,7 +164,7 @@ impl Lowerer<'_> {
             {
                 let problem = Problem::unsupported(format!(
                     "this line passes through {} twice",
-                    ast::square_name(point)
+                    primitives::square_name(point)
                 ));
                 return Err(problem.at(span).hint("only a loop's last point may repeat its first"));
             }

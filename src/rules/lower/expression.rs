@@ -1,7 +1,7 @@
 //! Checks the types of expressions, and lowers them.
 
 use super::scope::{Context, Scope};
-use super::value::Value;
+use super::value::{Value, arithmetic};
 use super::{Lowered, Lowerer, too_deep, unquotable};
 use crate::bits::CellSet;
 use crate::diagnostic::{Problem, Span};
@@ -249,7 +249,7 @@ impl Lowerer<'_> {
         let (mut left, mut span) = (self.value(first, scope)?, first.span);
         for (operator, operand) in rest {
             let right = self.value(operand, scope)?;
-            left = match (operator, Arithmetic::from_operator(*operator)) {
+            left = match (operator, arithmetic(*operator)) {
                 (Operator::Plus, _) if left.is_set() => {
                     union(vec![(left, span), (right, operand.span)])?
                 }

@@ -7,10 +7,11 @@ use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
+use crate::primitives::{Axis, Coord};
 use crate::rules::core::{Arithmetic, CAPTURED, Cells, Number, Test};
 use crate::rules::direction::Ray;
 use crate::rules::function::{Function, SIGNATURES};
-use crate::syntax::ast::{Along, Axis, Coord, Expr, Name};
+use crate::syntax::ast::{Along, Expr, Name};
 use crate::syntax::betza::{self, UNLIMITED};
 
 impl Lowerer<'_> {

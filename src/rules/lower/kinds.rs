@@ -5,9 +5,10 @@ use super::value::KindMask;
 use super::{Lowered, Lowerer};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
+use crate::primitives::Coord;
 use crate::rules::core::{Layer, Layers, Test};
 use crate::rules::piece::{self, Kind, KindId};
-use crate::syntax::ast::{Clause, Coord, Expr, ExprKind, Name, Piece};
+use crate::syntax::ast::{Clause, Expr, ExprKind, Name, Piece};
 use crate::{limits, text};
 
 impl Lowerer<'_> {

@@ -5,13 +5,14 @@ use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer, unquotable};
 use crate::diagnostic::{Fault, Problem};
+use crate::primitives;
 use crate::rules::Role;
 use crate::rules::board::is_dark;
 use crate::rules::core::{CAPTURED, Cells, Layers, Number, ORIGIN, SELF, Test};
 use crate::rules::declarations::declared;
 use crate::rules::function::Function;
 use crate::rules::piece::KindId;
-use crate::syntax::ast::{self, Body, Definition, Expr, Name, Side, StatementKind as Kind, Who};
+use crate::syntax::ast::{Body, Definition, Expr, Name, Side, StatementKind as Kind, Who};
 use crate::text;
 
 pub const WORDS: [&str; 17] = [
@@ -95,7 +96,7 @@ impl<'a> Lowerer<'a> {
 
     /// Refuses a name shaped like a square, and warns of one that hides any of `words`.
     pub fn check_name(&mut self, name: &Name, words: &[&str]) {
-        if ast::square(&name.text).is_some() {
+        if primitives::square(&name.text).is_some() {
             let hint = format!(
                 "use a longer name, such as `{}_{}`",
                 &name.text[..1],

@@ -5,12 +5,13 @@ use super::{Lowered, Lowerer, pick};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
 use crate::limits;
+use crate::primitives::Coord;
 use crate::rules::arrangement::Piece;
 use crate::rules::core::Player;
 use crate::rules::piece::KindId;
 use crate::rules::tiling::tile;
 use crate::rules::{Placement, Role};
-use crate::syntax::ast::{Coord, Entry, Expr, Name, Setup, StatementKind};
+use crate::syntax::ast::{Entry, Expr, Name, Setup, StatementKind};
 
 /// Whose set-up is copied, and whether it is rotated.
 type Original = (Player, bool);

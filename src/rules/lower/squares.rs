@@ -4,10 +4,11 @@ use super::scope::{Context, Scope};
 use super::{Lowered, Lowerer, pick};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::primitives::{Axis, Coord, square_name};
 use crate::rules::Zone;
 use crate::rules::board::Facing;
 use crate::rules::core::{Cells, Player};
-use crate::syntax::ast::{Axis, Coord, Expr, ExprKind, Name, StatementKind, Who, square_name};
+use crate::syntax::ast::{Expr, ExprKind, Name, StatementKind, Who};
 use crate::text;
 
 impl Lowerer<'_> {

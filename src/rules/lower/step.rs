@@ -2,7 +2,7 @@
 
 use super::names::Meaning;
 use super::scope::Scope;
-use super::value::{KindMask, Value};
+use super::value::{KindMask, Value, arithmetic};
 use super::{Lowered, Lowerer};
 use crate::diagnostic::{Problem, Span};
 use crate::rules::Role;
@@ -307,7 +307,7 @@ impl Lowerer<'_> {
             .hint("declare one with `counter NAME`, or write `hand(own Pawn)`"));
         };
         let mut value = self.number(amount, scope)?;
-        if let Some(operation) = operator.and_then(Arithmetic::from_operator) {
+        if let Some(operation) = operator.and_then(arithmetic) {
             value = Number::Counter(slot).apply(operation, value);
         }
         if let Role::Hand(_) = self.rules.counters[slot].role {

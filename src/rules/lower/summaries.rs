@@ -4,9 +4,10 @@ use super::quotes::Decided;
 use super::scope::{Context, Scope};
 use super::words::{Amount, Clause, Quantity, Voice};
 use super::{Lowerer, pick};
+use crate::primitives::Comparison;
 use crate::rules::core::{Player, Test};
 use crate::rules::description::{Sentence, Summaries, Summary};
-use crate::syntax::ast::{Body, Comparison, EndRule, Expr, ExprKind, Outcome, StatementKind, Who};
+use crate::syntax::ast::{Body, EndRule, Expr, ExprKind, Outcome, StatementKind, Who};
 
 /// Holds the place of a number in some words. No name or text has it.
 const GAP: char = '\0';

@@ -2,9 +2,10 @@
 
 use super::Lowered;
 use crate::diagnostic::{Fault, Problem, Span};
-use crate::rules::core::{Cells, Number, Test};
+use crate::rules::core::{Arithmetic, Cells, Number, Test};
 use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
+use crate::syntax::ast::Operator;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -155,5 +156,15 @@ impl Value {
                 "start with `any`, `no` or `all`; to join two sets, write `any Rook, Queen`",
             )),
         }
+    }
+}
+
+pub fn arithmetic(operator: Operator) -> Option<Arithmetic> {
+    match operator {
+        Operator::Plus => Some(Arithmetic::Add),
+        Operator::Minus => Some(Arithmetic::Subtract),
+        Operator::Times => Some(Arithmetic::Multiply),
+        Operator::Divide => Some(Arithmetic::Divide),
+        Operator::In | Operator::Except => None,
     }
 }

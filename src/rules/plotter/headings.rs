@@ -1,7 +1,7 @@
 //! What Betza's direction letters select.
 
 use crate::diagnostic::{Fault, Span};
-use crate::syntax::ast::Coord;
+use crate::primitives::Coord;
 use crate::syntax::betza::refuse;
 
 /// The letters pair up differently for each family of steps.

@@ -4,9 +4,9 @@ use super::Plotter;
 use super::offsets::Offset;
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Span};
+use crate::primitives::Coord;
 use crate::rules::direction::Dir;
 use crate::rules::pattern::{Hop, Leg, Onto};
-use crate::syntax::ast::Coord;
 use crate::syntax::betza::{self, Term, UNLIMITED, refuse};
 
 pub struct Manner {

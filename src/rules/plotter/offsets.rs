@@ -4,9 +4,9 @@ use super::Plotter;
 use super::headings::{Family, Selection};
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::primitives::Coord;
 use crate::rules::board::{Facing, sixth_turn};
 use crate::rules::direction::Dir;
-use crate::syntax::ast::Coord;
 use crate::syntax::betza::{Atom, Leg, refuse};
 
 #[derive(Clone, PartialEq)]

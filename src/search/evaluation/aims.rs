@@ -2,10 +2,10 @@
 
 use crate::engine::plain::{Eval, Fuel, Vars};
 use crate::engine::{Engine, State, Width};
+use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Layers, Number, Player, Test, Verdict};
 use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
-use crate::syntax::ast::Comparison;
 
 #[derive(Default)]
 pub struct Aims<B> {

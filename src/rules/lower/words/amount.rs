@@ -2,8 +2,9 @@
 
 use super::{Clause, Set};
 use crate::english::{self, Party};
-use crate::rules::core::Arithmetic;
-use crate::syntax::ast::{Comparison, Operator};
+use crate::primitives::Comparison;
+use crate::rules::lower::value::arithmetic;
+use crate::syntax::ast::Operator;
 
 #[derive(Clone)]
 pub struct Amount {
@@ -76,7 +77,7 @@ impl Amount {
     }
 
     pub fn apply(self, operator: Operator, other: Amount) -> Self {
-        let Some(operation) = Arithmetic::from_operator(operator) else { return self };
+        let Some(operation) = arithmetic(operator) else { return self };
         if let Some((left, right)) = self.value.zip(other.value) {
             return Amount::fixed(operation.of(left, right));
         }

@@ -21,10 +21,11 @@ use std::cell::{Cell, RefCell};
 use super::Lowerer;
 use super::expression::player_in_check;
 use crate::english::Party;
+use crate::primitives::{Axis, file_name, square_name};
 use crate::rules::core::Player;
 use crate::rules::description::Item;
 use crate::rules::piece::KindId;
-use crate::syntax::ast::{Axis, Expr, ExprKind, Operator, Side, Who, file_name, square_name};
+use crate::syntax::ast::{Expr, ExprKind, Operator, Side, Who};
 use crate::text;
 use set::Owner;
 

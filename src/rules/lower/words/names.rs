@@ -3,14 +3,13 @@
 use super::set::Owner;
 use super::{Amount, Clause, Narrator, Phrase, Set, Voice, spaced};
 use crate::bits::{Bits, CellSet};
+use crate::primitives::{Axis, Coord, file_name, square_name};
 use crate::rules::core::{Cells, Number, Player, Test};
 use crate::rules::lower::names::Meaning;
 use crate::rules::lower::scope::Scope;
 use crate::rules::lower::value::Value;
 use crate::rules::piece::KindId;
-use crate::syntax::ast::{
-    Axis, Coord, Definition, Expr, Name, Side, StatementKind, Who, file_name, square_name,
-};
+use crate::syntax::ast::{Definition, Expr, Name, Side, StatementKind, Who};
 use crate::text::listed;
 
 impl<'a> Narrator<'_, 'a> {

@@ -1,6 +1,6 @@
 //! Says why a line could not be read, by showing how such a line is written.
 
-use super::tree::{Node, Reader, Rule};
+use super::tree::{Node, Reader, Rule, outside_text};
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::{limits, text};
 
@@ -286,21 +286,4 @@ fn unclosed(written: &str, span: Span) -> Option<Fault> {
     }
     let at = open.pop().filter(|_| !line.trim_end().ends_with([',', '(']))?;
     Some(Problem::Unclosed('(').at(span.part(at..at + 1)).hint("add `)` where it should end"))
-}
-
-/// The characters of a line that are in no comment and no closed string.
-pub fn outside_text(line: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut resume = 0;
-    let mut strings_remain = true;
-    line.char_indices()
-        .filter(move |&(at, letter)| {
-            if at >= resume && strings_remain && "\"“”„«»".contains(letter) {
-                match super::tree::string_length(&line[at..]) {
-                    Some(length) => resume = at + length,
-                    None => strings_remain = false,
-                }
-            }
-            at >= resume
-        })
-        .take_while(|&(_, letter)| letter != '#')
 }

@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
     fn check_nesting(&self) -> Read<()> {
         let (mut braces, mut brackets, mut offset) = (0usize, 0usize, self.start);
         for line in self.source[self.start..].split_inclusive('\n') {
-            for (at, letter) in super::recovery::outside_text(line) {
+            for (at, letter) in outside_text(line) {
                 match letter {
                     '{' => braces += 1,
                     '(' => brackets += 1,
@@ -204,4 +204,21 @@ pub fn unescape(written: &str) -> String {
 /// The length of the quoted string that `text` starts with.
 pub fn string_length(text: &str) -> Option<usize> {
     Some(grammar::parse(Rule::string, text).ok()?.as_str().len())
+}
+
+/// The characters of a line that are in no comment and no closed string.
+pub fn outside_text(line: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut resume = 0;
+    let mut strings_remain = true;
+    line.char_indices()
+        .filter(move |&(at, letter)| {
+            if at >= resume && strings_remain && "\"“”„«»".contains(letter) {
+                match string_length(&line[at..]) {
+                    Some(length) => resume = at + length,
+                    None => strings_remain = false,
+                }
+            }
+            at >= resume
+        })
+        .take_while(|&(_, letter)| letter != '#')
 }

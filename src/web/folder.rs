@@ -127,6 +127,12 @@ impl Folder {
         Ok(digest(&contents.into_bytes()))
     }
 
+    /// The same refusal, with files named from the folder.
+    pub fn refusal(&self, refusal: impl Into<Refusal>) -> Refusal {
+        let refusal = refusal.into();
+        Refusal { message: self.shortened(&refusal.message), ..refusal }
+    }
+
     /// A message, with the folder left off the paths in it.
     pub fn shortened(&self, message: &str) -> String {
         let root = self.root.join("").to_string_lossy().into_owned();

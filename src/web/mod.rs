@@ -148,7 +148,7 @@ async fn answer<Request: Send + 'static, T: Send + 'static>(
     handler: impl FnOnce(&Server, Request) -> Reply<T> + Send + 'static,
 ) -> Reply<Json<T>> {
     let Json(request) = request.map_err(|fault| Refusal::new(fault.status(), fault.body_text()))?;
-    let work = move || handler(&server, request).map_err(|refusal| refusal.within(&server.folder));
+    let work = move || handler(&server, request).map_err(|refusal| server.folder.refusal(refusal));
     let reply = tokio::task::spawn_blocking(work).await;
     reply.map_err(|fault| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, fault))?.map(Json)
 }

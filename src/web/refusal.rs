@@ -4,12 +4,11 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 
-use super::folder::Folder;
 use super::replies::Failure;
 use crate::Error;
 
 pub struct Refusal {
-    status: StatusCode,
+    pub status: StatusCode,
     pub message: String,
 }
 
@@ -20,11 +19,6 @@ impl Refusal {
 
     pub fn invalid(message: impl ToString) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, message)
-    }
-
-    /// The same, with files named from the folder.
-    pub fn within(self, folder: &Folder) -> Self {
-        Refusal { message: folder.shortened(&self.message), ..self }
     }
 }
 

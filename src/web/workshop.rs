@@ -5,7 +5,6 @@ use serde::de::IgnoredAny;
 
 use super::cache::{Source, stamp};
 use super::folder::digest;
-use super::refusal::Refusal;
 use super::replies::{
     Card, Checked, Failure, Gallery, Problem, Reading, Rules, Saved, Severity, Stored, Watched,
 };
@@ -24,7 +23,7 @@ pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
         Err(error) => Card {
             game: name.into(),
             title: name.into(),
-            about: Some(Refusal::from(error).within(&server.folder).message),
+            about: Some(server.folder.refusal(error).message),
             picture: None,
         },
     };
@@ -39,9 +38,7 @@ pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
 pub fn watch(server: &Server, source: Source) -> Reply<Watched> {
     let stored = match server.folder.read(&source.game) {
         Ok(stored) => Reading::Read(Stored { text: stored.text, version: stored.version }),
-        Err(error) => {
-            Reading::Failed(Failure { error: Refusal::from(error).within(&server.folder).message })
-        }
+        Err(error) => Reading::Failed(Failure { error: server.folder.refusal(error).message }),
     };
     let signature = source
         .load(&server.folder)

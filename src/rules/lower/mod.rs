@@ -22,8 +22,6 @@ mod turn;
 mod value;
 mod words;
 
-pub use players::no_facing;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;

@@ -3,21 +3,16 @@
 use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer, pick};
-use crate::diagnostic::{Fault, Problem, Span};
+use crate::diagnostic::{Problem, Span};
 use crate::rules::Seat;
 use crate::rules::board::Facing;
 use crate::rules::core::{Cells, Layers, Number, Player, Test};
+use crate::rules::plotter::no_facing;
 use crate::syntax::ast::{self, Expr, ExprKind, Name, Side, StatementKind, Who};
 use crate::{limits, text};
 
 /// The players that a phrase may mean, each with the test of whether it does.
 pub type Candidates = Vec<(Test, Player)>;
-
-pub fn no_facing(player: &str, span: Span) -> Fault {
-    Problem::NoFacing(player.into())
-        .at(span)
-        .hint(format!("in `players`, write for instance `{player} facing left`"))
-}
 
 fn certainly(players: impl IntoIterator<Item = Player>) -> Candidates {
     players.into_iter().map(|player| (Test::Const(true), player)).collect()

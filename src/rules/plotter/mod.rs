@@ -13,7 +13,7 @@ use super::board::{Board, Facing};
 use super::direction::Directions;
 use super::pattern::{Hop, MovePattern, Path, Wording};
 use super::piece::Kind;
-use crate::diagnostic::{Fault, Problem};
+use crate::diagnostic::{Fault, Problem, Span};
 use crate::syntax::betza::{Betza, Term};
 use offsets::Offset;
 
@@ -86,6 +86,12 @@ impl Plotter<'_> {
         }
         Ok(paths)
     }
+}
+
+pub fn no_facing(player: &str, span: Span) -> Fault {
+    Problem::NoFacing(player.into())
+        .at(span)
+        .hint(format!("in `players`, write for instance `{player} facing left`"))
 }
 
 fn too_many_paths(term: &Term) -> Fault {

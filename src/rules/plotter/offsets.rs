@@ -1,7 +1,7 @@
 //! Which steps an atom and its direction letters stand for, on squares, hexes and lines.
 
-use super::Plotter;
 use super::headings::{Family, Selection};
+use super::{Plotter, no_facing};
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::primitives::Coord;
@@ -67,7 +67,7 @@ impl Plotter<'_> {
     }
 
     fn facing_for(&self, span: Span) -> Result<Facing, Fault> {
-        self.facing.ok_or_else(|| crate::rules::lower::no_facing(self.player, span))
+        self.facing.ok_or_else(|| no_facing(self.player, span))
     }
 
     pub(super) fn next_offsets(

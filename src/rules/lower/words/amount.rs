@@ -1,6 +1,6 @@
 //! A number, in words.
 
-use super::{Clause, Set};
+use super::{Clause, Quantity, Set};
 use crate::english::{self, Party};
 use crate::primitives::Comparison;
 use crate::rules::lower::value::arithmetic;
@@ -22,12 +22,6 @@ enum Form {
     Count(Box<Set>),
     /// With how its turns are told, after their verb.
     Clock(String),
-}
-
-/// How many there are of something, as a sentence says it before a noun.
-pub struct Quantity {
-    pub words: String,
-    pub is_one: bool,
 }
 
 impl Amount {

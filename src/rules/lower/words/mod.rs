@@ -12,7 +12,7 @@ mod set;
 mod sheet;
 mod steps;
 
-pub use amount::{Amount, Quantity};
+pub use amount::Amount;
 pub use clause::Clause;
 pub use set::Set;
 
@@ -39,6 +39,12 @@ pub enum Phrase {
     Amount(Amount),
     Clause(Clause),
     Set(Set),
+}
+
+/// How many there are of something, as a sentence says it before a noun.
+pub struct Quantity {
+    pub words: String,
+    pub is_one: bool,
 }
 
 /// Who and what the words of a rule stand for.

@@ -11,6 +11,7 @@ mod encodings;
 mod errors;
 mod every_game;
 mod hunts;
+mod imports;
 mod inventions;
 mod keeping;
 mod library;

@@ -1,6 +1,7 @@
 //! Tests for rule files: snapshots of how they play, and scenarios. docs/testing.md describes both.
 
 mod coverage;
+mod diff;
 mod discovery;
 mod draft;
 mod report;

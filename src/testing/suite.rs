@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
-use similar::TextDiff;
 
 use super::coverage::Coverage;
 use super::discovery::{SCENARIOS, SNAPSHOT, beside, strays};
@@ -127,12 +126,7 @@ fn yaml_string(text: &str) -> String {
 }
 
 fn diff(old: &str, new: &str, colour: bool) -> String {
-    let text = TextDiff::configure()
-        .timeout(std::time::Duration::from_secs(2))
-        .diff_lines(old, new)
-        .unified_diff()
-        .context_radius(2)
-        .to_string();
+    let text = super::diff::unified(old, new);
     let paint = |line: &str| {
         let ink = match line.chars().next().filter(|_| colour) {
             Some('-') => Some(AnsiColor::Red.into()),

@@ -59,3 +59,13 @@ fn players_place_their_pieces_in_turn() {
     assert_eq!(texts(&after(&game.start(), "B@b1 K@a4")), ["K@a1", "K@d1"]);
     assert_eq!(after(&game.start(), "B@b1 a4 a1").to_string(), "k3/4/1BB1/KBB1 w");
 }
+
+#[test]
+fn a_rule_that_an_option_turns_off_keeps_its_field() {
+    let rules = "board 3x3\nplayers White, Black\npiece Stone { symbol S }\noption rows = no\n\
+                 turn { place Stone; go again }\n";
+    let text = |rules: &str| after(&parse(rules).start(), "a1").to_string();
+    assert_eq!(text(rules), "3/3/S2 w");
+    let with_rule = format!("{rules}last player wins when rows and line(own, 3)");
+    assert_eq!(text(&with_rule), "3/3/S2 w last:w");
+}

@@ -9,9 +9,9 @@ use crate::syntax::ast::{EndRule, Outcome, StatementKind};
 impl Lowerer<'_> {
     pub fn ends(&mut self) {
         for (written, span) in self.each(pick!(StatementKind::End(end) => end)) {
-            let clocks_mattered = self.rules.clocks_matter;
+            let clocks_mattered = self.mentions.clock;
             let cases = self.cases(written);
-            self.rules.clocks_matter &= clocks_mattered || !written.adjudication;
+            self.mentions.clock &= clocks_mattered || !written.adjudication;
             if let Some(cases) = self.report(cases) {
                 let name =
                     written.name.as_ref().map(|name| format!("{}: ", name.key)).unwrap_or_default();
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
                     Some(subject) => self.who(subject, &Scope::new(Context::End, None))?,
                     // If it holds for several, it is the one who has just moved that it decides for.
                     None => {
-                        self.rules.uses_last_player = true;
+                        self.mentions.last_player = true;
                         let last =
                             self.all_players().map(|player| (Test::LastMover(player), player));
                         last.chain(

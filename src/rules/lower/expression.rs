@@ -125,7 +125,7 @@ impl Lowerer<'_> {
                 self.relative(inner, &self.side_owners(*side, span, scope)?, scope)?
             }
             ExprKind::AttackedBy(who) => {
-                self.rules.asks_about_attacks = true;
+                self.mentions.attacked_by = true;
                 let sides = self.who(who, scope)?;
                 Value::Squares(Cells::union(
                     sides.into_iter().map(|(when, player)| Cells::Attacked(player).when(when)),
@@ -164,7 +164,7 @@ impl Lowerer<'_> {
 
     fn repeated(&mut self, times: &Expr, span: Span, scope: &Scope) -> Lowered<Test> {
         scope.require(&[Context::End], "repeated", "in an end rule", span)?;
-        self.rules.minds_repetition = true;
+        self.mentions.repeated = true;
         Ok(Test::Repeated(self.fixed_number(times, scope, "the number of times", 2, 1000)? as u32))
     }
 

@@ -37,7 +37,6 @@ impl Lowerer<'_> {
             self.report(standing);
             self.rules.kinds.push(kind);
         }
-        self.rules.asks_about_attacks |= self.rules.has_royals();
         if self.may_be_big(KindMask::ALL) {
             let most_forms =
                 self.rules.kinds.iter().map(|kind| kind.forms.len()).max().unwrap_or(1);

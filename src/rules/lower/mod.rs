@@ -6,6 +6,7 @@ mod departures;
 mod describe;
 mod end;
 mod expression;
+mod flags;
 mod functions;
 mod kinds;
 mod looks;
@@ -54,6 +55,7 @@ struct Lowerer<'a> {
     /// The definitions being written out, to catch one that uses itself.
     expanding: Vec<String>,
     departures: departures::Departures,
+    mentions: flags::Mentions,
     /// What is being lowered is only for a sentence, and must not change the game.
     is_quoting: bool,
     /// A step can change a piece's owner.
@@ -85,6 +87,7 @@ pub fn lower(
         moves: FxHashMap::default(),
         expanding: Vec::new(),
         departures: Default::default(),
+        mentions: Default::default(),
         is_quoting: false,
         has_flips: false,
         depth: 0,
@@ -167,6 +170,7 @@ impl<'a> Lowerer<'a> {
         self.describe(fallback_title);
         if self.faults.iter().all(|fault| fault.problem().is_warning()) {
             self.warn_of_unused();
+            self.set_flags();
             self.put_into_words();
         }
     }

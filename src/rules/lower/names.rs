@@ -155,7 +155,7 @@ impl<'a> Lowerer<'a> {
             }
             Meaning::Counter => {
                 let slot = self.counter(name, scope)?;
-                self.rules.clocks_matter |= self.rules.counters[slot].role == Role::Clock;
+                self.mentions.clock |= self.rules.counters[slot].role == Role::Clock;
                 return Ok(Value::Number(Number::Counter(slot)));
             }
         };

@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         let test = match who {
             Who::Next(_) => Test::ToMove,
             Who::Last(_) => {
-                self.rules.uses_last_player = true;
+                self.mentions.last_player = true;
                 Test::LastMover
             }
             Who::Named(name) => {

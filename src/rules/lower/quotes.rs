@@ -138,22 +138,15 @@ impl Lowerer<'_> {
 
     /// Lowers a value for a sentence, and leaves what the game keeps track of as it was.
     pub fn aside(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Value> {
-        let rules = &self.rules;
-        let (hints, tracked) = (
-            (rules.clocks_matter, rules.asks_about_attacks),
-            (rules.uses_last_player, rules.minds_repetition),
-        );
+        let before = self.mentions;
         let value = self.value(expr, scope);
-        let rules = &mut self.rules;
-        let needs = (rules.uses_last_player, rules.minds_repetition);
-        (rules.clocks_matter, rules.asks_about_attacks) = hints;
-        (rules.uses_last_player, rules.minds_repetition) = tracked;
-        match needs == tracked {
-            true => value,
-            false => Err(unquotable(
-                if needs.0 == tracked.0 { "repeated" } else { "last player" },
-                expr.span,
-            )),
+        let after = std::mem::replace(&mut self.mentions, before);
+        if after.last_player != before.last_player {
+            Err(unquotable("last player", expr.span))
+        } else if after.repeated != before.repeated {
+            Err(unquotable("repeated", expr.span))
+        } else {
+            value
         }
     }
 

@@ -72,7 +72,7 @@ impl<'a> Lowerer<'a> {
         match (self.player(name), name.key.as_str()) {
             (Err(_), "each") => Ok(self.all_players().collect()),
             (Err(_), "neutral") => {
-                self.rules.has_neutral_pieces = true;
+                self.mentions.neutral = true;
                 Ok(vec![self.rules.neutral()])
             }
             (player, _) => Ok(vec![player?]),

@@ -215,9 +215,9 @@ impl Lowerer<'_> {
 
     pub fn owned_kind(&mut self, owned: &OwnedKind, scope: &Scope) -> Lowered<(usize, Player)> {
         let kind = self.kind_in_play(&owned.kind, scope)?;
-        self.rules.adds_pieces = true;
+        self.mentions.adding_step = true;
         self.rules.kinds[kind].is_made_in_play = true;
-        self.rules.has_neutral_pieces |= owned.side == Some(Side::Neutral);
+        self.mentions.neutral |= owned.side == Some(Side::Neutral);
         match self.side_owners(owned.side.unwrap_or(Side::Own), owned.kind.span, scope)?[..] {
             [(_, owner)] => Ok((kind, owner)),
             _ => {
@@ -274,7 +274,7 @@ impl Lowerer<'_> {
             steps.push(Rule::Choose { var, from: cells, whole: true, span: pieces.span });
             cells = Cells::Var(var);
         }
-        self.rules.captures_by_steps = true;
+        self.mentions.capturing_step = true;
         self.has_flips |= how == Taking::Flip;
         steps.push(Rule::Do(match how {
             Taking::Capture => Effect::Capture(cells.clone(), side),

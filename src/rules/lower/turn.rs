@@ -17,7 +17,6 @@ impl Lowerer<'_> {
         for (name, _) in self.each(pick!(Kind::Turn(Some(name), _) => name)) {
             self.report(self.player(name));
         }
-        self.rules.stuck_players_pass = self.each(pick!(Kind::StuckPass => ())).next().is_some();
         for player in self.all_players() {
             let turn = self.turn(player);
             let turn = self.report(turn).unwrap_or(Rule::NOTHING);
@@ -107,7 +106,7 @@ impl Lowerer<'_> {
                     Scope { side: Some(side), actor: Some(actor), ..scope.inside(Vec::new()) };
                 for Group { mut move_rules, follow_up } in self.groups_for(kind, side, by)? {
                     self.spend(4 * move_rules.len(), span)?;
-                    self.rules.captures_by_steps |= owner != mover
+                    self.mentions.capturing_step |= owner != mover
                         && move_rules.iter().any(|move_rule| move_rule.pattern.captures());
                     if to.is_some() {
                         move_rules.iter_mut().for_each(|move_rule| {
@@ -184,7 +183,7 @@ impl Lowerer<'_> {
         scope: &mut Scope,
     ) -> Lowered<Rule> {
         self.require_hands(span)?;
-        self.rules.adds_pieces = true;
+        self.mentions.adding_step = true;
         let mover = scope.side("drop", span)?;
         let held: Vec<_> = match owned {
             Some(owned) => vec![self.owned_kind(owned, scope)?],
@@ -243,7 +242,7 @@ impl<'a> Lowerer<'a> {
     ) -> Lowered<Vec<Group<'a>>> {
         let Some(betza) = by else { return Ok(self.move_groups(kind, side)) };
         let pattern = self.pattern(betza.as_ref(), kind, side, false)?;
-        self.rules.captures_by_steps |= pattern.captures();
+        self.mentions.capturing_step |= pattern.captures();
         let move_rule = MoveRule {
             pattern,
             chain: None,

@@ -1,0 +1,49 @@
+//! The flags of `Rules`, all of which are set here.
+//!
+//! They follow from what the rules mention, and not from the core, which has lost whatever an option
+//! turns off. Such a rule still counts: it can add a field to a position's text, which saves hold.
+
+use super::{Lowerer, pick};
+use crate::syntax::ast::StatementKind;
+
+/// What lowering has met, whether or not it can ever run.
+#[derive(Clone, Copy, Default)]
+pub struct Mentions {
+    /// Also in an end rule with no subject, which tries that player first.
+    pub last_player: bool,
+    pub attacked_by: bool,
+    pub repeated: bool,
+    /// Outside adjudications.
+    pub clock: bool,
+    /// `capture`, `remove` or `flip`; or a `move` that can capture, `by` a pattern of its own or with
+    /// a piece that is not the mover's.
+    pub capturing_step: bool,
+    /// `place`, `drop` or `fill`.
+    pub adding_step: bool,
+    /// In the setup, or as the owner of a new piece.
+    pub neutral: bool,
+}
+
+impl Lowerer<'_> {
+    pub fn set_flags(&mut self) {
+        let Mentions {
+            last_player,
+            attacked_by,
+            repeated,
+            clock,
+            capturing_step,
+            adding_step,
+            neutral,
+        } = self.mentions;
+        self.rules.stuck_players_pass =
+            self.each(pick!(StatementKind::StuckPass => ())).next().is_some();
+        let rules = &mut self.rules;
+        rules.uses_last_player = last_player;
+        rules.asks_about_attacks = attacked_by || rules.has_royals();
+        rules.minds_repetition = repeated;
+        rules.clocks_matter = clock;
+        rules.captures_by_steps = capturing_step;
+        rules.adds_pieces = adding_step;
+        rules.has_neutral_pieces = neutral;
+    }
+}

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// The number of a square, hex or point: its bit in a set.
 pub type Cell = usize;
@@ -21,6 +22,8 @@ pub trait Bits:
     + Default
     + Send
     + Sync
+    + UnwindSafe
+    + RefUnwindSafe
     + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -100,7 +103,7 @@ pub trait Bits:
     }
 
     fn widen(self) -> CellSet {
-        Wide(std::array::from_fn(|index| if index < Self::WORDS { self.word(index) } else { 0 }))
+        Wide::by_word(|index| if index < Self::WORDS { self.word(index) } else { 0 })
     }
 
     fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
@@ -186,6 +189,19 @@ native_bits!(u128, 2);
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Wide<const N: usize>(pub [u64; N]);
 
+impl<const N: usize> Wide<N> {
+    /// `array::from_fn` takes long to compile, and is not always inlined.
+    #[inline(always)]
+    fn by_word(word: impl Fn(usize) -> u64) -> Self {
+        let (mut words, mut index) = ([0; N], 0);
+        while index < N {
+            words[index] = word(index);
+            index += 1;
+        }
+        Wide(words)
+    }
+}
+
 impl<const N: usize> Default for Wide<N> {
     fn default() -> Self {
         Self::EMPTY
@@ -203,12 +219,12 @@ impl<const N: usize> Bits for Wide<N> {
 
     #[inline(always)]
     fn from_words(words: &[u64]) -> Self {
-        Wide(std::array::from_fn(|index| words[index]))
+        Wide::by_word(|index| words[index])
     }
 
     #[inline(always)]
     fn single(cell: Cell) -> Self {
-        Wide(std::array::from_fn(|index| u64::from(index == cell / 64) << (cell % 64)))
+        Wide::by_word(|index| u64::from(index == cell / 64) << (cell % 64))
     }
 
     #[inline(always)]
@@ -267,10 +283,10 @@ impl<const N: usize> Bits for Wide<N> {
     fn shifted(self, by: i32) -> Self {
         let (words, bits) = (by.div_euclid(64) as isize, by.rem_euclid(64));
         let word = |index: isize| self.0.get(index as usize).copied().unwrap_or(0);
-        Wide(std::array::from_fn(|index| {
+        Wide::by_word(|index| {
             let source = index as isize - words;
             word(source) << bits | word(source - 1) >> 1 >> (63 - bits)
-        }))
+        })
     }
 }
 
@@ -281,7 +297,7 @@ macro_rules! wide_operator {
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Wide(std::array::from_fn(|index| self.0[index].$method(other.0[index])))
+                Wide::by_word(|index| self.0[index].$method(other.0[index]))
             }
         }
 
@@ -303,7 +319,7 @@ impl<const N: usize> Not for Wide<N> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Wide(std::array::from_fn(|index| !self.0[index]))
+        Wide::by_word(|index| !self.0[index])
     }
 }
 

@@ -14,6 +14,9 @@
 //! # Ok::<(), gambol::Error>(())
 //! ```
 //!
+//! To write a GUI or an agent, take a position's [`State`]. It is played in place, one [`Action`] at
+//! a time, and works even where whole turns are too many to list. `examples/` has two such programs.
+//!
 //! The command line and the browser board are behind the default features `cli` and `serve`; turn
 //! default features off to do without them.
 
@@ -26,9 +29,11 @@ mod bits;
 #[doc(hidden)]
 pub mod cli;
 mod cpu;
+mod decision;
 mod diagnostic;
 mod engine;
 mod english;
+mod evaluation;
 mod game;
 mod limits;
 mod notation;
@@ -45,7 +50,11 @@ mod text;
 #[cfg(feature = "serve")]
 mod web;
 
+pub use decision::{Action, Cancel, Square};
 pub use diagnostic::Diagnostic;
-pub use game::{Error, Game, Loader, Move, Outcome, Position, Record};
-pub use search::{Advice, Score, Search};
+pub use game::{
+    Counter, Description, Error, Game, Gesture, Loader, Move, Node, Outcome, Piece, Position,
+    Record, State, View,
+};
+pub use search::{Advice, Agent, Score, Search};
 pub use solve::{Solution, Solver};

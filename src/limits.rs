@@ -22,7 +22,12 @@ pub const NAMED_SETS: usize = 8;
 pub const BETZA_LEGS: usize = 5;
 /// Size of the rules once every definition and move is written out for every player.
 pub const RULE_SIZE: usize = 1_000_000;
-/// Elementary steps to list the moves of one position, or to judge it.
+/// With more whole turns than this, a position is shown, tested and compared by its decisions.
+pub const FEW_TURNS: usize = 10_000;
+/// The whole turns that can be listed for one position.
+pub const MOST_TURNS: usize = 1_000_000;
+pub const DECISIONS_PER_TURN: usize = 2_000;
+/// Elementary steps to list the actions of one decision, or to judge a position.
 pub const WORK_PER_MOVE: i64 = 30_000_000;
 /// `stuck` and `can` within one another.
 pub const LOOKAHEAD: u32 = 16;

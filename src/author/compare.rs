@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::random::Rng;
+use crate::decision::{Action, Halt, Rng, turns};
 use crate::text::listed;
-use crate::{Error, Move, Position};
+use crate::{Error, Move, Position, limits};
 
 const LONGEST_GAME: usize = 400;
+/// The elementary steps that take about as long as listing one move.
+const STEPS_PER_MOVE: u64 = 50;
 
 /// What was found, and how far the search went.
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub struct Comparison {
     pub exhausted: bool,
     pub positions: usize,
     pub random_games: usize,
+    /// A position had too many moves to list, so from then on only one random turn of each was compared.
+    pub by_decisions: bool,
 }
 
 pub struct Difference {
@@ -40,16 +44,23 @@ enum Step {
     Differ(Difference),
 }
 
+/// The moves of both games, or what holds in each and not in the other.
+type Agreement = Result<[Vec<Move>; 2], [String; 2]>;
+
 struct Comparer {
     start: [Position; 2],
     positions: usize,
     /// Moves listed, which is what takes the time.
     work: usize,
+    by_decisions: bool,
+    /// For the decisions of a turn.
+    rng: Rng,
 }
 
 /// Tries all short plays first, and then long random ones, for about `effort` moves each.
 pub fn compare(start: [Position; 2], effort: usize, seed: u64) -> Result<Comparison, Error> {
-    let mut comparer = Comparer { start, positions: 0, work: 0 };
+    let mut comparer =
+        Comparer { start, positions: 0, work: 0, by_decisions: false, rng: Rng::new(!seed) };
     let mut found = comparer.every_play(effort)?;
     let repeats = comparer.start.iter().any(|start| start.game().rules().minds_repetition);
     let mut rng = Rng::new(seed);
@@ -63,7 +74,7 @@ pub fn compare(start: [Position; 2], effort: usize, seed: u64) -> Result<Compari
     if !certain && let Some(difference) = found.difference.take() {
         found.difference = Some(comparer.shorten(difference, 3 * effort)?);
     }
-    Ok(Comparison { positions: comparer.positions, ..found })
+    Ok(Comparison { positions: comparer.positions, by_decisions: comparer.by_decisions, ..found })
 }
 
 impl Difference {
@@ -87,11 +98,8 @@ impl Pair {
 
 impl Comparer {
     fn judge(&mut self, positions: [Position; 2]) -> Result<Step, Error> {
-        let surveys = [positions[0].survey(false)?, positions[1].survey(false)?];
-        let endings = [0, 1].map(|side| surveys[side].ending);
-        let [first, second] = surveys;
-        let moves = [positions[0].moves_of(first), positions[1].moves_of(second)];
-        (self.positions, self.work) = (self.positions + 1, self.work + 20 + moves[0].len());
+        let endings = [positions[0].ending()?, positions[1].ending()?];
+        (self.positions, self.work) = (self.positions + 1, self.work + 20);
         let boards = [0, 1].map(|side| {
             positions[side].to_string().split(' ').next().unwrap_or_default().to_owned()
         });
@@ -110,12 +118,76 @@ impl Comparer {
             [0, 1].map(|side| outcome(side).unwrap_or_else(|| "the game goes on".into()))
         } else if positions[0].mover() != positions[1].mover() {
             [0, 1].map(|side| format!("{} is to move", positions[side].to_move()))
-        } else if !moves[0].iter().map(Move::text).eq(moves[1].iter().map(Move::text)) {
-            [0, 1].map(|side| only_in(&moves[side], &moves[1 - side]))
         } else {
-            return Ok(Step::Agree(Pair { positions, moves }));
+            match self.moves(&positions)? {
+                Ok(moves) => return Ok(Step::Agree(Pair { positions, moves })),
+                Err(facts) => facts,
+            }
         };
         Ok(Step::Differ(Difference { positions, facts }))
+    }
+
+    fn moves(&mut self, positions: &[Position; 2]) -> Result<Agreement, Error> {
+        if !self.by_decisions
+            && let Some(first) = positions[0].few_moves()?
+            && let Some(second) = positions[1].few_moves()?
+        {
+            self.work += first.len();
+            let texts = [&first, &second].map(|moves| moves.iter().map(Move::to_string).collect());
+            return Ok(differences(&texts).map_or(Ok([first, second]), Err));
+        }
+        self.by_decisions = true;
+        self.random_turn(positions)
+    }
+
+    /// Makes the same random decisions in both games, for as long as they offer the same.
+    fn random_turn(&mut self, positions: &[Position; 2]) -> Result<Agreement, Error> {
+        let mut states = positions.each_ref().map(Position::plain_state);
+        let (mut chosen, mut begun): ([Vec<Action>; 2], String) = Default::default();
+        let failure = |side: usize| move |halt| positions[side].game().failure(halt);
+        loop {
+            let mut offers: [Vec<(String, Action)>; 2] = Default::default();
+            for (side, state) in states.iter_mut().enumerate() {
+                if chosen[side].is_empty() || state.is_mid_turn() {
+                    let listed = state
+                        .node(positions[side].judging())
+                        .and_then(|_| turns::spell_actions(&mut **state));
+                    offers[side] = listed.map_err(failure(side))?;
+                }
+            }
+            let spell = |text: &str| match (begun.is_empty(), text.is_empty()) {
+                (true, true) => "pass".to_owned(),
+                (false, false) => format!("{begun},{text}"),
+                _ => format!("{begun}{text}"),
+            };
+            let texts =
+                offers.each_ref().map(|offers| match offers.is_empty() && !begun.is_empty() {
+                    true => vec![begun.clone()],
+                    false => offers.iter().map(|(text, _)| spell(text)).collect(),
+                });
+            if let Some(facts) = differences(&texts) {
+                return Ok(Err(facts.map(|fact| format!("{fact}, as a turn or the start of one"))));
+            }
+            if offers.iter().any(Vec::is_empty) || chosen[0].len() > limits::DECISIONS_PER_TURN {
+                break;
+            }
+            let may_stop = chosen[0].len() >= turns::LONG_TURN && offers[0][0].0.is_empty();
+            let place = if may_stop { 0 } else { self.rng.below(offers[0].len()) };
+            for side in 0..2 {
+                chosen[side].push(offers[side][place].1);
+                states[side].apply(offers[side][place].1).map_err(failure(side))?;
+            }
+            begun.clone_from(&texts[0][place]);
+        }
+        self.work += (states[0].work() / STEPS_PER_MOVE) as usize;
+        let mut moves: [Vec<Move>; 2] = Default::default();
+        for side in (0..2).filter(|&side| !chosen[side].is_empty()) {
+            if states[side].is_mid_turn() {
+                return Err(failure(side)(Halt::TooLong));
+            }
+            moves[side].push(positions[side].move_of(&chosen[side])?);
+        }
+        Ok(Ok(moves))
     }
 
     /// Breadth first, so that what it finds is the shortest.
@@ -138,6 +210,9 @@ impl Comparer {
                     });
                 }
             };
+            if self.by_decisions {
+                return Ok(Comparison { depth: turns.saturating_sub(1), ..Comparison::default() });
+            }
             for index in 0..pair.moves[0].len() {
                 // More than this could never be judged with the effort that is allowed.
                 if seen.len() > effort / 20 {
@@ -234,21 +309,30 @@ impl Comparer {
                 Step::Agree(pair) => pair,
                 Step::Differ(difference) => return Ok(Some(difference)),
             };
-            let Some(index) = moves
-                .next()
-                .and_then(|text| pair.moves[0].iter().position(|legal| legal.text() == *text))
-            else {
-                return Ok(None);
-            };
-            positions = pair.play(index)?;
+            let Some(text) = moves.next() else { return Ok(None) };
+            let [first, second] = pair.positions.map(|position| {
+                let legal = position.move_spelt(text, position.judging())?;
+                legal.map(|legal| position.play(&legal)).transpose()
+            });
+            let (Some(first), Some(second)) = (first?, second?) else { return Ok(None) };
+            positions = [first, second];
         }
     }
 }
 
-fn only_in(these: &[Move], those: &[Move]) -> String {
-    let others: FxHashSet<&str> = those.iter().map(Move::text).collect();
-    let extra: Vec<&str> =
-        these.iter().map(Move::text).filter(|text| !others.contains(text)).collect();
+fn differences(texts: &[Vec<String>; 2]) -> Option<[String; 2]> {
+    (texts[0] != texts[1]).then(|| [0, 1].map(|side| only_in(&texts[side], &texts[1 - side])))
+}
+
+fn only_in(these: &[String], those: &[String]) -> String {
+    let mut others: FxHashMap<&str, usize> = FxHashMap::default();
+    those.iter().for_each(|text| *others.entry(text).or_default() += 1);
+    let is_extra = |text: &&str| {
+        others
+            .get_mut(*text)
+            .is_none_or(|left| left.checked_sub(1).map(|fewer| *left = fewer).is_none())
+    };
+    let extra: Vec<&str> = these.iter().map(String::as_str).filter(is_extra).collect();
     let more = (extra.len() > 12).then(|| format!("{} more", extra.len() - 12));
     match extra.len() {
         0 => only_in(those, these).replace(" legal", " not legal"),

@@ -3,18 +3,21 @@
 use std::cell::LazyCell;
 
 use super::possible::Possible;
+use crate::decision::{Ending, GameState, Halt, Judging, Limit, Rng};
 use crate::diagnostic::{Diagnostic, Fault, Problem};
-use crate::engine::random::Rng;
-use crate::engine::{Ending, Engine, Judging, Moves, Width, with_engine};
+use crate::engine::with_engine;
 use crate::rules::Rules;
 use crate::rules::core::{Arithmetic, Effect, Number, Player, Rule, Slot, Test, Verdict};
 use crate::rules::walk::Part;
 use crate::{Game, limits};
 
-/// Random play stops after this many turns of one game, and this many moves listed in all.
-const SAMPLE_TURNS: usize = 400;
-const SAMPLE_MOVES: usize = 150_000;
+/// Random play stops after this many decisions of one game, and this many or this much work in all.
+const SAMPLE_LENGTH: usize = 2000;
+const SAMPLE_DECISIONS: usize = 30_000;
+const SAMPLE_WORK: u64 = 40_000_000;
 const SAMPLE_GAMES: usize = 200;
+/// Fewer games than this say nothing of what cannot happen.
+const FEWEST_GAMES: usize = 8;
 
 impl Game {
     /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
@@ -51,7 +54,7 @@ fn faults(game: &Game) -> Vec<Fault> {
     }
     let mut possible = Possible::new(rules);
     let mut faults = immobile(rules, &possible);
-    let sample = LazyCell::new(|| with_engine!(game.engine(), engine => sample(engine)));
+    let sample = LazyCell::new(|| sample(&mut *game.start().fastest_state()));
     let computes = |rule: &Rule| matches!(rule, Rule::Do(Effect::Count(_, number)) if Part::Number(number).mentions(&grows_fast));
     if rules.turns.iter().any(|turn| turn.has_step(&computes))
         && let Some((slot, value)) = sample.saturated
@@ -93,6 +96,9 @@ fn faults(game: &Game) -> Vec<Fault> {
     }
     // Whether a player can be left without a move is beyond the bound, so it is tried.
     let endings = &sample.endings;
+    if sample.games < FEWEST_GAMES {
+        return faults;
+    }
     if !may_end && endings.is_empty() {
         let span = rules.ends.first().map_or(rules.players[0].span, |end| end.span);
         faults.push(Problem::Endless.at(span).hint("no end rule can hold, and random play never left a player without a move; add a rule such as `White wins when …`"));
@@ -151,30 +157,36 @@ fn grows_fast(part: Part) -> bool {
 /// What some random games showed.
 #[derive(Default)]
 struct Sample {
+    games: usize,
     endings: Vec<Ending>,
     /// A counter that came to an end of the range of numbers, and that end.
     saturated: Option<(Slot, i32)>,
 }
 
-fn sample<B: Width>(engine: &Engine<B>) -> Sample {
-    let (mut rng, mut moves, mut listed) = (Rng::new(0), Moves::default(), 0);
-    let mut sample = Sample::default();
-    for _ in 0..SAMPLE_GAMES {
-        let mut state = engine.state(&engine.rules.start);
-        for _ in 0..SAMPLE_TURNS {
-            match engine.expand(&state, Judging::seen(1), &mut moves) {
-                Ok(None) if listed < SAMPLE_MOVES => listed += moves.len(),
-                Ok(Some(ending)) => {
-                    sample.endings.push(ending);
-                    break;
-                }
-                _ => return sample,
+fn sample(state: &mut dyn GameState) -> Sample {
+    let (mut rng, mut spare, mut decisions, mut sample) =
+        (Rng::new(0), Vec::new(), 0, Sample::default());
+    let mut play = |state: &mut dyn GameState| {
+        for _ in 0..SAMPLE_LENGTH {
+            if let Some(ending) = state.node(Judging::seen(1))?.ending() {
+                sample.endings.push(ending);
+                break;
             }
-            state = engine.play(&state, &moves, rng.below(moves.len()));
-            let mut counters = state.counters.iter().copied().enumerate();
+            let action = state.random_action(&mut rng, &mut spare)?;
+            state.apply(action)?;
+            if state.depth() > 1 {
+                state.join_last();
+            }
+            let mut counters = state.view().counters.into_iter().enumerate();
             sample.saturated =
                 sample.saturated.or(counters.find(|&(_, value)| limits::is_extreme(value)));
+            decisions += 1;
         }
-    }
+        sample.games += 1;
+        if decisions < SAMPLE_DECISIONS { Ok(()) } else { Err(Halt::Stopped) }
+    };
+    state.set_limit(Limit { work: Some(SAMPLE_WORK), ..Limit::default() });
+    // What was seen before it stopped still holds.
+    let _ = (0..SAMPLE_GAMES).try_for_each(|_| state.trying(&mut play));
     sample
 }

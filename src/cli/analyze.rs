@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 
 use super::arguments::{Batch, Opening, Settings, setting};
 use super::output::{Done, Output};
-use super::progress::Progress;
+use super::progress::{Progress, interrupt};
 use crate::game::files;
 use crate::study::row::Row;
+use crate::study::self_play::Watch;
 use crate::study::{chart, html, self_play, table};
 use crate::text::printable;
 use crate::{Error, Game, Position};
@@ -163,10 +164,8 @@ fn play(arguments: &Arguments, out: &Output) -> Result<(Vec<Row>, Option<Error>)
         }
     }
     let progress = Progress::bar(batch.games.saturating_mul(count as u64));
-    let (rows, failure) =
-        self_play::fill(rows, batch.games, batch.seed, batch.threads(), &|done| {
-            progress.report("Playing", done)
-        })?;
+    let watch = Watch { cancel: interrupt(), progress: &|done| progress.report("Playing", done) };
+    let (rows, failure) = self_play::fill(rows, batch.games, batch.seed, batch.threads(), &watch)?;
     drop(progress);
     if rows.iter().any(|row| row.games < batch.games) {
         out.remark("Stopped early. These are the games that were played.");

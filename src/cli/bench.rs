@@ -7,10 +7,11 @@ use serde_json::{Map, json};
 
 use super::arguments::{Start, seconds, threads};
 use super::output::{Done, Output};
+use crate::game::TOO_MANY;
 
 #[derive(Args)]
 #[command(
-    after_help = "Each move is chosen uniformly among the legal ones, under the full rules.\n\nExample:\n  gambol bench fox-and-hounds --seconds 2"
+    after_help = "Each move is chosen uniformly among the legal ones, under the full rules. Where a position has more than 10000, each decision is.\n\nExample:\n  gambol bench fox-and-hounds --seconds 2"
 )]
 pub struct Arguments {
     #[command(flatten)]
@@ -50,14 +51,22 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let shares: Vec<String> = shares
         .map(|(name, count)| format!("{name} {:.1}%", 100.0 * count as f64 / games))
         .collect();
-    let text = format!(
-        "{} playouts in {seconds:.2} s: {:.0} a second, {:.0} ns a turn\n{:.1} turns each; wins: {}",
-        tally.playouts,
-        games / seconds,
-        1e9 * seconds / tally.plies.max(1) as f64,
-        tally.plies as f64 / games,
-        shares.join(", "),
-    );
+    let pace = 1e9 * seconds / (tally.plies + tally.spare_plies).max(1) as f64;
+    let mut text = match tally.playouts {
+        0 => format!(
+            "No playout was finished in {seconds:.2} s: {} turns, {pace:.0} ns a turn",
+            tally.spare_plies
+        ),
+        playouts => format!(
+            "{playouts} playouts in {seconds:.2} s: {:.0} a second, {pace:.0} ns a turn\n{:.1} turns each; wins: {}",
+            games / seconds,
+            tally.plies as f64 / games,
+            shares.join(", "),
+        ),
+    };
+    if tally.by_decisions {
+        text += &format!("\nEach decision was drawn in turn, as a position has {}.", TOO_MANY);
+    }
     let wins: Map<_, _> = wins().map(|(name, count)| (name.to_owned(), count.into())).collect();
-    out.result(&json!({ "playouts": tally.playouts, "plies": tally.plies, "seconds": seconds, "wins": wins, "unfinished": tally.unfinished }), &text)
+    out.result(&json!({ "playouts": tally.playouts, "plies": tally.plies, "seconds": seconds, "wins": wins, "unfinished": tally.unfinished, "by_decisions": tally.by_decisions }), &text)
 }

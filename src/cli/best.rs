@@ -5,12 +5,15 @@ use serde_json::json;
 
 use super::arguments::{Start, Thinking};
 use super::output::{Done, Output};
+use super::progress::interrupt;
 use super::show::spaced;
 use crate::text::wrapped;
 use crate::{Advice, Error, Move, Score};
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  gambol best elephant-hunt --moves a3b5 --time 2")]
+#[command(
+    after_help = "Ctrl-C stops, and gives the best move so far.\n\nExample:\n  gambol best elephant-hunt --moves a3b5 --time 2"
+)]
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
@@ -21,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
-    let search = arguments.thinking.search(arguments.thinking.level(None));
+    let search = arguments.thinking.search(arguments.thinking.level(None)).cancel(interrupt());
     let Some(advice) = search.run(&position)? else {
         let outcome =
             position.outcome()?.map(|outcome| outcome.summary().to_owned()).unwrap_or_default();

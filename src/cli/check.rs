@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::arguments::Settings;
 use super::output::{Done, Failure, Output, diagnostic_json};
+use crate::game::TOO_MANY;
 use crate::text::{counted, printable};
 
 #[derive(Args)]
@@ -28,10 +29,11 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     for path in &arguments.game {
         let name = printable(&path.to_string_lossy());
         // Listing the first moves finds a rule that can never be worked out.
-        let checked = arguments
-            .settings
-            .load(path)
-            .and_then(|game| game.start().moves().map(|_| game.warnings()));
+        let mut by_decisions = false;
+        let checked = arguments.settings.load(path).and_then(|game| {
+            by_decisions = game.start().few_moves()?.is_none();
+            Ok(game.warnings())
+        });
         let diagnostics =
             checked.as_ref().map_or_else(|error| error.diagnostics(), |warnings| &warnings[..]);
         let ok = checked.as_ref().is_ok_and(|warnings| warnings.is_empty() || !arguments.strict);
@@ -55,8 +57,15 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
             .chain(counts.map(|(count, noun)| counted(count, noun)))
             .collect();
         let more = if listed.len() >= crate::limits::MESSAGES { ", and perhaps more" } else { "" };
-        lines.push(format!("{name}: {}{more}", verdict.join(", ")));
-        reports.push(json!({ "game": name, "ok": ok, "diagnostics": listed }));
+        let how = if by_decisions {
+            format!(" (checked by decisions, as the start has {})", TOO_MANY)
+        } else {
+            String::new()
+        };
+        lines.push(format!("{name}: {}{more}{how}", verdict.join(", ")));
+        reports.push(
+            json!({ "game": name, "ok": ok, "diagnostics": listed, "by_decisions": by_decisions }),
+        );
         failed |= !ok;
     }
     let printed = out.result(&reports.into(), &lines.join("\n"));

@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::arguments::{Batch, Start, level, seconds, threads};
 use super::output::{Done, Output};
-use super::progress::Progress;
+use super::progress::{Progress, interrupt};
 use crate::Error;
 use crate::study::contest::{Contestant, Results, Terms, play};
+use crate::study::self_play::Watch;
 use crate::study::statistics::Share;
 use crate::text::{counted, printable};
 
@@ -94,8 +95,8 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         threads: batch.threads(),
     };
     let progress = Progress::bar(batch.games);
-    let Results { games, overruns, failure } =
-        play([&arguments.a, &arguments.b], &terms, &|done| progress.report("Playing", done));
+    let watch = Watch { cancel: interrupt(), progress: &|done| progress.report("Playing", done) };
+    let Results { games, overruns, failure } = play([&arguments.a, &arguments.b], &terms, &watch);
     drop(progress);
     let played: u64 = games.as_flattened().iter().sum();
     let failure = match failure {

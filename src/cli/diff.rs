@@ -8,7 +8,8 @@ use serde_json::json;
 use super::arguments::{Opening, Settings, setting};
 use super::output::{Done, Failure, Output};
 use crate::author::{Comparison, compare};
-use crate::text::{counted, printable, wrapped};
+use crate::game::TOO_MANY;
+use crate::text::{counted, listed, printable, wrapped};
 
 #[derive(Args)]
 #[command(
@@ -57,7 +58,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let games = [arguments.settings.load(&arguments.a)?, second.load(&arguments.b)?];
     let start = [arguments.opening.position(&games[0])?, arguments.opening.position(&games[1])?];
     let found = compare(start, arguments.effort as usize * WORK, arguments.seed)?;
-    let mut json = json!({ "differ": found.difference.is_some(), "moves": null, "depth": found.depth, "exhausted": found.exhausted, "positions": found.positions, "random_games": found.random_games });
+    let mut json = json!({ "differ": found.difference.is_some(), "moves": null, "depth": found.depth, "exhausted": found.exhausted, "positions": found.positions, "random_games": found.random_games, "by_decisions": found.by_decisions });
     let Some(difference) = &found.difference else {
         return out.result(
             &json,
@@ -100,15 +101,19 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
 }
 
 fn agreement(found: &Comparison, same_rules: bool) -> String {
-    let extent = if found.exhausted {
-        "every position that can be reached".into()
-    } else {
-        format!("every play of up to {}", counted(found.depth, "turn"))
+    let games = counted(found.random_games, "random game");
+    let tried = match (found.exhausted, found.depth) {
+        (true, _) => Some("every position that can be reached".into()),
+        (false, 0) if found.by_decisions => None,
+        (false, depth) => Some(format!("every play of up to {}", counted(depth, "turn"))),
     };
-    let games = if found.random_games > 0 {
-        format!(" and {}", counted(found.random_games, "random game"))
-    } else {
-        String::new()
+    let tried = listed(tried.into_iter().chain((found.random_games > 0).then_some(games)), "and");
+    let how = match found.by_decisions {
+        true => format!(
+            " A position has {}, so random games were compared decision by decision.",
+            TOO_MANY
+        ),
+        false => String::new(),
     };
     let caveat = match (same_rules, found.exhausted) {
         (true, _) => " Their rules are the same but for comments, layout and text.",
@@ -118,7 +123,7 @@ fn agreement(found: &Comparison, same_rules: bool) -> String {
         }
     };
     format!(
-        "No difference found in {extent}{games} ({} compared).{caveat}",
+        "No difference found in {tried} ({} compared).{how}{caveat}",
         counted(found.positions, "position")
     )
 }

@@ -1,13 +1,28 @@
 //! Shows how long work is going, on a terminal only, and lets Ctrl-C end it with what it has.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::LazyLock;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use crate::Cancel;
 
 /// The exit status of a program that Ctrl-C has ended.
 const KILLED: i32 = 130;
+
+/// Once this has been asked for, the first Ctrl-C cancels it, and only a second ends the program.
+pub fn interrupt() -> &'static Cancel {
+    static INTERRUPT: LazyLock<Cancel> = LazyLock::new(|| {
+        // Without a handler Ctrl-C just ends the program.
+        let _ = ctrlc::set_handler(|| {
+            if INTERRUPT.is_cancelled() {
+                std::process::exit(KILLED);
+            }
+            INTERRUPT.cancel();
+        });
+        Cancel::new()
+    });
+    &INTERRUPT
+}
 
 pub struct Progress(ProgressBar);
 
@@ -21,24 +36,16 @@ impl Progress {
     }
 
     fn new(bar: ProgressBar, template: &str) -> Self {
-        // Without a handler Ctrl-C just ends the program, as a second one does here.
-        let _ = ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(KILLED);
-            }
-        });
         Progress(
             ProgressStyle::with_template(template).into_iter().fold(bar, ProgressBar::with_style),
         )
     }
 
-    /// Returns whether to go on.
-    pub fn report(&self, stage: &str, done: u64) -> bool {
+    pub fn report(&self, stage: &str, done: u64) {
         if self.0.message() != stage {
             self.0.set_message(stage.to_owned());
         }
         self.0.set_position(done);
-        !INTERRUPTED.load(Ordering::Relaxed)
     }
 }
 

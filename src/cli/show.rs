@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use super::arguments::Start;
 use super::export;
 use super::output::{Done, Output};
+use crate::game::TOO_MANY;
+use crate::limits;
 use crate::text::wrapped;
-use crate::{Error, Move, Position, render};
+use crate::{Action, Error, Move, Position, render};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  gambol show elephant-hunt --moves \"a3b5 g7g9\"")]
@@ -41,11 +43,17 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     }
     let status = match position.outcome()? {
         Some(outcome) => format!("Result:   {}", outcome.summary()),
-        None => format!(
-            "To move:  {}\n{}",
-            position.to_move(),
-            wrapped("Moves:    ", &spaced(&position.moves()?))
-        ),
+        None => {
+            let moves = match position.few_moves()? {
+                Some(moves) => wrapped("Moves:    ", &spaced(&moves)),
+                None => format!(
+                    "Moves:    {}, so here is the first decision\n{}",
+                    TOO_MANY,
+                    wrapped("          ", &decision(&position, &[])?.join(" "))
+                ),
+            };
+            format!("To move:  {}\n{moves}", position.to_move())
+        }
     };
     let text = format!(
         "{}\n\n{}\nPosition: {position}\n{status}",
@@ -59,11 +67,25 @@ pub fn spaced(moves: &[Move]) -> String {
     moves.iter().map(Move::text).collect::<Vec<_>>().join(" ")
 }
 
+/// The actions after `begun`, as they are typed.
+pub fn decision(position: &Position, begun: &[Action]) -> Result<Vec<String>, Error> {
+    let idle = if begun.is_empty() { "pass" } else { "end" };
+    let mut texts = position.decision(begun)?;
+    texts.iter_mut().filter(|text| text.is_empty()).for_each(|text| *text = idle.into());
+    texts.dedup();
+    Ok(texts)
+}
+
 pub fn json(position: &Position) -> Result<Value, Error> {
-    Ok(json!({
+    let moves = position.moves_up_to(limits::MOST_TURNS)?;
+    let mut json = json!({
         "position": position.to_string(),
         "to_move": position.to_move(),
-        "moves": position.moves()?.iter().map(Move::text).collect::<Vec<_>>(),
+        "moves": moves.as_ref().map(|moves| moves.iter().map(Move::text).collect::<Vec<_>>()),
         "result": position.outcome()?.map(|outcome| json!({ "winner": outcome.winner(), "draw": outcome.is_draw(), "reason": outcome.reason(), "summary": outcome.summary() })),
-    }))
+    });
+    if moves.is_none_or(|moves| moves.len() > limits::FEW_TURNS) {
+        json["decision"] = json!(decision(position, &[])?);
+    }
+    Ok(json)
 }

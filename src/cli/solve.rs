@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::arguments::{Start, seconds};
 use super::output::{Done, Failure, Output};
-use super::progress::Progress;
+use super::progress::{Progress, interrupt};
 use super::show::spaced;
 use crate::solve::Verdict;
 use crate::text::wrapped;
@@ -53,8 +53,10 @@ fn bytes(written: &str) -> Result<usize, &'static str> {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
-    let solver =
-        arguments.time.into_iter().fold(Solver::new().memory(arguments.memory), Solver::time);
+    let solver = arguments
+        .time
+        .into_iter()
+        .fold(Solver::new().memory(arguments.memory).cancel(interrupt()), Solver::time);
     let progress = Progress::spinner();
     let solution =
         solver.run_with(&position, &mut |stage, positions| progress.report(stage, positions))?;

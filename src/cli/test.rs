@@ -6,6 +6,7 @@ use clap::{Args, ValueHint};
 use serde_json::json;
 
 use super::output::{Done, Failure, Output, diagnostic_json, warn};
+use crate::game::TOO_MANY;
 use crate::testing::{self, Snapshot, Tested};
 use crate::text::{counted, printable};
 
@@ -48,6 +49,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
             "ok": tested.failures.is_empty(),
             "snapshot": state(tested.snapshot),
             "scenarios": tested.scenarios,
+            "by_decisions": tested.by_decisions,
             "failures": tested.failures,
             "warnings": tested.warnings.iter().map(diagnostic_json).collect::<Vec<_>>(),
             "unexercised": tested.unexercised,
@@ -75,6 +77,9 @@ fn summary(name: &str, tested: &Tested) -> String {
         state(tested.snapshot),
         counted(tested.scenarios, "scenario")
     )];
+    lines.extend(tested.by_decisions.then(|| {
+        format!("  note: random games went decision by decision, as a position has {}", TOO_MANY)
+    }));
     lines.extend(
         tested
             .unexercised

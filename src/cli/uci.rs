@@ -2,8 +2,6 @@
 
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -12,9 +10,9 @@ use clap::{Args, ValueHint};
 use super::arguments::{Settings, level, threads};
 use super::output::{Done, Failure, Output};
 use super::show::spaced;
-use crate::search::Agent;
+use crate::decision::{Judging, Rng, turns};
 use crate::text::{excerpt, printable};
-use crate::{Advice, Error, Game, Position, Score, Search};
+use crate::{Advice, Agent, Cancel, Error, Game, Position, Score, Search};
 
 /// Kept back from a clock, for the messages to pass.
 const LAG: Duration = Duration::from_millis(20);
@@ -36,10 +34,10 @@ struct Session {
     /// `None` after a position that could not be set up, so that no move is given for another.
     position: Option<Position>,
     game: Game,
-    agent: Option<Agent>,
+    agent: Agent,
     search: Search,
     /// The search in progress, what stops it, and whether only that would.
-    thinking: Option<(JoinHandle<Agent>, Arc<AtomicBool>, bool)>,
+    thinking: Option<(JoinHandle<Agent>, Cancel, bool)>,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
@@ -51,7 +49,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         own: (name, game.clone()),
         position: Some(game.start()),
         game,
-        agent: None,
+        agent: Agent::new(),
         search: Search::new().threads(1),
         thinking: None,
     };
@@ -64,9 +62,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         }
         match session.obey(&words, out) {
             Err(Failure::Error(error)) => {
-                let message =
-                    error.diagnostics().first().map_or(error.to_string(), |first| first.message());
-                out.text(&format!("info string error: {}", printable(&message)))?;
+                out.text(&complaint(&error))?;
             }
             other => other?,
         }
@@ -79,8 +75,10 @@ impl Session {
     /// Waits for the search in progress, which it stops if told to or if it would never end.
     fn finish(&mut self, at_once: bool) {
         if let Some((thread, stop, endless)) = self.thinking.take() {
-            stop.store(at_once || endless, Ordering::Relaxed);
-            self.agent = thread.join().ok();
+            if at_once || endless {
+                stop.cancel();
+            }
+            self.agent = thread.join().unwrap_or_default();
         }
     }
 
@@ -106,7 +104,7 @@ impl Session {
                 ))?;
             }
             ["isready"] => out.text("readyok")?,
-            ["ucinewgame"] => self.agent = None,
+            ["ucinewgame"] => self.agent = Agent::new(),
             ["setoption", "name", rest @ ..] => self.set(rest)?,
             ["position", rest @ ..] => {
                 self.position = None;
@@ -153,7 +151,7 @@ impl Session {
                 } else {
                     Game::load(Path::new(value))?
                 };
-                (self.position, self.agent) = (Some(self.game.start()), None);
+                self.position = Some(self.game.start());
             }
             "threads" => {
                 self.search = self.search.clone().threads(threads(value).map_err(refusal)?)
@@ -176,8 +174,8 @@ impl Session {
         };
         // Whoever is asking may play on past a draw that nobody has claimed.
         moves.iter().skip(1).try_fold(start, |position, text| {
-            match position.timeless_moves()?.iter().find(|legal| legal.text() == *text) {
-                Some(legal) => position.play(legal),
+            match position.move_spelt(text, Judging::TIMELESS)? {
+                Some(legal) => position.play(&legal),
                 None => position.play_text(text),
             }
         })
@@ -199,22 +197,20 @@ impl Session {
         );
         let by_clock = clock?
             .map(|left| (left / turns + increment * 3 / 4).min(left * 3 / 4).saturating_sub(LAG));
-        let (endless, stop) = (words.contains(&"infinite"), Arc::new(AtomicBool::new(false)));
+        let (endless, stop) = (words.contains(&"infinite"), Cancel::new());
         let mut search = time("movetime")?
             .or(by_clock)
             .or(endless.then_some(FOR_EVER))
             .into_iter()
             .fold(self.search.clone(), Search::time);
         search = limit("nodes")?.into_iter().fold(search, Search::nodes);
-        (search.depth, search.stop) =
-            (limit("depth")?.map(|depth| depth.min(1000) as u32), Some(Arc::clone(&stop)));
-        let (mut agent, stopped) =
-            (self.agent.take().unwrap_or_else(|| Agent::new(&self.game)), Arc::clone(&stop));
+        let depth = limit("depth")?.map(|depth| depth.min(1000) as u32);
+        search = depth.into_iter().fold(search, Search::depth).cancel(&stop);
+        let (mut agent, stopped) = (std::mem::take(&mut self.agent), stop.clone());
         let think = move || {
-            let reply = answer(&mut agent, &search, &position).unwrap_or_else(|error| {
-                format!("info string error: {}\nbestmove (none)", printable(&error.to_string()))
-            });
-            while endless && !stopped.load(Ordering::Relaxed) {
+            let reply = answer(&mut agent, &search, &position)
+                .unwrap_or_else(|error| format!("{}\nbestmove (none)", complaint(&error)));
+            while endless && !stopped.is_cancelled() {
                 thread::sleep(Duration::from_millis(2));
             }
             // If nobody is listening, the next command finds that out.
@@ -232,8 +228,9 @@ impl Session {
 
 fn answer(agent: &mut Agent, search: &Search, position: &Position) -> Result<String, Error> {
     let clock = Instant::now();
-    let report = |advice: &Advice| drop(Output::new(false).text(&info(advice, clock.elapsed())));
-    if let Some(advice) = agent.advise_with(search, position, Some(&report))? {
+    let report =
+        move |advice: &Advice| drop(Output::new(false).text(&info(advice, clock.elapsed())));
+    if let Some(advice) = agent.advise(&search.clone().progress(report), position)? {
         return Ok(format!("{}\nbestmove {}", info(&advice, clock.elapsed()), advice.best()));
     }
     // A game that repetition or a clock has ended may be played on, as a fresh position. Its score
@@ -242,7 +239,13 @@ fn answer(agent: &mut Agent, search: &Search, position: &Position) -> Result<Str
     position.game().rules().clocks.iter().for_each(|clock| fresh.counters[clock.slot] = 0);
     let chosen = match agent.advise(search, &position.game().arranged(&fresh, 1))? {
         Some(advice) => Some(advice.best().clone()),
-        None => position.timeless_moves()?.into_iter().next(),
+        None => position.asking(|state| match state.node(Judging::TIMELESS)?.ending() {
+            Some(_) => Ok(None),
+            None => {
+                let actions = turns::finish_at_random(state, &mut Rng::new(0))?;
+                turns::named(state, &actions).map(|turn| Some(position.owning(turn)))
+            }
+        })?,
     };
     Ok(format!("bestmove {}", chosen.as_ref().map_or("(none)", |legal| legal.text())))
 }
@@ -274,6 +277,11 @@ fn number(word: &str) -> Result<u64, Error> {
     word.parse::<i64>()
         .map(|number| number.max(0) as u64)
         .map_err(|_| refusal(&format!("`{}` is not a number", excerpt(word))))
+}
+
+fn complaint(error: &Error) -> String {
+    let message = error.diagnostics().first().map_or(error.to_string(), |first| first.message());
+    format!("info string error: {}", printable(&message))
 }
 
 fn refusal(message: &str) -> Error {

@@ -80,6 +80,8 @@ pub enum Problem {
     // Playing
     #[error("this rule needs too much work for one move")]
     TooMuchWork,
+    #[error("a position has too many whole turns to list")]
+    TooManyTurns,
 
     // Warnings
     #[error("`{0}` is read as the {1}, as Betza had it; XBoard swaps L and J")]

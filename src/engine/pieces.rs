@@ -1,28 +1,13 @@
 //! Finds, adds and removes whole pieces, whatever their size.
 
-use super::{Engine, State, Width};
-use crate::bits::{Bits, Cell};
+use super::state::{State, Width};
+use super::tables::Engine;
+use crate::bits::Cell;
 use crate::limits;
 use crate::rules::Captives;
 use crate::rules::arrangement::{Arrangement, Piece};
-use crate::rules::board::Board;
 use crate::rules::core::{Layer, Layers, Player};
-use crate::rules::piece::{Kind, KindId};
-
-pub fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
-    let forms = if kind.is_big() { kind.forms.len() } else { 0 };
-    let body = |form, anchor| {
-        board
-            .cells
-            .has(anchor)
-            .then(|| kind.body(board, form, anchor))
-            .flatten()
-            .unwrap_or_default()
-    };
-    (0..forms)
-        .flat_map(|form| (0..board.span()).map(move |anchor| B::narrow(&body(form, anchor))))
-        .collect()
-}
+use crate::rules::piece::KindId;
 
 impl<B: Width> Engine<B> {
     /// The squares of a piece, or none if it does not fit there.
@@ -167,18 +152,25 @@ impl<B: Width> Engine<B> {
         state.occupied() & !state.owned_by(side) & !state.owned_by(self.rules.neutral())
     }
 
-    pub fn state(&self, arrangement: &Arrangement) -> State<B> {
-        let mut state = State::<B>::blank(&self.rules);
-        arrangement.pieces.iter().for_each(|piece| self.add(&mut state, piece));
-        state.counters[..arrangement.counters.len()].copy_from_slice(&arrangement.counters);
-        state.to_move = arrangement.to_move as u8;
-        state.last_mover =
-            if self.rules.uses_last_player { arrangement.last_mover as u8 } else { 0 };
-        state.retired = arrangement.retired;
-        let ep_victim = self.whole(&state, B::of(arrangement.ep_victim));
-        self.settle_en_passant(&mut state, B::narrow(&arrangement.en_passant), ep_victim);
-        self.settle_unmoved(&mut state);
-        state
+    /// The position as it would be if it were `player`'s turn.
+    #[inline(always)]
+    pub fn as_turn_of(&self, state: &State<B>, player: Player) -> State<B> {
+        let mut turned = state.clone();
+        if player != state.mover() {
+            self.give_move(&mut turned, player);
+            if let Some(layer) = self.rules.layers.en_passant {
+                (turned.layers[layer], turned.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
+            }
+        }
+        turned
+    }
+
+    #[inline(always)]
+    pub fn give_move(&self, state: &mut State<B>, next: Player) {
+        if self.rules.uses_last_player {
+            state.last_mover = state.to_move;
+        }
+        state.to_move = next as u8;
     }
 
     pub fn arrangement(&self, state: &State<B>) -> Arrangement {

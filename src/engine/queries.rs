@@ -1,37 +1,19 @@
-//! Questions that a search asks of a position or a move, answered quickly.
+//! Questions about attacks and moves, answered quickly, for evaluation and for marking a board.
 
-use super::fast::Step;
-use super::plain::{Eval, Fuel, Vars};
-use super::{Engine, Moves, State, Width, mix};
+use super::fast::{Moves, Step, Template};
+use super::fuel::Fuel;
+use super::plain::{Decision, Eval, Vars};
+use super::runner::Runner;
+use super::state::{State, Width};
+use crate::decision::{Halt, Judging};
 use crate::rules::core::{Player, Test};
 use crate::rules::piece::KindId;
 
-impl<B: Width> Engine<B> {
-    /// The position as it would be if it were `player`'s turn.
-    #[inline(always)]
-    pub fn as_turn_of(&self, state: &State<B>, player: Player) -> State<B> {
-        let mut turned = state.clone();
-        if player != state.mover() {
-            self.give_move(&mut turned, player);
-            if let Some(layer) = self.rules.layers.en_passant {
-                (turned.layers[layer], turned.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
-            }
-        }
-        turned
-    }
-
-    /// A position's key, with its clocks if they can decide the game, as they do not for `repeated`.
-    #[inline(always)]
-    pub fn timed_key(&self, state: &State<B>, key: u64) -> u64 {
-        let clocks = self.rules.clocks.iter().filter(|_| self.rules.clocks_matter);
-        clocks.fold(key, |key, clock| mix(key, state.counters[clock.slot] as u64))
-    }
-
+impl<B: Width> Runner<B> {
     /// Whether the player to move is in check.
     #[inline(always)]
-    pub fn is_checked(&self, state: &State<B>) -> bool {
-        !self.royal_layers.is_empty()
-            && self.fast().in_check(self, state, state.mover(), &Fuel::with_shortcuts())
+    pub fn is_checked(&self, state: &State<B>, fuel: &Fuel) -> bool {
+        !self.royal_layers.is_empty() && self.fast().in_check(self, state, state.mover(), fuel)
     }
 
     pub fn in_check(&self, state: &State<B>, player: Player) -> bool {
@@ -40,7 +22,11 @@ impl<B: Width> Engine<B> {
     }
 
     pub fn checked_squares(&self, state: &State<B>) -> B {
-        if self.is_checked(state) { self.royals(state, state.mover()) } else { B::EMPTY }
+        if self.in_check(state, state.mover()) {
+            self.royals(state, state.mover())
+        } else {
+            B::EMPTY
+        }
     }
 
     /// The squares of big pieces that their enemies attack, unless they can never be captured.
@@ -91,10 +77,29 @@ impl<B: Width> Engine<B> {
             .is_some_and(|threats| threats.attacks(self, state, step.to.into(), None, vacated))
     }
 
-    /// The kind that a move plays, the kind that it becomes, and whether it comes from a square.
+    /// What one of the fast generator's moves does.
     #[inline(always)]
-    pub fn actor(&self, state: &State<B>, step: Step<B>) -> Option<(KindId, KindId, bool)> {
-        self.fast().plans[state.mover()].as_ref()?.actor(step)
+    pub fn template(&self, state: &State<B>, step: Step<B>) -> Option<&Template<B>> {
+        self.fast().plans[state.mover()].as_ref().map(|plan| plan.template(step))
+    }
+
+    /// Whether every turn is one decision that is quick to list.
+    pub fn is_quick(&self) -> bool {
+        self.fast().plans.iter().all(|plan| plan.as_ref().is_some_and(|plan| !plan.is_slow))
+    }
+
+    /// About how many actions the first decision of a turn has.
+    #[inline(always)]
+    pub fn breadth(
+        &self,
+        state: &State<B>,
+        spare: &mut Moves<B>,
+        fuel: &Fuel,
+    ) -> Result<usize, Halt> {
+        if self.plan(state).is_none_or(|plan| plan.is_slow) {
+            return Decision::breadth(self, state, fuel);
+        }
+        self.expand(state, Judging::TIMELESS, spare, fuel).map(|_| spare.len())
     }
 
     /// Whether captures are compulsory in this game.

@@ -2,19 +2,47 @@
 
 use super::{Error, Move, Outcome, Position};
 use crate::bits::Bits;
-use crate::engine::plain::Part;
+use crate::decision::turns::{self, Follow, Guide};
+use crate::decision::{Action, Description, Part};
 use crate::engine::with_engine;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
 use crate::primitives::{Coord, square_name};
+use crate::rules::arrangement::Piece;
 use crate::text;
 
 /// How many moves a message names.
 const EXAMPLES: usize = 8;
+/// Of the moves that start in one way, only about this many are listed.
+const MOST_BEGUN: usize = 1000;
 
 pub enum Reading {
     Whole(Move),
-    /// The start of any of these.
+    /// The start of any of these; and, if they are more than `MOST_BEGUN`, of others too.
     Begun(Vec<Move>),
+}
+
+/// Follows the turns that typed text could be, or be the start of, or go on from.
+struct Typed<'a> {
+    matcher: Matcher<'a>,
+    tokens: &'a [Token],
+    /// For any other start.
+    otherwise: Follow,
+}
+
+impl Guide for Typed<'_> {
+    fn follow(&self, begun: &Description, found: usize) -> Follow {
+        match self.matcher.fit(&begun.parts, self.tokens) {
+            Fit::No => self.otherwise,
+            Fit::Begun if found > 2 * MOST_BEGUN => self.otherwise,
+            Fit::Begun if found > MOST_BEGUN => Follow::One,
+            Fit::Begun | Fit::Whole | Fit::Overshot => Follow::All,
+        }
+    }
+
+    fn may_want(&self, begun: &Description, part: &Part) -> bool {
+        let parts = [&begun.parts, std::slice::from_ref(part)].concat();
+        self.otherwise != Follow::None || self.matcher.fit(&parts, self.tokens) != Fit::No
+    }
 }
 
 impl Position {
@@ -40,21 +68,35 @@ impl Position {
         }
     }
 
+    /// The position after the move that `text` names, which is read as [`parse_move`](Self::parse_move) does.
+    pub fn play_text(&self, text: &str) -> Result<Position, Error> {
+        self.play(&self.parse_move(text)?)
+    }
+
+    /// The position after a move that was recorded under other rules. Read as forgivingly as a typed
+    /// one, it could be taken for another.
+    pub(crate) fn play_recorded(&self, text: &str) -> Result<Position, Error> {
+        let chosen = self.parse_move(text)?;
+        if !chosen.text.eq_ignore_ascii_case(text) {
+            return Err(illegal(text, format!("the nearest legal move is {chosen}")));
+        }
+        self.play(&chosen)
+    }
+
     /// Like `parse_move`, but part of a move is no error. A comma at the end asks for more parts.
     pub(crate) fn read(&self, typed: &str) -> Result<Reading, Error> {
         let typed = typed.trim();
-        let survey = self.survey(false)?;
-        if let Some(ending) = survey.ending {
+        if let Some(exact) = self.move_spelt(typed, self.judging())? {
+            return Ok(Reading::Whole(exact));
+        }
+        if let Some(ending) = self.ending()? {
             return Err(illegal(
                 typed,
                 format!("the game is over. {}", Outcome::new(self, ending).summary()),
             ));
         }
-        let mut moves = self.moves_of(survey);
-        if let Some(exact) = moves.iter().position(|known| known.text.eq_ignore_ascii_case(typed)) {
-            return Ok(Reading::Whole(moves.swap_remove(exact)));
-        }
         let tokens = tokens(typed);
+        let moves = self.moves_like(&tokens, Follow::None)?;
         let wanted =
             if typed.ends_with(',') { [Fit::Begun, Fit::Whole] } else { [Fit::Whole, Fit::Begun] };
         // A move that the piece has, but may not make now, is not taken for a slip.
@@ -78,7 +120,28 @@ impl Position {
                 _ => return Err(illegal(typed, format!("it could be {}", examples(&found)))),
             }
         }
-        Err(illegal(typed, self.why_not(&moves, &tokens)?))
+        Err(illegal(typed, self.why_not(&tokens)?))
+    }
+
+    /// The whole decisions that `typed` makes, which is the start of each of `moves`.
+    pub(crate) fn actions_typed(&self, typed: &str, moves: &[Move]) -> Result<Vec<Action>, Error> {
+        self.actions_in(&tokens(typed), moves)
+    }
+
+    fn actions_in(&self, tokens: &[Token], moves: &[Move]) -> Result<Vec<Action>, Error> {
+        let matcher = Matcher { rules: self.game().rules(), loose: true };
+        self.asking(|state| {
+            let (mut parts, mut typed) = (Vec::new(), Vec::new());
+            for &action in Move::shared_actions(moves) {
+                parts.extend(state.describe(action)?.parts);
+                turns::play(state, &[action])?;
+                if !state.is_mid_turn() || matcher.fit(&parts, tokens) == Fit::Begun {
+                    break;
+                }
+                typed.push(action);
+            }
+            Ok(typed)
+        })
     }
 
     /// Every legal move that `typed` could name, with any promotion.
@@ -90,11 +153,22 @@ impl Position {
                 let promotes = |known: &Move| matches!(&known.parts[..], [rest @ .., Part::Become(_)] if matcher.fit(rest, &tokens(typed)) == Fit::Whole);
                 Ok(moves.into_iter().filter(promotes).collect())
             }
-            Err(Error::Move { .. }) => {
-                Ok(self.fitting(&self.moves()?, &tokens(typed), Fit::Whole, false))
-            }
+            Err(Error::Move { .. }) => Ok(self.fitting(
+                &self.moves_like(&tokens(typed), Follow::None)?,
+                &tokens(typed),
+                Fit::Whole,
+                false,
+            )),
             Err(error) => Err(error),
         }
+    }
+
+    fn moves_like(&self, tokens: &[Token], otherwise: Follow) -> Result<Vec<Move>, Error> {
+        self.moves_by(&Typed {
+            matcher: Matcher { rules: self.game().rules(), loose: true },
+            tokens,
+            otherwise,
+        })
     }
 
     fn fitting(&self, moves: &[Move], tokens: &[Token], fit: Fit, loose: bool) -> Vec<Move> {
@@ -102,13 +176,19 @@ impl Position {
         moves.iter().filter(|known| matcher.fit(&known.parts, tokens) == fit).cloned().collect()
     }
 
-    fn why_not(&self, moves: &[Move], tokens: &[Token]) -> Result<String, Error> {
+    fn why_not(&self, tokens: &[Token]) -> Result<String, Error> {
         let rules = self.game().rules();
         let squares = squares(tokens);
         if let Some(&outside) = squares.iter().find(|&&square| rules.board.at(square).is_none()) {
             return Ok(format!("{} is not on the board", square_name(outside)));
         }
-        let refused = self.survey(true)?.refused;
+        // A move that starts as typed is followed only a little further, as it may go on in countless ways.
+        let followed = std::cell::Cell::new(0);
+        let guide = |parts: &[Part]| match (Matcher { rules, loose: true }).fit(parts, tokens) {
+            Fit::Begun => followed.replace(followed.get() + 1) < 10 * MOST_BEGUN,
+            fit => fit != Fit::No,
+        };
+        let refused = with_engine!(self.game().engine(), engine => engine.refusals(&engine.unpack(self.packed()), self.judging(), &guide));
         let refusal = |fits: &[Fit], loose| {
             let matcher = Matcher { rules, loose };
             refused.iter().find(|(parts, _)| {
@@ -122,6 +202,9 @@ impl Position {
         }) {
             return Ok(reason.clone());
         }
+        let few = self.few_moves()?;
+        let examples: Examples = if few.is_some() { examples } else { first_examples };
+        let moves = &few.map_or_else(|| self.moves_like(tokens, Follow::One), Ok)?;
         for length in (1..tokens.len().min(64)).rev() {
             let start = &tokens[..length];
             let (whole, begun) = (
@@ -130,7 +213,12 @@ impl Position {
             );
             match (&whole[..], &begun[..]) {
                 (_, [_, ..]) => {
-                    return Ok(format!("it starts well, but must go on like {}", examples(&begun)));
+                    let why = self.why_not_next(&begun, tokens.split_at(length))?;
+                    let why = why.map(|why| format!("{why}; it ")).unwrap_or_default();
+                    return Ok(format!(
+                        "it starts well, but {why}must go on like {}",
+                        examples(&begun)
+                    ));
                 }
                 ([only], _) if length > 1 => {
                     return Ok(format!("{only} is a whole move, and nothing can follow it"));
@@ -144,21 +232,65 @@ impl Position {
                     .iter()
                     .any(|known| matches!(known.parts.first(), Some(Part::Travel { .. }))) =>
             {
-                self.why_not_travel(moves, *from, *to)
+                self.why_not_travel(moves, (*from, *to), examples)
             }
             ([.., at], _)
                 if moves
                     .iter()
                     .any(|known| matches!(known.parts.first(), Some(Part::Place(_)))) =>
             {
-                self.why_not_place(moves, *at)
+                self.why_not_place(moves, *at, examples)
             }
             (_, Some(Token::Word(word))) if word == "pass" => "passing is not allowed here".into(),
             _ => format!("moves here look like {}", examples(&moves[..moves.len().min(3)])),
         })
     }
 
-    fn why_not_travel(&self, moves: &[Move], from: Coord, to: Coord) -> String {
+    /// What the board shows against the part that comes next, after a `start` that all of `begun` have.
+    fn why_not_next(
+        &self,
+        begun: &[Move],
+        (start, rest): (&[Token], &[Token]),
+    ) -> Result<Option<String>, Error> {
+        let (rules, decided) = (self.game().rules(), self.actions_in(start, begun)?);
+        let (view, parts) = self.asking(|state| {
+            let mut parts = 0;
+            for &action in &decided {
+                parts += state.describe(action)?.parts.len();
+                turns::play(state, &[action])?;
+            }
+            Ok((state.view(), parts))
+        })?;
+        let Some(&square) = squares(rest).first().filter(|_| parts > 0) else { return Ok(None) };
+        let (name, piece) = (
+            square_name(square),
+            rules.board.at(square).and_then(|cell| view.piece_at(rules, cell)),
+        );
+        let next = || begun.iter().filter_map(|known| known.parts.get(parts));
+        let moves_it = |piece: &Piece| {
+            next().any(
+                |part| matches!(part, Part::Travel { from, .. } if from.anchor == piece.anchor),
+            )
+        };
+        let all_travel = next().all(|part| matches!(part, Part::Travel { .. }));
+        Ok(match piece {
+            Some(_) if next().all(|part| matches!(part, Part::Place(_))) => {
+                Some(format!("{name} is then occupied"))
+            }
+            None if all_travel => Some(format!("there is then no piece on {name}")),
+            Some(piece) if all_travel && !moves_it(piece) && begun.len() <= MOST_BEGUN => {
+                Some(format!("the {} on {name} then has no move", rules.kinds[piece.kind].name))
+            }
+            _ => None,
+        })
+    }
+
+    fn why_not_travel(
+        &self,
+        moves: &[Move],
+        (from, to): (Coord, Coord),
+        examples: Examples,
+    ) -> String {
         let (rules, arrangement) = (self.game().rules(), self.arrangement());
         let Some(&piece) = rules.board.at(from).and_then(|cell| arrangement.piece_at(rules, cell))
         else {
@@ -204,7 +336,7 @@ impl Position {
         with_engine!(self.game().engine(), engine => engine.why_not(&engine.unpack(self.packed()), piece, anchor))
     }
 
-    fn why_not_place(&self, moves: &[Move], at: Coord) -> String {
+    fn why_not_place(&self, moves: &[Move], at: Coord, examples: Examples) -> String {
         let (rules, arrangement) = (self.game().rules(), self.arrangement());
         let here = |known: &&Move| matches!(known.parts.first(), Some(Part::Place(piece)) if rules.board.at(at).is_some_and(|cell| piece.body(rules).has(cell)));
         let others: Vec<Move> = moves.iter().filter(here).cloned().collect();
@@ -236,8 +368,23 @@ fn illegal(typed: &str, reason: String) -> Error {
     Error::Move { text: shown, reason }
 }
 
+/// Names some moves in a sentence.
+type Examples = fn(&[Move]) -> String;
+
 pub fn examples(moves: &[Move]) -> String {
-    let more = (moves.len() > EXAMPLES).then(|| format!("{} more", moves.len() - EXAMPLES));
+    match moves.len() {
+        ..=EXAMPLES => some_of(moves, None),
+        count @ ..=MOST_BEGUN => some_of(moves, Some(format!("{} more", count - EXAMPLES))),
+        _ => first_examples(moves),
+    }
+}
+
+/// For moves that are only some of many.
+fn first_examples(moves: &[Move]) -> String {
+    some_of(moves, Some("others".into()))
+}
+
+fn some_of(moves: &[Move], more: Option<String>) -> String {
     // A comma between the parts of a move must not look like one between moves.
     let shown = |known: &Move| {
         if known.text.contains(',') { format!("`{known}`") } else { known.text.clone() }

@@ -2,6 +2,7 @@
 
 pub mod art;
 pub mod builtin;
+mod description;
 pub mod document;
 mod error;
 pub mod files;
@@ -15,8 +16,12 @@ mod perft;
 mod playouts;
 mod position;
 mod record;
+mod state;
 pub mod summary;
+mod turns;
+mod view;
 
+pub use description::{Description, Gesture};
 pub use error::Error;
 pub use input::{Reading, examples};
 pub use loader::{Loader, Origin};
@@ -24,13 +29,17 @@ pub use moves::Move;
 pub use outcome::Outcome;
 pub use position::Position;
 pub use record::Record;
+pub use state::{Node, State};
+pub use turns::TOO_MANY;
+pub use view::{Counter, Piece, View};
 
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use crate::decision::{Halt, Info, Packed, Square};
 use crate::diagnostic::{Diagnostic, Problem, Sources, Span};
-use crate::engine::{AnyEngine, Overrun, Packed, with_engine};
+use crate::engine::{AnyEngine, with_engine};
 use crate::notation::position_reader;
 use crate::rules::Rules;
 use crate::rules::arrangement::Arrangement;
@@ -107,6 +116,27 @@ impl Game {
     /// The players' names, in the order of play.
     pub fn players(&self) -> Vec<&str> {
         self.rules().players.iter().map(|seat| seat.name.as_str()).collect()
+    }
+
+    /// The squares, by rank and then by file. Other types name a square by its place here.
+    pub fn squares(&self) -> &[Square] {
+        &self.info().squares
+    }
+
+    /// The names of the kinds of piece. Other types name a kind by its place here.
+    ///
+    /// ```
+    /// assert_eq!(gambol::Game::load("fox-and-hounds")?.kinds(), ["Fox", "Hound"]);
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn kinds(&self) -> Vec<&str> {
+        self.rules().kinds.iter().map(|kind| kind.name.as_str()).collect()
+    }
+
+    /// One more than the highest [`Action::number`](crate::Action::number) that there could be. Many
+    /// numbers below it are never used.
+    pub fn action_count(&self) -> usize {
+        self.info().action_count
     }
 
     /// The position before the first move.
@@ -222,15 +252,37 @@ impl Game {
         &self.0.engine
     }
 
-    pub(crate) fn overrun(&self, Overrun(span): Overrun) -> Error {
-        let hint = format!(
-            "look for a rule that repeats without end or asks about itself; a move may take {} steps",
-            limits::WORK_PER_MOVE
-        );
-        Error::Rules(vec![Diagnostic::new(
-            &self.rules().sources,
-            Problem::TooMuchWork.at(span).hint(hint),
-        )])
+    pub(crate) fn info(&self) -> &Info {
+        with_engine!(self.engine(), engine => &engine.info)
+    }
+
+    /// Whether the two were loaded as one, and so share their positions.
+    pub(crate) fn is(&self, other: &Game) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn failure(&self, halt: Halt) -> Error {
+        let rules = self.rules();
+        let fault = match halt {
+            Halt::Overrun(span) => Problem::TooMuchWork.at(span).hint(format!(
+                "look for a rule that repeats without end, asks about itself, or rules out nearly every way to finish a turn; a move may take {} steps",
+                limits::WORK_PER_MOVE
+            )),
+            Halt::TooMany => Problem::TooManyTurns.at(rules.players[rules.first_player()].turn_span).hint(format!(
+                "at most {} whole turns can be listed, of at most {} decisions each; `play`, `best` and `test` go decision by decision",
+                limits::MOST_TURNS,
+                limits::DECISIONS_PER_TURN
+            )),
+            Halt::TooLong => {
+                let limit = Problem::Limit { what: "the number of decisions in a turn", limit: limits::DECISIONS_PER_TURN };
+                limit.at(rules.players[rules.first_player()].turn_span).hint("a turn that can go on for ever cannot be counted or solved; give its `repeat` a bound")
+            }
+            Halt::Stopped => return Error::Request("it was stopped".into()),
+            Halt::Illegal => {
+                return Error::Move { text: "that action".into(), reason: "it is not one of this decision's".into() };
+            }
+        };
+        Error::Rules(vec![Diagnostic::new(&rules.sources, fault)])
     }
 }
 

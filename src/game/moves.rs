@@ -3,14 +3,14 @@
 use std::fmt;
 
 use crate::bits::{Bits, CellSet};
-use crate::engine::Packed;
-use crate::engine::plain::Part;
+use crate::decision::{Action, Packed, Part};
 use crate::rules::Rules;
 
 /// A whole turn that is legal in one position. It displays as its text, such as `a3b5` or `F@e1`.
 #[derive(Clone)]
 pub struct Move {
     pub(crate) text: String,
+    pub(super) actions: Vec<Action>,
     pub(crate) parts: Vec<Part>,
     /// The position that it belongs to, and the one that it leads to.
     pub(crate) before: Packed,
@@ -25,20 +25,42 @@ impl Move {
         &self.text
     }
 
+    /// The action at each of its decisions, for a [`State`](crate::State).
+    ///
+    /// ```
+    /// let start = gambol::Game::load("amazons")?.start();
+    /// assert_eq!(start.parse_move("d1d7,X@g7")?.actions().len(), 2);
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
+    }
+
+    /// The actions that all of `moves` start with.
+    pub(crate) fn shared_actions(moves: &[Move]) -> &[Action] {
+        let first = moves.first().map_or(&[][..], Move::actions);
+        let shared =
+            |other: &Move| first.iter().zip(&other.actions).take_while(|(a, b)| a == b).count();
+        &first[..moves.iter().map(shared).min().unwrap_or(0)]
+    }
+
     pub(crate) fn captures(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, Part::Travel { victims, .. } if victims.any()))
     }
 
     /// The squares that pieces left, and those that they came to.
     pub(crate) fn squares(&self, rules: &Rules) -> (CellSet, CellSet) {
-        self.parts.iter().fold((CellSet::EMPTY, CellSet::EMPTY), |(left, reached), part| match part
-        {
-            Part::Travel { from, to, .. } => (left | from.body(rules), reached | to.body(rules)),
-            Part::Place(piece) => (left, reached | piece.body(rules)),
-            Part::Pick(_, squares) => (left | *squares, reached),
-            Part::Become(_) | Part::Word(_) => (left, reached),
-        })
+        squares(rules, &self.parts)
     }
+}
+
+pub fn squares(rules: &Rules, parts: &[Part]) -> (CellSet, CellSet) {
+    parts.iter().fold((CellSet::EMPTY, CellSet::EMPTY), |(left, reached), part| match part {
+        Part::Travel { from, to, .. } => (left | from.body(rules), reached | to.body(rules)),
+        Part::Place(piece) => (left, reached | piece.body(rules)),
+        Part::Pick(_, squares) => (left | *squares, reached),
+        Part::Become(_) | Part::Word(_) => (left, reached),
+    })
 }
 
 impl PartialEq for Move {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::Position;
 use super::summary::{self, Detail};
-use crate::engine::Ending;
+use super::{Error, Position};
+use crate::decision::Ending;
 
 /// The result of a finished game.
 #[derive(Clone, Debug)]
@@ -13,6 +13,13 @@ pub struct Outcome {
     loser: Option<String>,
     reason: String,
     summary: String,
+}
+
+impl Position {
+    /// How the game has ended, if it has.
+    pub fn outcome(&self) -> Result<Option<Outcome>, Error> {
+        Ok(self.ending()?.map(|ending| Outcome::new(self, ending)))
+    }
 }
 
 impl Outcome {

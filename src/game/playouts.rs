@@ -1,14 +1,11 @@
 //! Many random games from one position.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::{Error, Position};
-use crate::engine::history::History;
-use crate::engine::playout::Playouts;
-use crate::engine::random::Rng;
-use crate::engine::{Engine, Moves, Overrun, State, Width, mix, with_engine};
+use crate::decision::{Clock, GameState, Halt, History, Limit, Playout, Rng, mix, turns};
 
 /// A random game that is still going after this many turns is given up.
 pub const LONGEST: u32 = 5000;
@@ -22,6 +19,10 @@ pub struct Tally {
     /// By player.
     pub wins: [u64; crate::limits::PLAYERS],
     pub unfinished: u64,
+    /// The turns of games that time cut short, which count for nothing else.
+    pub spare_plies: u64,
+    /// Some position had too many whole turns to choose among, so each decision was drawn in turn.
+    pub by_decisions: bool,
 }
 
 impl Tally {
@@ -31,6 +32,7 @@ impl Tally {
             playouts: self.playouts + other.playouts,
             plies: self.plies + other.plies,
             unfinished: self.unfinished + other.unfinished,
+            spare_plies: self.spare_plies + other.spare_plies,
             ..self
         }
     }
@@ -38,6 +40,7 @@ impl Tally {
 
 impl Position {
     /// Plays this many games of uniformly random moves, and returns how many each player won.
+    /// If a position has more than 10,000 moves, it is each decision that is uniformly random.
     ///
     /// ```
     /// let wins = gambol::Game::load("fox-and-hounds")?.start().random_wins(1000, 1)?;
@@ -56,61 +59,56 @@ impl Position {
         seed: u64,
         threads: usize,
     ) -> Result<Tally, Error> {
-        let deadline = time.map(|time| Instant::now() + time);
-        let share = |thread: usize| {
+        let limit = Limit::default().within(&Clock::default(), time);
+        let share = |thread: usize, by_turns: bool| {
             let blocks = (thread as u64..most.div_ceil(BLOCK))
                 .step_by(threads)
                 .map(|block| (mix(seed, block), BLOCK.min(most - block * BLOCK)));
-            let history = History::new(self.lineage().skip(1).map(Position::key));
-            with_engine!(self.game().engine(), engine => play(engine, &engine.unpack(self.packed()), history, blocks, deadline))
+            let playout = Playout::new(Rng::new(0), History::new(self.earlier_keys()), LONGEST);
+            let state = &mut *self.fastest_state();
+            state.set_limit(limit.clone());
+            play(state, Playout { by_turns, ..playout }, blocks)
         };
-        let shared = || {
-            (0..threads)
-                .into_par_iter()
-                .with_max_len(1)
-                .map(share)
-                .try_reduce(Tally::default, |a, b| Ok(a.add(b)))
+        let all = |by_turns: bool| match threads {
+            1 => Ok(share(0, by_turns)),
+            _ => super::on_threads(threads, || {
+                let shares = (0..threads)
+                    .into_par_iter()
+                    .with_max_len(1)
+                    .map(|thread| share(thread, by_turns));
+                shares.try_reduce(Tally::default, |a, b| Ok(a.add(b)))
+            }),
         };
-        let tally = if threads == 1 { share(0) } else { super::on_threads(threads, shared)? };
-        tally.map_err(|overrun| self.game().overrun(overrun))
+        let tally = match all(true)? {
+            Err(Halt::TooMany) => all(false)?.map(|tally| Tally { by_decisions: true, ..tally }),
+            tally => tally,
+        };
+        tally.map_err(|halt| self.game().failure(halt))
     }
 }
 
 /// `blocks` gives a seed and a number of games for each.
-fn play<B: Width>(
-    engine: &Engine<B>,
-    start: &State<B>,
-    mut history: History,
+fn play(
+    state: &mut dyn GameState,
+    mut playout: Playout,
     blocks: impl Iterator<Item = (u64, u64)>,
-    deadline: Option<Instant>,
-) -> Result<Tally, Overrun> {
-    let (mut first, mut tally) = (Moves::default(), Tally::default());
-    let over = engine.expand(start, history.enter(engine, start), &mut first)?;
-    let openings: Vec<_> =
-        (0..first.len()).map(|index| engine.play(start, &first, index)).collect();
-    let (mut playouts, mut next_look) = (Playouts::new(Rng::new(0), history), 0);
+) -> Result<Tally, Halt> {
+    let mut tally = Tally::default();
     for (seed, games) in blocks {
-        playouts.rng = Rng::new(seed);
+        playout.rng = Rng::new(seed);
         for _ in 0..games {
-            let (ending, turns) = match playouts.rng.choose(&openings) {
-                Some(opening) => playouts
-                    .run(engine, &mut opening.clone(), LONGEST - 1)
-                    .map(|(ending, turns)| (ending, turns + 1))?,
-                None => (over, 0),
+            let ending = match turns::play_out(state, &mut playout) {
+                Err(Halt::Stopped) => {
+                    return Ok(Tally { spare_plies: playout.turns - tally.plies, ..tally });
+                }
+                ending => ending?,
             };
-            (tally.playouts, tally.plies) = (tally.playouts + 1, tally.plies + u64::from(turns));
+            (tally.playouts, tally.plies) = (tally.playouts + 1, playout.turns);
             tally.unfinished += u64::from(ending.is_none());
             ending
                 .and_then(|ending| ending.winner)
                 .into_iter()
                 .for_each(|winner| tally.wins[winner] += 1);
-            // Reading the clock costs as much as a few moves.
-            if tally.plies + tally.playouts >= next_look {
-                next_look = tally.plies + tally.playouts + 1000;
-                if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                    return Ok(tally);
-                }
-            }
         }
     }
     Ok(tally)

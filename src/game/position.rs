@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use rpds::HashTrieMapSync;
 
-use super::{Error, Game, Move, Outcome};
-use crate::bits::{Bits, CellSet};
+use super::{Error, Game, Move, moves};
+use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Packed, turns};
 use crate::diagnostic::Diagnostic;
-use crate::engine::plain::Survey;
-use crate::engine::{Ending, Judging, Packed, with_engine};
-use crate::notation::{move_text, position_writer};
+use crate::engine::{Generator, with_engine};
+use crate::notation::position_writer;
 use crate::render;
 use crate::render::text::Labels;
 use crate::rules::arrangement::Arrangement;
@@ -37,6 +36,7 @@ struct Moment {
     game: Game,
     packed: Packed,
     key: u64,
+    mover: usize,
     move_number: u32,
     /// How often each key has occurred up to here, if the rules mind. Positions share most of it.
     occurrences: HashTrieMapSync<u64, u32>,
@@ -73,8 +73,9 @@ impl Position {
         warnings: Vec<Diagnostic>,
         previous: Option<(Position, Move)>,
     ) -> Self {
-        let key =
-            with_engine!(game.engine(), engine => engine.repetition_key(&engine.unpack(&packed)));
+        let state = game.engine().state(&packed, Generator::Plain);
+        let (key, mover) = (state.key(), state.mover());
+        let move_number = move_number.saturating_add(u32::from(previous.is_some() && mover == 0));
         let earlier = previous.as_ref().map(|(before, _)| before.0.occurrences.clone());
         let mut occurrences = earlier.unwrap_or_default();
         if game.rules().minds_repetition {
@@ -85,6 +86,7 @@ impl Position {
             game,
             packed,
             key,
+            mover,
             move_number,
             occurrences,
             warnings,
@@ -113,18 +115,6 @@ impl Position {
         self.game().rules().owner_name(self.mover())
     }
 
-    /// The legal moves, in the order of their texts. A finished game has none.
-    ///
-    /// This fails only if a rule needs more work than one move is allowed.
-    pub fn moves(&self) -> Result<Vec<Move>, Error> {
-        Ok(self.moves_of(self.survey(false)?))
-    }
-
-    /// How the game has ended, if it has.
-    pub fn outcome(&self) -> Result<Option<Outcome>, Error> {
-        Ok(self.ending()?.map(|ending| Outcome::new(self, ending)))
-    }
-
     /// The position after one of this position's [`moves`](Self::moves).
     pub fn play(&self, chosen: &Move) -> Result<Position, Error> {
         if chosen.game != self.game_address() || chosen.before != self.0.packed {
@@ -133,32 +123,19 @@ impl Position {
                 reason: "it is a move of another position".into(),
             });
         }
-        let round_ends =
-            with_engine!(self.game().engine(), engine => engine.unpack(&chosen.after).mover()) == 0;
-        let move_number = self.0.move_number.saturating_add(round_ends.into());
-        Ok(Self::after(
+        Ok(self.followed_by(chosen))
+    }
+
+    /// `chosen` is one of this position's moves.
+    pub(crate) fn followed_by(&self, chosen: &Move) -> Position {
+        let previous = Some((self.clone(), chosen.clone()));
+        Self::after(
             self.game(),
             Arc::clone(&chosen.after),
-            move_number,
+            self.0.move_number,
             Vec::new(),
-            Some((self.clone(), chosen.clone())),
-        ))
-    }
-
-    /// The position after the move that `text` names, which is read as [`parse_move`](Self::parse_move) does.
-    pub fn play_text(&self, text: &str) -> Result<Position, Error> {
-        self.play(&self.parse_move(text)?)
-    }
-
-    /// The position after a move that was recorded under other rules. Read as forgivingly as a typed
-    /// one, it could be taken for another.
-    pub(crate) fn play_recorded(&self, text: &str) -> Result<Position, Error> {
-        let chosen = self.parse_move(text)?;
-        if !chosen.text.eq_ignore_ascii_case(text) {
-            let reason = format!("the nearest legal move is {chosen}");
-            return Err(Error::Move { text: crate::text::excerpt(text), reason });
-        }
-        self.play(&chosen)
+            previous,
+        )
     }
 
     /// The position before the last move, if one has been played.
@@ -182,6 +159,27 @@ impl Position {
         self.labelled(Labels::Clearest, colour)
     }
 
+    /// The board in the middle of a turn, after the actions `begun`.
+    pub(crate) fn drawn_after(&self, begun: &[Action], colour: bool) -> Result<String, Error> {
+        let rules = self.game().rules();
+        self.asking(|state| {
+            let mut parts = Vec::new();
+            for &action in begun {
+                parts.extend(state.describe(action)?.parts);
+                turns::play(state, &[action])?;
+            }
+            let tallies =
+                render::text::tallies(rules, &state.view(), &state.scores(), Labels::Clearest);
+            Ok(render::text::position(
+                rules,
+                &state.view(),
+                &tallies,
+                moves::squares(rules, &parts),
+                colour,
+            ))
+        })
+    }
+
     pub(crate) fn labelled(&self, labels: Labels, colour: bool) -> String {
         let rules = self.game().rules();
         let moved = self.last_move().map(|last| last.squares(rules)).unwrap_or_default();
@@ -189,17 +187,12 @@ impl Position {
     }
 
     pub(crate) fn tallies(&self, labels: Labels) -> Vec<render::text::Tally> {
-        let scores = with_engine!(self.game().engine(), engine => engine.scores(&engine.unpack(self.packed()), engine.rules.scores()));
+        let scores = self.plain_state().scores();
         render::text::tallies(self.game().rules(), &self.arrangement(), &scores, labels)
     }
 
-    /// The royal pieces of the player to move, if that player is in check.
-    pub(crate) fn checked_squares(&self) -> CellSet {
-        with_engine!(self.game().engine(), engine => engine.checked_squares(&engine.unpack(self.packed())).widen())
-    }
-
-    pub(crate) fn attacked_big_squares(&self) -> CellSet {
-        with_engine!(self.game().engine(), engine => engine.attacked_big_squares(&engine.unpack(self.packed())).widen())
+    pub(crate) fn marks(&self) -> Marks {
+        self.plain_state().marks()
     }
 
     /// The text of the position that play began from, unless that is the game's start.
@@ -229,55 +222,54 @@ impl Position {
         self.0.key
     }
 
+    /// The keys of the positions before it.
+    pub(crate) fn earlier_keys(&self) -> Vec<u64> {
+        self.lineage().skip(1).map(Position::key).collect()
+    }
+
     pub(crate) fn mover(&self) -> usize {
-        with_engine!(self.game().engine(), engine => engine.unpack(self.packed()).mover())
+        self.0.mover
     }
 
     pub(crate) fn arrangement(&self) -> Arrangement {
-        with_engine!(self.game().engine(), engine => engine.arrangement(&engine.unpack(self.packed())))
+        self.plain_state().view()
     }
 
-    fn judging(&self) -> Judging {
+    pub(crate) fn judging(&self) -> Judging {
         Judging::seen(self.0.occurrences.get(&self.key()).copied().unwrap_or(1))
     }
 
+    /// For a question or two, and for naming moves.
+    pub(crate) fn plain_state(&self) -> Box<dyn GameState> {
+        self.game().engine().state(self.packed(), Generator::Plain)
+    }
+
+    /// For many positions.
+    pub(crate) fn fastest_state(&self) -> Box<dyn GameState> {
+        self.game().engine().state(self.packed(), Generator::Fastest)
+    }
+
+    /// Puts a question to its node, once that has been judged.
+    pub(crate) fn asking<T>(
+        &self,
+        question: impl FnOnce(&mut dyn GameState) -> Result<T, Halt>,
+    ) -> Result<T, Error> {
+        let state = &mut *self.plain_state();
+        state
+            .node(self.judging())
+            .and_then(|_| question(state))
+            .map_err(|halt| self.game().failure(halt))
+    }
+
     pub(crate) fn ending(&self) -> Result<Option<Ending>, Error> {
-        with_engine!(self.game().engine(), engine => engine.ending(&engine.unpack(self.packed()), self.judging())).map_err(|overrun| self.game().overrun(overrun))
+        self.asking(|state| Ok(state.node(self.judging())?.ending()))
     }
 
     pub(crate) fn say(&self, sentence: &Sentence, ending: Option<Ending>) -> String {
         with_engine!(self.game().engine(), engine => engine.say(sentence, &engine.unpack(self.packed()), self.judging(), ending))
     }
 
-    pub(crate) fn survey(&self, explain: bool) -> Result<Survey, Error> {
-        with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), self.judging(), explain))
-            .map_err(|overrun| self.game().overrun(overrun))
-    }
-
-    /// The moves that there would be with no rule on repetition and no adjudication.
-    pub(crate) fn timeless_moves(&self) -> Result<Vec<Move>, Error> {
-        let survey = with_engine!(self.game().engine(), engine => engine.survey(&engine.unpack(self.packed()), Judging::TIMELESS, false));
-        Ok(self.moves_of(survey.map_err(|overrun| self.game().overrun(overrun))?))
-    }
-
-    pub(crate) fn moves_of(&self, survey: Survey) -> Vec<Move> {
-        let texts =
-            move_text::texts(self.game().rules(), survey.legal.iter().map(|(parts, _)| &parts[..]));
-        let named = survey.legal.into_iter().zip(texts);
-        let mut moves: Vec<Move> = named
-            .map(|((parts, after), text)| Move {
-                text,
-                parts,
-                before: Arc::clone(self.packed()),
-                after,
-                game: self.game_address(),
-            })
-            .collect();
-        moves.sort_unstable_by(|a, b| a.text.cmp(&b.text));
-        moves
-    }
-
-    fn game_address(&self) -> usize {
+    pub(super) fn game_address(&self) -> usize {
         Arc::as_ptr(&self.game().0).addr()
     }
 }

@@ -1,7 +1,8 @@
 //! A result in plain words.
 
 use super::Position;
-use crate::engine::{Ending, with_engine};
+use crate::decision::Ending;
+use crate::engine::with_engine;
 use crate::english::capitalised;
 use crate::rules::Rules;
 use crate::rules::core::{Player, Verdict};

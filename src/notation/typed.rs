@@ -2,7 +2,7 @@
 
 use super::move_text::promotion;
 use crate::bits::{Bits, Cell, CellSet};
-use crate::engine::plain::{Jump, Part};
+use crate::decision::{Jump, Part};
 use crate::primitives::{self, Coord};
 use crate::rules::Rules;
 use crate::rules::arrangement::Piece;

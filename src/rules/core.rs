@@ -417,20 +417,6 @@ impl std::ops::Not for Test {
 impl Rule {
     pub const NOTHING: Rule = Rule::Sequence(Vec::new());
 
-    /// Whether the turn goes on only in one of several ways, which this step picks.
-    pub fn is_choice(&self) -> bool {
-        match self {
-            Rule::Either(_)
-            | Rule::FirstOf(_)
-            | Rule::Travel(_)
-            | Rule::Place(_)
-            | Rule::Choose { .. } => true,
-            Rule::Sequence(_) | Rule::If(_) | Rule::Repeat(_) | Rule::Require(..) | Rule::Do(_) => {
-                false
-            }
-        }
-    }
-
     pub fn sequence(rules: impl IntoIterator<Item = Rule>) -> Self {
         let flat = |rule| if let Rule::Sequence(inner) = rule { inner } else { vec![rule] };
         let mut rules: Vec<Rule> = rules.into_iter().flat_map(flat).collect();

@@ -179,16 +179,6 @@ impl Rules {
         self.kinds[kind].is_big() && !self.kinds[kind].capturable.is_empty()
     }
 
-    /// Whether the way to a position, or its clocks, can end a game where the board alone would not.
-    pub fn minds_history(&self) -> bool {
-        self.minds_repetition || self.ends.iter().any(|end| end.adjudication)
-    }
-
-    /// Whether repetition can win or lose a game, and not only draw it.
-    pub fn repetition_decides(&self) -> bool {
-        self.ends.iter().any(|end| end.minds_repetition() && !end.only_draws())
-    }
-
     /// Each player's score under the first rule that compares scores; none if no rule does.
     pub fn scores(&self) -> &[Number] {
         let mut verdicts = self.ends.iter().flat_map(|end| &end.cases).map(|(_, verdict)| verdict);

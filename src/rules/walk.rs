@@ -84,19 +84,26 @@ impl<'a> Part<'a> {
 impl Rule {
     /// Whether this or any step within it is `wanted`.
     pub fn has_step(&self, wanted: &impl Fn(&Rule) -> bool) -> bool {
-        wanted(self)
-            || match self {
-                Rule::Sequence(rules) | Rule::Either(rules) | Rule::FirstOf(rules) => {
-                    rules.iter().any(|rule| rule.has_step(wanted))
-                }
-                Rule::If(branches) => branches.iter().any(|(_, rule)| rule.has_step(wanted)),
-                Rule::Repeat(rule) => rule.has_step(wanted),
-                Rule::Require(..)
-                | Rule::Travel(_)
-                | Rule::Place(_)
-                | Rule::Choose { .. }
-                | Rule::Do(_) => false,
+        let mut found = false;
+        self.each_step(&mut |step| found = found || wanted(step));
+        found
+    }
+
+    /// Visits this and every step within it.
+    pub fn each_step<'a>(&'a self, visit: &mut dyn FnMut(&'a Rule)) {
+        visit(self);
+        match self {
+            Rule::Sequence(rules) | Rule::Either(rules) | Rule::FirstOf(rules) => {
+                rules.iter().for_each(|rule| rule.each_step(visit))
             }
+            Rule::If(branches) => branches.iter().for_each(|(_, rule)| rule.each_step(visit)),
+            Rule::Repeat(rule) => rule.each_step(visit),
+            Rule::Require(..)
+            | Rule::Travel(_)
+            | Rule::Place(_)
+            | Rule::Choose { .. }
+            | Rule::Do(_) => {}
+        }
     }
 }
 

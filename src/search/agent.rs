@@ -1,273 +1,198 @@
-//! A computer player, which chooses its method and keeps what it learns from move to move.
+//! A computer player, which puts what the planner finds into moves.
 
-use std::sync::Arc;
+use std::fmt;
 
-use super::alpha_beta::AlphaBeta;
-use super::budget::Budget;
-use super::evaluation::Evaluator;
-use super::transposition::TranspositionTable;
-use super::{Advice, Finding, Score, Search, monte_carlo, puzzle};
-use crate::engine::history::History;
-use crate::engine::random::Rng;
-use crate::engine::{Engine, Overrun, State, Width, mix, with_engine};
-use crate::solve::{Tablebase, most_positions, winning_move};
-use crate::{Error, Game, Move, Position};
+use super::advice::Advice;
+use super::budget::{Budget, unless_stopped};
+use super::finding::{Finding, Findings, LONGEST_LINE};
+use super::planner::{Planner, at_random};
+use super::settings::Search;
+use crate::decision::{Action, GameState, Halt, Judging, Limit, Rng, mix, turns};
+use crate::evaluation;
+use crate::game::{Error, Game, Move, Position};
 
-const PROOF_BYTES: usize = 64 << 20;
-const LISTING_BYTES: usize = 256 << 20;
-/// Listing is tried if there can be at most this many times as many positions as the budget allows.
-const OPTIMISM: f64 = 2.0;
-const MOST_LISTED: f64 = 2e7;
-const LONGEST_LINE: usize = 24;
-/// After a listing is given up, one that may be as large is tried again only once in so many turns.
-const RETRY_TURNS: usize = 8;
-const ALPHA_BETA: &str = "alpha-beta";
+/// The work that may go into naming the moves after the first, which is a few milliseconds.
+const LINE_WORK: u64 = 300_000;
 
-/// Is given the best line so far, whenever a search that has run for a while gets deeper.
-pub type Interim<'a> = Option<&'a (dyn Fn(&Advice) + Sync)>;
+/// A computer player that keeps its tables from move to move, which [`Search::run`] does not.
+///
+/// ```
+/// let (mut agent, search) = (gambol::Agent::new(), gambol::Search::new().nodes(100_000));
+/// let mut position = gambol::Game::load("tic-tac-toe")?.start();
+/// while let Some(advice) = agent.advise(&search, &position)? {
+///     position = position.play(advice.best())?;
+/// }
+/// assert!(position.outcome()?.unwrap().is_draw());
+/// # Ok::<(), gambol::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Agent(Option<(Game, Planner)>);
 
-pub struct Agent(Box<dyn Think>);
-
-trait Think: Send {
-    fn advise(
-        &mut self,
-        search: &Search,
-        position: &Position,
-        interim: Interim,
-    ) -> Result<Option<Advice>, Error>;
-}
-
-struct Mind<B: Width> {
-    engine: Arc<Engine<B>>,
-    evaluator: Evaluator<B>,
-    table: TranspositionTable,
-    /// Every position that play can still reach, with its exact value.
-    tablebase: Option<Tablebase>,
-    /// The size of the last listing that was given up.
-    too_many: f64,
+impl Search {
+    /// The best move found, or `None` if the game is over.
+    ///
+    /// If the limits leave no time to look at any move, it gives a random one.
+    pub fn run(&self, position: &Position) -> Result<Option<Advice>, Error> {
+        Agent::new().advise(self, position)
+    }
 }
 
 impl Agent {
-    pub fn new(game: &Game) -> Self {
-        with_engine!(game.engine(), engine => {
-            Agent(Box::new(Mind { evaluator: Evaluator::new(engine), engine: engine.clone(), table: TranspositionTable::default(), tablebase: None, too_many: f64::MAX }))
-        })
+    /// One that has learnt nothing. Asked about another game than the last, it starts afresh.
+    pub fn new() -> Self {
+        Agent::default()
     }
 
-    /// `position` is of the game that the agent was made for.
+    /// Does what [`Search::run`] does.
     pub fn advise(
         &mut self,
         search: &Search,
         position: &Position,
     ) -> Result<Option<Advice>, Error> {
-        self.advise_with(search, position, None)
+        self.advise_after(search, position, &[])
     }
 
-    pub fn advise_with(
+    /// The best move that starts with the decisions `begun`, for a search that makes no slips.
+    pub(crate) fn advise_after(
         &mut self,
         search: &Search,
         position: &Position,
-        interim: Interim,
+        begun: &[Action],
     ) -> Result<Option<Advice>, Error> {
-        self.0.advise(search, position, interim)
+        self.think(search, position, begun).map_err(|halt| position.game().failure(halt))
     }
-}
 
-impl<B: Width> Think for Mind<B> {
-    fn advise(
+    fn think(
         &mut self,
         search: &Search,
         position: &Position,
-        interim: Interim,
-    ) -> Result<Option<Advice>, Error> {
-        let seed = mix(mix(search.seed, position.key()), position.lineage().count() as u64);
-        let (budget, moves, mut rng) =
-            (Budget::new(search, seed), position.moves()?, Rng::new(seed));
-        let Some(random) = rng.choose(&moves).cloned() else { return Ok(None) };
-        let choices = moves.len();
-        if rng.below(100) < search.slips {
-            return Ok(Some(Advice {
-                line: vec![random],
-                score: Score::Advantage(0),
-                depth: 0,
-                nodes: 0,
-                method: "chance",
-                choices,
-            }));
-        }
-        if let Some(advice) = self.exactly(&budget, position, &moves)? {
-            return Ok(Some(advice));
-        }
-        let engine = Arc::clone(&self.engine);
-        let advice = |method, finding: &Finding<State<B>>| {
-            let mut states = finding
-                .line
-                .iter()
-                .map(|state| engine.pack(state))
-                .take(if budget.size() < 1e4 { 1 } else { LONGEST_LINE });
-            let line = follow(position, moves.clone(), |_, moves| {
-                states.next().and_then(|next| moves.into_iter().find(|legal| legal.after == next))
-            })?;
-            let line = if line.is_empty() { vec![random.clone()] } else { line };
-            Ok(Advice {
-                line,
-                score: finding.score,
-                depth: finding.depth,
-                nodes: finding.nodes,
-                method,
-                choices,
-            })
-        };
-        let report = |finding: &Finding<State<B>>| {
-            if let Some(interim) = interim {
-                advice(ALPHA_BETA, finding).iter().for_each(interim);
+        begun: &[Action],
+    ) -> Result<Option<Advice>, Halt> {
+        let earlier = position.earlier_keys();
+        let seed = mix(mix(search.seed, position.key()), earlier.len() as u64 + 1);
+        let (budget, mut rng, judging) =
+            (Budget::new(search, seed), Rng::new(seed), position.judging());
+        let mut state = position.fastest_state();
+        state.set_limit(budget.limit(0));
+        let (node, has_time) = match unless_stopped(state.node(judging))? {
+            Some(node) => (node, true),
+            // The plain evaluator can find one move without listing the rest.
+            None => {
+                state = position.plain_state();
+                (state.node(judging)?, false)
             }
         };
-        let (method, finding) = self
-            .estimate(&budget, position, &moves, &report)
-            .map_err(|overrun| position.game().overrun(overrun))?;
-        advice(method, &finding).map(Some)
-    }
-}
-
-impl<B: Width> Mind<B> {
-    fn estimate(
-        &mut self,
-        budget: &Budget,
-        position: &Position,
-        moves: &[Move],
-        report: &(dyn Fn(&Finding<State<B>>) + Sync),
-    ) -> Result<(&'static str, Finding<State<B>>), Overrun> {
-        let (engine, evaluator) = (&*self.engine, &self.evaluator);
-        let (root, players) = (engine.unpack(position.packed()), engine.rules.players.len());
-        let successors: Vec<_> = moves.iter().map(|legal| engine.unpack(&legal.after)).collect();
-        let history = History::new(position.lineage().map(Position::key));
-        if players == 1 {
-            return Ok((
-                "puzzle search",
-                puzzle::search(engine, evaluator, &successors, history, budget)?,
-            ));
-        }
-        if players > 2 || !evaluator.is_informed {
-            return Ok((
-                "Monte Carlo tree search",
-                monte_carlo::search(engine, evaluator, &root, &successors, &history, budget)?,
-            ));
-        }
-        self.table.prepare(budget.size());
-        let search = |thread| {
-            AlphaBeta::new(engine, evaluator, &self.table, history.clone(), budget).deepen(
-                &root,
-                &successors,
-                thread,
-                report,
-            )
-        };
-        let findings = budget.on_every_thread(search).into_iter().collect::<Result<Vec<_>, _>>()?;
-        let nodes = findings.iter().map(|finding| finding.nodes).sum();
-        let deepest = findings.into_iter().rev().max_by_key(|finding| finding.depth);
-        Ok((ALPHA_BETA, Finding { nodes, ..deepest.expect("the first thread always runs") }))
-    }
-
-    /// Perfect play, if the game is small enough to list within most of the budget.
-    fn exactly(
-        &mut self,
-        budget: &Budget,
-        position: &Position,
-        moves: &[Move],
-    ) -> Result<Option<Advice>, Error> {
-        let (engine, root) = (&*self.engine, self.engine.unpack(position.packed()));
-        let known = self
-            .tablebase
-            .as_ref()
-            .and_then(|tablebase| Some((tablebase, tablebase.apparent_value(engine, position)?)));
-        let mut proved = None;
-        if let Some((tablebase, apparent)) = known {
-            let going_on = &mut |_: &str, checked| !budget.has_used(0.75, checked);
-            match tablebase.proved_value(engine, position, LISTING_BYTES, going_on) {
-                // If play since then has spoilt the win, a new listing may find another.
-                Ok(value) if value.is_some() || apparent.winner().is_some() => proved = value,
-                _ => return Ok(None),
-            }
-        }
-        if proved.is_none() {
-            let most = most_positions(engine, &root);
-            let is_hopeless = most > (OPTIMISM * budget.size()).min(MOST_LISTED);
-            let may_have_shrunk = most < self.too_many
-                || engine.rules.adds_pieces
-                || position.lineage().count() % RETRY_TURNS < 2;
-            if engine.rules.players.len() > 2 || is_hopeless || !may_have_shrunk {
-                return Ok(None);
-            }
-            // A proof is quicker than a list, but finds no shortest way, and so is kept in reserve.
-            let reserve = if budget.time.is_some() && !engine.rules.minds_repetition {
-                winning_move(engine, position, moves, PROOF_BYTES, &mut |_, nodes| {
-                    !budget.has_used(0.35, nodes)
-                })
-            } else {
-                None
+        let state = &mut *state;
+        let findings = if node.ending().is_some() {
+            return Ok(None);
+        } else if !has_time && begun.is_empty() {
+            at_random(turns::finish_at_random(state, &mut rng)?)
+        } else if rng.below(100) < search.slips {
+            let uniform = turns::uniform(state, &mut rng);
+            state.set_limit(Limit::default());
+            at_random(uniform.or_else(|_| turns::finish_at_random(state, &mut rng))?)
+        } else {
+            let report = |findings: &Findings| {
+                let Some(progress) = &search.progress else { return };
+                // A line that stops in the middle of its first turn has no name.
+                if let Ok(advice) =
+                    advice(&mut *position.fastest_state(), position, findings, LONGEST_LINE)
+                {
+                    progress.0(&advice);
+                }
             };
-            let share = if reserve.is_some() { 0.95 } else { 0.75 };
-            self.tablebase = None;
-            let going_on = &mut |_: &str, listed| !budget.has_used(share, listed);
-            if let Ok((tablebase, value)) =
-                Tablebase::new(engine, position, LISTING_BYTES, going_on)
-            {
-                (self.tablebase, proved) = (Some(tablebase), value);
-            }
-            self.too_many =
-                if self.tablebase.is_some() || reserve.is_some() { f64::MAX } else { most };
-            if let Some(winning) = reserve.filter(|_| self.tablebase.is_none()) {
-                return Ok(Some(Advice {
-                    line: vec![winning],
-                    score: Score::Share(1.0),
-                    depth: 0,
-                    nodes: 0,
-                    method: "proof",
-                    choices: moves.len(),
-                }));
-            }
-        }
-        let Some((tablebase, value)) = self.tablebase.as_ref().zip(proved) else { return Ok(None) };
-        let score = match value.winner() {
-            Some(winner) if winner == root.mover() => Score::Win(value.plies()),
-            Some(_) => Score::Loss(value.plies()),
-            None => Score::Draw,
+            self.planner(position.game()).plan(
+                (state, judging),
+                (&earlier, begun),
+                &budget,
+                &report,
+            )?
         };
-        let (mut rng, mut left) = (Rng::new(budget.seed), LONGEST_LINE);
-        let line = follow(position, moves.to_vec(), |position, moves| {
-            left = left.checked_sub(1)?;
-            if left + 1 < LONGEST_LINE && value.winner().is_some() {
-                return tablebase.next_move(engine, position, moves);
-            }
-            rng.choose(&tablebase.best_moves(engine, position, moves)).cloned()
-        })?;
-        // The result is certain, but a player who can turn repetition to account may be quicker.
-        let is_quickest = value.plies() <= 1 || !engine.rules.repetition_decides();
-        Ok(Some(Advice {
-            depth: value.plies(),
+        advice(state, position, &findings, if budget.size() < 1e4 { 1 } else { LONGEST_LINE })
+            .map(Some)
+    }
+
+    fn planner(&mut self, game: &Game) -> &mut Planner {
+        self.0.take_if(|(known, _)| !known.is(game));
+        &mut self
+            .0
+            .get_or_insert_with(|| (game.clone(), Planner::new(evaluation::derive(game.engine()))))
+            .1
+    }
+}
+
+impl fmt::Debug for Agent {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Agent").finish_non_exhaustive()
+    }
+}
+
+/// `state` is at `position`. Each line has at most `longest` moves.
+fn advice(
+    state: &mut dyn GameState,
+    position: &Position,
+    findings: &Findings,
+    longest: usize,
+) -> Result<Advice, Halt> {
+    let mut named = findings.lines.iter().map(|&Finding { ref line, score, depth }| {
+        let line = state.trying(|state| moves(state, position, line, longest))?;
+        Ok(Advice {
             line,
             score,
-            nodes: tablebase.positions(),
-            method: if is_quickest { "perfect play" } else { "proof" },
-            choices: moves.len(),
-        }))
-    }
+            depth,
+            nodes: findings.nodes,
+            method: findings.method,
+            alternatives: Vec::new(),
+        })
+    });
+    let best = named.next().ok_or(Halt::Illegal)??;
+    Ok(Advice { alternatives: named.collect::<Result<_, Halt>>()?, ..best })
 }
 
-/// The moves that `choose` makes from `start`, whose own are `moves`, until it makes none.
-fn follow(
+/// The whole turns that `line` starts with: the first, and as many more as are quick to name.
+fn moves(
+    state: &mut dyn GameState,
     start: &Position,
-    mut moves: Vec<Move>,
-    mut choose: impl FnMut(&Position, Vec<Move>) -> Option<Move>,
-) -> Result<Vec<Move>, Error> {
-    let (mut position, mut line, mut listed) = (start.clone(), Vec::new(), moves.len());
-    while let Some(chosen) = choose(&position, moves) {
-        position = position.play(&chosen)?;
-        line.push(chosen);
-        // Naming moves is slow, and a line is not worth a noticeable wait.
-        moves = if listed < 1000 { position.moves()? } else { Vec::new() };
-        listed += moves.len();
+    mut line: &[Action],
+    longest: usize,
+) -> Result<Vec<Move>, Halt> {
+    let (mut position, mut moves) = (start.clone(), Vec::new());
+    state.set_limit(Limit::default());
+    while moves.len() < longest && !line.is_empty() {
+        match next_move(state, &position, line) {
+            Ok(next) => {
+                line = &line[next.actions().len().min(line.len())..];
+                position = position.followed_by(&next);
+                moves.push(next);
+            }
+            Err(halt) if moves.is_empty() => return Err(halt),
+            Err(_) => break,
+        }
+        if moves.len() == 1 {
+            state.set_limit(Limit { work: Some(state.work() + LINE_WORK), ..Limit::default() });
+        }
     }
-    Ok(line)
+    Ok(moves)
+}
+
+/// Names and plays the turn that `line` starts with.
+fn next_move(
+    state: &mut dyn GameState,
+    position: &Position,
+    line: &[Action],
+) -> Result<Move, Halt> {
+    state.node(position.judging())?;
+    let length = state.trying(|state| {
+        for (place, &action) in line.iter().enumerate() {
+            state.apply(action)?;
+            if !state.is_mid_turn() {
+                return Ok(place + 1);
+            }
+            state.node(Judging::TIMELESS)?;
+        }
+        Err(Halt::Illegal)
+    })?;
+    let turn = turns::named(state, &line[..length])?;
+    turns::play(state, &line[..length])?;
+    Ok(position.owning(turn))
 }

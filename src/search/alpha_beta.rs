@@ -1,32 +1,21 @@
-//! Iterative-deepening alpha-beta for two players, who need not alternate.
+//! Iterative-deepening alpha-beta for two players, one decision at a time. Depth is counted in
+//! decisions, and the distance to a result in turns.
 
-use super::budget::Budget;
-use super::evaluation::Evaluator;
-use super::ordering::{Candidate, Ordering, pick};
-use super::transposition::{Bound, Entry, TranspositionTable};
-use super::{Finding, Score};
-use crate::engine::history::History;
-use crate::engine::random::Rng;
-use crate::engine::{Ending, Engine, Judging, Moves, Overrun, State, Step, Width};
+use std::cmp::Reverse;
+
+use super::budget::{Budget, unless_stopped};
+use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
+use super::ordering::{Context, Ordering, pick};
+use super::transposition::{Bound, Entry, NO_ACTION, TranspositionTable, tag};
+use crate::decision::{Action, GameState, Halt, History, Judging, Node, Rng};
+use crate::evaluation::{Appraisal, Candidate, Evaluator};
 
 const WIN: i32 = 30_000;
 const PLIES: usize = 96;
 const DECIDED: i32 = WIN - 2 * PLIES as i32;
-/// What one turn of quiet play is taken to be able to change.
+/// What one quiet action is taken to be able to change.
 const MARGIN: i32 = 110;
-/// Before this many positions, naming the moves of a line would take a noticeable share of the time.
-const WORTH_REPORTING: u64 = 100_000;
-
-enum Halt {
-    Limit,
-    Overrun(Overrun),
-}
-
-impl From<Overrun> for Halt {
-    fn from(overrun: Overrun) -> Self {
-        Halt::Overrun(overrun)
-    }
-}
+const DEEPEST_QUIESCENCE: i32 = -12;
 
 #[derive(Clone, Copy)]
 struct Window {
@@ -34,385 +23,503 @@ struct Window {
     beta: i32,
 }
 
-type Scratch<B> = (Moves<B>, Vec<Candidate<B>>);
+impl Window {
+    /// It only asks whether a value is above `alpha`.
+    fn null(alpha: i32) -> Self {
+        Window { alpha, beta: alpha + 1 }
+    }
 
-pub struct AlphaBeta<'a, B: Width> {
-    engine: &'a Engine<B>,
-    evaluator: &'a Evaluator<B>,
+    fn is_principal(self) -> bool {
+        self.beta - self.alpha > 1
+    }
+}
+
+/// How far a node is from the root.
+#[derive(Clone, Copy, Default)]
+struct Distance {
+    plies: usize,
+    turns: i32,
+    /// The tag of the action that leads to it, or `NO_ACTION` after a null move.
+    previous: u32,
+}
+
+impl Distance {
+    fn by(self, action: Action) -> Self {
+        Distance { previous: tag(action), ..self }
+    }
+
+    fn context(self, mover: usize) -> Context {
+        Context { mover, previous: self.previous, ply: self.plies }
+    }
+}
+
+/// An action at the root, with its value if that is exact, and the play expected after it.
+#[derive(Clone)]
+struct RootAction {
+    line: Vec<Action>,
+    value: Option<i32>,
+}
+
+pub struct AlphaBeta<'a> {
+    state: &'a mut dyn GameState,
+    evaluator: &'a dyn Evaluator,
     table: &'a TranspositionTable,
     budget: &'a Budget,
     history: History,
     ordering: Ordering,
-    /// For the evaluator.
-    spare: Moves<B>,
+    /// By ply: a buffer of candidates, and the best line found from there.
+    lists: Vec<Vec<Candidate>>,
+    lines: Vec<Vec<Action>>,
+    /// No node is searched at this ply or beyond, but only appraised.
+    horizon: usize,
     nodes: u64,
-    /// Moves listed since the clock was last read.
-    work: usize,
-    /// The first depth is always finished, so that an immediate win is never missed.
-    may_stop: bool,
     /// A win found on one way to a position holds on any other, as repetition or a clock could deny.
     results_transpose: bool,
-    /// Moves that do not block a runner may be passed over, though one of them could save the game.
-    guesses_races: bool,
+    /// A repetition can only lead to a draw, and so is one already.
+    repetition_draws: bool,
+    /// Actions that the evaluator takes not to parry a threat may be passed over.
+    trusts_guesses: bool,
 }
 
-impl<'a, B: Width> AlphaBeta<'a, B> {
+impl<'a> AlphaBeta<'a> {
     pub fn new(
-        engine: &'a Engine<B>,
-        evaluator: &'a Evaluator<B>,
+        state: &'a mut dyn GameState,
+        evaluator: &'a dyn Evaluator,
         table: &'a TranspositionTable,
         history: History,
         budget: &'a Budget,
     ) -> Self {
         AlphaBeta {
-            engine,
+            results_transpose: !state.info().minds_history(),
+            repetition_draws: !state.info().repetition_decides,
+            trusts_guesses: evaluator.guesses(),
+            state,
             evaluator,
             table,
             budget,
             history,
             ordering: Ordering::new(PLIES + 1),
-            spare: Moves::default(),
+            lists: vec![Vec::new(); PLIES + 1],
+            lines: vec![Vec::new(); PLIES + 1],
+            horizon: 1,
             nodes: 0,
-            work: 0,
-            may_stop: false,
-            results_transpose: !engine.rules.minds_history(),
-            guesses_races: evaluator.has_races(),
         }
     }
 
-    /// Searches deeper and deeper. Every other thread starts one deeper, so that they help one another.
+    /// Searches deeper and deeper. A turn is taken to have `turn_length` decisions. Every other
+    /// thread starts one deeper, so that they help one another.
     pub fn deepen(
         mut self,
-        root: &State<B>,
-        successors: &[State<B>],
         thread: usize,
-        report: &dyn Fn(&Finding<State<B>>),
-    ) -> Result<Finding<State<B>>, Overrun> {
-        let mut scratch: Vec<Scratch<B>> = (0..PLIES).map(|_| Default::default()).collect();
-        let (mut rng, mut order) = (
-            Rng::new(self.budget.seed.wrapping_add(thread as u64)),
-            successors.iter().collect::<Vec<_>>(),
-        );
-        // Of moves that are equally good, the seed picks one.
-        (1..order.len()).for_each(|place| order.swap(place, rng.below(place + 1)));
-        order.sort_by_cached_key(|next| {
-            -self.evaluator.material_lead(self.engine, next, root.mover())
-        });
-        let (mut value, mut reached) = (0, 0);
-        for depth in (0..PLIES as i32 - 20)
-            .filter(|&depth| depth == 0 || depth > thread as i32 % 2)
-            .take_while(|&depth| depth as u32 <= self.budget.depth)
-        {
-            // At depth 0 there is no room to look past each move.
-            let scratch = if depth == 0 { &mut scratch[..1] } else { &mut scratch[..] };
-            let before = value;
-            let mut searched = self.root(root, &mut order, depth, &mut value, scratch);
-            if self.guesses_races && (value > DECIDED || value < -DECIDED && searched.is_ok()) {
-                // No result is claimed until it has been found again without guesses.
-                (self.guesses_races, self.results_transpose) = (false, false);
-                value = value.clamp(-DECIDED / 2, DECIDED / 2);
-                searched =
-                    searched.and_then(|()| self.root(root, &mut order, depth, &mut value, scratch));
+        turn_length: u32,
+        report: Report,
+    ) -> Result<Findings, Halt> {
+        let Some(mut order) = unless_stopped(self.root_actions(thread))? else {
+            return Ok(Findings::default());
+        };
+        let deepest = self.budget.depth.saturating_mul(turn_length).min(PLIES as u32 - 20) as i32;
+        let (mut found, mut reached) = (Vec::new(), 0);
+        for depth in (0..=deepest).filter(|&depth| depth == 0 || depth > thread as i32 % 2) {
+            // The first pass only appraises each action, whatever the limit of nodes.
+            self.horizon = if depth == 0 { 1 } else { PLIES };
+            let is_whole = self.iterate(&mut order, depth)?;
+            let mut valued: Vec<_> =
+                order.iter().filter(|action| action.value.is_some()).cloned().collect();
+            valued.truncate(self.budget.lines);
+            let best = valued.first().and_then(|action| action.value);
+            // That the first actions lose says nothing of those that were not reached.
+            if is_whole || best > Some(-DECIDED) && valued.len() >= found.len() {
+                found = valued;
             }
-            match searched {
-                Ok(()) => reached = depth.max(1),
-                // That the first moves lose says nothing of those that were not reached.
-                Err(Halt::Limit) if value < -DECIDED => {
-                    value = before;
-                    break;
-                }
-                Err(Halt::Limit) => break,
-                Err(Halt::Overrun(overrun)) => return Err(overrun),
+            if !is_whole {
+                break;
             }
-            self.may_stop = true;
-            let settled = value.abs() > DECIDED && WIN - value.abs() <= depth.max(1)
-                || order.len() == 1 && depth >= 4;
-            if settled || thread == 0 && self.budget.has_used(0.8, self.nodes) {
+            reached = (depth.max(1) as u32).div_ceil(turn_length);
+            let is_settled = |action: &RootAction| {
+                action.value.is_some_and(|value| WIN - value.abs() <= reached as i32)
+            };
+            let is_obvious = found.iter().all(is_settled) || order.len() == 1 && depth >= 4;
+            if is_obvious {
                 break;
             }
             if thread == 0 && self.nodes > WORTH_REPORTING {
-                report(&self.finding(order[0], value, reached));
+                report(&self.findings(&found, reached));
             }
         }
-        Ok(self.finding(order[0], value, reached))
+        Ok(self.findings(&found, reached))
     }
 
-    fn finding(&mut self, best: &State<B>, value: i32, depth: i32) -> Finding<State<B>> {
-        let score = match value {
-            _ if value > DECIDED => Score::Win((WIN - value) as u32),
-            _ if value < -DECIDED => Score::Loss((WIN + value) as u32),
-            _ => Score::Advantage(value),
-        };
-        Finding {
-            line: self.line(best, depth as usize),
-            score,
-            depth: depth as u32,
-            nodes: self.nodes,
+    fn root_actions(&mut self, thread: usize) -> Result<Vec<RootAction>, Halt> {
+        let (mut list, mut rng) =
+            (Vec::new(), Rng::new(self.budget.seed.wrapping_add(thread as u64)));
+        self.evaluator.candidates(self.state, false, &mut list)?;
+        // Of actions that are equally good, the seed picks one.
+        (1..list.len()).for_each(|place| list.swap(place, rng.below(place + 1)));
+        list.sort_by_key(|candidate| Reverse(candidate.gain));
+        Ok(list
+            .iter()
+            .map(|candidate| RootAction { line: vec![candidate.action], value: None })
+            .collect())
+    }
+
+    /// One depth. Returns whether it was finished.
+    fn iterate(&mut self, order: &mut [RootAction], depth: i32) -> Result<bool, Halt> {
+        let (start, before) = (self.state.depth(), self.history.len());
+        let searched = self.root(order, depth);
+        self.state.rewind(start);
+        self.history.truncate(before);
+        let is_whole = unless_stopped(searched)?.is_some();
+        let is_decided =
+            |action: &RootAction| action.value.is_some_and(|value| value.abs() > DECIDED);
+        if !self.trusts_guesses || !order.iter().take(self.budget.lines).any(is_decided) {
+            return Ok(is_whole);
         }
+        // No result is claimed until it has been found again without guesses.
+        (self.trusts_guesses, self.results_transpose) = (false, false);
+        let guessed = order[0].clone();
+        let is_whole = self.iterate(order, depth)?;
+        if order[0].value.is_none() {
+            order[0].value =
+                guessed.value.filter(|&value| value > 0).map(|value| value.min(DECIDED / 2));
+        }
+        Ok(is_whole)
     }
 
-    /// Brings the best move to the front, even if the search is cut short.
-    fn root(
-        &mut self,
-        root: &State<B>,
-        order: &mut [&State<B>],
-        depth: i32,
-        best: &mut i32,
-        scratch: &mut [Scratch<B>],
-    ) -> Result<(), Halt> {
-        let mut alpha = -WIN;
+    /// Keeps the best actions at the front, even if the search is cut short.
+    fn root(&mut self, order: &mut [RootAction], depth: i32) -> Result<(), Halt> {
+        order.iter_mut().for_each(|action| action.value = None);
+        let (mover, lines) =
+            (self.state.mover(), if depth == 0 { order.len() } else { self.budget.lines });
         for place in 0..order.len() {
-            let reduction = i32::from(place > 3 && depth > 3);
+            let action = order[place].line[0];
+            let alpha = order.get(lines - 1).and_then(|last| last.value).unwrap_or(-WIN);
+            self.state.apply(action)?;
             let mut value = alpha + 1;
-            if place > 0 && depth > 0 {
+            if alpha > -WIN {
+                let reduction = i32::from(place > lines + 2 && depth > 3);
                 value = self.child(
-                    root,
-                    order[place],
+                    mover,
                     depth - 1 - reduction,
-                    Window { alpha, beta: alpha + 1 },
-                    1,
-                    scratch,
+                    Window::null(alpha),
+                    Distance::default().by(action),
                 )?;
             }
             if value > alpha {
                 value = self.child(
-                    root,
-                    order[place],
+                    mover,
                     depth - 1,
                     Window { alpha, beta: WIN },
-                    1,
-                    scratch,
+                    Distance::default().by(action),
                 )?;
             }
+            self.state.undo();
             if value > alpha {
-                (alpha, *best) = (value, value);
-                order[..=place].rotate_right(1);
+                order[place] = RootAction {
+                    line: [&[action], &self.lines[1][..]].concat(),
+                    value: Some(value),
+                };
+                let rank = order[..place].partition_point(|better| better.value >= Some(value));
+                order[rank..=place].rotate_right(1);
             }
         }
         Ok(())
     }
 
-    fn line(&mut self, first: &State<B>, length: usize) -> Vec<State<B>> {
-        let next = |state: &State<B>| {
-            let entry =
-                self.table.get(self.engine.timed_key(state, self.engine.repetition_key(state)))?;
-            self.engine.expand(state, Judging::seen(1), &mut self.spare).ok()?;
-            (entry.best < self.spare.len())
-                .then(|| self.engine.play(state, &self.spare, entry.best))
+    fn findings(&self, found: &[RootAction], depth: u32) -> Findings {
+        let finding = |action: &RootAction| {
+            let score = match action.value? {
+                value if value > DECIDED => Score::Win((WIN - value) as u32),
+                value if value < -DECIDED => Score::Loss((WIN + value) as u32),
+                value => Score::Advantage(value),
+            };
+            Some(Finding { line: action.line.clone(), score, depth })
         };
-        std::iter::successors(Some(first.clone()), next).take(length.max(1)).collect()
+        Findings {
+            lines: found.iter().filter_map(finding).collect(),
+            nodes: self.nodes,
+            method: "alpha-beta",
+        }
     }
 
-    /// The value of `next` to whoever moved in `state`.
+    /// The value of the node that has just been come to, for `mover`, whose node was at `from`.
     #[inline(always)]
     fn child(
         &mut self,
-        state: &State<B>,
-        next: &State<B>,
+        mover: usize,
         depth: i32,
         window: Window,
-        ply: usize,
-        scratch: &mut [Scratch<B>],
+        from: Distance,
     ) -> Result<i32, Halt> {
-        let (before, key) = (self.history.len(), self.engine.repetition_key(next));
-        let occurrences = self.history.push(key);
-        let value = match next.to_move == state.to_move {
-            true => self.search(next, (key, occurrences), depth, window, ply, scratch),
-            false => self
-                .search(
-                    next,
-                    (key, occurrences),
-                    depth,
-                    Window { alpha: -window.beta, beta: -window.alpha },
-                    ply,
-                    scratch,
-                )
-                .map(|value| -value),
+        let (before, key, is_mid_turn) =
+            (self.history.len(), self.state.key(), self.state.is_mid_turn());
+        let occurrences = if is_mid_turn { 1 } else { self.history.push(key) };
+        let at =
+            Distance { plies: from.plies + 1, turns: from.turns + i32::from(!is_mid_turn), ..from };
+        let value = match self.state.mover() == mover {
+            true => self.search((key, occurrences), depth, window, at)?,
+            false => -self.search(
+                (key, occurrences),
+                depth,
+                Window { alpha: -window.beta, beta: -window.alpha },
+                at,
+            )?,
         };
         self.history.truncate(before);
-        value
+        Ok(value)
     }
 
     fn search(
         &mut self,
-        state: &State<B>,
         (key, occurrences): (u64, u32),
         mut depth: i32,
         mut window: Window,
-        ply: usize,
-        scratch: &mut [Scratch<B>],
+        at: Distance,
     ) -> Result<i32, Halt> {
-        let (engine, mover) = (self.engine, state.mover());
-        let Some(((moves, list), deeper)) = scratch.split_first_mut() else { return Ok(0) };
-        let principal = window.beta - window.alpha > 1;
-        let key = engine.timed_key(state, key);
+        let (mover, key) = (self.state.mover(), self.state.timed_key(key));
+        self.lines[at.plies].clear();
         let entry = self.table.get(key);
+        let usable = entry.filter(|_| occurrences == 1 && !window.is_principal());
+        if let Some(value) =
+            usable.and_then(|entry| self.transposition_cutoff(entry, depth, window, at))
+        {
+            return Ok(value);
+        }
+        self.nodes += 1;
+        if self.nodes > self.budget.nodes && self.horizon > 1 {
+            return Err(Halt::Stopped);
+        }
+        let node = self.state.node(Judging::seen(occurrences))?;
+        match node.ending().map(|ending| ending.winner) {
+            Some(Some(winner)) => {
+                return Ok(if winner == mover { WIN - at.turns } else { at.turns - WIN });
+            }
+            Some(None) => return Ok(0),
+            None if occurrences > 1 && self.repetition_draws => return Ok(0),
+            None => {}
+        }
+        let reach = MARGIN * depth.clamp(0, 4);
+        let mut appraisal =
+            self.evaluator.appraise(self.state, window.alpha - reach..window.beta + reach)?;
+        appraisal.lead = appraisal.lead.clamp(-DECIDED / 2, DECIDED / 2);
+        if at.plies >= self.horizon || depth < DEEPEST_QUIESCENCE {
+            return Ok(appraisal.lead);
+        }
+        if node == Node::Chance {
+            return if depth > 0 { self.expectation(depth, at) } else { Ok(appraisal.lead) };
+        }
+        // An earlier search of this node knows better than an appraisal.
         if let Some(entry) =
-            entry.filter(|entry| entry.depth >= depth && !principal && occurrences == 1)
-            && (self.results_transpose || entry.value.abs() <= DECIDED)
+            entry.filter(|entry| entry.value.abs() < DECIDED / 2 && occurrences == 1)
         {
-            let value = if entry.value.abs() > DECIDED {
-                entry.value - entry.value.signum() * ply as i32
-            } else {
-                entry.value
-            };
-            if entry.bound != Bound::AtMost && value >= window.beta
-                || entry.bound != Bound::AtLeast && value <= window.alpha
-            {
-                return Ok(value);
+            let is_higher = entry.value > appraisal.lead;
+            if entry.bound != if is_higher { Bound::AtMost } else { Bound::AtLeast } {
+                appraisal.lead = entry.value;
             }
         }
-        if let Some(ending) = self.expand(state, occurrences, moves)? {
-            return Ok(if ending.winner == Some(mover) {
-                WIN - ply as i32
-            } else if ending.winner.is_some() {
-                ply as i32 - WIN
-            } else {
-                0
-            });
-        }
-        let standing = self
-            .evaluator
-            .value(engine, state, moves.len(), &mut self.spare)
-            .clamp(-DECIDED / 2, DECIDED / 2);
-        if deeper.is_empty() || depth < -12 {
-            return Ok(standing);
-        }
-        let checked = engine.is_checked(state);
-        let pressed = checked || self.evaluator.is_threatened(state);
-        depth +=
-            i32::from((pressed && depth > 0 || moves.len() == 1 && depth >= 0) && ply < PLIES / 3);
-        let quiescing =
-            depth <= 0 && !(pressed && depth > -4) && !engine.must_capture(state, moves);
-        let mut best = -WIN;
-        if quiescing {
-            if standing >= window.beta {
-                return Ok(standing);
-            }
-            (best, window.alpha) = (standing, window.alpha.max(standing));
-        } else if !principal
-            && !pressed
-            && depth > 0
-            && window.beta.abs() < DECIDED
-            && self.evaluator.is_roomy(state, moves.len())
+        let is_forcing =
+            appraisal.is_threatened && depth > 0 || appraisal.has_one_move && depth >= 0;
+        depth += i32::from(is_forcing && at.plies < PLIES / 3);
+        let quiesces =
+            depth <= 0 && !(appraisal.is_threatened && depth > -4) && !appraisal.must_capture;
+        if quiesces && appraisal.lead >= window.beta
+            || reverse_futility_prunes(&appraisal, depth, window)
         {
-            if depth <= 4 && standing - MARGIN * depth >= window.beta {
-                return Ok(standing);
-            }
-            // If even passing holds, a real move would.
-            if depth >= 3 && standing >= window.beta {
-                let passed = engine.as_turn_of(state, mover ^ 1);
-                let narrow = Window { alpha: window.beta - 1, beta: window.beta };
-                if self.history.before_last() != Some(engine.key(&passed))
-                    && self.child(state, &passed, depth - 4 - depth / 5, narrow, ply + 1, deeper)?
-                        >= window.beta
-                {
-                    return Ok(window.beta);
-                }
-            }
+            return Ok(appraisal.lead);
         }
+        if self.null_move_prunes(&appraisal, depth, window, at)? {
+            return Ok(window.beta);
+        }
+        if quiesces {
+            window.alpha = window.alpha.max(appraisal.lead);
+        }
+        // With no remembered action to try first, a shallower search finds one cheaply.
         depth -= i32::from(entry.is_none() && depth >= 5);
 
-        self.ordering.list((engine, self.evaluator), state, moves, quiescing, list);
-        self.ordering.rank(list, entry.map(|entry| entry.best), ply);
-        let (floor, mut chosen) =
-            (window.alpha, entry.map_or(usize::MAX >> 32, |entry| entry.best));
-        // Once one quiet move has lost to a runner at once, so, most likely, will any other that does not block it.
-        let mut defences = !B::EMPTY;
-        for place in 0..list.len() {
-            let candidate = pick(list, place);
-            let is_idle = |step: Step<B>| !candidate.tactical && !defences.has(step.to.into());
-            if candidate.step.is_some_and(is_idle) {
-                continue;
-            }
-            if quiescing
-                && (candidate.losing_capture
-                    || standing + candidate.gain + 2 * MARGIN < window.alpha)
-            {
-                continue;
-            }
-            let next = candidate.step.map_or_else(
-                || engine.play(state, moves, candidate.index),
-                |step| engine.after(state, step),
-            );
-            let dull = !quiescing
-                && place > 0
-                && !pressed
-                && (!candidate.tactical || candidate.losing_capture)
-                && !engine.is_checked(&next);
-            if dull && !principal && depth <= 4 && best > -DECIDED && list.len() > 10 {
-                let late = place as i32 > 5 + 2 * depth * depth + list.len() as i32 / 16;
-                if late || standing + candidate.gain + MARGIN * depth < window.alpha {
-                    continue;
-                }
-            }
-            let mut value = window.alpha + 1;
-            if place > 0 && !quiescing {
-                let reduction = if dull && depth >= 3 {
-                    ((depth as f32).ln() * (place as f32).ln() / 2.2 + 0.6) as i32
-                        - i32::from(principal)
-                } else {
-                    0
-                };
-                let narrow = Window { alpha: window.alpha, beta: window.alpha + 1 };
-                value = self.child(
-                    state,
-                    &next,
-                    depth - 1 - reduction.clamp(0, (depth - 2).max(0)),
-                    narrow,
-                    ply + 1,
-                    deeper,
-                )?;
-                if value > window.alpha && reduction > 0 {
-                    value = self.child(state, &next, depth - 1, narrow, ply + 1, deeper)?;
-                }
-            }
-            if place == 0 || quiescing || principal && value > window.alpha {
-                value = self.child(state, &next, depth - 1, window, ply + 1, deeper)?;
-            }
-            best = best.max(value);
-            if self.guesses_races && pressed && !candidate.tactical && value == ply as i32 + 2 - WIN
-            {
-                defences = self.evaluator.last_defences(engine, state);
-            }
-            if value > window.alpha {
-                (window.alpha, chosen) = (value, candidate.index);
-            }
-            if value >= window.beta {
-                self.ordering.reward(&list[..=place], depth.max(1), ply);
-                break;
-            }
-        }
-        let bound = if best >= window.beta {
-            Bound::AtLeast
-        } else if best > floor {
-            Bound::Exact
-        } else {
-            Bound::AtMost
+        let mut list = std::mem::take(&mut self.lists[at.plies]);
+        let remembered = entry.map_or(NO_ACTION, |entry| entry.best);
+        self.evaluator.candidates(self.state, quiesces, &mut list)?;
+        self.ordering.rank(&mut list, remembered, at.context(mover));
+        let (best, chosen) = self.try_each(&mut list, &appraisal, (depth, quiesces), window, at)?;
+        self.lists[at.plies] = list;
+        let bound = match best {
+            _ if best >= window.beta => Bound::AtLeast,
+            _ if best > window.alpha => Bound::Exact,
+            _ => Bound::AtMost,
         };
-        let value = if best.abs() > DECIDED { best + best.signum() * ply as i32 } else { best };
-        self.table.put(key, Entry { value, depth, bound, best: chosen });
+        let value = if best.abs() > DECIDED { best + best.signum() * at.turns } else { best };
+        self.table.put(key, Entry { value, depth, bound, best: chosen.map_or(remembered, tag) });
         Ok(best)
     }
 
-    /// Counts the node and lists its moves. A repetition that can only lead to a draw is one already.
+    /// The best value, and the action that has it if that is above alpha.
     #[inline(always)]
-    fn expand(
+    fn try_each(
         &mut self,
-        state: &State<B>,
-        occurrences: u32,
-        moves: &mut Moves<B>,
-    ) -> Result<Option<Ending>, Halt> {
-        self.nodes += 1;
-        if self.may_stop && (self.nodes > self.budget.nodes || self.work > 4000) {
-            self.work = 0;
-            if self.budget.has_used(1.0, self.nodes) {
-                return Err(Halt::Limit);
+        list: &mut [Candidate],
+        appraisal: &Appraisal,
+        (depth, quiesces): (i32, bool),
+        mut window: Window,
+        at: Distance,
+    ) -> Result<(i32, Option<Action>), Halt> {
+        let (mover, is_principal) = (self.state.mover(), window.is_principal());
+        let (mut best, mut chosen) = (if quiesces { appraisal.lead } else { -WIN }, None);
+        // Once one quiet action has lost to a threat at once, so, most likely, will any that ignores it.
+        let mut must_parry = false;
+        for place in 0..list.len() {
+            let candidate = pick(list, place);
+            let hope = appraisal.lead + candidate.gain;
+            if must_parry && !candidate.is_tactical && !candidate.may_parry
+                || quiesces && delta_prunes(&candidate, hope, window)
+            {
+                continue;
+            }
+            self.state.apply(candidate.action)?;
+            let is_quiet = !quiesces
+                && place > 0
+                && !appraisal.is_threatened
+                && (!candidate.is_tactical || candidate.is_losing_capture)
+                && !self.evaluator.is_checked(self.state);
+            let may_prune = is_quiet && appraisal.is_calm && !is_principal && best > -DECIDED;
+            if may_prune && futility_prunes((place, list.len()), hope, depth, window) {
+                self.state.undo();
+                continue;
+            }
+            let (mut value, next) = (window.alpha + 1, at.by(candidate.action));
+            if place > 0 && !quiesces {
+                let reduction = if is_quiet {
+                    late_move_reduction(
+                        depth,
+                        place,
+                        is_principal,
+                        self.ordering.history_score(&candidate, at.context(mover)),
+                    )
+                } else {
+                    0
+                };
+                value =
+                    self.child(mover, depth - 1 - reduction, Window::null(window.alpha), next)?;
+                if value > window.alpha && reduction > 0 {
+                    value = self.child(mover, depth - 1, Window::null(window.alpha), next)?;
+                }
+            }
+            if place == 0 || quiesces || is_principal && value > window.alpha {
+                value = self.child(mover, depth - 1, window, next)?;
+            }
+            self.state.undo();
+            best = best.max(value);
+            must_parry |= self.trusts_guesses
+                && appraisal.is_threatened
+                && !candidate.is_tactical
+                && value == at.turns + 2 - WIN;
+            if value > window.alpha {
+                (window.alpha, chosen) = (value, Some(candidate.action));
+                if is_principal {
+                    self.lines[at.plies] =
+                        [&[candidate.action], &self.lines[at.plies + 1][..]].concat();
+                }
+            }
+            if value >= window.beta {
+                self.ordering.reward(&list[..=place], depth.max(1), at.context(mover));
+                break;
             }
         }
-        let ending = self.engine.expand(state, Judging::seen(occurrences), moves)?;
-        self.work += 20 + moves.len() + 10 * moves.successors().len();
-        let drawn = occurrences > 1 && self.evaluator.repetition_draws;
-        Ok(ending.or(drawn.then_some(Ending { winner: None, loser: None, rule: None })))
+        Ok((best, chosen))
     }
+
+    #[inline(always)]
+    fn transposition_cutoff(
+        &self,
+        entry: Entry,
+        depth: i32,
+        window: Window,
+        at: Distance,
+    ) -> Option<i32> {
+        let is_decided = entry.value.abs() > DECIDED;
+        let value =
+            if is_decided { entry.value - entry.value.signum() * at.turns } else { entry.value };
+        let is_outside = entry.bound != Bound::AtMost && value >= window.beta
+            || entry.bound != Bound::AtLeast && value <= window.alpha;
+        (entry.depth >= depth && (self.results_transpose || !is_decided) && is_outside)
+            .then_some(value)
+    }
+
+    /// Null-move pruning: if even passing holds, a real move would.
+    #[inline(always)]
+    fn null_move_prunes(
+        &mut self,
+        appraisal: &Appraisal,
+        depth: i32,
+        window: Window,
+        at: Distance,
+    ) -> Result<bool, Halt> {
+        let mover = self.state.mover();
+        let is_worth_trying =
+            depth >= 3 && appraisal.lead >= window.beta && at.previous != NO_ACTION;
+        if !(is_worth_trying && can_stand(appraisal, window) && self.state.pass()) {
+            return Ok(false);
+        }
+        let at = Distance { previous: NO_ACTION, ..at };
+        let value = self.child(mover, depth - 4 - depth / 5, Window::null(window.beta - 1), at)?;
+        self.state.undo();
+        Ok(value >= window.beta)
+    }
+
+    /// Expectimax: the mean over chance, which is never a certain result.
+    fn expectation(&mut self, depth: i32, at: Distance) -> Result<i32, Halt> {
+        let (mover, mut throws, mut sum, mut weights) = (self.state.mover(), Vec::new(), 0, 0);
+        self.state.actions(&mut throws)?;
+        for throw in throws {
+            let weight = i64::from(self.state.weight(throw));
+            self.state.apply(throw)?;
+            let value =
+                self.child(mover, depth - 1, Window { alpha: -WIN, beta: WIN }, at.by(throw))?;
+            self.state.undo();
+            (sum, weights) = (
+                sum + weight * i64::from(value.clamp(-DECIDED / 2, DECIDED / 2)),
+                weights + weight,
+            );
+        }
+        Ok((sum / weights.max(1)) as i32)
+    }
+}
+
+/// Whether the player could be taken to keep their lead without moving.
+#[inline(always)]
+fn can_stand(appraisal: &Appraisal, window: Window) -> bool {
+    appraisal.is_roomy
+        && !appraisal.is_threatened
+        && !window.is_principal()
+        && window.beta.abs() < DECIDED
+}
+
+/// Reverse futility pruning: so far ahead, so near the horizon, that the opponent will not allow it.
+#[inline(always)]
+fn reverse_futility_prunes(appraisal: &Appraisal, depth: i32, window: Window) -> bool {
+    (1..=4).contains(&depth)
+        && appraisal.lead - MARGIN * depth >= window.beta
+        && can_stand(appraisal, window)
+}
+
+/// Futility and late-move pruning: near the horizon, a quiet action that is far behind, or far down a long list.
+#[inline(always)]
+fn futility_prunes((place, count): (usize, usize), hope: i32, depth: i32, window: Window) -> bool {
+    let is_late = place as i32 > 5 + 2 * depth * depth + count as i32 / 16;
+    depth <= 4 && count > 10 && (is_late || hope + MARGIN * depth < window.alpha)
+}
+
+/// Delta pruning: in quiescence, a capture that loses, or that cannot gain enough.
+#[inline(always)]
+fn delta_prunes(candidate: &Candidate, hope: i32, window: Window) -> bool {
+    candidate.is_losing_capture || hope + 2 * MARGIN < window.alpha
+}
+
+/// Late-move reductions: the later a quiet action is tried, and the less often it has been best, the
+/// less deeply at first.
+#[inline(always)]
+fn late_move_reduction(depth: i32, place: usize, is_principal: bool, history_score: i32) -> i32 {
+    if depth < 3 {
+        return 0;
+    }
+    let reduction = ((depth as f32).ln() * (place as f32).ln() / 2.2 + 0.6) as i32;
+    (reduction - i32::from(is_principal) - (history_score / 3000).clamp(-1, 1)).clamp(0, depth - 2)
 }

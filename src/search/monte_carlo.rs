@@ -1,203 +1,204 @@
-//! Monte Carlo tree search for any number of players, which proves wins as it finds them.
+//! Monte Carlo tree search for any number of players and for chance, which proves wins as it finds them.
 
-use super::budget::Budget;
-use super::evaluation::Evaluator;
-use super::{Finding, Score};
-use crate::engine::history::History;
-use crate::engine::playout::Playouts;
-use crate::engine::random::Rng;
-use crate::engine::{Ending, Engine, Moves, Overrun, State, Width};
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::budget::{Budget, Place, unless_stopped};
+use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
+use crate::decision::{self, Action, GameState, Halt, Playout, Rng, turns};
+use crate::evaluation::Evaluator;
 use crate::limits::PLAYERS;
 
-/// 96 MiB for each thread. A full tree stops growing, and its leaves go on being sampled.
+/// 144 MiB, for all threads. A full tree stops growing, and its leaves go on being sampled.
 const MOST_NODES: usize = 4_000_000;
 const EXPLORATION: f32 = 0.65;
 /// A leaf is sampled this many times before it gets children.
 const RIPE: u32 = 2;
 const LONGEST_PLAYOUT: u32 = 600;
+/// If most of the first so many random games do not end, the evaluator stands in for the rest.
+const TRIAL_GAMES: u32 = 3;
 /// A lead that makes a player's share of the points some three times another's.
 const CLEAR_LEAD: f32 = 60.0;
 
 /// Each player's share of the points.
 type Shares = [f32; PLAYERS];
+/// The winner, or `None` for a draw, and the turns left.
+type Proof = (Option<u8>, u16);
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// Its children lie together, in the order of the moves.
+    /// The action that leads to it.
+    action: Action,
+    /// Its children lie together.
     first_child: u32,
     children: u32,
     visits: u32,
-    /// The points of the player who moved to get here.
+    /// The points of the player whose action that is.
     points: f32,
-    /// The winner, or `None` for a draw, and the turns left.
-    proof: Option<(Option<u8>, u16)>,
+    /// As it stands before that action.
+    proof: Option<Proof>,
+    /// The player who decides here, unless chance does or it has not been come to.
+    decider: Option<u8>,
+    ends_turn: bool,
 }
 
-struct Tree<'a, B: Width> {
-    engine: &'a Engine<B>,
-    evaluator: &'a Evaluator<B>,
-    /// The root is first, and its children are `successors`.
+struct Tree {
+    /// The root is first.
     nodes: Vec<Node>,
-    successors: &'a [State<B>],
-    playouts: Playouts<B>,
-    moves: Moves<B>,
-    /// The nodes of this descent, each with the player to move in it.
-    path: Vec<(usize, usize)>,
-    /// Random games seldom end, so the evaluator stands in for them.
-    evaluates: bool,
+    players: usize,
     positions: u64,
 }
 
-pub fn search<B: Width>(
-    engine: &Engine<B>,
-    evaluator: &Evaluator<B>,
-    root: &State<B>,
-    successors: &[State<B>],
-    history: &History,
-    budget: &Budget,
-) -> Result<Finding<State<B>>, Overrun> {
-    let grow = |thread: usize| {
-        let mut nodes = vec![Node::default(); 1 + successors.len()];
-        (nodes[0].first_child, nodes[0].children) = (1, successors.len() as u32);
-        let playouts =
-            Playouts::new(Rng::new(budget.seed.wrapping_add(thread as u64)), history.clone());
-        let mut tree = Tree {
-            engine,
-            evaluator,
-            nodes,
-            successors,
-            playouts,
-            moves: Moves::default(),
-            path: Vec::new(),
-            evaluates: false,
-            positions: 0,
-        };
-        tree.grow(root, budget).map(|()| tree)
-    };
-    let mut trees = budget.on_every_thread(grow).into_iter().collect::<Result<Vec<_>, _>>()?;
-    let nodes = trees.iter().map(|tree| tree.positions).sum();
-    let (tree, others) = trees.split_first_mut().expect("the first thread always runs");
-    for (place, other) in
-        others.iter().flat_map(|other| other.nodes[..=successors.len()].iter().enumerate())
-    {
-        let node = &mut tree.nodes[place];
-        (node.visits, node.points, node.proof) =
-            (node.visits + other.visits, node.points + other.points, node.proof.or(other.proof));
-    }
-    tree.finding(root, nodes)
+struct Grower<'a> {
+    tree: Tree,
+    state: &'a mut dyn GameState,
+    evaluator: &'a dyn Evaluator,
+    playout: Playout,
+    /// The nodes of this descent, each with the player whose action leads to it.
+    path: Vec<(usize, usize)>,
+    /// The most nodes that the tree may have.
+    room: usize,
+    games: u32,
+    unfinished: u32,
 }
 
-impl<B: Width> Tree<'_, B> {
-    fn grow(&mut self, root: &State<B>, budget: &Budget) -> Result<(), Overrun> {
-        let mut unfinished = 0;
-        for _ in 0..3 {
-            unfinished += u32::from(
-                self.playouts.run(self.engine, &mut root.clone(), LONGEST_PLAYOUT)?.0.is_none(),
-            );
+pub fn search(
+    state: &mut dyn GameState,
+    place: &Place,
+    evaluator: &dyn Evaluator,
+    budget: &Budget,
+    report: Report,
+) -> Result<Findings, Halt> {
+    let history = place.history;
+    let grow = |thread: usize, state: &mut dyn GameState| {
+        let root = Node { decider: Some(state.mover() as u8), ..Node::default() };
+        let tree = Tree { nodes: vec![root], players: state.info().players, positions: 0 };
+        let rng = Rng::new(budget.seed.wrapping_add(thread as u64));
+        let playout = Playout::new(rng, history.clone(), LONGEST_PLAYOUT);
+        let mut grower = Grower {
+            tree,
+            state,
+            evaluator,
+            playout,
+            path: Vec::new(),
+            room: MOST_NODES / budget.threads,
+            games: 0,
+            unfinished: 0,
+        };
+        unless_stopped(grower.grow(budget, if thread == 0 { report } else { &|_| {} }))
+            .map(|_| grower.tree)
+    };
+    let trees = budget.on_every_thread((state, place), &grow)?;
+    let tree = trees.into_iter().reduce(Tree::joined).expect("the first thread always runs");
+    Ok(tree.findings(budget.lines))
+}
+
+impl Grower<'_> {
+    fn grow(&mut self, budget: &Budget, report: Report) -> Result<(), Halt> {
+        let (start, before) = (self.state.depth(), self.playout.history.len());
+        self.expand(0)?;
+        // Of actions that nothing tells apart, the first is played.
+        let nodes = &mut self.tree.nodes[1..];
+        (1..nodes.len()).for_each(|place| nodes.swap(place, self.playout.rng.below(place + 1)));
+        // Wins and losses in one action are found before the limit of nodes is looked at.
+        for child in self.tree.children(0) {
+            self.step_to(child)?;
+            self.state.rewind(start);
+            self.playout.history.truncate(before);
         }
-        self.evaluates = unfinished > 1;
-        // Wins and losses in one move are found before any limit is looked at.
-        for (place, next) in self.successors.iter().enumerate() {
-            let before = self.playouts.history.len();
-            let ending = self.engine.expand(
-                next,
-                self.playouts.history.enter(self.engine, next),
-                &mut self.moves,
-            )?;
-            self.nodes[1 + place].proof = ending.map(proof);
-            self.playouts.history.truncate(before);
-        }
-        self.prove(0, root.mover());
-        let most =
-            if budget.depth < u32::MAX { 20_000 * u64::from(budget.depth) } else { budget.nodes };
-        let mut next_look = 0;
-        while self.nodes[0].proof.is_none()
-            && self.positions <= most
-            && (self.successors.len() > 1 || self.nodes[0].visits < 100)
+        self.tree.prove(0);
+        let mut next_report = WORTH_REPORTING;
+        while self.tree.nodes[0].proof.is_none()
+            && self.tree.positions <= budget.nodes
+            && (self.tree.nodes[0].children > 1 || self.tree.nodes[0].visits < 100)
         {
-            if self.positions >= next_look {
-                next_look =
-                    self.positions + if self.moves.successors().is_empty() { 200 } else { 1 };
-                if budget.has_used(1.0, self.positions) {
-                    break;
-                }
+            let shares = self.descend()?;
+            self.state.rewind(start);
+            self.playout.history.truncate(before);
+            self.back_up(shares);
+            if self.tree.positions >= next_report {
+                next_report *= 2;
+                report(&self.tree.findings(budget.lines));
             }
-            self.descend(root)?;
         }
         Ok(())
     }
 
-    fn descend(&mut self, root: &State<B>) -> Result<(), Overrun> {
-        let (engine, before) = (self.engine, self.playouts.history.len());
-        let mut place = self.choose(0, root.mover());
-        let mut state = self.successors[place - 1].clone();
+    fn expand(&mut self, place: usize) -> Result<(), Halt> {
+        let (nodes, actions) = (&mut self.tree.nodes, &mut self.playout.spare);
+        self.state.actions(actions)?;
+        (nodes[place].first_child, nodes[place].children) =
+            (nodes.len() as u32, actions.len() as u32);
+        nodes.extend(actions.iter().map(|&action| Node { action, ..Node::default() }));
+        Ok(())
+    }
+
+    /// Plays the action of a child of the present node, and notes what it comes to.
+    fn step_to(&mut self, child: usize) -> Result<(), Halt> {
+        let node = &mut self.tree.nodes[child];
+        self.state.apply(node.action)?;
+        node.ends_turn = !self.state.is_mid_turn();
+        match self.state.enter(&mut self.playout.history)? {
+            decision::Node::Player(player) => node.decider = Some(player as u8),
+            decision::Node::Chance => {}
+            decision::Node::Over(ending) => {
+                node.proof = Some((ending.winner.map(|winner| winner as u8), node.ends_turn.into()))
+            }
+        }
+        Ok(())
+    }
+
+    fn descend(&mut self) -> Result<Shares, Halt> {
+        let mut place = 0;
         self.path.clear();
-        self.path.push((0, root.mover()));
-        let shares = loop {
-            self.path.push((place, state.mover()));
-            self.positions += 1;
-            let node = self.nodes[place];
+        self.path.push((0, self.state.mover()));
+        loop {
+            place = self.choose(place);
+            self.path.push((place, self.state.mover()));
+            self.tree.positions += 1;
+            let before = self.playout.history.len();
+            self.step_to(place)?;
+            let node = self.tree.nodes[place];
             if let Some((winner, _)) = node.proof {
-                break self.shares(winner.map(usize::from));
+                return Ok(self.tree.shares(winner.map(usize::from)));
             }
-            if node.children == 0
-                && node.visits > 0
-                && (node.visits < RIPE || self.nodes.len() > MOST_NODES)
-            {
-                break self.sample(&mut state)?;
-            }
-            let unentered = self.playouts.history.len();
-            if let Some(ending) = engine.expand(
-                &state,
-                self.playouts.history.enter(engine, &state),
-                &mut self.moves,
-            )? {
-                self.nodes[place].proof = Some(proof(ending));
-                break self.shares(ending.winner);
-            }
-            if node.visits == 0 {
-                self.playouts.history.truncate(unentered);
-                break self.sample(&mut state)?;
+            if node.children == 0 && (node.visits < RIPE || self.tree.nodes.len() > self.room) {
+                self.playout.history.truncate(before);
+                return self.sample();
             }
             if node.children == 0 {
-                (self.nodes[place].first_child, self.nodes[place].children) =
-                    (self.nodes.len() as u32, self.moves.len() as u32);
-                self.nodes.resize(self.nodes.len() + self.moves.len(), Node::default());
+                self.expand(place)?;
             }
-            let child = self.choose(place, state.mover());
-            (state, place) = (
-                engine.play(&state, &self.moves, child - self.nodes[place].first_child as usize),
-                child,
-            );
-        };
-        self.playouts.history.truncate(before);
-        let mut proving = true;
-        for step in (0..self.path.len()).rev() {
-            let (place, mover) = self.path[step];
-            self.nodes[place].visits += 1;
-            self.nodes[place].points += shares[self.path[step.saturating_sub(1)].1];
-            proving = proving && self.prove(place, mover);
         }
-        Ok(())
     }
 
-    fn children(&self, place: usize) -> std::ops::Range<usize> {
-        let node = &self.nodes[place];
-        node.first_child as usize..(node.first_child + node.children) as usize
+    fn back_up(&mut self, shares: Shares) {
+        let mut proving = true;
+        for &(place, mover) in self.path.iter().rev() {
+            self.tree.nodes[place].visits += 1;
+            self.tree.nodes[place].points += shares[mover];
+            proving = proving && self.tree.prove(place);
+        }
     }
 
-    /// The child with the highest upper bound on its worth.
-    fn choose(&mut self, place: usize, mover: usize) -> usize {
-        let (children, spread) = (
-            self.children(place),
-            EXPLORATION * ((self.nodes[place].visits + 1) as f32).ln().sqrt(),
-        );
-        let start = children.start + self.playouts.rng.below(children.len());
+    /// The child that chance takes, or that has the highest upper bound on its worth.
+    fn choose(&mut self, place: usize) -> usize {
+        let (nodes, children, rng) =
+            (&self.tree.nodes, self.tree.children(place), &mut self.playout.rng);
+        let Some(decider) = nodes[place].decider else {
+            return children.start
+                + rng
+                    .weighted(nodes[children].iter().map(|child| self.state.weight(child.action)));
+        };
+        let spread = EXPLORATION * ((nodes[place].visits + 1) as f32).ln().sqrt();
+        let start = children.start + rng.below(children.len());
         let mut best = (f32::MIN, start);
         for child in (start..children.end).chain(children.start..start) {
-            let node = &self.nodes[child];
+            let node = &nodes[child];
             let bound = match node.proof {
-                Some((Some(winner), _)) if usize::from(winner) != mover => -1.0,
+                Some((Some(winner), _)) if winner != decider => -1.0,
                 _ if node.visits == 0 => return child,
                 _ => node.points / node.visits as f32 + spread / (node.visits as f32).sqrt(),
             };
@@ -208,94 +209,119 @@ impl<B: Width> Tree<'_, B> {
         best.1
     }
 
+    fn sample(&mut self) -> Result<Shares, Halt> {
+        if self.unfinished <= TRIAL_GAMES / 2 {
+            let before = self.playout.turns;
+            let ending = turns::play_out(self.state, &mut self.playout)?;
+            // A random move costs far less than a position of any other search.
+            self.tree.positions += (self.playout.turns - before) / 8;
+            self.unfinished += u32::from(ending.is_none() && self.games < TRIAL_GAMES);
+            self.games = self.games.saturating_add(1);
+            return Ok(self.tree.shares(ending.and_then(|ending| ending.winner)));
+        }
+        let standing = |player: usize| {
+            let is_playing = player < self.tree.players && !self.state.is_out(player);
+            if is_playing { self.evaluator.standing(self.state, player) as f32 } else { f32::MIN }
+        };
+        let standings: Shares = std::array::from_fn(standing);
+        let best = standings.into_iter().fold(f32::MIN, f32::max);
+        let shares = standings.map(|standing| ((standing - best) / CLEAR_LEAD).exp());
+        let total: f32 = shares.iter().sum();
+        Ok(shares.map(|share| share / total))
+    }
+}
+
+impl Tree {
+    fn children(&self, place: usize) -> Range<usize> {
+        let node = &self.nodes[place];
+        node.first_child as usize..(node.first_child + node.children) as usize
+    }
+
+    fn shares(&self, winner: Option<usize>) -> Shares {
+        let even = 1.0 / self.players as f32;
+        std::array::from_fn(|player| winner.map_or(even, |winner| f32::from(winner == player)))
+    }
+
     /// Proves a node from its children, if it can. Returns whether it is proved.
-    fn prove(&mut self, place: usize, mover: usize) -> bool {
+    fn prove(&mut self, place: usize) -> bool {
+        let Node { proof, decider, ends_turn, .. } = self.nodes[place];
         let proofs = self.nodes[self.children(place)].iter().map(|child| child.proof);
-        let win = proofs.clone().flatten().filter(|&(winner, _)| winner == Some(mover as u8)).min();
+        let wins =
+            proofs.clone().flatten().filter(|&(winner, _)| winner.is_some() && winner == decider);
         let forced = || {
             let all: Vec<_> = proofs.clone().collect::<Option<_>>()?;
             // With a choice of whom to lose to, nothing is certain.
             let alike = all.iter().all(|other| other.0 == all[0].0);
-            all.iter()
-                .find(|(winner, _)| winner.is_none())
-                .or(all.iter().max().filter(|_| alike))
-                .copied()
+            let draw = all.iter().find(|(winner, _)| winner.is_none() && decider.is_some());
+            draw.or(all.iter().max().filter(|_| alike)).copied()
         };
-        let proved = self.nodes[place].proof.or_else(|| {
-            win.or_else(forced).map(|(winner, turns)| (winner, turns.saturating_add(1)))
-        });
-        self.nodes[place].proof = proved;
-        proved.is_some()
+        let earlier = |(winner, turns): Proof| (winner, turns.saturating_add(ends_turn.into()));
+        self.nodes[place].proof = proof.or_else(|| wins.min().or_else(forced).map(earlier));
+        self.nodes[place].proof.is_some()
     }
 
-    fn shares(&self, winner: Option<usize>) -> Shares {
-        let even = 1.0 / self.engine.rules.players.len() as f32;
-        std::array::from_fn(|player| winner.map_or(even, |winner| f32::from(winner == player)))
-    }
-
-    fn sample(&mut self, state: &mut State<B>) -> Result<Shares, Overrun> {
-        if !self.evaluates {
-            let (ending, turns) = self.playouts.run(self.engine, state, LONGEST_PLAYOUT)?;
-            // A random move costs far less than a position of any other search.
-            self.positions += u64::from(turns / 8);
-            return Ok(self.shares(ending.and_then(|ending| ending.winner)));
+    /// Adds what another thread has learnt of the root's actions.
+    fn joined(mut self, mut other: Tree) -> Tree {
+        // A proved line can be followed only in the tree that has the proof.
+        if self.nodes[0].proof.is_none() && other.nodes[0].proof.is_some() {
+            std::mem::swap(&mut self, &mut other);
         }
-        let mut shares = [0.0; PLAYERS];
-        let standings: smallvec::SmallVec<[_; PLAYERS]> = self
-            .engine
-            .active(state)
-            .map(|player| (player, self.evaluator.standing(self.engine, state, player) as f32))
-            .collect();
-        let best = standings.iter().fold(f32::MIN, |best, &(_, standing)| best.max(standing));
-        standings.iter().for_each(|&(player, standing)| {
-            shares[player] = ((standing - best) / CLEAR_LEAD).exp()
-        });
-        let total: f32 = shares.iter().sum();
-        Ok(shares.map(|share| share / total))
+        let theirs: FxHashMap<Action, &Node> =
+            other.nodes[other.children(0)].iter().map(|node| (node.action, node)).collect();
+        let children = self.children(0);
+        for node in &mut self.nodes[children] {
+            let Some(other) = theirs.get(&node.action) else { continue };
+            (node.visits, node.points, node.proof) = (
+                node.visits + other.visits,
+                node.points + other.points,
+                node.proof.or(other.proof),
+            );
+        }
+        Tree { positions: self.positions + other.positions, ..self }
     }
 
-    /// The quickest win, or else the move most tried that is not lost, or else the slowest loss.
-    fn favourite(&self, place: usize, mover: usize) -> Option<usize> {
-        self.children(place).max_by_key(|&child| match self.nodes[child] {
-            Node { proof: Some((Some(winner), turns)), .. } if usize::from(winner) == mover => {
+    /// The children, if anything is known of any: the quickest wins, then the most tried that are not
+    /// lost, then the slowest losses.
+    fn ranked(&self, place: usize) -> Vec<usize> {
+        let rank = |node: Node| match node.proof {
+            Some((Some(winner), turns)) if Some(winner) == self.nodes[place].decider => {
                 (2, -i64::from(turns), 0)
             }
-            Node { proof: Some((Some(_), turns)), .. } => (0, turns.into(), 0),
-            node => (1, node.visits.into(), (1000.0 * node.points) as i64),
-        })
-    }
-
-    fn finding(&mut self, root: &State<B>, nodes: u64) -> Result<Finding<State<B>>, Overrun> {
-        let mut place = self.favourite(0, root.mover()).unwrap_or(1);
-        let (best, mut line) = (self.nodes[place], vec![self.successors[place - 1].clone()]);
-        while let Some(state) = line.last()
-            && let Some(child) =
-                self.favourite(place, state.mover()).filter(|&child| self.nodes[child].visits > 0)
-        {
-            self.engine.expand(state, crate::engine::Judging::seen(1), &mut self.moves)?;
-            line.push(self.engine.play(
-                state,
-                &self.moves,
-                child - self.nodes[place].first_child as usize,
-            ));
-            place = child;
-        }
-        let score = match best.proof {
-            Some((Some(winner), turns)) if usize::from(winner) == root.mover() => {
-                Score::Win(u32::from(turns) + 1)
-            }
-            Some((Some(_), turns)) => Score::Loss(u32::from(turns) + 1),
-            Some((None, _)) if self.nodes[0].proof.is_some() => Score::Draw,
-            // Laplace's rule: a few playouts say little, and no number of them is a proof.
-            _ => {
-                let players = self.engine.rules.players.len() as f64;
-                Score::Share((f64::from(best.points) + 1.0) / (f64::from(best.visits) + players))
-            }
+            Some((Some(_), turns)) => (0, turns.into(), 0),
+            _ => (1, node.visits.into(), (1000.0 * node.points) as i64),
         };
-        Ok(Finding { depth: line.len() as u32, line, score, nodes })
+        let mut children: Vec<usize> = self.children(place).collect();
+        children.sort_by_key(|&child| Reverse(rank(self.nodes[child])));
+        let is_known =
+            |child: &usize| self.nodes[*child].visits > 0 || self.nodes[*child].proof.is_some();
+        if children.iter().any(is_known) { children } else { Vec::new() }
     }
-}
 
-fn proof(ending: Ending) -> (Option<u8>, u16) {
-    (ending.winner.map(|winner| winner as u8), 0)
+    fn findings(&self, lines: usize) -> Findings {
+        let finding = |first: usize| {
+            let next = |&place: &usize| {
+                self.nodes[place].decider.and(self.ranked(place).first().copied()).filter(
+                    |&child| self.nodes[child].visits > 0 || self.nodes[child].proof.is_some(),
+                )
+            };
+            let line: Vec<Node> =
+                std::iter::successors(Some(first), next).map(|place| self.nodes[place]).collect();
+            let score = match line[0].proof {
+                Some((Some(winner), turns)) if Some(winner) == self.nodes[0].decider => {
+                    Score::Win(turns.into())
+                }
+                Some((Some(_), turns)) => Score::Loss(turns.into()),
+                Some((None, _)) if self.nodes[0].proof.is_some() => Score::Draw,
+                // Laplace's rule: a few playouts say little, and no number of them is a proof.
+                _ => Score::Share(
+                    (f64::from(line[0].points) + 1.0)
+                        / (f64::from(line[0].visits) + self.players as f64),
+                ),
+            };
+            let depth = line.iter().filter(|node| node.ends_turn).count().max(1) as u32;
+            Finding { line: line.iter().map(|node| node.action).collect(), score, depth }
+        };
+        let lines = self.ranked(0).into_iter().take(lines).map(finding).collect();
+        Findings { lines, nodes: self.positions, method: "Monte Carlo tree search" }
+    }
 }

@@ -2,84 +2,179 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
-use super::budget::Budget;
-use super::evaluation::Evaluator;
-use super::{Finding, Score};
-use crate::engine::history::History;
-use crate::engine::{Engine, Judging, Moves, Overrun, Packed, State, Width};
+use super::budget::{Budget, unless_stopped};
+use super::finding::{Finding, Findings, Score};
+use crate::decision::{Action, GameState, Halt, History, Judging, Packed, turns};
+use crate::evaluation::Evaluator;
 
-const BYTES: usize = 256 << 20;
+const BYTES: usize = 128 << 20;
 /// What a turn is worth against the evaluator's hundredths, once the search is led by those.
 const TURN: i32 = 3;
 
-pub fn search<B: Width>(
-    engine: &Engine<B>,
-    evaluator: &Evaluator<B>,
-    successors: &[State<B>],
-    mut history: History,
+/// A position, with the turn that first led to it.
+struct Visit {
+    packed: Packed,
+    before: usize,
+    turn: SmallVec<[Action; 1]>,
+    /// From the root.
+    turns: i32,
+    standing: i32,
+}
+
+struct Explorer<'a> {
+    evaluator: &'a dyn Evaluator,
+    /// The root is first.
+    visits: Vec<Visit>,
+    seen: FxHashSet<u64>,
+    open: BinaryHeap<Reverse<(i32, usize)>>,
+    /// The place in `visits` to head for, and whether the game is won there.
+    best: Option<(usize, bool)>,
+    is_greedy: bool,
+    nodes: u64,
+}
+
+/// `root` is between turns, and `history` ends with it.
+pub fn search(
+    (root, judging): (&dyn GameState, Judging),
+    history: &History,
+    evaluator: &dyn Evaluator,
     budget: &Budget,
-) -> Result<Finding<State<B>>, Overrun> {
-    // Each position with the place of the one before it, and its turns from the root.
-    let mut found: Vec<(Packed, Option<usize>, i32)> =
-        successors.iter().map(|next| (engine.pack(next), None, 1)).collect();
-    let mut seen: FxHashSet<u64> =
-        successors.iter().map(|next| engine.repetition_key(next)).collect();
-    let mut open: BinaryHeap<_> = (0..found.len()).map(|place| Reverse((0, place))).collect();
-    let (mut moves, mut best, mut won, mut nodes, mut greedy) =
-        (Moves::default(), (i32::MIN, 0), false, 0, false);
-    let standing = |state: &State<B>| evaluator.standing(engine, state, 0);
-    let most = BYTES / (96 + 8 * found[0].0.len());
-    while let Some(Reverse((_, place))) = open.pop() {
-        let (state, turns) = (engine.unpack(&found[place].0), found[place].2);
-        nodes += 1;
-        // No line meets a position twice, so only the play before the root can repeat.
-        let before = history.len();
-        let occurrences = history.push(engine.repetition_key(&state));
-        history.truncate(before);
-        let ending = engine.expand(&state, Judging::seen(occurrences), &mut moves)?;
-        won = ending.is_some_and(|ending| ending.winner.is_some());
-        if won || ending.is_none() && occurrences == 1 && standing(&state) > best.0 {
-            best = (standing(&state), place);
+) -> Result<Findings, Halt> {
+    let state = &mut *root.fork();
+    state.set_limit(budget.limit(0));
+    let first =
+        Visit { packed: state.pack(), before: 0, turn: SmallVec::new(), turns: 0, standing: 0 };
+    let (seen, open) = Default::default();
+    let mut explorer = Explorer {
+        evaluator,
+        visits: vec![first],
+        seen,
+        open,
+        best: None,
+        is_greedy: false,
+        nodes: 0,
+    };
+    unless_stopped(
+        state.node(judging).and_then(|_| explorer.explore(state, history.clone(), budget)),
+    )?;
+    let Explorer { visits, best, nodes, .. } = explorer;
+    let finding = |(last, is_won): (usize, bool)| {
+        let places = std::iter::successors(Some(last), |&place| Some(visits[place].before));
+        let mut turns: Vec<_> =
+            places.take_while(|&place| place > 0).map(|place| &visits[place].turn[..]).collect();
+        turns.reverse();
+        let depth = turns.len() as u32;
+        let score =
+            if is_won { Score::Win(depth) } else { Score::Advantage(visits[last].standing.max(0)) };
+        Finding { line: turns.concat(), score, depth }
+    };
+    Ok(Findings { lines: best.map(finding).into_iter().collect(), nodes, method: "puzzle search" })
+}
+
+impl Explorer<'_> {
+    fn explore(
+        &mut self,
+        state: &mut dyn GameState,
+        mut history: History,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let most = BYTES / (128 + 8 * self.visits[0].packed.len());
+        // A win in one turn is seen without waiting for all the other turns.
+        turns::each(state, &mut |next, turn| {
+            let before = history.len();
+            let winner = next.enter(&mut history)?.ending().and_then(|ending| ending.winner);
+            history.truncate(before);
+            self.nodes += 1;
+            if winner.is_some() {
+                self.visits.push(Visit {
+                    packed: next.pack(),
+                    before: 0,
+                    turn: turn.into(),
+                    turns: 1,
+                    standing: 0,
+                });
+                self.best = Some((1, true));
+            }
+            Ok(if winner.is_some() || self.nodes > most as u64 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })?;
+        if self.best.is_some() {
+            return Ok(());
         }
-        if won
-            || turns > 1 && (found.len() > most || nodes % 64 == 0 && budget.has_used(1.0, nodes))
-        {
-            break;
+        self.add_successors(state, 0, most)?;
+        while let Some(Reverse((_, place))) = self.open.pop() {
+            let Visit { turns, standing, .. } = self.visits[place];
+            state.load(&self.visits[place].packed);
+            self.nodes += 1;
+            // No line meets a position twice, so only the play before the root can repeat.
+            let (before, occurrences) = (history.len(), history.push(state.key()));
+            history.truncate(before);
+            let ending = state.node(Judging::seen(occurrences))?.ending();
+            if ending.is_some_and(|ending| ending.winner.is_some()) {
+                self.best = Some((place, true));
+                break;
+            }
+            let is_better = self.best.is_none_or(|(best, _)| standing > self.visits[best].standing);
+            if ending.is_none() && occurrences == 1 && is_better {
+                self.best = Some((place, false));
+            }
+            if turns > 1 && (self.visits.len() > most || self.nodes > budget.nodes) {
+                break;
+            }
+            // Breadth first finds the shortest win. If that is out of reach, any win will do.
+            let is_late = || {
+                self.visits.len() > most / 2
+                    || self.nodes.is_multiple_of(64) && budget.has_used(0.5, self.nodes)
+            };
+            if !self.is_greedy && turns > 1 && is_late() {
+                self.is_greedy = true;
+                let waiting = std::mem::take(&mut self.open).into_iter();
+                self.open = waiting.map(|Reverse((_, place))| self.priority(place)).collect();
+            }
+            if (turns as u32) < budget.depth {
+                self.add_successors(state, place, most)?;
+            }
         }
-        // Breadth first finds the shortest win. If that is out of reach, any win will do.
-        if !greedy
-            && turns > 1
-            && (found.len() > most / 2 || nodes % 64 == 0 && budget.has_used(0.5, nodes))
-        {
-            greedy = true;
-            open = open
-                .into_iter()
-                .map(|Reverse((_, place))| {
-                    Reverse((
-                        TURN * found[place].2 - standing(&engine.unpack(&found[place].0)),
-                        place,
-                    ))
-                })
-                .collect();
-        }
-        for next in (0..moves.len())
-            .map(|index| engine.play(&state, &moves, index))
-            .filter(|next| seen.insert(engine.repetition_key(next)))
-        {
-            open.push(Reverse((
-                if greedy { TURN * (turns + 1) - standing(&next) } else { turns },
-                found.len(),
-            )));
-            found.push((engine.pack(&next), Some(place), turns + 1));
-        }
+        Ok(())
     }
-    let mut line: Vec<_> = std::iter::successors(Some(best.1), |&place| found[place].1)
-        .map(|place| engine.unpack(&found[place].0))
-        .collect();
-    line.reverse();
-    let score = if won { Score::Win(line.len() as u32) } else { Score::Advantage(best.0.max(0)) };
-    Ok(Finding { depth: line.len() as u32, line, score, nodes })
+
+    fn add_successors(
+        &mut self,
+        state: &mut dyn GameState,
+        before: usize,
+        most: usize,
+    ) -> Result<(), Halt> {
+        turns::each(state, &mut |next, turn| {
+            if self.seen.insert(next.key()) {
+                let (turns, standing) =
+                    (self.visits[before].turns + 1, self.evaluator.standing(next, 0));
+                self.visits.push(Visit {
+                    packed: next.pack(),
+                    before,
+                    turn: turn.into(),
+                    turns,
+                    standing,
+                });
+                self.open.push(self.priority(self.visits.len() - 1));
+            }
+            Ok(if self.visits.len() > most {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        })
+    }
+
+    fn priority(&self, place: usize) -> Reverse<(i32, usize)> {
+        let Visit { turns, standing, .. } = self.visits[place];
+        Reverse((if self.is_greedy { TURN * turns - standing } else { turns }, place))
+    }
 }

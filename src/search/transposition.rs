@@ -2,8 +2,18 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// 64 MiB.
-const MOST_SLOTS: usize = 1 << 22;
+use crate::decision::Action;
+
+/// 32 MiB, which takes some milliseconds to clear.
+const MOST_SLOTS: usize = 1 << 21;
+
+pub const NO_ACTION: u32 = u32::MAX;
+
+/// Tells an action from the others of its node.
+#[inline(always)]
+pub fn tag(action: Action) -> u32 {
+    action.number ^ action.variant.reverse_bits()
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Bound {
@@ -17,8 +27,8 @@ pub struct Entry {
     pub value: i32,
     pub depth: i32,
     pub bound: Bound,
-    /// The best move's index among the position's moves.
-    pub best: usize,
+    /// The [`tag`] of the best action.
+    pub best: u32,
 }
 
 /// A slot is an entry, and its key combined with it, so that a half-written one matches no key.
@@ -45,13 +55,14 @@ impl TranspositionTable {
 
     #[inline]
     pub fn get(&self, key: u64) -> Option<Entry> {
-        let [check, data] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
+        let [check, data] = self.slot(key);
+        let (check, data) = (check.load(Relaxed), data.load(Relaxed));
         (check ^ data == key).then(|| Entry {
             value: data as i16 as i32,
             depth: (data >> 16) as u8 as i32,
             bound: [Bound::AtMost, Bound::AtLeast, Bound::Exact, Bound::Exact]
                 [(data >> 24) as usize & 3],
-            best: (data >> 32) as usize,
+            best: (data >> 32) as u32,
         })
     }
 

@@ -2,61 +2,57 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::referee::Referee;
-use super::{Halt, Progress, Value};
-use crate::Position;
-use crate::engine::{Engine, Judging, Moves, Packed, State, Width};
+use super::means::{Means, Stop};
+use super::referee::{Referee, Root};
+use super::value::Value;
+use crate::decision::{Judging, Packed, turns};
 
 /// A win that was found with some of those rules set aside.
-pub struct Claim<'a, B: Width> {
+pub struct Claim<'a> {
     pub value: Value,
-    pub turns_left: TurnsLeft<'a, B>,
+    pub turns_left: TurnsLeft<'a>,
 }
 
 /// The turns in which a position is won by the same player, if they are at most so many.
-type TurnsLeft<'a, B> = &'a mut dyn FnMut(&State<B>, u32) -> Result<Option<u32>, Halt>;
+type TurnsLeft<'a> = &'a mut dyn FnMut(&Packed, u32) -> Result<Option<u32>, Stop>;
 
 /// Whether the win holds after each of the quickest first moves. After that the winner plays, of
 /// the quickest moves, the one whose position packs lowest.
-pub fn confirm<B: Width>(
-    engine: &Engine<B>,
-    root: &Position,
-    Claim { value, turns_left }: Claim<B>,
-    memory: usize,
-    progress: Progress,
-) -> Result<bool, Halt> {
-    let (referee, winner) = (Referee::new(root, true), value.winner());
+pub fn confirm(
+    root: Root,
+    Claim { value, turns_left }: Claim,
+    means: &mut Means,
+) -> Result<bool, Stop> {
+    let (referee, winner, state) =
+        (Referee::new(root, true), value.winner(), &mut *root.state.fork());
     // By turns left. A line passes through each layer at most once.
     let mut layers: Vec<FxHashSet<Packed>> = vec![FxHashSet::default(); value.plies() as usize];
-    layers.push(FxHashSet::from_iter([root.packed().clone()]));
+    layers.push(FxHashSet::from_iter([state.pack()]));
     // In how many layers so far each position lies, which is the most times a line can have met it.
     let mut met: FxHashMap<u64, u32> = FxHashMap::default();
-    let (mut moves, mut visited, mut stored) = (Moves::default(), 0u64, 0);
+    let (mut visited, mut stored) = (0u64, 0);
     while let Some(layer) = layers.pop() {
         let mut keys = FxHashSet::default();
         for packed in layer {
-            if visited.is_multiple_of(256)
-                && !progress("Checking against repetition and clocks", visited)
-            {
-                return Err(Halt::Stopped);
+            if visited.is_multiple_of(256) {
+                means.report("Checking against repetition and clocks", visited)?;
             }
-            if stored * (96 + 8 * packed.len()) > memory {
-                return Err(Halt::Memory);
+            if stored * (96 + 8 * packed.len()) > means.memory {
+                return Err(Stop::Memory);
             }
             visited += 1;
-            let state = engine.unpack(&packed);
-            let (key, first) =
-                (engine.repetition_key(&state), referee.judging(engine, &state).occurrences);
+            state.load(&packed);
+            let (key, first) = (state.key(), referee.judging(state).occurrences);
             keys.insert(key);
             let again =
-                met.get(&key).copied().filter(|_| engine.rules.minds_repetition).unwrap_or(0);
+                met.get(&key).copied().filter(|_| state.info().minds_repetition).unwrap_or(0);
             let mut successors = Vec::new();
             for occurrences in first..=first + again {
-                match engine.expand(&state, Judging::seen(occurrences), &mut moves)? {
+                match state.node(Judging::seen(occurrences))?.ending() {
                     Some(ending) if Value::of(ending).winner() == winner => {}
                     None if !layers.is_empty() => {
-                        let next = |index| engine.pack(&engine.play(&state, &moves, index));
-                        successors = (0..moves.len()).map(next).collect();
+                        successors =
+                            turns::successors(state)?.into_iter().map(|(_, next)| next).collect();
                     }
                     _ => return Ok(false),
                 }
@@ -64,7 +60,7 @@ pub fn confirm<B: Width>(
             successors.sort_unstable();
             let (is_winners, mut goes_on) = (Some(state.mover()) == winner, successors.is_empty());
             for next in successors {
-                match turns_left(&engine.unpack(&next), layers.len() as u32 - 1)? {
+                match turns_left(&next, layers.len() as u32 - 1)? {
                     Some(left) => {
                         stored += usize::from(layers[left as usize].insert(next));
                         goes_on = true;

@@ -1,8 +1,8 @@
 //! A hash table from exact keys to numbers, which keeps within a given memory.
 
-use super::Halt;
 use super::key::PAYLOAD_BITS;
-use crate::engine::mix;
+use super::means::{Stop, heed};
+use crate::decision::{Limit, mix};
 
 const KEY_PART: u64 = u64::MAX >> PAYLOAD_BITS;
 
@@ -62,11 +62,18 @@ impl HashTable {
         self.words[(slot + 1) * self.stride - 1] |= u64::from(payload) << PAYLOAD_BITS;
     }
 
-    /// `memory` is for this table, and must also hold its copy while it grows.
+    /// `memory` is for this table, and must also hold its copy while it grows. After an error the
+    /// table is void.
     #[inline(always)]
-    pub fn set(&mut self, key: &[u64], payload: u32, memory: usize) -> Result<(), Halt> {
+    pub fn set(
+        &mut self,
+        key: &[u64],
+        payload: u32,
+        memory: usize,
+        limit: &Limit,
+    ) -> Result<(), Stop> {
         if self.len as usize * 4 >= self.slots * 3 {
-            self.grow(memory)?;
+            self.grow(memory, limit)?;
         }
         let slot = self.find(key);
         self.len += u64::from(self.payload(slot) == 0);
@@ -75,7 +82,7 @@ impl HashTable {
     }
 
     #[cold]
-    fn grow(&mut self, memory: usize) -> Result<(), Halt> {
+    fn grow(&mut self, memory: usize, limit: &Limit) -> Result<(), Stop> {
         let room = memory.saturating_sub(self.bytes()) / (8 * self.stride);
         // The last growth takes all that is left, while the old table is still small beside it.
         let slots = if room < 6 * self.slots { room } else { 2 * self.slots };
@@ -83,11 +90,12 @@ impl HashTable {
             return if self.len as usize * 10 < self.slots * 9 {
                 Ok(())
             } else {
-                Err(Halt::Memory)
+                Err(Stop::Memory)
             };
         }
         let mut grown = HashTable { len: self.len, ..HashTable::new(self.stride, slots) };
-        for entry in self.words.chunks_exact_mut(self.stride) {
+        for (count, entry) in self.words.chunks_exact_mut(self.stride).enumerate() {
+            heed(limit, count)?;
             let last = entry[self.stride - 1];
             entry[self.stride - 1] &= KEY_PART;
             if last > KEY_PART {

@@ -1,19 +1,42 @@
 //! Proves a win without listing every position, by finding one good reply to each defence.
 
+use std::ops::ControlFlow;
+
 use super::confirm::{Claim, confirm};
 use super::hash_table::HashTable;
 use super::key::Keys;
-use super::referee::Referee;
-use super::{Halt, Progress, Solution, Value, Verdict};
-use crate::engine::{Engine, Judging, Moves, State, Width};
-use crate::rules::core::Player;
-use crate::{Error, Move, Position};
+use super::means::{Means, Stop};
+use super::referee::{Referee, Root};
+use super::value::Value;
+use crate::decision::{Action, GameState, Halt, Judging, Packed, turns};
 
 /// The horizon of a search that is meant to reach the end of every line.
 const FAR: u32 = 400;
 /// Once a search to one depth takes this many positions, one to the end of the game is tried.
 const BEFORE_LEAPING: u64 = 300_000;
 const MOST_SLOTS: usize = 1 << 26;
+/// Lines of more decisions than this would overflow the stack.
+const DEEPEST: usize = 2000;
+
+/// What has been proved.
+#[derive(Default)]
+pub struct Proof {
+    pub result: Option<Proved>,
+    /// No player can force a win within this many turns.
+    pub safe_for: u32,
+    /// For a win: the first turns that keep it, and a line that starts with the first of those.
+    pub best: Vec<Vec<Action>>,
+    pub line: Vec<Vec<Action>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Proved {
+    /// The winner, and the turns that it takes, if that is known.
+    Win(usize, Option<u32>),
+    NoWin,
+    /// The value without the rule on repetition, which could overturn it.
+    Unconfirmed(Value),
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {
@@ -23,226 +46,195 @@ enum Answer {
     Never,
 }
 
-/// Moves by index, each after its rank.
-type Order = Vec<(i64, usize)>;
+/// Whether `player` can force a win within `depth` turns.
+#[derive(Clone, Copy)]
+struct Question {
+    player: usize,
+    depth: u32,
+    to_the_end: bool,
+}
 
-struct Prover<'a, B: Width> {
-    engine: &'a Engine<B>,
+/// Actions, each after its rank.
+type Order = Vec<(i64, Action)>;
+
+struct Prover<'a, 'm> {
     keys: Keys,
     referee: Referee,
     /// By player. A payload is a depth and an answer.
     caches: Vec<HashTable>,
-    spare: Vec<(Moves<B>, Vec<u64>, Order)>,
-    lookahead: Moves<B>,
+    /// Buffers for a key and for actions.
+    spare: Vec<(Vec<u64>, Order)>,
+    actions: Vec<Action>,
     nodes: u64,
     /// Some line has been followed this far without ending, so a search to the end is hopeless.
     runaway: bool,
-    progress: Progress<'a>,
+    means: &'a mut Means<'m>,
 }
 
-pub fn prove<B: Width>(
-    engine: &Engine<B>,
-    position: &Position,
-    memory: usize,
-    progress: Progress,
-) -> Result<Solution, Error> {
-    let mut prover = Prover::new(engine, position, memory, progress);
-    let (mut solution, mut safe_for) = (Solution::default(), 0);
-    match prover.solve(position, &mut solution, &mut safe_for) {
-        Err(Halt::Overrun(overrun)) => return Err(position.game().overrun(overrun)),
-        Err(_) if !solution.is_solved() => {
-            let unless =
-                if engine.rules.repetition_decides() { ", unless by repetition" } else { "" };
-            solution.notes.push(format!(
-                "Proved only this: no player can force a win within {safe_for} turns{unless}."
-            ));
+/// What is proved, and what stopped it from proving more.
+pub fn prove(root: Root, means: &mut Means) -> (Proof, Option<Stop>) {
+    let (mut proof, state) = (Proof::default(), &mut *root.state.fork());
+    state.set_limit(means.limit.clone());
+    let stop = Prover::new(root, means).solve(state, root, &mut proof).err();
+    (proof, stop)
+}
+
+/// A turn that is proved to win, in a game whose every line comes to an end.
+pub fn winning_turn(root: Root, means: &mut Means) -> Option<Vec<Action>> {
+    let (state, player) = (&mut *root.state.fork(), root.state.mover());
+    state.set_limit(means.limit.clone());
+    let mut prover = Prover::new(root, means);
+    prover.referee.judge(state).ok()?;
+    let mut wins = |next: &mut dyn GameState| {
+        Ok(prover.wins(next, Question { player, depth: FAR, to_the_end: true })? == Answer::Yes)
+    };
+    turns_where(state, 1, &mut wins).ok()?.pop()
+}
+
+/// Up to `most` of the turns after which `holds`.
+fn turns_where(
+    state: &mut dyn GameState,
+    most: usize,
+    holds: &mut dyn FnMut(&mut dyn GameState) -> Result<bool, Stop>,
+) -> Result<Vec<Vec<Action>>, Stop> {
+    let (mut found, mut stop) = (Vec::new(), None);
+    turns::each(state, &mut |next, turn| {
+        match next.trying(&mut *holds) {
+            Ok(holds) => found.extend(holds.then(|| turn.to_vec())),
+            Err(error) => stop = Some(error),
         }
-        _ if solution.is_solved()
-            && solution.verdict != Verdict::Draw
-            && solution.plies.is_none() =>
-        {
-            solution.notes.push("The result is proved, but not its length.".into())
-        }
-        _ => {}
-    }
-    Ok(solution)
+        Ok(if stop.is_some() || found.len() >= most {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    })?;
+    stop.map_or(Ok(found), Err)
 }
 
-/// One of `moves` that is proved to win, in a game whose every line comes to an end.
-pub fn winning_move<B: Width>(
-    engine: &Engine<B>,
-    root: &Position,
-    moves: &[Move],
-    memory: usize,
-    progress: Progress,
-) -> Option<Move> {
-    let mut prover = Prover::new(engine, root, memory, progress);
-    let mut answers = moves.iter().map_while(|candidate| {
-        Some((
-            candidate,
-            prover.wins(&engine.unpack(&candidate.after), root.mover(), FAR, true).ok()?,
-        ))
-    });
-    answers.find(|&(_, answer)| answer == Answer::Yes).map(|(candidate, _)| candidate.clone())
-}
-
-impl<'a, B: Width> Prover<'a, B> {
-    fn new(engine: &'a Engine<B>, root: &Position, memory: usize, progress: Progress<'a>) -> Self {
-        let (referee, root) = (Referee::new(root, true), &engine.unpack(root.packed()));
+impl<'a, 'm> Prover<'a, 'm> {
+    fn new(root: Root, means: &'a mut Means<'m>) -> Self {
+        let (referee, info) = (Referee::new(root, true), root.state.info());
+        let mut keys = Keys::fitting(root.state, referee.minds_clocks(info)).lengthened();
         // Room for a full board, since a key that does not fit would lose the whole search.
-        let mut crowded = root.clone();
-        crowded.layers.iter_mut().for_each(|layer| *layer = engine.board);
-        let keys =
-            Keys::fitting(engine, if engine.rules.adds_pieces { &crowded } else { root }, &referee)
-                .lengthened();
-        let players = engine.rules.players.len();
-        let caches = (0..players)
-            .map(|_| {
-                HashTable::new(
-                    keys.words,
-                    (memory * 3 / 4 / players / (8 * keys.words)).min(MOST_SLOTS),
-                )
-            })
-            .collect();
-        Prover {
-            engine,
-            keys,
-            referee,
-            caches,
-            spare: Vec::new(),
-            lookahead: Moves::default(),
-            nodes: 0,
-            runaway: false,
-            progress,
+        if info.adds_pieces {
+            keys.words += (info.squares.len() * info.bits_per_piece).div_ceil(64);
         }
+        let slots = (means.memory * 3 / 4 / info.players / (8 * keys.words)).min(MOST_SLOTS);
+        let caches = (0..info.players).map(|_| HashTable::new(keys.words, slots)).collect();
+        let (spare, actions) = Default::default();
+        Prover { keys, referee, caches, spare, actions, nodes: 0, runaway: false, means }
     }
 
     fn solve(
         &mut self,
-        position: &Position,
-        solution: &mut Solution,
-        safe_for: &mut u32,
-    ) -> Result<(), Halt> {
-        let root = self.engine.unpack(position.packed());
-        let mut hopefuls: Vec<Player> = (0..self.engine.rules.players.len())
-            .map(|ahead| (root.mover() + ahead) % self.caches.len())
-            .collect();
-        let rules = &self.engine.rules;
+        state: &mut dyn GameState,
+        root: Root,
+        proof: &mut Proof,
+    ) -> Result<(), Stop> {
+        let info = root.state.info();
+        let mut hopefuls: Vec<usize> =
+            (0..info.players).map(|ahead| (state.mover() + ahead) % info.players).collect();
         // A line that never meets the same key twice may still repeat the board, at another time.
         let (can_repeat, mut leap) =
-            (rules.minds_repetition && self.referee.minds_clocks(rules), false);
-        while !hopefuls.is_empty() && *safe_for < FAR {
-            let (depth, before) = (if leap { FAR } else { *safe_for + 1 }, self.nodes);
+            (info.minds_repetition && self.referee.minds_clocks(info), false);
+        while !hopefuls.is_empty() && proof.safe_for < FAR {
+            let (depth, before) = (if leap { FAR } else { proof.safe_for + 1 }, self.nodes);
             for player in hopefuls.clone() {
-                match self.wins(&root, player, depth, leap) {
-                    Ok(Answer::Yes) if can_repeat && !self.confirm(position, player, depth)? => {
-                        solution.notes.push(super::unconfirmed(rules, Value::win(player, depth)));
+                let question = Question { player, depth, to_the_end: leap };
+                match state.trying(|state| self.wins(state, question)) {
+                    Ok(Answer::Yes) if can_repeat && !self.confirm(state, root, question)? => {
+                        proof.result = Some(Proved::Unconfirmed(Value::win(player, depth)));
                         return Ok(());
                     }
                     Ok(Answer::Yes) => {
-                        (solution.verdict, solution.plies) =
-                            (Verdict::Win(player), (!leap).then_some(depth));
-                        return self.show_how(position, player, depth, solution);
+                        proof.result = Some(Proved::Win(player, (!leap).then_some(depth)));
+                        return self.show_how(state, question, proof);
                     }
                     Ok(Answer::Never) => hopefuls.retain(|&other| other != player),
                     Ok(Answer::NotYet) => {}
-                    Err(Halt::Cycle) => break,
-                    Err(halt) => return Err(halt),
+                    Err(Stop::Cycle) => break,
+                    Err(stop) => return Err(stop),
                 }
             }
-            *safe_for += u32::from(!leap);
+            proof.safe_for += u32::from(!leap);
             leap = !leap && !can_repeat && !self.runaway && self.nodes - before > BEFORE_LEAPING;
         }
         if !hopefuls.is_empty() {
-            return Err(Halt::Stopped);
+            return Err(Halt::Stopped.into());
         }
-        if can_repeat && rules.repetition_decides() {
-            solution.notes.push(super::unconfirmed(rules, Value::DRAW));
-        } else if self.caches.len() == 2 {
-            solution.verdict = Verdict::Draw;
-        } else {
-            solution.notes.push("Proved: the puzzle cannot be won.".into());
-        }
+        let is_open = can_repeat && info.repetition_decides;
+        proof.result = Some(if is_open { Proved::Unconfirmed(Value::DRAW) } else { Proved::NoWin });
         Ok(())
     }
 
-    fn confirm(&mut self, root: &Position, winner: Player, depth: u32) -> Result<bool, Halt> {
-        let (engine, memory) = (self.engine, self.caches[0].bytes() / 3);
-        let turns_left = &mut |state: &State<B>, most: u32| {
-            for turns in 0..=most {
-                if self.wins(state, winner, turns, false)? == Answer::Yes {
-                    return Ok(Some(turns));
+    fn confirm(&mut self, state: &dyn GameState, root: Root, won: Question) -> Result<bool, Stop> {
+        // `wins` hears the caller.
+        let (memory, limit) = (self.caches[0].bytes() / 3, self.means.limit.clone());
+        let (means, later) =
+            (&mut Means { memory, limit, progress: &mut |_, _| true }, &mut *state.fork());
+        let turns_left = &mut |packed: &Packed, most: u32| {
+            later.load(packed);
+            for depth in 0..=most {
+                if self.wins(later, Question { depth, to_the_end: false, ..won })? == Answer::Yes {
+                    return Ok(Some(depth));
                 }
             }
             Ok(None)
         };
-        // `wins` hears the caller.
-        confirm(
-            engine,
-            root,
-            Claim { value: Value::win(winner, depth), turns_left },
-            memory,
-            &mut |_, _| true,
-        )
+        confirm(root, Claim { value: Value::win(won.player, won.depth), turns_left }, means)
     }
 
-    /// Finds the best moves and a line, for a win that is proved within `depth`.
+    /// Finds the best turns and a line, for a win that is proved.
     fn show_how(
         &mut self,
-        start: &Position,
-        winner: Player,
-        depth: u32,
-        solution: &mut Solution,
-    ) -> Result<(), Halt> {
-        let (exact, mut position) = (solution.plies.is_some(), start.clone());
-        for left in (0..depth).rev() {
+        state: &mut dyn GameState,
+        won: Question,
+        proof: &mut Proof,
+    ) -> Result<(), Stop> {
+        let (is_exact, mut key) = (!won.to_the_end, vec![0; self.keys.words]);
+        for depth in (0..won.depth).rev() {
+            self.referee.judge(state)?;
+            let (is_winners, question) =
+                (state.mover() == won.player, Question { depth, to_the_end: false, ..won });
+            let most = if is_exact && proof.line.is_empty() { usize::MAX } else { 1 };
             let mut best = Vec::new();
-            let mut moves = position.moves().map_err(|_| Halt::Stopped)?;
             // What the proof has just used is still in the cache, and costs nothing to ask again.
-            moves.sort_by_cached_key(|candidate| {
-                self.recall(
-                    &self.engine.unpack(&candidate.after),
-                    winner,
-                    left,
-                    &mut vec![0; self.keys.words],
-                ) != Ok(Some(Answer::Yes))
-            });
-            for candidate in moves {
-                let next = self.engine.unpack(&candidate.after);
-                let keeps =
-                    match (position.mover() == winner, left.checked_sub(1).filter(|_| exact)) {
-                        (true, _) => self.wins(&next, winner, left, false)? == Answer::Yes,
-                        (false, Some(sooner)) => {
-                            self.wins(&next, winner, sooner, false)? != Answer::Yes
-                        }
-                        (false, None) => true,
-                    };
-                best.extend(keeps.then_some(candidate));
-                let wants_all = exact && solution.line.is_empty();
-                if !wants_all && !best.is_empty() {
-                    break;
-                }
+            if is_winners && most == 1 {
+                best = turns_where(state, 1, &mut |next| {
+                    Ok(self.recall(next, question, &mut key)? == Some(Answer::Yes))
+                })?;
+            }
+            if best.is_empty() {
+                best = turns_where(state, most, &mut |next| match depth
+                    .checked_sub(1)
+                    .filter(|_| is_exact)
+                {
+                    _ if is_winners => Ok(self.wins(next, question)? == Answer::Yes),
+                    Some(sooner) => {
+                        Ok(self.wins(next, Question { depth: sooner, ..question })? != Answer::Yes)
+                    }
+                    None => Ok(true),
+                })?;
             }
             let Some(first) = best.first().cloned() else { break };
-            if solution.line.is_empty() {
-                best.sort_by(|a, b| a.text().cmp(b.text()));
-                solution.best_moves = best;
+            if proof.line.is_empty() {
+                proof.best = best;
             }
-            position = position.play(&first).map_err(|_| Halt::Stopped)?;
-            solution.line.push(first);
+            turns::play(state, &first)?;
+            proof.line.push(first);
         }
         Ok(())
     }
 
     fn recall(
         &self,
-        state: &State<B>,
-        player: Player,
-        depth: u32,
+        state: &dyn GameState,
+        question: Question,
         key: &mut [u64],
-    ) -> Result<Option<Answer>, Halt> {
-        self.keys.write(self.engine, state, key)?;
-        let payload = self.caches[player].recall(key);
+    ) -> Result<Option<Answer>, Stop> {
+        self.keys.write(state, key)?;
+        let (payload, depth) = (self.caches[question.player].recall(key), question.depth);
         Ok(match (payload & 3, payload >> 2) {
             // A search to the end asks only whether there is a win, and not how soon.
             (1, within) if within <= depth || depth > FAR / 2 => Some(Answer::Yes),
@@ -252,104 +244,86 @@ impl<'a, B: Width> Prover<'a, B> {
         })
     }
 
-    /// Whether `player` can force a win within `depth` turns.
-    fn wins(
-        &mut self,
-        state: &State<B>,
-        player: Player,
-        depth: u32,
-        to_the_end: bool,
-    ) -> Result<Answer, Halt> {
+    /// After an error, actions may be left to take back.
+    fn wins(&mut self, state: &mut dyn GameState, question: Question) -> Result<Answer, Stop> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(1024) && !(self.progress)("Looking for a proof", self.nodes) {
-            return Err(Halt::Stopped);
+        if self.nodes.is_multiple_of(1024) {
+            self.means.report("Looking for a proof", self.nodes)?;
         }
-        if to_the_end && depth <= FAR / 2 + 1 {
+        if question.to_the_end && question.depth <= FAR / 2 + 1 {
             self.runaway = true;
-            return Err(Halt::Cycle);
+            return Err(Stop::Cycle);
         }
-        let (mut moves, mut key, mut order) = self
-            .spare
-            .pop()
-            .unwrap_or_else(|| (Moves::default(), vec![0; self.keys.words], Vec::new()));
-        let answer = match self.recall(state, player, depth, &mut key)? {
+        if state.depth() > DEEPEST {
+            return Err(Halt::TooMany.into());
+        }
+        let (mut key, mut order) =
+            self.spare.pop().unwrap_or_else(|| (vec![0; self.keys.words], Vec::new()));
+        let is_cached = !state.is_mid_turn();
+        let known = if is_cached { self.recall(state, question, &mut key)? } else { None };
+        let answer = match known {
             Some(known) => known,
-            None => {
-                let answer = match self.engine.expand(
-                    state,
-                    self.referee.judging(self.engine, state),
-                    &mut moves,
-                )? {
-                    Some(ending) => {
-                        if ending.winner == Some(player) {
-                            Answer::Yes
-                        } else {
-                            Answer::Never
-                        }
-                    }
-                    None if depth == 0 => Answer::NotYet,
-                    None => {
-                        self.try_moves(state, &moves, &mut order, (player, depth, to_the_end))?
-                    }
-                };
-                self.caches[player].remember(&key, depth << 2 | (answer as u32 + 1));
-                answer
-            }
+            None => match self.referee.judge(state)? {
+                Some(ending) if ending.winner == Some(question.player) => Answer::Yes,
+                Some(_) => Answer::Never,
+                None if question.depth == 0 => Answer::NotYet,
+                None => self.try_actions(state, &mut order, question)?,
+            },
         };
-        self.spare.push((moves, key, order));
+        if is_cached && known.is_none() {
+            self.caches[question.player].remember(&key, question.depth << 2 | (answer as u32 + 1));
+        }
+        self.spare.push((key, order));
         Ok(answer)
     }
 
-    fn try_moves(
+    fn try_actions(
         &mut self,
-        state: &State<B>,
-        moves: &Moves<B>,
+        state: &mut dyn GameState,
         order: &mut Order,
-        (player, depth, to_the_end): (Player, u32, bool),
-    ) -> Result<Answer, Halt> {
+        question: Question,
+    ) -> Result<Answer, Stop> {
+        state.actions(&mut self.actions)?;
         order.clear();
-        for index in 0..moves.len() {
-            order.push((
-                if depth > 2 {
-                    -self.promise(&self.engine.play(state, moves, index), state.mover())?
-                } else {
-                    0
-                },
-                index,
-            ));
-        }
-        order.sort_unstable();
-        let (attacking, mut unclear) = (state.mover() == player, false);
-        for &(_, index) in order.iter() {
-            match (
-                self.wins(&self.engine.play(state, moves, index), player, depth - 1, to_the_end)?,
-                attacking,
-            ) {
-                (Answer::Yes, true) => return Ok(Answer::Yes),
-                (answer @ (Answer::Never | Answer::NotYet), false) => return Ok(answer),
-                (answer, _) => unclear |= answer == Answer::NotYet,
+        order.extend(self.actions.iter().map(|&action| (0, action)));
+        if question.depth > 2 {
+            for (rank, action) in order.iter_mut() {
+                *rank = -state.trying(|state| self.promise(state, *action))?;
             }
+            order.sort_by_key(|&(rank, _)| rank);
         }
-        Ok(if !attacking {
-            Answer::Yes
-        } else if unclear {
-            Answer::NotYet
-        } else {
-            Answer::Never
+        let (attacking, mut unclear) = (state.mover() == question.player, false);
+        for &(_, action) in order.iter() {
+            state.apply(action)?;
+            let depth = question.depth - u32::from(!state.is_mid_turn());
+            let answer = self.wins(state, Question { depth, ..question })?;
+            state.undo();
+            if (answer == Answer::Yes) == attacking {
+                return Ok(answer);
+            }
+            unclear |= answer == Answer::NotYet;
+        }
+        Ok(match (attacking, unclear) {
+            (false, _) => Answer::Yes,
+            (true, true) => Answer::NotYet,
+            (true, false) => Answer::Never,
         })
     }
 
-    /// How good a position looks for `mover`: a move that leaves few replies has a small proof.
-    fn promise(&mut self, next: &State<B>, mover: Player) -> Result<i64, Halt> {
-        if let Some(ending) = self.engine.expand(next, Judging::TIMELESS, &mut self.lookahead)? {
+    /// How good an action looks: one that leaves few replies has a small proof.
+    fn promise(&mut self, state: &mut dyn GameState, action: Action) -> Result<i64, Halt> {
+        let mover = state.mover();
+        state.apply(action)?;
+        if state.is_mid_turn() {
+            return Ok(0);
+        }
+        if let Some(ending) = state.node(Judging::TIMELESS)?.ending() {
             return Ok(if ending.winner == Some(mover) { i64::MAX } else { -i64::MAX });
         }
-        let replies = self.lookahead.len() as i64;
-        self.engine.expand(
-            &self.engine.as_turn_of(next, mover),
-            Judging::TIMELESS,
-            &mut self.lookahead,
-        )?;
-        Ok(self.lookahead.len() as i64 - 2 * replies)
+        let replies = state.breadth(&mut self.actions)? as i64;
+        if state.mover() != mover && state.pass() {
+            state.node(Judging::TIMELESS)?;
+        }
+        Ok(state.breadth(&mut self.actions)? as i64 - 2 * replies)
     }
 }

@@ -2,9 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::Position;
-use crate::engine::{Engine, Judging, State, Width};
-use crate::rules::Rules;
+use super::means::Stop;
+use crate::decision::{Ending, GameState, Info, Judging, Node};
+
+/// A position to solve, between turns.
+#[derive(Clone, Copy)]
+pub struct Root<'a> {
+    pub state: &'a dyn GameState,
+    /// The keys of the positions before it.
+    pub earlier: &'a [u64],
+}
 
 /// It knows the play before the root, and takes every later position to be reached just once.
 #[derive(Clone)]
@@ -15,32 +22,39 @@ pub struct Referee {
 }
 
 impl Referee {
-    pub fn new(root: &Position, adjudicates: bool) -> Self {
+    pub fn new(root: Root, adjudicates: bool) -> Self {
         let mut earlier = FxHashMap::default();
-        if root.game().rules().minds_repetition {
-            root.lineage().skip(1).for_each(|past| *earlier.entry(past.key()).or_default() += 1);
+        if root.state.info().minds_repetition {
+            root.earlier.iter().for_each(|&key| *earlier.entry(key).or_default() += 1);
         }
         Referee { earlier, adjudicates }
     }
 
     #[inline(always)]
-    pub fn judging<B: Width>(&self, engine: &Engine<B>, state: &State<B>) -> Judging {
-        let before =
-            (!self.earlier.is_empty()).then(|| self.earlier.get(&engine.repetition_key(state)));
+    pub fn judging(&self, state: &dyn GameState) -> Judging {
+        let before = (!self.earlier.is_empty()).then(|| self.earlier.get(&state.key()));
         Judging {
             occurrences: before.flatten().map_or(1, |count| count + 1),
             adjudicate: self.adjudicates,
         }
     }
 
+    /// How the game has ended, if it has.
+    #[inline(always)]
+    pub fn judge(&self, state: &mut dyn GameState) -> Result<Option<Ending>, Stop> {
+        match state.node(self.judging(state))? {
+            Node::Chance => Err(Stop::Chance),
+            node => Ok(node.ending()),
+        }
+    }
+
     /// Whether clocks tell positions apart.
-    pub fn minds_clocks(&self, rules: &Rules) -> bool {
-        let adjudicated = self.adjudicates && rules.ends.iter().any(|end| end.adjudication);
-        rules.clocks_matter || adjudicated && !rules.clocks.is_empty()
+    pub fn minds_clocks(&self, info: &Info) -> bool {
+        info.clocks_matter || self.adjudicates && info.adjudicates && info.has_clocks
     }
 
     /// Whether all the play that it knows of also came before `later`.
-    pub fn precedes(&self, later: &Position) -> bool {
+    pub fn precedes(&self, later: Root) -> bool {
         let now = Referee::new(later, self.adjudicates).earlier;
         self.earlier.iter().all(|(key, count)| now.get(key) >= Some(count))
     }

@@ -1,54 +1,15 @@
 //! The exact value of every position that can be reached from one.
 
+use std::cmp::Reverse;
+
 use super::confirm::{Claim, confirm};
 use super::hash_table::HashTable;
 use super::key::Keys;
-use super::referee::Referee;
-use super::{Halt, Progress, acyclic, cyclic};
-use crate::engine::{Ending, Engine, State, Width};
-use crate::rules::core::Player;
-use crate::{Move, Position};
-
-/// The result in its low two bits, and above them the turns left. Never zero.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Value(pub(super) u32);
-
-impl Value {
-    pub const DRAW: Value = Value(3);
-    /// A draw because play goes on for ever.
-    pub const ENDLESS: Value = Value(7);
-
-    /// A puzzle's player loses to a second who does not exist.
-    pub fn of(ending: Ending) -> Value {
-        ending
-            .winner
-            .or(ending.loser.map(|loser| loser ^ 1))
-            .map_or(Value::DRAW, |winner| Value::win(winner, 0))
-    }
-
-    pub fn win(winner: Player, plies: u32) -> Value {
-        Value(plies << 2 | (1 + winner as u32))
-    }
-
-    pub fn winner(self) -> Option<Player> {
-        (self.0 & 3 != 3).then(|| (self.0 & 3) as Player - 1)
-    }
-
-    pub fn plies(self) -> u32 {
-        self.0 >> 2
-    }
-
-    /// The value one turn earlier.
-    pub fn earlier(self) -> Value {
-        if self.winner().is_some() { Value(self.0 + 4) } else { self }
-    }
-
-    /// Higher is better for `player`, who hurries to win and delays a loss.
-    pub fn worth(self, player: Player) -> i64 {
-        let haste = i64::from(u32::MAX - self.plies());
-        self.winner().map_or(0, |winner| if winner == player { haste } else { -haste })
-    }
-}
+use super::means::{Means, Stop};
+use super::referee::{Referee, Root};
+use super::value::Value;
+use super::{acyclic, cyclic};
+use crate::decision::{Action, GameState, Halt, Packed, turns};
 
 pub struct Tablebase {
     keys: Keys,
@@ -58,50 +19,48 @@ pub struct Tablebase {
     values: Vec<Value>,
 }
 
+/// A whole turn, with the position after it and that position's value.
+pub struct Rated {
+    pub actions: Vec<Action>,
+    pub after: Packed,
+    pub value: Value,
+}
+
 impl Tablebase {
-    /// The listing from `root`, and the root's value if that is proved under the full rules.
+    /// The tablebase from `root`, and the root's value if that is proved under the full rules.
     ///
     /// Adjudications multiply the positions by the values of their clocks. So those that only draw
     /// are left out at first, and brought in if they stand in the way of a win.
-    pub fn new<B: Width>(
-        engine: &Engine<B>,
-        root: &Position,
-        memory: usize,
-        progress: Progress,
-    ) -> Result<(Self, Option<Value>), Halt> {
-        let adjudications = || engine.rules.ends.iter().filter(|end| end.adjudication);
-        let mut adjudicates = adjudications().any(|end| !end.only_draws());
+    pub fn new(root: Root, means: &mut Means) -> Result<(Self, Option<Value>), Stop> {
+        let info = root.state.info();
+        let mut adjudicates = info.adjudications_decide;
         loop {
-            let tablebase =
-                Self::list(engine, root, Referee::new(root, adjudicates), memory, progress)?;
-            let value = tablebase.proved_value(engine, root, memory, progress)?;
-            if value.is_some() || adjudicates || adjudications().next().is_none() {
+            let tablebase = Self::list(root, Referee::new(root, adjudicates), means)?;
+            let value = tablebase.proved_value(root, means)?;
+            if value.is_some() || adjudicates || !info.adjudicates {
                 return Ok((tablebase, value));
             }
             adjudicates = true;
         }
     }
 
-    fn list<B: Width>(
-        engine: &Engine<B>,
-        root: &Position,
-        referee: Referee,
-        memory: usize,
-        progress: Progress,
-    ) -> Result<Self, Halt> {
-        let root = &engine.unpack(root.packed());
-        let (mut keys, mut has_cycles) = (Keys::fitting(engine, root, &referee), false);
+    fn list(root: Root, referee: Referee, means: &mut Means) -> Result<Self, Stop> {
+        let mut keys = Keys::fitting(root.state, referee.minds_clocks(root.state.info()));
+        let mut has_cycles = false;
         loop {
+            let state = &mut *root.state.fork();
+            state.set_limit(means.limit.clone());
             let listed = match has_cycles {
-                false => acyclic::solve(engine, &keys, &referee, root, memory, progress)
-                    .map(|table| (table, Vec::new())),
-                true => cyclic::solve(engine, &keys, &referee, root, memory, progress),
+                false => {
+                    acyclic::solve(state, keys, &referee, means).map(|table| (table, Vec::new()))
+                }
+                true => cyclic::solve(state, keys, &referee, means),
             };
             match listed {
                 Ok((table, values)) => return Ok(Tablebase { keys, referee, table, values }),
-                Err(Halt::Cycle) => has_cycles = true,
-                Err(Halt::KeyTooLong) => keys = keys.lengthened(),
-                Err(halt) => return Err(halt),
+                Err(Stop::Cycle) => has_cycles = true,
+                Err(Stop::KeyTooLong) => keys = keys.lengthened(),
+                Err(stop) => return Err(stop),
             }
         }
     }
@@ -110,74 +69,59 @@ impl Tablebase {
         self.table.len
     }
 
-    /// The value of `position`, if the listing covers it, but for repetition still to come and any
+    /// The value of `position`, if the tablebase covers it, but for repetition still to come and any
     /// adjudications that were left out.
-    pub fn apparent_value<B: Width>(
-        &self,
-        engine: &Engine<B>,
-        position: &Position,
-    ) -> Option<Value> {
-        self.value(engine, &engine.unpack(position.packed()))
-            .filter(|_| self.referee.precedes(position))
+    pub fn apparent_value(&self, position: Root) -> Option<Value> {
+        self.value(position.state).filter(|_| self.referee.precedes(position))
     }
 
-    /// That value, if it holds under the full rules. `memory` includes the listing's own.
-    pub fn proved_value<B: Width>(
-        &self,
-        engine: &Engine<B>,
-        position: &Position,
-        memory: usize,
-        progress: Progress,
-    ) -> Result<Option<Value>, Halt> {
-        let rules = &engine.rules;
-        let Some(value) = self.apparent_value(engine, position) else { return Ok(None) };
+    /// That value, if it holds under the full rules. The memory allowed includes the tablebase's own.
+    pub fn proved_value(&self, position: Root, means: &mut Means) -> Result<Option<Value>, Stop> {
+        let info = position.state.info();
+        let Some(value) = self.apparent_value(position) else { return Ok(None) };
         let holds = if value.winner().is_none() {
             // More ways to draw leave a draw a draw.
-            let can_repeat = !self.values.is_empty() || self.referee.minds_clocks(rules);
-            !(can_repeat && rules.repetition_decides())
-        } else if rules.minds_history() {
-            let turns_left = &mut |state: &State<B>, most: u32| {
-                let won = self.value(engine, state).filter(|next| next.winner() == value.winner());
+            let can_repeat = !self.values.is_empty() || self.referee.minds_clocks(info);
+            !(can_repeat && info.repetition_decides)
+        } else if info.minds_history() {
+            let mut state = position.state.fork();
+            let turns_left = &mut |packed: &Packed, most: u32| {
+                state.load(packed);
+                let won = self.value(&*state).filter(|next| next.winner() == value.winner());
                 Ok(won.map(Value::plies).filter(|&plies| plies <= most))
             };
-            let room = memory.saturating_sub(self.table.bytes() + size_of_val(&self.values[..]));
-            confirm(engine, position, Claim { value, turns_left }, room, progress)?
+            let memory =
+                means.memory.saturating_sub(self.table.bytes() + size_of_val(&self.values[..]));
+            let means = &mut Means { memory, limit: means.limit.clone(), progress: means.progress };
+            confirm(position, Claim { value, turns_left }, means)?
         } else {
             true
         };
         Ok(holds.then_some(value))
     }
 
-    /// The best of `moves` that `confirm` has played, once the first move is past.
-    pub fn next_move<B: Width>(
-        &self,
-        engine: &Engine<B>,
-        position: &Position,
-        moves: Vec<Move>,
-    ) -> Option<Move> {
-        self.best_moves(engine, position, moves).into_iter().min_by(|a, b| a.after.cmp(&b.after))
-    }
-
-    fn value<B: Width>(&self, engine: &Engine<B>, state: &State<B>) -> Option<Value> {
+    fn value(&self, state: &dyn GameState) -> Option<Value> {
         let mut key = vec![0; self.keys.words];
-        self.keys.write(engine, state, &mut key).ok()?;
+        self.keys.write(state, &mut key).ok()?;
         let payload = Some(self.table.get(&key)).filter(|&payload| payload != 0)?;
         Some(self.values.get(payload as usize - 1).copied().unwrap_or(Value(payload)))
     }
 
-    /// Those of a position's `moves` that are best.
-    pub fn best_moves<B: Width>(
-        &self,
-        engine: &Engine<B>,
-        position: &Position,
-        mut moves: Vec<Move>,
-    ) -> Vec<Move> {
-        let worth = |candidate: &Move| {
-            self.value(engine, &engine.unpack(&candidate.after))
-                .map(|value| value.worth(position.mover()))
-        };
-        let best = moves.iter().map(worth).max();
-        moves.retain(|candidate| Some(worth(candidate)) == best);
-        moves
+    /// The turns of a node that has been judged, the best first. Among equals, the first is the one
+    /// that `confirm` has played.
+    pub fn rated(&self, state: &mut dyn GameState) -> Result<Vec<Rated>, Halt> {
+        let (mover, mut rated) = (state.mover(), Vec::new());
+        turns::each(state, &mut |next, turn| {
+            let rate = |value| Rated { actions: turn.to_vec(), after: next.pack(), value };
+            rated.extend(self.value(next).map(rate));
+            Ok(std::ops::ControlFlow::Continue(()))
+        })?;
+        rated.sort_by_cached_key(|turn| (Reverse(turn.value.worth(mover)), turn.after.clone()));
+        Ok(rated)
     }
+}
+
+/// Those at the front of `rated` that are as good as the first.
+pub fn best(rated: &[Rated], mover: usize) -> &[Rated] {
+    rated.chunk_by(|a, b| a.value.worth(mover) == b.value.worth(mover)).next().unwrap_or_default()
 }

@@ -3,11 +3,10 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::self_play::in_parallel;
+use super::self_play::{Watch, in_parallel};
 use super::uci_engine::UciEngine;
-use crate::engine::mix;
-use crate::search::Agent;
-use crate::{Error, Position, Search};
+use crate::decision::mix;
+use crate::{Agent, Cancel, Error, Position, Search};
 
 #[derive(Clone, Debug, Default)]
 pub struct Contestant {
@@ -65,13 +64,14 @@ impl Contestant {
         self.time.or((!by_work).then_some(terms.time))
     }
 
-    fn seated(&self, terms: &Terms, seed: u64) -> Result<Player, Error> {
+    fn seated(&self, terms: &Terms, seed: u64, cancel: &Cancel) -> Result<Player, Error> {
         let time = self.allowance(terms);
         if let Some(command) = &self.command {
             let mut uci_engine = UciEngine::start(
                 command,
                 self.variant.as_ref().unwrap_or(&terms.variant),
                 &self.options,
+                cancel,
             )?;
             let limits = time
                 .map(|time| format!("movetime {}", time.as_millis().max(1)))
@@ -84,10 +84,11 @@ impl Contestant {
         let search = Search::new()
             .level(self.level.unwrap_or(Search::TOP_LEVEL))
             .threads(self.threads.unwrap_or(1))
-            .seed(seed);
+            .seed(seed)
+            .cancel(cancel);
         let search =
             self.nodes.into_iter().fold(time.into_iter().fold(search, Search::time), Search::nodes);
-        let mut agent = Agent::new(terms.start.game());
+        let mut agent = Agent::new();
         Ok(Box::new(move |position| {
             agent
                 .advise(&search, position)?
@@ -97,27 +98,23 @@ impl Contestant {
 }
 
 /// Each random opening is played twice, with the sides swapped.
-pub fn play(
-    contestants: [&Contestant; 2],
-    terms: &Terms,
-    going_on: &(dyn Fn(u64) -> bool + Sync),
-) -> Results {
+pub fn play(contestants: [&Contestant; 2], terms: &Terms, watch: &Watch) -> Results {
     let results = Mutex::new(Results::default());
     let record = || results.lock().unwrap_or_else(PoisonError::into_inner);
-    let played = in_parallel(terms.games, terms.threads, going_on, |game, going_on| {
+    let played = in_parallel(terms.games, terms.threads, watch, |game, going_on| {
         let (side, seed) = (game as usize % 2, mix(terms.seed, game / 2));
-        let mut chance =
-            Contestant { level: Some(0), ..Contestant::default() }.seated(terms, seed)?;
+        let mut chance = Contestant { level: Some(0), ..Contestant::default() }.seated(
+            terms,
+            seed,
+            watch.cancel,
+        )?;
         let mut players = [
-            contestants[side].seated(terms, mix(seed, 1))?,
-            contestants[1 - side].seated(terms, mix(seed, 2))?,
+            contestants[side].seated(terms, mix(seed, 1), watch.cancel)?,
+            contestants[1 - side].seated(terms, mix(seed, 2), watch.cancel)?,
         ];
         let mut position = terms.start.clone();
         for turn in 0..terms.max_turns {
-            if !going_on() {
-                return Ok(());
-            }
-            if position.outcome()?.is_some() {
+            if !going_on() || position.outcome()?.is_some() {
                 break;
             }
             if turn < terms.opening {
@@ -135,6 +132,9 @@ pub fn play(
                 *late = Some(Overrun { moves, longest, allowed });
             }
         }
+        if !going_on() {
+            return Ok(());
+        }
         let column = match position.ending()?.map(|ending| ending.winner) {
             Some(Some(winner)) => {
                 if winner == side {
@@ -150,7 +150,7 @@ pub fn play(
         Ok(())
     });
     Results {
-        failure: played.err(),
+        failure: played.err().filter(|_| !watch.cancel.is_cancelled()),
         ..results.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -6,26 +6,35 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 
 use super::row::Row;
-use crate::engine::mix;
+use crate::decision::{Halt, Limit, mix, turns};
 use crate::game::on_threads;
-use crate::search::Agent;
-use crate::{Error, Position, Search};
+use crate::{Agent, Cancel, Error, Move, Position, Search, limits};
 
 /// The turns played at random at the start of a game, and those after which it is given up, by default.
 pub const OPENING: usize = 2;
 pub const MAX_TURNS: usize = 500;
 
-/// Runs `job` for 0, 1, 2… up to `count`, in about that order, until `going_on` is told a number
-/// of finished jobs and says no. A job can ask that too.
+/// Whoever is waiting for some games.
+pub struct Watch<'a> {
+    /// Ends them at once. A game that it cuts short is not counted.
+    pub cancel: &'a Cancel,
+    /// Is told now and then how many are finished.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+}
+
+/// Runs `job` for 0, 1, 2… up to `count`, in about that order. A job asks whether to go on.
 pub fn in_parallel(
     count: u64,
     threads: usize,
-    going_on: &(dyn Fn(u64) -> bool + Sync),
+    watch: &Watch,
     job: impl Fn(u64, &dyn Fn() -> bool) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let (next, done) = (AtomicU64::new(0), AtomicU64::new(0));
     let work = |_| {
-        let going_on = || going_on(done.load(Ordering::Relaxed));
+        let going_on = || {
+            (watch.progress)(done.load(Ordering::Relaxed));
+            !watch.cancel.is_cancelled()
+        };
         while going_on() {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= count {
@@ -46,7 +55,7 @@ pub fn fill(
     games: u64,
     seed: u64,
     threads: usize,
-    going_on: &(dyn Fn(u64) -> bool + Sync),
+    watch: &Watch,
 ) -> Result<(Vec<Row>, Option<Error>), Error> {
     let conditions: Vec<_> = rows
         .iter()
@@ -56,23 +65,24 @@ pub fn fill(
         rows.into_iter().map(|(row, _)| Row { seeds: vec![seed], ..row }).collect::<Vec<_>>(),
     );
     let count = conditions.len() as u64;
-    let played = in_parallel(games.saturating_mul(count), threads, going_on, |index, going_on| {
+    let played = in_parallel(games.saturating_mul(count), threads, watch, |index, going_on| {
         let (start, nodes, opening, max_turns) = &conditions[(index % count) as usize];
-        let search = Search::new().seed(mix(seed, index / count));
-        let (mut agent, mut position, mut turns, mut choices) =
-            (Agent::new(start.game()), start.clone(), 0, 0);
+        let search = Search::new().seed(mix(seed, index / count)).cancel(watch.cancel);
+        let (mut agent, mut position, mut turns, mut choices) = (Agent::new(), start.clone(), 0, 0);
+        let mut counter = Counter { cancel: watch.cancel, estimates: false };
         while turns < *max_turns {
-            if !going_on() {
-                return Ok(());
-            }
             let search = if *nodes == 0 || turns < *opening {
                 search.clone().level(0)
             } else {
                 search.clone().nodes(*nodes)
             };
             let Some(advice) = agent.advise(&search, &position)? else { break };
-            (position, turns, choices) =
-                (position.play(advice.best())?, turns + 1, choices + advice.choices as u64);
+            let count = counter.turns(&position, advice.best());
+            if !going_on() {
+                return Ok(());
+            }
+            choices = count.map_err(|halt| position.game().failure(halt))?.saturating_add(choices);
+            (position, turns) = (position.play(advice.best())?, turns + 1);
         }
         rows.lock().unwrap_or_else(|poisoned| poisoned.into_inner())[(index % count) as usize]
             .count(&position, turns, choices)
@@ -81,5 +91,32 @@ pub fn fill(
     match played {
         Err(error) if rows.iter().all(|row| row.games == 0) => Err(error),
         played => Ok((rows, played.err())),
+    }
+}
+
+/// Counts the moves of each position of one game.
+struct Counter<'a> {
+    cancel: &'a Cancel,
+    /// Some position has had too many to count.
+    estimates: bool,
+}
+
+impl Counter<'_> {
+    /// The estimate is the product of the actions at each decision of the turn that was `played`.
+    fn turns(&mut self, position: &Position, played: &Move) -> Result<u64, Halt> {
+        let (state, most) = (&mut *position.fastest_state(), limits::FEW_TURNS as u64);
+        state.set_limit(Limit::cancelled_by(self.cancel));
+        if !self.estimates {
+            match turns::perft(state, 1, most) {
+                Ok(count) if count <= most => return Ok(count),
+                Ok(_) | Err(Halt::TooMany | Halt::TooLong) => self.estimates = true,
+                Err(halt) => return Err(halt),
+            }
+        }
+        state.node(position.judging())?;
+        played.actions().iter().try_fold(1u64, |product, &action| {
+            let breadth = state.breadth(&mut Vec::new())? as u64;
+            turns::play(state, &[action]).map(|()| (product * breadth).min(u32::MAX.into()))
+        })
     }
 }

@@ -2,20 +2,23 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 use crate::text::{excerpt, printable};
-use crate::{Error, Position};
+use crate::{Cancel, Error, Position};
 
 /// How long past its time an engine may take before it is given up on.
 const GRACE: Duration = Duration::from_secs(20);
+/// How often a wait looks whether it has been cancelled.
+const GLANCE: Duration = Duration::from_millis(10);
 const LONGEST_LINE: u64 = 1 << 16;
 
 pub struct UciEngine {
     name: String,
     child: Child,
     lines: Receiver<String>,
+    cancel: Cancel,
 }
 
 impl UciEngine {
@@ -24,6 +27,7 @@ impl UciEngine {
         command: &str,
         variant: &str,
         options: &[(String, String)],
+        cancel: &Cancel,
     ) -> Result<Self, Error> {
         let (name, mut words) = (printable(command), command.split_whitespace());
         let spawned = Command::new(words.next().unwrap_or_default())
@@ -45,7 +49,7 @@ impl UciEngine {
             }
             Some(())
         });
-        let mut uci_engine = UciEngine { name, child, lines };
+        let mut uci_engine = UciEngine { name, child, lines, cancel: cancel.clone() };
         let mut variants = None;
         uci_engine.ask("uci", "uciok", GRACE, |line| {
             if line.starts_with("option name UCI_Variant") {
@@ -93,15 +97,13 @@ impl UciEngine {
         let sent =
             self.child.stdin.as_mut().is_some_and(|input| writeln!(input, "{request}").is_ok());
         let deadline = Instant::now() + patience;
-        while let Some(line) = deadline
-            .checked_duration_since(Instant::now())
-            .filter(|_| sent)
-            .and_then(|left| self.lines.recv_timeout(left).ok())
-        {
-            if line.starts_with(answer) {
-                return Ok(line);
+        while sent && Instant::now() < deadline && !self.cancel.is_cancelled() {
+            match self.lines.recv_timeout(GLANCE) {
+                Ok(line) if line.starts_with(answer) => return Ok(line),
+                Ok(line) => heed(&line),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
             }
-            heed(&line);
         }
         Err(self.failure(&format!("stopped, or never said `{answer}`")))
     }
@@ -138,7 +140,8 @@ impl Drop for UciEngine {
         if let Some(mut input) = self.child.stdin.take() {
             let _ = writeln!(input, "quit");
         }
-        let deadline = Instant::now() + Duration::from_millis(300);
+        let deadline = Instant::now()
+            + if self.cancel.is_cancelled() { GLANCE } else { Duration::from_millis(300) };
         while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(2));
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::plain::Part;
+use crate::decision::Part;
 use crate::rules::Rules;
 use crate::rules::piece::KindId;
 use crate::{Error, Move, Position};

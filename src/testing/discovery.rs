@@ -112,7 +112,7 @@ pub fn strays(rules: &Path) -> Vec<Diagnostic> {
 pub fn is_test_file(path: &Path, contents: &str) -> bool {
     [SCENARIOS, SNAPSHOT].iter().any(|ending| with_ending(path, ending, "").is_some())
         || scenario_header(contents).is_some()
-        || contents.lines().take(5).any(|line| line.trim_end() == super::report::HEADING)
+        || contents.lines().take(5).any(|line| line.starts_with(super::report::HEADING))
 }
 
 /// Where the first scenario starts, if `text` has any.

@@ -19,7 +19,8 @@ use crate::{Error, Game};
 
 /// The text that `gambol test` keeps beside a rule file, for use with any snapshot library.
 ///
-/// It changes when the game's behaviour does, and not with comments, layout or platform.
+/// It changes when the game's behaviour does, and not with comments, layout or platform. Unlike
+/// `gambol test`, it lists whole turns until a position has a million, which can be slow.
 ///
 /// ```
 /// let game = gambol::Game::load("fox-and-hounds")?;
@@ -27,7 +28,7 @@ use crate::{Error, Game};
 /// # Ok::<(), gambol::Error>(())
 /// ```
 pub fn snapshot(game: &Game) -> Result<String, Error> {
-    report::report(game, &mut coverage::Coverage::default())
+    report::report(game, crate::limits::MOST_TURNS, &mut coverage::Coverage::default())
 }
 
 /// Does what `gambol test PATH` does, for a file or a folder.

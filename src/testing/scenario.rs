@@ -181,7 +181,7 @@ impl Trial<'_> {
     }
 
     fn check_moves(&mut self) -> Result<(), Error> {
-        let (scenario, moves) = (self.scenario, self.position.moves()?);
+        let scenario = self.scenario;
         for (typed, span) in self.each(&scenario.legal) {
             self.checks += 1;
             self.parse(&typed, span)?;
@@ -201,7 +201,7 @@ impl Trial<'_> {
             });
         }
         if let Some(only) = &scenario.only {
-            let mut others = moves.clone();
+            let mut others = self.position.moves()?;
             for (typed, span) in self.each(&scenario.only) {
                 let listed = self.parse(&typed, span)?;
                 others.retain(|legal| Some(legal) != listed.as_ref());
@@ -211,6 +211,7 @@ impl Trial<'_> {
             });
         }
         if let Some(count) = &scenario.count {
+            let moves = self.position.moves()?;
             let found = || {
                 format!(
                     "the player has {}: {}",

@@ -32,6 +32,8 @@ pub struct Tested {
     /// What changed, if a snapshot was replaced.
     pub accepted: Option<String>,
     pub scenarios: usize,
+    /// The snapshot's random games were played decision by decision.
+    pub by_decisions: bool,
     /// Each is a whole report.
     pub failures: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -58,8 +60,12 @@ impl Tested {
         }
         let game = Game::load(rules)?;
         self.warnings = [game.warnings(), strays(rules)].concat();
-        let report = report::report(&game, &mut coverage)?;
-        self.compare(rules, &report, accept, colour)?;
+        let path = beside(rules, SNAPSHOT);
+        let stored = path.exists().then(|| files::read_up_to(&path, SNAPSHOT_BYTES)).transpose()?;
+        let stored = stored.as_deref().map(body);
+        let report = report::report_like(&game, stored.as_deref(), &mut coverage)?;
+        self.by_decisions = report::is_by_decisions(&report);
+        self.compare(rules, (stored, &report), accept, colour)?;
         if scenarios.exists() {
             let failures;
             (self.scenarios, failures) =
@@ -73,13 +79,11 @@ impl Tested {
     fn compare(
         &mut self,
         rules: &Path,
-        report: &str,
+        (stored, report): (Option<String>, &str),
         accept: bool,
         colour: bool,
     ) -> Result<(), Error> {
         let path = beside(rules, SNAPSHOT);
-        let stored = path.exists().then(|| files::read_up_to(&path, SNAPSHOT_BYTES)).transpose()?;
-        let stored = stored.as_deref().map(body);
         let report_body = body(report);
         if stored.as_ref() == Some(&report_body) {
             self.snapshot = Snapshot::Same;

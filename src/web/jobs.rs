@@ -14,8 +14,9 @@ use super::session::Session;
 use super::{Reply, STACK_BYTES, Server, lock};
 use crate::game::cores;
 use crate::study::row::Row;
+use crate::study::self_play::Watch;
 use crate::study::{chart, html, self_play, table};
-use crate::{Error, Move, Position, Solver};
+use crate::{Cancel, Error, Move, Position, Solver};
 
 const MOST_AT_ONCE: usize = 2;
 const KEPT: usize = 16;
@@ -33,6 +34,7 @@ pub struct Jobs(Mutex<VecDeque<Arc<Job>>>);
 struct Job {
     id: String,
     started: Instant,
+    cancel: Cancel,
     state: Mutex<State>,
 }
 
@@ -43,17 +45,17 @@ struct State {
     total: Option<u64>,
     /// When it was last asked about, from its start.
     asked: Duration,
-    cancelled: bool,
     outcome: Option<Result<Findings, String>>,
 }
 
 impl Job {
-    /// Returns whether to go on.
-    fn report(&self, stage: &str, done: u64) -> bool {
+    fn report(&self, stage: &str, done: u64) {
         let (mut state, age) = (lock(&self.state), self.started.elapsed());
         stage.clone_into(&mut state.stage);
         state.done = done;
-        !state.cancelled && age < LONGEST && age < state.asked + FORGOTTEN
+        if age >= LONGEST.min(state.asked + FORGOTTEN) {
+            self.cancel.cancel();
+        }
     }
 
     fn is_running(&self) -> bool {
@@ -102,6 +104,7 @@ pub fn start(server: &Server, Start { table, task }: Start) -> Reply<Started> {
     let job = Arc::new(Job {
         id: id.clone(),
         started: Instant::now(),
+        cancel: Cancel::new(),
         state: State { total, ..State::default() }.into(),
     });
     let running = Arc::clone(&job);
@@ -136,7 +139,9 @@ pub fn poll(server: &Server, request: Poll) -> Reply<Progress> {
     })?;
     let mut state = lock(&job.state);
     state.asked = job.started.elapsed();
-    state.cancelled |= request.cancel;
+    if request.cancel {
+        job.cancel.cancel();
+    }
     let result = state.outcome.clone().transpose().map_err(Refusal::invalid)?;
     Ok(Progress { stage: state.stage.clone(), done: state.done, total: state.total, result })
 }
@@ -144,6 +149,7 @@ pub fn poll(server: &Server, request: Poll) -> Reply<Progress> {
 fn solve(job: &Job, position: &Position) -> Result<Findings, Error> {
     let solution = Solver::new()
         .memory(SOLVER_BYTES)
+        .cancel(&job.cancel)
         .run_with(position, &mut |stage, done| job.report(stage, done))?;
     let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
     let counted = solution.positions().map(|positions| format!("Positions: {positions}."));
@@ -173,8 +179,13 @@ fn analyze(
         ..Row::new(variant, position)
     };
     let rows = strengths.iter().map(|&nodes| (Row { nodes, ..row.clone() }, position.clone()));
-    let (rows, failure) =
-        self_play::fill(rows.collect(), games, 1, cores(), &|done| job.report("Playing", done))?;
+    let (rows, failure) = self_play::fill(
+        rows.collect(),
+        games,
+        1,
+        cores(),
+        &Watch { cancel: &job.cancel, progress: &|done| job.report("Playing", done) },
+    )?;
     let played: u64 = rows.iter().map(|row| row.games).sum();
     let stopped =
         if rows.iter().any(|row| row.games < games) { "Stopped early, after " } else { "" };

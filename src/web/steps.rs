@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::replies::{Gesture, Step};
 use crate::bits::{Bits, CellSet};
-use crate::engine::plain::Part;
+use crate::decision::turns::{self, Follow, Guide};
+use crate::decision::{Description, Part};
 use crate::notation::move_text;
 use crate::render::svg::{Figure, Painter};
 use crate::rules::Rules;
@@ -14,37 +15,76 @@ use crate::{Error, Move, Position};
 /// A turn of which some parts have been chosen.
 pub struct Turn<'a> {
     position: &'a Position,
-    /// The moves that it can still become.
+    /// The moves that it can still become, but only one for each way to go on past the next decision.
     moves: Vec<Move>,
     pub taken: usize,
 }
 
-impl<'a> Turn<'a> {
-    /// Follows `keys` for as long as they fit some move.
-    pub fn new(position: &'a Position, keys: &[String]) -> Result<Self, Error> {
-        let (rules, mut moves, mut taken) = (position.game().rules(), position.moves()?, 0);
-        for wanted in keys {
-            let fits = |legal: &Move| {
-                legal.parts.get(taken).is_some_and(|part| key(rules, part) == *wanted)
-            };
-            if !moves.iter().any(fits) {
-                break;
-            }
-            moves.retain(fits);
-            taken += 1;
+/// Follows the turns that start with some steps, and their twins.
+struct Taken<'a>(&'a Rules, &'a [String]);
+
+impl Taken<'_> {
+    fn fits(&self, place: usize, part: &Part) -> bool {
+        let text = || move_text::text(self.0, std::slice::from_ref(part));
+        self.1.get(place).is_none_or(|key| key.starts_with(&text()))
+    }
+}
+
+impl Guide for Taken<'_> {
+    fn follow(&self, begun: &Description, _: usize) -> Follow {
+        match begun.parts.iter().enumerate().all(|(place, part)| self.fits(place, part)) {
+            false => Follow::None,
+            true if begun.parts.len() > self.1.len() => Follow::One,
+            true => Follow::All,
         }
-        Ok(Turn { position, moves, taken })
+    }
+
+    fn may_want(&self, begun: &Description, part: &Part) -> bool {
+        self.fits(begun.parts.len(), part)
+    }
+}
+
+impl<'a> Turn<'a> {
+    /// Follows `keys` if they fit some move, and else starts the turn afresh.
+    pub fn new(position: &'a Position, keys: &[String]) -> Result<Self, Error> {
+        let rules = position.game().rules();
+        let mut moves = position.moves_by(&Taken(rules, keys))?;
+        moves.retain(|legal| {
+            legal
+                .parts
+                .iter()
+                .take(keys.len())
+                .map(|part| key(rules, part))
+                .eq(keys.iter().cloned())
+        });
+        match moves.is_empty() && !keys.is_empty() {
+            true => Turn::new(position, &[]),
+            false => Ok(Turn { position, moves, taken: keys.len() }),
+        }
     }
 
     fn chosen(&self) -> &[Part] {
         self.moves.first().map_or(&[], |any| &any.parts[..self.taken])
     }
 
-    /// The board after the parts chosen so far. What the rules do between them shows when the turn ends.
-    pub fn pieces(&self) -> Vec<Piece> {
-        let (rules, mut pieces) =
-            (self.position.game().rules(), self.position.arrangement().pieces);
-        for part in self.chosen() {
+    /// The board after the parts chosen so far.
+    pub fn pieces(&self) -> Result<Vec<Piece>, Error> {
+        let rules = self.position.game().rules();
+        // A piece whose promotion is still to be chosen has moved, though its decision is not made.
+        let (mut pieces, decided) = self.position.asking(|state| {
+            let mut decided = 0;
+            for &action in Move::shared_actions(&self.moves) {
+                let parts = decided + state.describe(action)?.parts.len();
+                turns::play(state, &[action])?;
+                if parts > self.taken || !state.is_mid_turn() {
+                    state.undo();
+                    break;
+                }
+                decided = parts;
+            }
+            Ok((state.view().pieces, decided))
+        })?;
+        for part in &self.chosen()[decided..] {
             match *part {
                 Part::Travel { from, to, victims, .. } => {
                     pieces.retain(|piece| {
@@ -59,7 +99,7 @@ impl<'a> Turn<'a> {
                 Part::Pick(..) | Part::Word(_) => {}
             }
         }
-        pieces
+        Ok(pieces)
     }
 
     pub fn steps(&self, painter: &Painter) -> Vec<Step> {
@@ -108,7 +148,10 @@ impl<'a> Turn<'a> {
         let board = &rules.board;
         let is_settled = |only: &&&Move| {
             let is_word = |part: &Part| matches!(part, Part::Become(_) | Part::Word(_));
-            moves.len() == 1 && only.parts[self.taken + 1..].iter().all(is_word)
+            let decisions = only.parts.iter().skip(1).filter(|part| !is_word(part)).count() + 1;
+            // An action more would be one that ends a turn which could go on.
+            let cannot_go_on = only.actions().len() == decisions;
+            moves.len() == 1 && cannot_go_on && only.parts[self.taken + 1..].iter().all(is_word)
         };
         let whole = moves.first().filter(is_settled);
         let step = Step {
@@ -122,8 +165,8 @@ impl<'a> Turn<'a> {
             let after = whole
                 .filter(|_| rules.is_hunted(piece.kind))
                 .and_then(|only| self.position.play(only).ok());
-            let attacked = after
-                .map_or(CellSet::EMPTY, |after| after.attacked_big_squares() & piece.body(rules));
+            let attacked =
+                after.map_or(CellSet::EMPTY, |after| after.marks().attacked & piece.body(rules));
             Step {
                 figure: Some(Figure::of(piece).name()),
                 family: Some(Figure::new(piece.kind, piece.owner).name()),

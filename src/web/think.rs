@@ -1,7 +1,6 @@
 //! The computer's moves and hints.
 
 use std::hash::{BuildHasher, RandomState};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use axum::Json;
@@ -15,8 +14,7 @@ use super::refusal::Refusal;
 use super::replies::Advice;
 use super::session::Session;
 use super::{Reply, Server, answer, lock};
-use crate::search::Agent;
-use crate::{Move, Search};
+use crate::{Agent, Cancel, Move, Search};
 
 const MOST_AT_ONCE: usize = 4;
 /// A level is a number of positions, which in a slow game could take any time.
@@ -24,8 +22,8 @@ const LONGEST: std::time::Duration = std::time::Duration::from_secs(5);
 
 pub struct Thinkers {
     places: Semaphore,
-    /// The last to have searched, with the stamp of its game. What it has learnt serves the next move.
-    resting: Mutex<Option<(String, Agent)>>,
+    /// The last to have searched. What it has learnt serves the next move.
+    resting: Mutex<Agent>,
 }
 
 impl Default for Thinkers {
@@ -41,11 +39,11 @@ pub struct Request {
 }
 
 /// Ends a search once nobody is waiting for it.
-struct Interest(Arc<AtomicBool>);
+struct Interest(Cancel);
 
 impl Drop for Interest {
     fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.cancel();
     }
 }
 
@@ -53,12 +51,12 @@ pub async fn think(
     State(server): State<Arc<Server>>,
     request: Result<Json<Request>, JsonRejection>,
 ) -> Reply<Json<Advice>> {
-    let interest = Interest(Arc::default());
-    let stop = Arc::clone(&interest.0);
-    answer(server, request, move |server, request| search(server, &request, stop)).await
+    let interest = Interest(Cancel::new());
+    let cancel = interest.0.clone();
+    answer(server, request, move |server, request| search(server, &request, &cancel)).await
 }
 
-fn search(server: &Server, request: &Request, stop: Arc<AtomicBool>) -> Reply<Advice> {
+fn search(server: &Server, request: &Request, cancel: &Cancel) -> Reply<Advice> {
     let busy =
         |_| Refusal::new(StatusCode::TOO_MANY_REQUESTS, "the computer is busy with other games");
     let _place = server.thinkers.places.try_acquire().map_err(busy)?;
@@ -67,15 +65,11 @@ fn search(server: &Server, request: &Request, stop: Arc<AtomicBool>) -> Reply<Ad
     if request.level < Search::TOP_LEVEL {
         search = search.time(LONGEST);
     }
-    search.stop = Some(stop);
-    let resting =
-        lock(&server.thinkers.resting).take_if(|(stamp, _)| *stamp == replay.opened.stamp);
-    let (stamp, mut agent) =
-        resting.unwrap_or_else(|| (replay.opened.stamp.clone(), Agent::new(&replay.opened.game)));
+    let mut agent = std::mem::take(&mut *lock(&server.thinkers.resting));
     let advice = agent
-        .advise(&search, replay.position())?
+        .advise(&search.cancel(cancel), replay.position())?
         .ok_or_else(|| Refusal::invalid("the game is over"))?;
-    *lock(&server.thinkers.resting) = Some((stamp, agent));
+    *lock(&server.thinkers.resting) = agent;
     let rules = replay.opened.game.rules();
     let (left, reached) = advice.best().squares(rules);
     Ok(Advice {

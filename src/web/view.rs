@@ -8,7 +8,7 @@ use super::steps::Turn;
 use super::{Reply, Server};
 use crate::Position;
 use crate::bits::Bits;
-use crate::engine::plain::Part;
+use crate::decision::Part;
 use crate::english::sentence;
 use crate::render::svg::{Figure, Painter};
 use crate::render::text::Tally;
@@ -52,7 +52,7 @@ pub fn view(server: &Server, request: Request) -> Reply<View> {
         fault: replay.fault.clone(),
         warnings: position.warnings().iter().map(|warning| sentence(&warning.message())).collect(),
         mover: position.mover(),
-        check: position.checked_squares().any(),
+        check: position.marks().checked.any(),
         result: position.outcome()?.map(|outcome| outcome.summary().to_owned()),
         under: painter.under_pieces(position).into_string(),
         over: if turn.taken == 0 {
@@ -60,7 +60,7 @@ pub fn view(server: &Server, request: Request) -> Reply<View> {
         } else {
             String::new()
         },
-        pieces: turn.pieces().iter().map(piece).collect(),
+        pieces: turn.pieces()?.iter().map(piece).collect(),
         routes: routes(position),
         tallies: position
             .tallies(crate::render::text::Labels::Clearest)

@@ -53,7 +53,7 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
         .map_or_else(|error| digest(&error.to_string()), |opened| opened.stamp.clone());
     // Listing the first moves finds a rule that can never be worked out.
     let (problems, rules) = match opened
-        .and_then(|opened| opened.game.start().moves().map(|_| opened))
+        .and_then(|opened| opened.game.start().few_moves().map(|_| opened))
     {
         Ok(opened) => {
             let (game, description) = (&opened.game, &opened.game.rules().description);

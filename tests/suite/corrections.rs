@@ -275,3 +275,10 @@ fn a_counter_called_score_is_told_from_what_decides() {
             .contains("\nA: score 0\nB: score 0\n")
     );
 }
+
+#[test]
+fn otherwise_may_follow_any_number_of_repeats() {
+    let rules = "board 3x1; players A, B; piece Man { moves rW }; setup A { Man on a1 }
+        turn { repeat { move }; { say one } otherwise { say two } }";
+    assert_eq!(texts(&parse(rules).start()), ["a1b1,b1c1,one", "a1b1,one", "one"]);
+}

@@ -181,7 +181,7 @@ fn past_a_limit_comes_a_refusal() {
             "limit of 1000000",
         ),
         (format!("{base}piece Wild {{ moves aaaaQ }}"), "limit of 5000"),
-        (format!("{base}turn {{ repeat {{ move }} }}"), "too much work"),
+        (format!("{base}turn {{ repeat {{ move }} }}"), "too many whole turns"),
         (format!("{base}turn {{ while yes {{ }} }}"), "too much work"),
         (format!("{base}turn {{ move; require not own is stuck }}"), "too much work"),
     ] {

@@ -21,9 +21,6 @@ use std::path::Path;
 use proc_macro2::token_stream::IntoIter;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
-/// TEMPORARY: folders, with all below them, that still have circles inside.
-const SKIPPED: &[&str] = &["engine", "game", "solve"];
-
 /// The segments of a path. Once it is resolved, they are those of a module, from the crate's root.
 type Segments = Vec<String>;
 type Tokens = Peekable<IntoIter>;
@@ -147,7 +144,7 @@ impl Crate {
         paths.map(|(home, path)| (home, self.resolve(home, path))).collect()
     }
 
-    fn faults(&self, stages: &[&str], skipped: &[&str]) -> Vec<String> {
+    fn faults(&self, stages: &[&str]) -> Vec<String> {
         let stage = |module: &[String]| stages.iter().position(|stage| is_within(module, stage));
         let is_above_stages = |module: &[String]| {
             self.0.keys().any(|other| other.starts_with(module) && stage(other).is_some())
@@ -171,7 +168,6 @@ impl Crate {
             // At the top, the order of the stages leaves no room for a circle.
             if shared > 0
                 && let (Some(from_node), Some(to_node)) = (from.get(..=shared), to.get(..=shared))
-                && !skipped.iter().any(|folder| is_within(from, folder))
             {
                 siblings
                     .entry(from_node.join("/"))
@@ -233,7 +229,7 @@ fn imports_go_one_way() {
     };
     let files: Vec<_> =
         walkdir::WalkDir::new(root.join("src")).into_iter().filter_map(file).collect();
-    let faults = Crate::new(&files).faults(&stages, SKIPPED);
+    let faults = Crate::new(&files).faults(&stages);
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
 }
 
@@ -251,7 +247,7 @@ fn each_kind_of_wrong_import_is_found() {
         ("game.rs", "use crate::syntax::{ast::*, parse};"),
     ];
     assert_eq!(
-        Crate::new(&files).faults(&["syntax", "rules", "game"], &[]),
+        Crate::new(&files).faults(&["syntax", "rules", "game"]),
         [
             "stray is in no stage of docs/architecture.md",
             "game imports syntax/ast, which is only for lowering",

@@ -8,13 +8,13 @@ use super::prompt::Prompt;
 use crate::bits::Bits;
 use crate::cli::output::{Done, Failure, Output};
 use crate::cli::show;
-use crate::game::{Reading, examples, files};
-use crate::search::Agent;
+use crate::game::{Reading, TOO_MANY, examples, files};
 use crate::text::{self, printable, wrapped};
-use crate::{Error, Move, Position, Record, Search, english};
+use crate::{Action, Agent, Error, Move, Position, Record, Search, english};
 
-const COMMANDS: [(&str, &str); 8] = [
+const COMMANDS: [(&str, &str); 9] = [
     ("moves", "list the legal moves; `moves a3` lists those that start with a3"),
+    ("end", "end a turn that you have begun, and that could go on"),
     ("hint", "ask the computer what it would play"),
     ("undo", "take back your last move"),
     ("rules", "show the rules; `rules source` adds them as the rule file states them"),
@@ -54,6 +54,8 @@ pub struct Session<'a> {
     begun: Option<(String, Vec<Move>)>,
     /// A rule could not be worked out here, so the computer waits for a person to decide what to do.
     stalled: bool,
+    /// A position has had too many moves to list, so from then on only decisions are.
+    by_decisions: bool,
 }
 
 impl<'a> Session<'a> {
@@ -69,7 +71,7 @@ impl<'a> Session<'a> {
             None => (None, None),
         };
         Session {
-            agent: Agent::new(position.game()),
+            agent: Agent::new(),
             position,
             seats,
             save,
@@ -78,6 +80,7 @@ impl<'a> Session<'a> {
             prompt: Prompt::new(),
             begun: None,
             stalled: false,
+            by_decisions: false,
         }
     }
 
@@ -105,17 +108,43 @@ impl<'a> Session<'a> {
     /// Lets the computer play, and then carries out one line. Returns whether to leave.
     fn attend(&mut self) -> Result<bool, Failure> {
         let moves = if self.stalled {
-            self.position.moves().unwrap_or_default()
+            self.offered().unwrap_or_default()
         } else {
             self.let_computer_play()?;
-            let moves = self.position.moves()?;
-            if !self.has_person() || !moves.is_empty() && self.seat().is_computer {
+            let is_over = self.position.ending()?.is_some();
+            if !self.has_person() || !is_over && self.seat().is_computer {
                 return Ok(true);
             }
-            moves
+            self.offered()?
         };
         let Some(line) = self.ask(&moves) else { return Ok(true) };
         self.obey(line.trim(), &moves)
+    }
+
+    /// What can be typed now: whole moves, or the actions of one decision.
+    fn offered(&mut self) -> Result<Vec<String>, Failure> {
+        let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect();
+        if !self.by_decisions {
+            if let Some((_, moves)) = &self.begun {
+                return Ok(texts(moves));
+            }
+            if let Some(moves) = self.position.few_moves()? {
+                return Ok(texts(&moves));
+            }
+            self.by_decisions = true;
+            self.say(&wrapped("", &format!(
+                "There are {} here, so `moves` lists one decision at a time. Type them one by one, or all at once with commas between. Where a turn could stop, put a comma last to go on, and type `end` to stop.",
+                TOO_MANY
+            )))?;
+        }
+        Ok(show::decision(&self.position, &self.decided()?)?)
+    }
+
+    /// The decisions of the present turn that have been typed.
+    fn decided(&self) -> Result<Vec<Action>, Error> {
+        self.begun
+            .as_ref()
+            .map_or(Ok(Vec::new()), |(typed, moves)| self.position.actions_typed(typed, moves))
     }
 
     /// That of the player to move.
@@ -159,9 +188,18 @@ impl<'a> Session<'a> {
             format!("{}.", sides.collect::<Vec<_>>().join(". ")),
             wrapped("Pieces: ", &format!("{key}{case}.")),
         ]);
-        if let Some(example) =
-            self.position.moves().unwrap_or_default().first().filter(|_| self.has_person())
-        {
+        let example = || {
+            let few = self.position.few_moves().ok()?;
+            let some = || {
+                Search::new()
+                    .level(0)
+                    .run(&self.position)
+                    .ok()?
+                    .map(|advice| vec![advice.best().clone()])
+            };
+            few.or_else(some)?.into_iter().next()
+        };
+        if let Some(example) = self.has_person().then(example).flatten() {
             lines.push(format!("Type a move such as {example}, or `help`."));
         }
         self.say(&lines.join("\n"))
@@ -181,7 +219,7 @@ impl<'a> Session<'a> {
                 )
             }
             Some(outcome) => format!("Game over. {}", english::sentence(outcome.summary())),
-            None if self.position.checked_squares().any() => {
+            None if self.position.marks().checked.any() => {
                 format!("{} to move, in check.", self.position.to_move())
             }
             None => format!("{} to move.", self.position.to_move()),
@@ -213,31 +251,32 @@ impl<'a> Session<'a> {
         self.say(&format!("Stopped after {UNWATCHED_TURNS} turns with no result."))
     }
 
-    fn ask(&mut self, moves: &[Move]) -> Option<String> {
+    fn ask(&mut self, moves: &[String]) -> Option<String> {
         let commands = COMMANDS.iter().map(|(command, _)| command.to_string());
         let asking = if moves.is_empty() { "" } else { self.position.to_move() };
-        let (prompt, moves) = match &self.begun {
-            Some((typed, moves)) => (format!("{asking} {typed} … > "), &moves[..]),
-            None => (format!("{asking}> "), moves),
+        let prompt = match &self.begun {
+            Some((typed, _)) => format!("{asking} {typed} … > "),
+            None => format!("{asking}> "),
         };
-        self.prompt.line(&prompt, moves.iter().map(Move::to_string).chain(commands).collect())
+        self.prompt.line(&prompt, moves.iter().cloned().chain(commands).collect())
     }
 
     /// Carries out one line. Returns whether to leave.
-    fn obey(&mut self, line: &str, moves: &[Move]) -> Result<bool, Failure> {
+    fn obey(&mut self, line: &str, moves: &[String]) -> Result<bool, Failure> {
         let (word, rest) = line
             .split_once(char::is_whitespace)
             .map_or((line, ""), |(word, rest)| (word, rest.trim()));
         // A game may give one of its moves the name of a command.
-        let is_move = moves.iter().any(|known| known.text().eq_ignore_ascii_case(line));
+        let is_move = moves.iter().any(|known| known.eq_ignore_ascii_case(line));
         match word.to_lowercase().as_str() {
+            "end" if rest.is_empty() && (self.begun.is_some() || !is_move) => self.end_turn()?,
             _ if is_move => self.try_move(line)?,
             "" => {}
             "quit" | "exit" => return Ok(true),
-            "moves" => self.list_moves(rest)?,
+            "moves" => self.list_moves(moves, rest)?,
             "hint" => {
-                let advice =
-                    self.agent.advise(&self.seat().search.clone().unerring(), &self.position)?;
+                let (search, begun) = (self.seat().search.clone().unerring(), self.decided()?);
+                let advice = self.agent.advise_after(&search, &self.position, &begun)?;
                 self.say(&advice.map_or("The game is over.".into(), |advice| {
                     format!("Try {} ({}).", advice.best(), advice.score())
                 }))?;
@@ -288,26 +327,44 @@ impl<'a> Session<'a> {
         match reading {
             Reading::Whole(chosen) => self.play(&chosen),
             Reading::Begun(moves) => {
-                self.say(&wrapped(
-                    "",
-                    &format!("Go on, or `undo`. It can become {}.", examples(&moves)),
-                ))?;
+                let whole = format!("Go on, or `undo`. It can become {}.", examples(&moves));
                 self.begun = Some((printable(&typed), moves));
-                Ok(())
+                if !self.by_decisions {
+                    return self.say(&wrapped("", &whole));
+                }
+                let decided = self.decided()?;
+                let next = show::decision(&self.position, &decided)?;
+                let end =
+                    if next.iter().any(|text| text == "end") { ", `end` the turn" } else { "" };
+                let board =
+                    self.position.drawn_after(&decided, self.out.colour && !self.out.json)?;
+                self.say(&format!(
+                    "\n{board}Go on{end}, or `undo`; `moves` lists what can come next."
+                ))
             }
         }
     }
 
-    fn list_moves(&mut self, start: &str) -> Done {
-        let mut moves = self
-            .begun
-            .as_ref()
-            .map_or_else(|| self.position.moves(), |(_, moves)| Ok(moves.clone()))?;
-        moves.retain(|known| known.text().to_lowercase().starts_with(&start.to_lowercase()));
-        self.say(&if moves.is_empty() {
+    fn end_turn(&mut self) -> Done {
+        let Some((typed, _)) = &self.begun else {
+            return Err(Error::Request("No turn has been begun.".into()).into());
+        };
+        let chosen = self.position.parse_move(typed.trim_end_matches(','))?;
+        self.begun = None;
+        self.play(&chosen)
+    }
+
+    fn list_moves(&mut self, moves: &[String], start: &str) -> Done {
+        let start = start.to_lowercase();
+        let listed: Vec<&str> = moves
+            .iter()
+            .map(String::as_str)
+            .filter(|text| text.to_lowercase().starts_with(&start))
+            .collect();
+        self.say(&if listed.is_empty() {
             "No moves.".into()
         } else {
-            wrapped("", &show::spaced(&moves))
+            wrapped("", &listed.join(" "))
         })
     }
 
@@ -352,6 +409,9 @@ impl<'a> Session<'a> {
         record.save(&path)?;
         let shown = printable(&path.to_string_lossy());
         self.save = Some(path);
+        if self.begun.is_some() {
+            self.say("The turn that you have begun is left out.")?;
+        }
         self.say(&format!(
             "Saved. Continue it with: gambol play --resume {}",
             if shown.contains(' ') { format!("\"{shown}\"") } else { shown }

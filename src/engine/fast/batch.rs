@@ -31,8 +31,11 @@ pub struct Step<B> {
 
 impl Tag {
     #[inline(always)]
-    fn new(fields: [u16; 4]) -> Self {
-        Tag(fields.into_iter().rev().fold(0, |word, field| word << 16 | u64::from(field)))
+    fn new([template, follows, offset, via]: [u16; 4]) -> Self {
+        Tag(u64::from(template)
+            | u64::from(follows) << 16
+            | u64::from(offset) << 32
+            | u64::from(via) << 48)
     }
 
     pub fn second_part<B>(first: Step<B>) -> Self {
@@ -56,10 +59,17 @@ impl<B: Bits> Batch<B> {
         }
     }
 
+    /// Whether its moves share a first part, and differ in where a piece is then placed.
+    #[inline(always)]
+    pub fn is_second_part(&self) -> bool {
+        self.tag.0 >> 48 != 0
+    }
+
     #[inline(always)]
     pub fn step(&self, target: Cell) -> Step<B> {
-        let ([template, follows, offset, via], target) =
-            ([0, 16, 32, 48].map(|at| (self.tag.0 >> at) as u16), target as u16);
+        let field = |place: u32| (self.tag.0 >> (16 * place)) as u16;
+        let (template, follows, offset, via, target) =
+            (field(0), field(1), field(2), field(3), target as u16);
         let to = via.checked_sub(1).unwrap_or(target);
         Step {
             victims: self.victims,

@@ -7,6 +7,7 @@ use super::sets::Set;
 use super::shape::{self, Branch, Compulsion, Head, Outcome, Reach};
 use super::threats::fixed_limits;
 use crate::bits::Cell;
+use crate::engine::plain::FollowUp;
 use crate::engine::{Engine, Width};
 use crate::rules::core::{Layers, MoveRule, Place, Player, Rule, Travel};
 use crate::rules::pattern::MovePattern;
@@ -21,7 +22,7 @@ impl<B: Width> Plan<B> {
         let mut builder = Builder {
             engine,
             player,
-            plan: Plan { sources: Vec::new(), templates: Vec::new(), compulsion },
+            plan: Plan { sources: Vec::new(), templates: Vec::new(), compulsion, is_slow: false },
         };
         for (index, branch) in branches.iter().enumerate() {
             // The plain evaluator merges two moves that are the same, and this one would not.
@@ -34,7 +35,9 @@ impl<B: Width> Plan<B> {
             let fallback = index > 0 && branches[index - 1].tier != branch.tier;
             builder.plan.sources.push(Source { fallback, guards: branch.guards.clone(), supply });
         }
-        Some(builder.plan)
+        let mut moves = builder.plan.templates.iter().filter(|it| it.does != ActionKind::Idle);
+        let is_slow = moves.clone().any(|it| it.second.is_some()) || moves.all(|it| it.may_fail);
+        Some(Plan { is_slow, ..builder.plan })
     }
 }
 
@@ -93,7 +96,7 @@ impl<B: Width> Builder<'_, B> {
                 let follow_up = Rule::Sequence(tail.iter().copied().cloned().collect());
                 shape::reach(&follow_up, &mut reach)
                     .filter(|()| !reach.captures || self.plan.compulsion == Compulsion::None)?;
-                template.follow_up = Some(follow_up);
+                template.follow_up = Some(FollowUp::new(&follow_up));
             }
         }
         let is_royal = |kind: KindId| template.does != ActionKind::Idle && rules.kinds[kind].royal;
@@ -120,6 +123,7 @@ impl<B: Width> Builder<'_, B> {
             && template.second.is_none()
             && template.hand.is_none()
             && engine.turns_are_bare();
+        template.may_fail = reach.may_fail;
         self.plan.templates.push(template);
         u16::try_from(self.plan.templates.len() - 1).ok()
     }
@@ -134,6 +138,7 @@ impl<B: Width> Builder<'_, B> {
             from: rules.board.cells,
             to: rules.board.cells,
             becomes: None,
+            announces: None,
             rest: tail.to_vec(),
         };
         let mut written = Vec::new();
@@ -150,6 +155,7 @@ impl<B: Width> Builder<'_, B> {
                 does: ActionKind::Travel,
                 kind: travel.kind,
                 becomes,
+                announces: outcome.announces,
                 owner: travel.owner,
                 captures,
                 ep_landings: ep_landings.clone(),

@@ -2,14 +2,15 @@
 
 use super::attack_table::Ground;
 use super::batch::Tag;
+use super::moves::Moves;
 use super::plan::{Mover, Placer, Plan, Supply};
 use super::safety::Safety;
 use super::sets::evaluate;
 use super::shape::Compulsion;
 use super::{Batch, Fast};
 use crate::bits::Cell;
-use crate::engine::plain::{Eval, Fuel, Vars, Walker};
-use crate::engine::{Engine, Moves, State, Width};
+use crate::engine::plain::{Eval, Vars, Walker};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::core::{MoveRule, Test};
 
 pub struct Generator<'a, B: Width> {

@@ -4,14 +4,15 @@
 //! would cost more than such a move does.
 
 use super::attack_table::{AttackTable, Ground, Shift};
+use super::batch::{Batch, Step};
+use super::moves::Moves;
 use super::plan::{Mover, Plan, Source, Supply, Template};
 use super::precheck::EndPrecheck;
 use super::sets::Set;
 use super::shape::Compulsion;
-use super::{Batch, Step};
-use crate::engine::plain::Fuel;
-use crate::engine::random::Rng;
-use crate::engine::{Ending, Engine, Judging, Moves, State, Width};
+use crate::decision::Rng;
+use crate::decision::{Ending, Judging};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::core::{Layer, Layers};
 use crate::rules::piece::KindId;
 
@@ -112,8 +113,8 @@ impl<B: Width> Lean<B> {
         state: &State<B>,
         judging: Judging,
         moves: &mut Moves<B>,
+        fuel: &Fuel,
     ) -> bool {
-        let fuel = Fuel::with_shortcuts();
         let (own, occupied, prey) =
             (state.layers[self.own], state.occupied(), state.layers[self.enemy]);
         let ground = Ground { occupied, free: engine.board & !occupied, prey };
@@ -161,7 +162,7 @@ impl<B: Width> Lean<B> {
             }
         }
         for (on, template) in &self.places {
-            filling.push(Batch::from(0, *template, on.of(engine, state, &fuel) & ground.free));
+            filling.push(Batch::from(0, *template, on.of(engine, state, fuel) & ground.free));
         }
         let alone = || engine.anchors(state, guarded).without_first().is_empty();
         if guarded.any()
@@ -173,9 +174,7 @@ impl<B: Width> Lean<B> {
         {
             return false;
         }
-        filling.finish()
-            && !self.precheck.may_end(engine, state, judging, &fuel)
-            && !fuel.is_spent()
+        filling.finish() && !self.precheck.may_end(engine, state, judging, fuel) && !fuel.is_spent()
     }
 
     /// A uniformly random move, unless the general code is needed.
@@ -187,13 +186,13 @@ impl<B: Width> Lean<B> {
         judging: Judging,
         moves: &mut Moves<B>,
         rng: &mut Rng,
+        fuel: &Fuel,
     ) -> Option<Step<B>> {
         // One set of places needs no buffer to be chosen from.
         if ONLY_PLACES && let [(on, template)] = &self.places[..] {
-            let fuel = Fuel::with_shortcuts();
-            let places = on.of(engine, state, &fuel) & engine.board & !state.occupied();
+            let places = on.of(engine, state, fuel) & engine.board & !state.occupied();
             let playing = places.any()
-                && !self.precheck.may_end(engine, state, judging, &fuel)
+                && !self.precheck.may_end(engine, state, judging, fuel)
                 && !fuel.is_spent();
             if !playing {
                 return None;
@@ -203,7 +202,7 @@ impl<B: Width> Lean<B> {
                     .step(places.nth(rng.below(places.count() as usize) as u32)),
             );
         }
-        if self.expand(engine, state, judging, moves) {
+        if self.expand(engine, state, judging, moves, fuel) {
             moves.step(rng.below(moves.len()))
         } else {
             None

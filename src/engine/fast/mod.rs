@@ -7,6 +7,7 @@ mod compile;
 mod generate;
 mod jumps;
 mod lean;
+mod moves;
 mod plan;
 mod play;
 mod precheck;
@@ -14,19 +15,19 @@ mod routes;
 mod safety;
 mod sets;
 mod shape;
-#[cfg(test)]
-mod tests;
 mod threats;
 
 pub use batch::{Batch, Step};
 pub use generate::Generator;
 pub use lean::Lean;
-pub use plan::Plan;
+pub use moves::Moves;
+pub use plan::{ActionKind, Plan, Template};
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::plain::{Eval, Fuel, Vars};
-use super::{Engine, State, Width};
+use super::plain::{Eval, Vars};
+use super::tables::AttackLookup;
+use super::{Engine, Fuel, State, Width};
 use crate::rules::core::{Cells, Layer, Player, SELF, Test};
 use crate::rules::piece::KindId;
 use precheck::EndPrecheck;
@@ -41,7 +42,7 @@ pub struct Fast<B> {
     /// By player to move, and then by the one who has just moved.
     precheck: Vec<EndPrecheck<B>>,
     /// By player. Empty if the game never asks about attacks, or has some that tables cannot hold.
-    pub threats: Vec<Threats<B>>,
+    threats: Arc<[Threats<B>]>,
     /// The same for a game that never asks, once a search has.
     unasked_threats: OnceLock<Vec<Threats<B>>>,
     /// A royal piece is in check exactly when `threats` say that it is attacked.
@@ -85,6 +86,10 @@ impl<B: Width> Fast<B> {
                 )
             })
             .collect();
+        let threats: Option<Arc<[_]>> = threats.map(Arc::from);
+        if let Some(threats) = &threats {
+            engine.attacks.get_or_init(|| Box::new(Arc::clone(threats)));
+        }
         let plans: Vec<_> = (0..players).map(|player| Plan::new(engine, player)).collect();
         let lean =
             |player: Player| Lean::new(engine, plans.get(player)?.as_ref()?, player, &guarded);
@@ -183,6 +188,12 @@ impl<B: Width> Fast<B> {
             }
         }
         prey
+    }
+}
+
+impl<B: Width> AttackLookup<B> for Arc<[Threats<B>]> {
+    fn attacked(&self, engine: &Engine<B>, state: &State<B>, player: Player, care: B) -> B {
+        self[player].attacked(engine, state, care)
     }
 }
 

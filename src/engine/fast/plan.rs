@@ -5,7 +5,8 @@ use super::jumps::Jumps;
 use super::sets::Set;
 use super::shape::Compulsion;
 use crate::bits::Cell;
-use crate::rules::core::{Cells, Layer, MoveRule, Player, Rule, Slot, Test};
+use crate::engine::plain::FollowUp;
+use crate::rules::core::{Cells, Layer, MoveRule, Player, Slot, Test};
 use crate::rules::piece::KindId;
 
 #[derive(Debug)]
@@ -13,6 +14,9 @@ pub struct Plan<B> {
     pub sources: Vec<Source<B>>,
     pub templates: Vec<Template<B>>,
     pub compulsion: Compulsion,
+    /// Some of its turns take two decisions, or every move must be tried against a test. So it costs
+    /// much less to find one move than to list them all.
+    pub is_slow: bool,
 }
 
 #[derive(Debug)]
@@ -75,6 +79,8 @@ pub struct Template<B> {
     pub does: ActionKind,
     pub kind: KindId,
     pub becomes: KindId,
+    /// The promotion that the move's text names, before any that `follow_up` does.
+    pub announces: Option<KindId>,
     pub owner: Player,
     pub form: usize,
     /// The layers of the owner, of the kind, and of the kind that it becomes.
@@ -83,11 +89,13 @@ pub struct Template<B> {
     pub captures: bool,
     pub big: bool,
     pub ep_landings: EpLandings<B>,
-    pub follow_up: Option<Rule>,
+    pub follow_up: Option<FollowUp>,
     /// A second choice: where a piece is then placed, and the action that places it.
     pub second: Option<(Cells, u16)>,
     /// Only playing it shows whether it is legal.
     pub needs_trial: bool,
+    /// A later step may forbid it.
+    pub may_fail: bool,
     /// Nothing changes but this piece, what it captures, and whose turn it is.
     pub bare: bool,
 }

@@ -4,12 +4,13 @@ use super::plan::{ActionKind, Plan, Template};
 use super::shape::Compulsion;
 use super::{Fast, Step};
 use crate::bits::Cell;
-use crate::engine::plain::{Fuel, Machine, Vars};
-use crate::engine::{Engine, State, Width};
+use crate::decision::Part;
+use crate::engine::numbering::{Numbering, promotion};
+use crate::engine::plain::{FollowUp, Vars};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::Captives;
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{CAPTURED, Layers, ORIGIN, SELF};
-use crate::rules::piece::KindId;
 
 impl<B: Width> Engine<B> {
     /// Whether two players simply alternate, with nothing to keep up but the pieces.
@@ -57,7 +58,7 @@ impl<B: Width> Plan<B> {
             moved |= 1 << second.kind;
         }
         if let Some(follow_up) = &template.follow_up {
-            let Some(chosen) = Machine::follow(engine, state, &mut vars, follow_up, fuel) else {
+            let Some(chosen) = follow_up.run(engine, state, &mut vars, fuel) else {
                 return false;
             };
             next_player = chosen;
@@ -86,13 +87,47 @@ impl<B: Width> Plan<B> {
     }
 
     #[inline(always)]
-    pub fn actor(&self, step: Step<B>) -> Option<(KindId, KindId, bool)> {
-        let template = &self.templates[usize::from(step.template)];
-        (template.does != ActionKind::Idle).then_some((
-            template.kind,
-            template.becomes,
-            template.does == ActionKind::Travel,
-        ))
+    pub fn template(&self, step: Step<B>) -> &Template<B> {
+        &self.templates[usize::from(step.template)]
+    }
+
+    /// The number of the action that is a move, or its first part.
+    #[inline(always)]
+    pub fn number(&self, engine: &Engine<B>, state: &State<B>, step: Step<B>, fuel: &Fuel) -> u32 {
+        let (template, numbering) = (self.template(step), &engine.numbering);
+        let base = match template.does {
+            ActionKind::Travel => numbering.travel(step.from.into(), step.to.into(), 0),
+            ActionKind::Place => numbering.place(&template.piece_on(step.to.into()), state.mover()),
+            ActionKind::Idle => Numbering::END,
+        };
+        match &template.follow_up {
+            Some(follow_up) if follow_up.has_notes => {
+                let notes = self.notes(engine, state, step, follow_up, fuel);
+                let base = if base == Numbering::END { numbering.of_notes(&notes) } else { base };
+                numbering.number(base, template.announces.or(promotion(&notes)))
+            }
+            _ => numbering.number(base, template.announces),
+        }
+    }
+
+    #[inline(never)]
+    fn notes(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        step: Step<B>,
+        follow_up: &FollowUp,
+        fuel: &Fuel,
+    ) -> Vec<Part> {
+        let mut next = state.clone();
+        let (vars, _) = self.first_part(engine, &mut next, step);
+        follow_up.notes(engine, &next, vars, fuel)
+    }
+
+    /// All the squares of the pieces that a move captures on its way.
+    pub fn victims(&self, engine: &Engine<B>, state: &State<B>, step: Step<B>) -> B {
+        let body = |anchor: u16| engine.body(self.template(step).kind, 0, anchor.into());
+        engine.whole(state, step.victims | body(step.to) & !body(step.from))
     }
 
     pub fn compels_capture(&self) -> bool {
@@ -137,16 +172,7 @@ impl<B: Width> Plan<B> {
             shift(state, template, origin, body);
             state.layers[anchors] = state.layers[anchors] & !origin | B::single(step.to.into());
         } else {
-            engine.add(
-                state,
-                &Piece {
-                    anchor: step.to.into(),
-                    kind: template.kind,
-                    owner: template.owner,
-                    form: template.form,
-                    unmoved: false,
-                },
-            );
+            engine.add(state, &template.piece_on(step.to.into()));
         }
         (vars.sets[SELF], vars.sets[ORIGIN]) = (body, origin);
         (vars, lost_castler)
@@ -154,6 +180,11 @@ impl<B: Width> Plan<B> {
 }
 
 impl<B: Width> Template<B> {
+    #[inline(always)]
+    pub fn piece_on(&self, anchor: Cell) -> Piece {
+        Piece { anchor, kind: self.kind, owner: self.owner, form: self.form, unmoved: false }
+    }
+
     #[inline(always)]
     pub fn play_bare(&self, engine: &Engine<B>, state: &mut State<B>, step: Step<B>) {
         let squares =

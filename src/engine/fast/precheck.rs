@@ -1,8 +1,9 @@
 //! Quick tests that tell when an end rule might hold. The plain evaluator then judges.
 
 use crate::bits::Bits;
-use crate::engine::plain::{Eval, Fuel, Vars};
-use crate::engine::{Ending, Engine, Judging, State, Width};
+use crate::decision::{Ending, Judging};
+use crate::engine::plain::{Eval, Vars};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Layer, Number, Player, Slot, Test, Verdict};
 

@@ -34,6 +34,18 @@ impl<B: Width> Engine<B> {
                 .all(|leg| clear(leg) && leg.onto.empty && !leg.onto.enemy && !leg.onto.piece)
     }
 
+    /// A quick way to rule out that a piece comes to cover `target` along a path.
+    pub(super) fn may_reach(&self, kind: KindId, path: &Path, anchor: Cell, target: Cell) -> bool {
+        let [leg] = &path.legs[..] else { return true };
+        let landings =
+            std::iter::successors(Some(anchor), |&at| self.rules.directions[leg.step].of(at));
+        landings
+            .skip(1)
+            .take(leg.range.into())
+            .take_while(|&at| at != anchor)
+            .any(|at| self.body(kind, 0, at).has(target))
+    }
+
     /// Reports each landing of a path that [`has_routes`](Self::has_routes).
     pub(super) fn routes(
         &self,

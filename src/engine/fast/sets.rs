@@ -1,7 +1,7 @@
 //! Simple sets, compiled for one width. Any other is handed to the plain evaluator.
 
-use crate::engine::plain::{Eval, Fuel, Vars};
-use crate::engine::{Engine, State, Width};
+use crate::engine::plain::{Eval, Vars};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::core::{Cells, Layer};
 use crate::rules::direction::Ray;
 

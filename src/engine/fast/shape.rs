@@ -124,6 +124,7 @@ pub struct Outcome<'r> {
     pub from: CellSet,
     pub to: CellSet,
     pub becomes: Option<KindId>,
+    pub announces: Option<KindId>,
     pub rest: Vec<&'r Rule>,
 }
 
@@ -138,7 +139,10 @@ pub fn outcomes<'r>(outcome: Outcome<'r>, all: &mut Vec<Outcome<'r>>) -> Option<
         Some(Rule::Do(Effect::Change(Cells::Var(SELF), kind))) if outcome.becomes.is_none() => {
             outcomes(Outcome { becomes: Some(*kind), ..then(&NOTHING) }, all)
         }
-        Some(Rule::Do(Effect::Announce(_))) => outcomes(then(&NOTHING), all),
+        Some(Rule::Do(Effect::Announce(kind))) => outcomes(
+            Outcome { announces: outcome.announces.or(Some(*kind)), ..then(&NOTHING) },
+            all,
+        ),
         Some(Rule::Either(choices)) if is_promotion_choice(choices) => {
             choices.iter().try_for_each(|choice| outcomes(then(choice), all))
         }

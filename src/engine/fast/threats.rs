@@ -150,7 +150,10 @@ impl<B: Width> Threats<B> {
             for source in engine.board.cells().filter(|&source| attacker.range[source].has(target))
             {
                 let own = engine.body(kind, 0, source);
-                for (path, _, to) in attacker.paths.iter().filter(|(_, from, _)| from.has(source)) {
+                let paths = attacker.paths.iter().filter(|(_, from, _)| from.has(source));
+                for (path, _, to) in
+                    paths.filter(|(path, ..)| engine.may_reach(kind, path, source, target))
+                {
                     engine.routes(kind, path, source, &mut |route| {
                         if route.body.within(*to)
                             && (route.body & !own & !route.between).has(target)

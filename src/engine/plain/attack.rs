@@ -1,8 +1,8 @@
 //! Attacks and check, derived from the moves that capture.
 
 use super::chain::Routes;
+use super::eval::Eval;
 use super::walker::{Landing, Walker};
-use super::{Eval, Machine};
 use crate::engine::Width;
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{MoveRule, Player, SELF};
@@ -18,9 +18,9 @@ impl<B: Width> Eval<'_, B> {
             .map_or(B::EMPTY, |layer| self.state.layers[layer + 1]);
         if self.fuel.shortcuts
             && !care.meets(ep_victim)
-            && let Some(threats) = self.engine.fast().threats.get(player)
+            && let Some(lookup) = self.engine.attacks.get()
         {
-            return threats.attacked(self.engine, self.state, care);
+            return lookup.attacked(self.engine, self.state, player, care);
         }
         let mut attacked = B::EMPTY;
         for piece in self.engine.pieces(self.state, self.state.owned_by(player)) {
@@ -67,14 +67,10 @@ impl<B: Width> Eval<'_, B> {
         royals.any()
             && self.engine.active(self.state).filter(|&enemy| enemy != player).any(|enemy| {
                 if self.engine.rules.captures_by_steps {
-                    return self.fuel.look_ahead(|| {
-                        Machine::can_take_royal(
-                            self.engine,
-                            &self.engine.as_turn_of(self.state, enemy),
-                            self.fuel,
-                            player,
-                        )
-                    });
+                    let turned = self.engine.as_turn_of(self.state, enemy);
+                    return self
+                        .fuel
+                        .look_ahead(|| self.engine.can_take_royal(&turned, player, self.fuel));
                 }
                 let mut threatened = self.engine.pieces(self.state, self.attacked(enemy, royals));
                 threatened.any(|royal| self.protected(self.engine.body_of(&royal), enemy).is_none())

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
+use super::eval::{Eval, Vars};
 use super::walker::{Landing, Walker};
-use super::{Eval, Jump, Vars};
 use crate::bits::Cell;
+use crate::decision::Jump;
 use crate::engine::Width;
 use crate::primitives::Chain;
 use crate::rules::arrangement::Piece;

@@ -2,53 +2,126 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::Part;
 use super::chain::Routes;
 use super::eval::Eval;
-use super::machine::{Frame, Goal, Machine};
+use super::frame::Frame;
+use super::machine::{Goal, Machine};
 use super::walker::{Landing, Walker};
-use crate::diagnostic::Span;
+use crate::bits::Cell;
+use crate::decision::{Jump, Part};
 use crate::engine::Width;
+use crate::engine::program::{Chooser, Op, Program};
 use crate::rules::arrangement::Piece;
-use crate::rules::core::{Cells, MoveRule, ORIGIN, Place, Player, SELF, Travel, Var};
+use crate::rules::core::{ORIGIN, Player, SELF, Slot, Travel};
 use crate::rules::piece::KindId;
 
-impl<'r, B: Width> Machine<'r, B> {
-    pub(super) fn travel(&mut self, frame: &Frame<'r, B>, travel: &'r Travel) {
+/// One way to make a choice, before it is made.
+pub enum Choice<B> {
+    Travel(Journey<B>),
+    Place(Piece),
+    /// A square, or a piece by its anchor, with all of its squares.
+    Pick(Cell, B),
+}
+
+pub struct Journey<B> {
+    pub from: Piece,
+    pub to: Piece,
+    pub victims: B,
+    /// Where it may then be taken en passant.
+    en_passant: B,
+    /// Which of the step's move rules it follows, and which path of that it took last.
+    path: (usize, usize),
+    /// For a chain: the landings on the way, and every jump that the piece could make.
+    pub via: Vec<Cell>,
+    jumps: Option<Arc<[Jump]>>,
+    /// Why its victim may not be taken, if it is offered only to say so.
+    doomed: Option<Arc<str>>,
+}
+
+/// Is given each choice in turn, and returns whether it wants more.
+type Offer<'a, B> = &'a mut dyn FnMut(Choice<B>) -> bool;
+
+impl<B: Width> Machine<'_, B> {
+    /// It may go on offering for a little while after it is told to stop.
+    pub(super) fn each_choice(&self, frame: &Frame<B>, chooser: &Chooser, offer: Offer<B>) {
         let (engine, state) = (self.engine, &frame.state);
-        let eval = Eval::new(engine, state, &frame.vars, self.fuel);
-        let movers = engine.of_kind(state, travel.kind) & state.owned_by(travel.owner);
-        let (movers, before) = (eval.among(&travel.among, movers), self.pending.len());
-        for piece in engine.pieces(state, movers) {
-            let walker = Walker::new(engine, state, self.fuel, piece, travel.side);
-            for move_rule in &travel.move_rules {
-                let Some(opening) = eval.opening(move_rule, engine.body_of(&piece)) else {
+        match chooser {
+            Chooser::Travel(travel) => {
+                self.fuel.working_out(travel.span, || self.journeys(frame, travel, offer))
+            }
+            Chooser::Place(place) => {
+                let on = self.eval(frame).cells(&place.on);
+                self.places(frame, (place.kind, place.owner), on, place.hand, offer)
+            }
+            Chooser::Setup => {
+                let (Some(placement), mover) = (engine.placement(state), state.mover()) else {
+                    return;
+                };
+                let waiting = engine.rules.players[mover].waiting;
+                self.places(
+                    frame,
+                    (placement.kind, mover),
+                    B::narrow(&placement.squares),
+                    waiting,
+                    offer,
+                )
+            }
+            &Chooser::Pick { ref from, whole, .. } => {
+                let from = self.eval(frame).cells(from);
+                let cells =
+                    if whole { engine.anchors(state, engine.whole(state, from)) } else { from };
+                cells.cells().all(|cell| {
+                    let single = B::single(cell);
+                    offer(Choice::Pick(
+                        cell,
+                        if whole { engine.whole(state, single) } else { single },
+                    ))
+                });
+            }
+        }
+    }
+
+    fn movers(&self, frame: &Frame<B>, travel: &Travel) -> B {
+        let kind = self.engine.of_kind(&frame.state, travel.kind);
+        self.eval(frame).among(&travel.among, kind & frame.state.owned_by(travel.owner))
+    }
+
+    fn journeys(&self, frame: &Frame<B>, travel: &Travel, offer: Offer<B>) {
+        let (engine, state, eval) = (self.engine, &frame.state, self.eval(frame));
+        for from in engine.pieces(state, self.movers(frame, travel)) {
+            let walker = Walker::new(engine, state, self.fuel, from, travel.side);
+            for (index, move_rule) in travel.move_rules.iter().enumerate() {
+                let Some(opening) = eval.opening(move_rule, engine.body_of(&from)) else {
                     continue;
+                };
+                let journey = |landing: Landing<B>| Journey {
+                    from,
+                    to: Piece {
+                        anchor: landing.anchor,
+                        form: landing.form,
+                        unmoved: false,
+                        ..from
+                    },
+                    victims: landing.victims,
+                    en_passant: landing.ep_squares,
+                    path: (index, landing.path),
+                    via: Vec::new(),
+                    jumps: None,
+                    doomed: None,
                 };
                 let Some(chain) = move_rule.chain else {
                     walker.pattern(&move_rule.pattern, walker.start(), &mut |landing| {
-                        let protected = landing
-                            .body
-                            .within(opening)
-                            .then(|| eval.protected(landing.victims, travel.side));
-                        match protected {
-                            Some(None) => {
-                                self.land(frame, (travel, move_rule), piece, landing, None)
-                            }
-                            Some(Some((victim, test))) if self.goal == Goal::Explain => {
-                                let doomed = Some(eval.why_protected(&victim, test).into());
-                                self.land(
-                                    &Frame { doomed, todo: SmallVec::new(), ..frame.clone() },
-                                    (travel, move_rule),
-                                    piece,
-                                    landing,
-                                    None,
-                                );
-                            }
-                            _ => {}
+                        if walker.has_enough.get() || !landing.body.within(opening) {
+                            return;
                         }
+                        let doomed = match eval.protected(landing.victims, travel.side) {
+                            None => None,
+                            Some(_) if self.goal != Goal::Explain => return,
+                            Some((victim, test)) => Some(eval.why_protected(&victim, test).into()),
+                        };
+                        walker
+                            .has_enough
+                            .set(!offer(Choice::Travel(Journey { doomed, ..journey(landing) })));
                     });
                     continue;
                 };
@@ -56,151 +129,148 @@ impl<'r, B: Width> Machine<'r, B> {
                     to.body.within(opening) && eval.protected(to.victims, travel.side).is_none()
                 };
                 let routes = Routes::find(&walker, move_rule, chain, &allowed);
-                let jumps: Option<Arc<[_]>> = matches!(self.goal, Goal::Record | Goal::Explain)
-                    .then(|| routes.jumps().collect());
-                for &end in &routes.ends {
-                    self.land(
-                        frame,
-                        (travel, move_rule),
-                        piece,
-                        routes.landing(end),
-                        jumps.clone().map(|jumps| (routes.via(end), jumps)),
-                    );
-                }
+                let describes = matches!(self.goal, Goal::Decide | Goal::Explain);
+                let jumps: Option<Arc<[_]>> = describes.then(|| routes.jumps().collect());
+                let wants_more = !walker.has_enough.get()
+                    && routes.ends.iter().all(|&end| {
+                        let via = if describes { routes.via(end) } else { Vec::new() };
+                        offer(Choice::Travel(Journey {
+                            via,
+                            jumps: jumps.clone(),
+                            ..journey(routes.landing(end))
+                        }))
+                    });
+                walker.has_enough.set(!wants_more);
             }
             // Of all moves, only a chain can use up the work by itself.
             let chains = travel.move_rules.iter().any(|move_rule| move_rule.chain.is_some());
-            if chains && self.fuel.check(engine.rules.kinds[travel.kind].span).is_err() {
+            if chains && self.fuel.check(engine.rules.kinds[travel.kind].span).is_err()
+                || walker.has_enough.get()
+            {
                 return;
             }
         }
-        if self.pending.len() == before {
-            self.dead_end(frame, travel.span, || eval.why_immobile(travel, movers));
-        }
     }
 
-    fn land(
-        &mut self,
-        frame: &Frame<'r, B>,
-        (travel, move_rule): (&Travel, &MoveRule),
-        from: Piece,
-        landing: Landing<B>,
-        route: Option<(Vec<usize>, Arc<[super::Jump]>)>,
-    ) {
-        let Some(mut next) = self.fork(frame) else { return };
-        let to = Piece { anchor: landing.anchor, form: landing.form, unmoved: false, ..from };
-        let origin = self.engine.body_of(&from);
-        self.capture(&mut next, landing.victims, travel.side);
-        self.engine.remove(&mut next.state, origin);
-        self.engine.add(&mut next.state, &to);
-        (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (landing.body, origin);
-        next.moved |= 1 << from.kind;
-        next.ep_squares = (landing.ep_squares, landing.body);
-        self.note(&mut next, [1 + from.anchor, to.anchor, to.form], || {
-            let (via, jumps) = route.unzip();
-            Part::Travel {
-                from,
-                to,
-                via: via.unwrap_or_default(),
-                victims: landing.victims.widen(),
-                term: move_rule
-                    .pattern
-                    .paths()
-                    .get(landing.path)
-                    .map(|path| Arc::clone(&path.origin)),
-                jumps,
-            }
-        });
-        self.pending.push(next);
-    }
-
-    pub(super) fn place_step(&mut self, frame: &Frame<'r, B>, place: &Place) {
-        let on = self.eval(frame).cells(&place.on);
-        let placed = self.place(frame, place.kind, place.owner, on, place.hand);
-        if placed.is_empty() {
-            let name = &self.engine.rules.kinds[place.kind].name;
-            self.dead_end(frame, place.span, || match place.hand {
-                Some(slot) if frame.state.counters[slot] <= 0 => format!("no {name} is in hand"),
-                _ => format!("none of the squares where the {name} may go has room for it"),
-            });
-        }
-        self.pending.extend(placed);
-    }
-
-    fn place(
+    fn places(
         &self,
-        frame: &Frame<'r, B>,
-        kind: KindId,
-        owner: Player,
+        frame: &Frame<B>,
+        (kind, owner): (KindId, Player),
         on: B,
-        hand: Option<usize>,
-    ) -> Vec<Frame<'r, B>> {
-        let free = if hand.is_some_and(|slot| frame.state.counters[slot] <= 0) {
-            B::EMPTY
-        } else {
-            on & !frame.state.occupied()
-        };
-        let forms = 0..self.engine.rules.kinds[kind].forms.len();
-        let pieces = forms.flat_map(|form| {
+        hand: Option<Slot>,
+        offer: Offer<B>,
+    ) {
+        let has_one = hand.is_none_or(|slot| frame.state.counters[slot] > 0);
+        let free = if has_one { on & !frame.state.occupied() } else { B::EMPTY };
+        let declared = &self.engine.rules.kinds[kind];
+        let pieces = (0..declared.forms.len()).flat_map(|form| {
             free.cells().map(move |anchor| Piece { anchor, kind, owner, form, unmoved: false })
         });
-        let fitting = pieces
-            .map(|piece| (piece, self.engine.body_of(&piece)))
-            .filter(|(_, body)| body.any() && body.within(free));
-        fitting
-            .map_while(|(piece, body)| {
-                let mut next = self.fork(frame)?;
-                self.engine.add(&mut next.state, &piece);
-                hand.into_iter().for_each(|slot| next.state.counters[slot] -= 1);
-                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (body, B::EMPTY);
-                next.moved |= 1 << kind;
-                self.note(&mut next, [1000 + kind, piece.anchor, piece.form], || {
-                    Part::Place(piece)
-                });
-                Some(next)
-            })
-            .collect()
+        let fits = |piece: &Piece| {
+            !declared.is_big()
+                || Some(self.engine.body_of(piece))
+                    .is_some_and(|body| body.any() && body.within(free))
+        };
+        pieces.filter(fits).all(|piece| offer(Choice::Place(piece)));
     }
 
-    pub(super) fn place_before_play(&mut self, frame: &Frame<'r, B>) {
-        let (engine, player) = (self.engine, frame.state.mover());
-        let Some(placement) = engine.placement(&frame.state) else { return };
-        for mut placed in self.place(
-            frame,
-            placement.kind,
-            player,
-            B::narrow(&placement.squares),
-            engine.rules.players[player].waiting,
-        ) {
-            engine.hand_over_placing(&mut placed.state);
-            // Rights to castle wait for both pieces, so they are worked out from the set-up afresh.
-            if let Some(layer) = engine.rules.layers.unmoved {
-                placed.state.layers[layer] = placed.state.occupied();
-                engine.settle_unmoved(&mut placed.state);
+    /// The frame after one of the choices that `frame` is waiting at.
+    pub(super) fn make(&self, frame: &Frame<B>, choice: &Choice<B>) -> Option<Box<Frame<B>>> {
+        let (engine, Op::Choose(chooser, then)) = (self.engine, &self.program[frame.next]) else {
+            return None;
+        };
+        let mut next = self.fork(frame, *then)?;
+        let identity = match *choice {
+            Choice::Travel(Journey { from, to, victims, en_passant, ref doomed, .. }) => {
+                let (origin, body) = (engine.body_of(&from), engine.body_of(&to));
+                if let Chooser::Travel(travel) = chooser {
+                    self.capture(&mut next, victims, travel.side);
+                }
+                engine.remove(&mut next.state, origin);
+                engine.add(&mut next.state, &to);
+                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (body, origin);
+                (next.moved, next.en_passant) = (next.moved | 1 << from.kind, (en_passant, body));
+                if doomed.is_some() {
+                    (next.doomed, next.next) = (doomed.clone(), Program::END);
+                }
+                [1 + from.anchor, to.anchor, to.form]
             }
-            self.found.legal.push(placed);
+            Choice::Place(piece) => {
+                engine.add(&mut next.state, &piece);
+                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (engine.body_of(&piece), B::EMPTY);
+                next.moved |= 1 << piece.kind;
+                match chooser {
+                    Chooser::Place(place) => {
+                        place.hand.into_iter().for_each(|slot| next.state.counters[slot] -= 1)
+                    }
+                    _ => engine.finish_placing(&mut next.state),
+                }
+                [1000 + piece.kind, piece.anchor, piece.form]
+            }
+            Choice::Pick(cell, squares) => {
+                if let Chooser::Pick { var, .. } = chooser {
+                    next.vars.sets[*var] = squares;
+                }
+                [2000, cell, 0]
+            }
+        };
+        match self.goal {
+            Goal::Decide => next.shown = None,
+            Goal::Explain => next.parts.push(self.part(frame, choice)),
+            _ => Self::sign(&mut next, identity),
+        }
+        Some(next)
+    }
+
+    /// What a move's text says of one of the choices that `frame` is waiting at.
+    pub(super) fn part(&self, frame: &Frame<B>, choice: &Choice<B>) -> Part {
+        match choice {
+            Choice::Place(piece) => Part::Place(*piece),
+            Choice::Pick(cell, squares) => Part::Pick(*cell, squares.widen()),
+            Choice::Travel(journey) => {
+                let path = match &self.program[frame.next] {
+                    Op::Choose(Chooser::Travel(travel), _) => {
+                        travel.move_rules[journey.path.0].pattern.paths().get(journey.path.1)
+                    }
+                    _ => None,
+                };
+                Part::Travel {
+                    from: journey.from,
+                    to: journey.to,
+                    via: journey.via.clone(),
+                    victims: journey.victims.widen(),
+                    term: path.map(|path| Arc::clone(&path.origin)),
+                    jumps: journey.jumps.clone(),
+                }
+            }
         }
     }
 
-    pub(super) fn choose(
-        &mut self,
-        frame: &Frame<'r, B>,
-        var: Var,
-        from: &Cells,
-        whole: bool,
-        span: Span,
-    ) {
-        let (engine, state, from) = (self.engine, &frame.state, self.eval(frame).cells(from));
-        let choices = if whole { engine.anchors(state, engine.whole(state, from)) } else { from };
-        if choices.is_empty() {
-            self.dead_end(frame, span, || "there is nothing to choose from".into());
+    /// Says why a step offers nothing, if reasons are wanted.
+    pub(super) fn note_no_choice(&mut self, frame: &Frame<B>, chooser: &Chooser) {
+        if self.goal != Goal::Explain {
+            return;
         }
-        for cell in choices.cells() {
-            let Some(mut next) = self.fork(frame) else { return };
-            let chosen = if whole { engine.whole(state, B::single(cell)) } else { B::single(cell) };
-            next.vars.sets[var] = chosen;
-            self.note(&mut next, [2000, cell, 0], || Part::Pick(cell, chosen.widen()));
-            self.pending.push(next);
+        let (engine, eval) =
+            (self.engine, Eval::new(self.engine, &frame.state, &frame.vars, self.fuel));
+        match chooser {
+            Chooser::Travel(travel) => {
+                let movers = self.movers(frame, travel);
+                self.dead_end(frame, travel.span, || eval.why_immobile(travel, movers))
+            }
+            Chooser::Place(place) => {
+                let name = &engine.rules.kinds[place.kind].name;
+                self.dead_end(frame, place.span, || match place.hand {
+                    Some(slot) if frame.state.counters[slot] <= 0 => {
+                        format!("no {name} is in hand")
+                    }
+                    _ => format!("none of the squares where the {name} may go has room for it"),
+                })
+            }
+            Chooser::Pick { span, .. } => {
+                self.dead_end(frame, *span, || "there is nothing to choose from".into())
+            }
+            Chooser::Setup => {}
         }
     }
 }

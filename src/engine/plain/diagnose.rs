@@ -1,9 +1,9 @@
 //! Says why a piece cannot go where a player asked.
 
+use super::eval::{Eval, Vars};
 use super::walker::{Landing, Walker};
-use super::{Eval, Fuel, Vars};
 use crate::bits::Cell;
-use crate::engine::{Engine, State, Width};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{Cells, MoveRule, Test, Travel};
 use crate::rules::pattern::Path;

@@ -1,15 +1,16 @@
 //! The steps of a turn that leave no choice.
 
-use super::Part;
-use super::machine::{Frame, Machine};
+use super::frame::Frame;
+use super::machine::Machine;
+use crate::decision::Part;
 use crate::diagnostic::Span;
 use crate::engine::Width;
 use crate::rules::arrangement::Piece;
 use crate::rules::core::{CAPTURED, Effect, Layers, Player, SELF};
 
-impl<'r, B: Width> Machine<'r, B> {
+impl<B: Width> Machine<'_, B> {
     /// Whether the turn can go on.
-    pub(super) fn apply(&mut self, effect: &'r Effect, frame: &mut Frame<'r, B>) -> bool {
+    pub(super) fn apply(&mut self, effect: &Effect, frame: &mut Frame<B>) -> bool {
         let (engine, eval) = (self.engine, self.eval(frame));
         match effect {
             Effect::Capture(cells, captor) => {
@@ -56,9 +57,7 @@ impl<'r, B: Width> Machine<'r, B> {
             Effect::Bind(var, cells) => frame.vars.sets[*var] = eval.cells(cells),
             Effect::Count(slot, value) => frame.state.counters[*slot] = eval.number(value),
             Effect::NextPlayer(player) => frame.next_player = Some(*player),
-            Effect::Maximise(score, complaint) => {
-                frame.scores.push((eval.number(score), complaint))
-            }
+            Effect::Maximise(score, _) => frame.scores.push((eval.number(score), frame.next)),
             Effect::Say(word) => {
                 let hash = word
                     .bytes()
@@ -85,7 +84,7 @@ impl<'r, B: Width> Machine<'r, B> {
     }
 
     /// Lifts one piece onto one square, or onto the block of squares that it will cover.
-    fn relocate(&mut self, cells: B, to: B, span: Span, frame: &mut Frame<'r, B>) -> bool {
+    fn relocate(&mut self, cells: B, to: B, span: Span, frame: &mut Frame<B>) -> bool {
         let engine = self.engine;
         let pieces: smallvec::SmallVec<[Piece; 2]> =
             engine.pieces(&frame.state, cells).take(2).collect();

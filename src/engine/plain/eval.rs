@@ -1,7 +1,6 @@
 //! Works out sets, numbers and tests.
 
-use super::{Fuel, Machine};
-use crate::engine::{Engine, State, Width};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::core::{Cells, Number, Player, SELF, Test, VARS};
 
 /// What a turn knows while it is being made.
@@ -132,11 +131,12 @@ impl<'a, B: Width> Eval<'a, B> {
                 operation.of(self.number(&pair[0]), self.number(&pair[1]))
             }
             Number::Extreme { highest, axis, of } => {
-                let places = self
-                    .cells(of)
-                    .cells()
-                    .map(|cell| axis.of(self.engine.rules.board.coord(cell)) + 1);
-                if *highest { places.max() } else { places.min() }.unwrap_or(0)
+                let mut extreme = None;
+                for cell in self.cells(of).cells() {
+                    let place = axis.of(self.engine.rules.board.coord(cell)) + 1;
+                    extreme = extreme.filter(|&known| (known > place) == *highest).or(Some(place));
+                }
+                extreme.unwrap_or(0)
             }
             Number::When(pair) if self.test(&pair.0) => self.number(&pair.1),
             Number::When(_) => 0,
@@ -161,15 +161,8 @@ impl<'a, B: Width> Eval<'a, B> {
             Test::InCheck(player) => self.in_check(*player),
             Test::SafeOn(squares) => self.is_safe_on(self.cells(squares)),
             Test::Can(probe) => {
-                let (player, rule) = &self.engine.rules.probes[*probe];
-                self.fuel.look_ahead(|| {
-                    Machine::can(
-                        self.engine,
-                        &self.engine.as_turn_of(self.state, *player),
-                        self.fuel,
-                        Some((rule, self.vars)),
-                    )
-                })
+                let turned = self.engine.as_turn_of(self.state, self.engine.rules.probes[*probe].0);
+                self.fuel.look_ahead(|| self.engine.can(*probe, &turned, self.vars, self.fuel))
             }
             Test::Repeated(times) => self.occurrences >= *times,
         }
@@ -186,12 +179,7 @@ impl<'a, B: Width> Eval<'a, B> {
             Some(stuck) if player == self.state.mover() => stuck,
             _ if self.state.is_retired(player) => true,
             _ => !self.fuel.look_ahead(|| {
-                Machine::can(
-                    self.engine,
-                    &self.engine.as_turn_of(self.state, player),
-                    self.fuel,
-                    None,
-                )
+                self.engine.can_move(&self.engine.as_turn_of(self.state, player), self.fuel)
             }),
         }
     }

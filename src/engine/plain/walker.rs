@@ -2,9 +2,8 @@
 
 use std::cell::Cell as Shared;
 
-use super::Fuel;
 use crate::bits::Cell;
-use crate::engine::{Engine, State, Width};
+use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::arrangement::Piece;
 use crate::rules::core::Player;
 use crate::rules::pattern::{Hop, Leg, MovePattern, Path};
@@ -39,6 +38,8 @@ pub struct Walker<'a, B: Width> {
     passed: (B, B),
     /// Every square that a walk has tried to land on or capture.
     pub seen: Shared<B>,
+    /// Once this is set, no further path is taken.
+    pub has_enough: Shared<bool>,
 }
 
 impl<'a, B: Width> Walker<'a, B> {
@@ -57,7 +58,17 @@ impl<'a, B: Width> Walker<'a, B> {
             .en_passant
             .map(|layer| (state.layers[layer], state.layers[layer + 1]));
         let passed = passed.filter(|&(_, ep_victim)| ep_victim.meets(enemies)).unwrap_or_default();
-        Walker { engine, state, fuel, piece, others, enemies, passed, seen: Shared::default() }
+        Walker {
+            engine,
+            state,
+            fuel,
+            piece,
+            others,
+            enemies,
+            passed,
+            seen: Shared::default(),
+            has_enough: Shared::default(),
+        }
     }
 
     pub fn start(&self) -> Landing<B> {
@@ -89,8 +100,9 @@ impl<'a, B: Width> Walker<'a, B> {
         let MovePattern::Paths(paths) = pattern else {
             let blocked = self.obstacles(&from);
             for form in 0..self.engine.rules.kinds[self.piece.kind].forms.len() {
-                for anchor in
-                    (self.engine.board & !blocked).cells().take_while(|_| self.fuel.spend(1))
+                for anchor in (self.engine.board & !blocked)
+                    .cells()
+                    .take_while(|_| !self.has_enough.get() && self.fuel.spend(1))
                 {
                     let body = self.engine.body(self.piece.kind, form, anchor);
                     if body.any() && !body.meets(blocked) {
@@ -100,7 +112,7 @@ impl<'a, B: Width> Walker<'a, B> {
             }
             return;
         };
-        for (index, path) in paths.iter().enumerate() {
+        for (index, path) in paths.iter().enumerate().take_while(|_| !self.has_enough.get()) {
             self.path(path, Landing { path: index, ..from }, &mut changed);
         }
     }

@@ -17,12 +17,12 @@ impl Painter<'_> {
                 path d=(self.spots(left & !reached)) fill-opacity=".38" {}
                 path d=(self.spots(reached)) fill-opacity=".6" {}
             }
-            path.check d=(self.spots(position.checked_squares())) fill=(DANGER) fill-opacity=".6" {}
+            path.check d=(self.spots(position.marks().checked)) fill=(DANGER) fill-opacity=".6" {}
         }
     }
 
     pub fn over_pieces(&self, position: &Position) -> Markup {
-        self.attacks(position.attacked_big_squares())
+        self.attacks(position.marks().attacked)
     }
 
     /// A target on each of these squares.

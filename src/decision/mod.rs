@@ -1,0 +1,25 @@
+//! A game as a tree of decisions. Whatever plays, solves, tests or shows a game goes through
+//! [`GameState`], and so works for any implementation of it, with or without a rule file.
+
+mod action;
+mod halt;
+mod hash;
+mod history;
+mod info;
+mod limit;
+mod node;
+mod part;
+mod random;
+mod state;
+pub mod turns;
+
+pub use action::Action;
+pub use halt::Halt;
+pub use hash::{folded_product, mix};
+pub use history::History;
+pub use info::{Info, Square};
+pub use limit::{Cancel, Clock, Limit};
+pub use node::{Ending, Judging, Node};
+pub use part::{Description, Jump, Part};
+pub use random::Rng;
+pub use state::{GameState, Marks, Packed, Playout};

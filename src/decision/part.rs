@@ -1,0 +1,53 @@
+//! What a player did in a turn, which is what its text is made from.
+
+use std::sync::Arc;
+
+use crate::bits::{Cell, CellSet};
+use crate::rules::arrangement::Piece;
+use crate::rules::pattern::Wording;
+use crate::rules::piece::KindId;
+
+/// What one action does.
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    /// Its share of the move's text, which is empty if it only ends the turn.
+    pub text: String,
+    /// At most one part with squares, and then any promotions and words.
+    pub parts: Vec<Part>,
+    /// The squares of all that it captures, on its way or by the steps that follow it.
+    pub captured: CellSet,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Travel {
+        from: Piece,
+        to: Piece,
+        /// The landings on the way.
+        via: Vec<Cell>,
+        victims: CellSet,
+        /// The term of Betza that allowed it, if one did.
+        term: Option<Arc<Wording>>,
+        /// For a chain, every jump that the piece could make, to recognise another route by.
+        jumps: Option<Arc<[Jump]>>,
+    },
+    Place(Piece),
+    /// A square, or a piece by its anchor, with all of its squares.
+    Pick(Cell, CellSet),
+    Become(KindId),
+    Word(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Jump {
+    pub from: Cell,
+    pub to: Cell,
+    pub victims: CellSet,
+}
+
+impl Part {
+    /// All the squares of the pieces that it captures on its way.
+    pub fn victims(&self) -> CellSet {
+        if let Part::Travel { victims, .. } = self { *victims } else { CellSet::default() }
+    }
+}

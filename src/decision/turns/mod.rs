@@ -1,0 +1,13 @@
+//! Whole turns, as a view over decisions. Notation, saves, perft and snapshots are in these.
+//!
+//! Each function starts at a node that has been judged, and leaves the state there.
+
+mod count;
+mod named;
+mod sample;
+mod walk;
+
+pub use count::{count, perft};
+pub use named::{Follow, Guide, Turn, list, named, spell_actions, spelt};
+pub use sample::{LONG_TURN, finish_after, finish_at_random, play, play_out, uniform};
+pub use walk::{each, successors};

@@ -1,0 +1,105 @@
+//! A turn in the making.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::eval::Vars;
+use crate::decision::{Part, mix};
+use crate::engine::program::{Pc, Program};
+use crate::engine::{Engine, State, Width};
+use crate::rules::core::Player;
+
+/// A turn's values under `maximise`, in order.
+pub type Scores = SmallVec<[i32; 2]>;
+
+/// It is large, and so is boxed wherever it is passed about.
+#[derive(Clone)]
+pub struct Frame<B: Width> {
+    pub state: State<B>,
+    pub vars: Vars<B>,
+    pub next: Pc,
+    /// All that the player has done, when explaining; the present action's promotions and words,
+    /// when deciding.
+    pub parts: Vec<Part>,
+    /// A hash of the choices that show in the move's text.
+    pub signature: u64,
+    /// Each with the step that gave it.
+    pub scores: SmallVec<[(i32, Pc); 2]>,
+    pub next_player: Option<Player>,
+    /// A bit for each kind that has been moved or placed.
+    pub moved: u64,
+    /// Where the piece last moved may be taken en passant, and its squares.
+    pub en_passant: (B, B),
+    /// How many of the choices at `next` have been tried, when they are tried a few at a time.
+    pub tried: usize,
+    /// It has stopped before the choice at `next`.
+    pub waits: bool,
+    /// The position where the rules first branched after the last choice, which is as far as a
+    /// player can be shown.
+    pub shown: Option<Arc<State<B>>>,
+    /// Why the turn is illegal, when it is being followed only to say so.
+    pub doomed: Option<Arc<str>>,
+}
+
+impl<B: Width> Frame<B> {
+    pub fn new(state: &State<B>, vars: Vars<B>, next: Pc) -> Self {
+        Frame {
+            state: state.clone(),
+            vars,
+            next,
+            parts: Vec::new(),
+            signature: 0,
+            scores: SmallVec::new(),
+            next_player: None,
+            moved: 0,
+            en_passant: (B::EMPTY, B::EMPTY),
+            tried: 0,
+            waits: false,
+            shown: None,
+            doomed: None,
+        }
+    }
+
+    /// At the start of the turn of the player to move.
+    pub fn start(engine: &Engine<B>, state: &State<B>) -> Box<Self> {
+        let is_setup = engine.placement(state).is_some();
+        let first = if is_setup { Program::SETUP } else { engine.turns[state.mover()] };
+        Box::new(Frame::new(state, Vars::default(), first))
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.next == Program::DONE
+    }
+
+    pub fn values(&self) -> Scores {
+        self.scores.iter().map(|&(score, _)| score).collect()
+    }
+
+    /// The `maximise` under which it falls short of the `best` values, if it does.
+    pub fn shortfall(&self, best: &[i32]) -> Option<Pc> {
+        self.scores
+            .iter()
+            .zip(best)
+            .find(|((score, _), best)| score != *best)
+            .map(|(&(_, pc), _)| pc)
+    }
+
+    /// The same for two frames that can only go on alike.
+    pub fn key(&self, engine: &Engine<B>) -> u64 {
+        let key = mix(self.signature, engine.key(&self.state));
+        let key = self.scores.iter().fold(key, |key, &(score, _)| mix(key, score as u64));
+        if self.is_finished() {
+            return key;
+        }
+        let sets = self.vars.sets.iter().chain([&self.en_passant.0, &self.en_passant.1]);
+        let members = sets
+            .zip(0..)
+            .filter(|(set, _)| set.any())
+            .flat_map(|(set, var)| (0..B::WORDS).map(|index| set.word(index)).chain([var]));
+        let next_player = self.next_player.map_or(0, |player| player as u64 + 1);
+        members
+            .chain([self.next.into(), self.vars.captures as u64, self.moved, next_player])
+            .fold(key, mix)
+    }
+}

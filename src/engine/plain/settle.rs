@@ -1,0 +1,137 @@
+//! What follows every turn: the next player, the clocks, and forgetting what no longer matters, so
+//! that two positions that play alike are equal.
+
+use super::walker::Walker;
+use crate::engine::{Engine, Fuel, State, Width};
+use crate::rules::Placement;
+use crate::rules::arrangement::Arrangement;
+use crate::rules::core::Player;
+
+impl<B: Width> Engine<B> {
+    pub fn state(&self, arrangement: &Arrangement) -> State<B> {
+        let mut state = State::<B>::blank(&self.rules);
+        arrangement.pieces.iter().for_each(|piece| self.add(&mut state, piece));
+        state.counters[..arrangement.counters.len()].copy_from_slice(&arrangement.counters);
+        state.to_move = arrangement.to_move as u8;
+        state.last_mover =
+            if self.rules.uses_last_player { arrangement.last_mover as u8 } else { 0 };
+        state.retired = arrangement.retired;
+        let ep_victim = self.whole(&state, B::of(arrangement.ep_victim));
+        self.settle_en_passant(&mut state, B::narrow(&arrangement.en_passant), ep_victim);
+        self.settle_unmoved(&mut state);
+        state
+    }
+
+    /// The piece that the player to move must place before play starts.
+    #[inline(always)]
+    pub fn placement(&self, state: &State<B>) -> Option<&Placement> {
+        let waiting = state.counters[self.rules.players[state.mover()].waiting?] as usize;
+        let placements = &self.rules.placements[state.mover()];
+        placements.get(placements.len().checked_sub(waiting)?)
+    }
+
+    /// Gives the move to `chosen`, or else to whoever is next.
+    pub fn hand_over(&self, state: &mut State<B>, chosen: Option<Player>) {
+        let (mover, players) = (state.mover(), self.rules.players.len());
+        let mut next = chosen.filter(|&player| !state.is_retired(player));
+        if let (None, Some((slot, order))) = (next, self.rules.turn_order()) {
+            let mut places = (1..=order.len())
+                .map(|ahead| (state.counters[slot] as usize + ahead) % order.len());
+            let place = places.find(|&place| !state.is_retired(order[place])).unwrap_or(0);
+            (state.counters[slot], next) = (place as i32, Some(order[place]));
+        }
+        let next = next.or_else(|| {
+            (1..players)
+                .map(|ahead| (mover + ahead) % players)
+                .find(|&player| !state.is_retired(player))
+        });
+        self.give_move(state, next.unwrap_or(mover));
+    }
+
+    /// Ends a turn in which a piece was placed before play.
+    pub fn finish_placing(&self, state: &mut State<B>) {
+        if let Some(waiting) = self.rules.players[state.mover()].waiting {
+            state.counters[waiting] -= 1;
+        }
+        self.hand_over_placing(state);
+        // Rights to castle wait for both pieces, so they are worked out from the set-up afresh.
+        if let Some(layer) = self.rules.layers.unmoved {
+            state.layers[layer] = state.occupied();
+            self.settle_unmoved(state);
+        }
+    }
+
+    /// Players place one piece each in turn, until none has any left.
+    pub fn hand_over_placing(&self, state: &mut State<B>) {
+        let (mover, players) = (state.mover(), &self.rules.players);
+        let waits =
+            |&player: &Player| players[player].waiting.is_some_and(|slot| state.counters[slot] > 0);
+        let next = (1..=players.len()).map(|ahead| (mover + ahead) % players.len()).find(waits);
+        self.give_move(state, next.unwrap_or(self.rules.first_player()));
+    }
+
+    /// `hand_over` for two players who take turns.
+    #[inline(always)]
+    pub fn alternate(&self, state: &mut State<B>) {
+        self.give_move(state, state.mover() ^ 1);
+    }
+
+    #[inline(always)]
+    pub fn castlers(&self, state: &State<B>) -> B {
+        self.castler_layers.iter().fold(B::EMPTY, |all, &layer| all | state.layers[layer])
+    }
+
+    /// `moved` has a bit for each kind that the turn moved or placed.
+    #[inline(always)]
+    pub fn tick_clocks(&self, state: &mut State<B>, captured: bool, moved: u64) {
+        for clock in &self.rules.clocks {
+            let reset = clock.since_capture && captured || clock.since_move_of & moved != 0;
+            state.counters[clock.slot] =
+                if reset { 0 } else { state.counters[clock.slot].saturating_add(1) };
+        }
+    }
+
+    /// Keeps the squares of en passant on which the player to move has a piece that could land.
+    pub fn settle_en_passant(&self, state: &mut State<B>, passed: B, ep_victim: B) {
+        let Some(layer) = self.rules.layers.en_passant else { return };
+        (state.layers[layer], state.layers[layer + 1]) = (passed & !state.occupied(), ep_victim);
+        let (mut usable, fuel) = (B::EMPTY, Fuel::new());
+        if passed.any() && ep_victim.any() {
+            for piece in self.pieces(state, state.owned_by(state.mover())) {
+                let walker = Walker::new(self, state, &fuel, piece, piece.owner);
+                let paths = self.rules.kinds[piece.kind].move_rules[piece.owner]
+                    .iter()
+                    .flat_map(|move_rule| move_rule.pattern.paths());
+                for path in paths.filter(|path| path.takes_en_passant()) {
+                    walker.path(path, walker.start(), &mut |landing| {
+                        if landing.victims.meets(ep_victim) {
+                            usable |= landing.body & state.layers[layer];
+                        }
+                    });
+                }
+            }
+        }
+        (state.layers[layer], state.layers[layer + 1]) =
+            (usable, if usable.any() { ep_victim } else { B::EMPTY });
+    }
+
+    /// A piece counts as unmoved only while it has a first move to make, or can castle.
+    pub fn settle_unmoved(&self, state: &mut State<B>) {
+        let Some(layer) = self.rules.layers.unmoved else { return };
+        let unmoved = |kind| self.of_kind(state, kind) & state.layers[layer];
+        let mut kept = B::EMPTY;
+        for (id, kind) in self.rules.kinds.iter().enumerate() {
+            if kind.minds_first_move {
+                kept |= unmoved(id);
+            }
+            for &partner in &kind.partners {
+                for own in (0..=self.rules.neutral()).map(|owner| state.owned_by(owner)) {
+                    if unmoved(id).meets(own) && unmoved(partner).meets(own) {
+                        kept |= (unmoved(id) | unmoved(partner)) & own;
+                    }
+                }
+            }
+        }
+        state.layers[layer] = kept;
+    }
+}

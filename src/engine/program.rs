@@ -1,0 +1,110 @@
+//! Turns laid out flat, so that a turn in the making is a position and one number, and can wait
+//! between decisions.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Span;
+use crate::rules::core::{Cells, Effect, Place, Rule, Test, Travel, Var};
+
+/// A place in a program.
+pub type Pc = u32;
+
+/// A [`Rule`] that names what comes after it.
+#[derive(Clone, Debug)]
+pub enum Op {
+    Either(Vec<Pc>),
+    FirstOf(Vec<Pc>),
+    If(Vec<(Test, Pc)>, Pc),
+    Repeat {
+        body: Pc,
+        exit: Pc,
+    },
+    Require(Test, Arc<str>, Span, Pc),
+    Choose(Chooser, Pc),
+    Do(Effect, Pc),
+    /// The turn is over, if it leaves no royal piece in check.
+    End,
+    /// The turn is over, and the next player has been given the move.
+    Done,
+}
+
+/// A step that starts a decision.
+#[derive(Clone, Debug)]
+pub enum Chooser {
+    Travel(Box<Travel>),
+    Place(Box<Place>),
+    Pick {
+        var: Var,
+        from: Cells,
+        whole: bool,
+        span: Span,
+    },
+    /// The next of the pieces that are placed before play.
+    Setup,
+}
+
+#[derive(Clone, Debug)]
+pub struct Program(Vec<Op>);
+
+impl Program {
+    pub const END: Pc = 0;
+    pub const DONE: Pc = 1;
+    pub const SETUP: Pc = 2;
+
+    pub fn new() -> Self {
+        Program(vec![Op::End, Op::Done, Op::Choose(Chooser::Setup, Self::DONE)])
+    }
+
+    /// Adds a whole turn, and returns where it starts.
+    pub fn add(&mut self, rule: &Rule) -> Pc {
+        self.before(rule, Self::END)
+    }
+
+    fn before(&mut self, rule: &Rule, next: Pc) -> Pc {
+        let mut each = |rules: &[Rule]| rules.iter().map(|rule| self.before(rule, next)).collect();
+        let op = match rule {
+            Rule::Sequence(rules) => {
+                return rules.iter().rev().fold(next, |next, rule| self.before(rule, next));
+            }
+            Rule::Either(rules) => Op::Either(each(rules)),
+            Rule::FirstOf(rules) => Op::FirstOf(each(rules)),
+            Rule::If(cases) => {
+                let case = |(test, rule): &(Test, Rule)| (test.clone(), self.before(rule, next));
+                Op::If(cases.iter().map(case).collect(), next)
+            }
+            Rule::Repeat(body) => {
+                let again = self.push(Op::End);
+                self.0[again as usize] = Op::Repeat { body: self.before(body, again), exit: next };
+                return again;
+            }
+            Rule::Require(test, complaint, span) => {
+                Op::Require(test.clone(), Arc::clone(complaint), *span, next)
+            }
+            Rule::Travel(travel) => Op::Choose(Chooser::Travel(travel.clone()), next),
+            Rule::Place(place) => Op::Choose(Chooser::Place(place.clone()), next),
+            &Rule::Choose { var, ref from, whole, span } => {
+                Op::Choose(Chooser::Pick { var, from: from.clone(), whole, span }, next)
+            }
+            Rule::Do(effect) => Op::Do(effect.clone(), next),
+        };
+        self.push(op)
+    }
+
+    fn push(&mut self, op: Op) -> Pc {
+        self.0.push(op);
+        self.0.len() as Pc - 1
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.0.iter().filter_map(|op| if let Op::Do(effect, _) = op { Some(effect) } else { None })
+    }
+}
+
+impl std::ops::Index<Pc> for Program {
+    type Output = Op;
+
+    #[inline(always)]
+    fn index(&self, pc: Pc) -> &Op {
+        &self.0[pc as usize]
+    }
+}

@@ -1,0 +1,108 @@
+//! The rules, with what both evaluators need of them in one width of bitboard.
+
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, OnceLock};
+
+use super::numbering::Numbering;
+use super::program::{Pc, Program};
+use super::state::{State, Width};
+use crate::bits::Bits;
+use crate::decision::mix;
+use crate::rules::board::Board;
+use crate::rules::core::{Effect, Layer, Layers, Player, Rule, Slot};
+use crate::rules::piece::{Kind, KindId};
+use crate::rules::{Role, Rules};
+
+#[derive(Debug)]
+pub struct Engine<B: Width> {
+    pub rules: Arc<Rules>,
+    pub board: B,
+    pub program: Program,
+    /// Where each player's turn starts in the program, and each of the rules' probes.
+    pub(super) turns: Vec<Pc>,
+    pub(super) probes: Vec<Pc>,
+    /// Only some of the turns that can be finished may be legal.
+    pub(super) maximises: bool,
+    pub numbering: Numbering,
+    /// By kind, then by form and anchor. Empty for one-square kinds, and where a piece does not fit.
+    pub(super) bodies: Vec<Vec<B>>,
+    pub(super) big_kinds: Vec<KindId>,
+    pub(super) royal_layers: Vec<Layer>,
+    /// The counters that tell one position from another, which clocks do not.
+    pub(super) keyed_counters: Vec<Slot>,
+    /// For each word of the layers that tell positions apart: its layer, and two numbers to hash it with.
+    pub(super) keyed_words: Vec<(Layer, [u64; 2])>,
+    /// The layers of the kinds that castle, or are castled with.
+    pub(super) castler_layers: Vec<Layer>,
+    /// Two players take turns, unless a step says otherwise.
+    pub(super) alternates: bool,
+    /// Lent by whoever has built tables of attacks, and used if the fuel allows shortcuts.
+    pub(super) attacks: OnceLock<Box<dyn AttackLookup<B>>>,
+}
+
+/// A quicker way to the squares of `care` that a player attacks.
+pub trait AttackLookup<B: Width>: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn attacked(&self, engine: &Engine<B>, state: &State<B>, player: Player, care: B) -> B;
+}
+
+impl<B: Width> Engine<B> {
+    pub fn new(rules: Arc<Rules>) -> Self {
+        let (kinds, mut program) = (|| 0..rules.kinds.len(), Program::new());
+        Engine {
+            board: B::narrow(&rules.board.cells),
+            turns: rules.turns.iter().map(|turn| program.add(turn)).collect(),
+            maximises: rules
+                .turns
+                .iter()
+                .any(|turn| turn.has_step(&|step| matches!(step, Rule::Do(Effect::Maximise(..))))),
+            probes: rules.probes.iter().map(|(_, probe)| program.add(probe)).collect(),
+            program,
+            numbering: Numbering::new(&rules),
+            bodies: rules.kinds.iter().map(|kind| bodies(&rules.board, kind)).collect(),
+            big_kinds: kinds().filter(|&kind| rules.kinds[kind].is_big()).collect(),
+            royal_layers: kinds()
+                .filter(|&kind| rules.kinds[kind].royal)
+                .map(|kind| rules.layers.kind(kind))
+                .collect(),
+            keyed_counters: (0..rules.counters.len())
+                .filter(|&slot| rules.counters[slot].role != Role::Clock)
+                .collect(),
+            keyed_words: keyed_words::<B>(&rules),
+            castler_layers: kinds()
+                .filter(|&kind| rules.castles(kind))
+                .map(|kind| rules.layers.kind(kind))
+                .collect(),
+            alternates: rules.players.len() == 2 && rules.turn_order().is_none(),
+            attacks: OnceLock::new(),
+            rules,
+        }
+    }
+}
+
+fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
+    let forms = if kind.is_big() { kind.forms.len() } else { 0 };
+    let body = |form, anchor| {
+        board
+            .cells
+            .has(anchor)
+            .then(|| kind.body(board, form, anchor))
+            .flatten()
+            .unwrap_or_default()
+    };
+    (0..forms)
+        .flat_map(|form| (0..board.span()).map(move |anchor| B::narrow(&body(form, anchor))))
+        .collect()
+}
+
+/// The occupied squares follow from the other layers, and so do the last owner's.
+fn keyed_words<B: Bits>(rules: &Rules) -> Vec<(Layer, [u64; 2])> {
+    let implied = |layer: &Layer| {
+        *layer == Layers::owner(rules.neutral())
+            || !rules.has_neutral_pieces && *layer == Layers::owner(rules.neutral() - 1)
+    };
+    let words = (1..rules.layers.count)
+        .filter(|layer| !implied(layer))
+        .flat_map(|layer| (0..B::WORDS).map(move |word| (layer, (layer * B::WORDS + word) as u64)));
+    words.map(|(layer, number)| (layer, [mix(1, number), mix(2, number) | 1])).collect()
+}

@@ -1,0 +1,275 @@
+//! Chooses how to solve a position, and puts the result in moves and words.
+
+use std::time::Duration;
+
+use super::means::{Means, Stop};
+use super::proof::{Proof, Proved, prove};
+use super::referee::Root;
+use super::size;
+use super::solution::{Solution, Verdict};
+use super::tablebase::{self, Tablebase};
+use super::value::Value;
+use crate::decision::{Action, Cancel, Clock, Halt, Limit};
+use crate::game::{Error, Game, Move, Position};
+use crate::text::counted;
+
+const DEFAULT_MEMORY: usize = 4 << 30;
+/// How long a proof is sought, if no limit is given, in a game too big to list.
+const DEFAULT_PROOF: Duration = Duration::from_secs(60);
+/// Listing goes this far before a sample is taken to see whether the rest could fit.
+const BEFORE_SAMPLING: u64 = 2_000_000;
+
+/// Solves a position of a game for one or two players.
+///
+/// ```
+/// let start = gambol::Game::load("tic-tac-toe")?.start();
+/// let solution = gambol::Solver::new().run(&start)?;
+/// assert!(solution.is_solved() && solution.winner().is_none());
+/// assert_eq!(solution.positions(), Some(5478));
+/// # Ok::<(), gambol::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solver {
+    memory: usize,
+    time: Option<Duration>,
+    cancel: Cancel,
+    pub(crate) clock: Clock,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Solver {
+            memory: DEFAULT_MEMORY,
+            time: None,
+            cancel: Cancel::new(),
+            clock: Clock::default(),
+        }
+    }
+}
+
+impl Solver {
+    /// A solver that may use 4 GiB.
+    pub fn new() -> Self {
+        Solver::default()
+    }
+
+    /// Keeps its tables within this many bytes.
+    #[must_use]
+    pub fn memory(self, bytes: usize) -> Self {
+        Solver { memory: bytes, ..self }
+    }
+
+    /// Gives up after this long. Otherwise it lists for as long as memory lasts, and then looks
+    /// for a proof for a minute.
+    #[must_use]
+    pub fn time(self, time: Duration) -> Self {
+        Solver { time: Some(time), ..self }
+    }
+
+    /// Gives up, with what it has proved, soon after `cancel` is cancelled.
+    #[must_use]
+    pub fn cancel(self, cancel: &Cancel) -> Self {
+        Solver { cancel: cancel.clone(), ..self }
+    }
+
+    /// Solves `position`, or proves what it can.
+    pub fn run(&self, position: &Position) -> Result<Solution, Error> {
+        self.run_with(position, &mut |_, _| {})
+    }
+
+    /// The same, and tells `progress` now and then what is being done and how many positions it has taken.
+    ///
+    /// ```
+    /// let (start, mut listed) = (gambol::Game::load("tic-tac-toe")?.start(), 0);
+    /// gambol::Solver::new().run_with(&start, &mut |_stage, positions| listed = positions)?;
+    /// assert!(listed > 5000);
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn run_with(
+        &self,
+        position: &Position,
+        progress: &mut dyn FnMut(&str, u64),
+    ) -> Result<Solution, Error> {
+        let (players, info) = (position.game().players(), position.game().info());
+        if players.len() > 2 {
+            return Err(Error::Request("only a game for one or two players can be solved: with more, the best move depends on whom the others favour".into()));
+        }
+        let mut solution = match position.ending()? {
+            Some(ending) => Solution::of(Value::of(ending), Some(1), players.len()),
+            None => self.solve(position, progress)?,
+        };
+        solution.stopped = self.cancel.is_cancelled() && !solution.is_solved();
+        if let Verdict::Win(player) = solution.verdict {
+            solution.winner = Some(players[player].into());
+        }
+        if solution.plies.is_some_and(|plies| plies > 1) && info.repetition_decides {
+            solution.notes.push(
+                "The result is certain, but the rule on repetition may bring it about sooner."
+                    .into(),
+            );
+        }
+        Ok(solution)
+    }
+
+    fn solve(
+        &self,
+        position: &Position,
+        progress: &mut dyn FnMut(&str, u64),
+    ) -> Result<Solution, Error> {
+        let (game, started, earlier) = (position.game(), self.clock.now(), position.earlier_keys());
+        let within = |time| Limit::cancelled_by(&self.cancel).within(&self.clock, time);
+        // Half of any time is kept back for a proof.
+        let (mut state, limit) = (position.fastest_state(), within(self.time.map(|time| time / 2)));
+        state.set_limit(limit.clone());
+        let root = Root { state: &*state, earlier: &earlier };
+        let (mut sample, mut listed) = (None, 0);
+        let mut going_on = |stage: &str, positions: u64| {
+            progress(stage, positions);
+            listed = listed.max(positions);
+            if positions > BEFORE_SAMPLING && sample.is_none() {
+                sample = Some(size::fewest_positions(root.state));
+            }
+            sample.is_none_or(|fewest| fewest * size::LEAST_BYTES <= self.memory as f64)
+        };
+        match Tablebase::new(
+            root,
+            &mut Means { memory: self.memory, limit, progress: &mut going_on },
+        ) {
+            Ok((tablebase, Some(value))) => return listed_solution(&tablebase, value, position),
+            Ok((tablebase, None)) => {
+                let notes = tablebase.apparent_value(root).map(|value| unconfirmed(game, value));
+                return Ok(Solution { notes: notes.into_iter().collect(), ..Solution::default() });
+            }
+            Err(_) if self.cancel.is_cancelled() => {
+                let notes = vec![format!("It had listed {listed} positions.")];
+                return Ok(Solution { notes, ..Solution::default() });
+            }
+            Err(stop) => tolerate(game, stop)?,
+        }
+        let left =
+            self.time.map_or(DEFAULT_PROOF, |time| time.saturating_sub(self.clock.now() - started));
+        let limit = within(Some(left));
+        state.set_limit(limit.clone());
+        let progress = &mut |stage: &str, positions| {
+            progress(stage, positions);
+            true
+        };
+        let root = Root { state: &*state, earlier: &earlier };
+        let (proof, stop) = prove(root, &mut Means { memory: self.memory, limit, progress });
+        stop.map_or(Ok(()), |stop| tolerate(game, stop))?;
+        let mut solution = proved_solution(&proof, position)?;
+        let size = if listed > 1 {
+            format!(": it has more than {listed} positions")
+        } else {
+            String::new()
+        };
+        solution.notes.insert(
+            0,
+            format!("The game is too big to list in the memory and time allowed{size}."),
+        );
+        Ok(solution)
+    }
+}
+
+/// Fails unless `stop` only means that the game is too big.
+fn tolerate(game: &Game, stop: Stop) -> Result<(), Error> {
+    match stop {
+        Stop::Halt(halt @ (Halt::Overrun(_) | Halt::TooLong | Halt::Illegal)) => {
+            Err(game.failure(halt))
+        }
+        Stop::Chance => Err(Error::Request("a game of chance cannot be solved".into())),
+        Stop::Halt(_) | Stop::Memory | Stop::Cycle | Stop::KeyTooLong => Ok(()),
+    }
+}
+
+/// What is known of a result that repetition could overturn.
+fn unconfirmed(game: &Game, value: Value) -> String {
+    let result = match value.winner().filter(|&winner| winner < game.players().len()) {
+        Some(winner) => format!(
+            "a win for {} in {}",
+            game.players()[winner],
+            counted(value.plies() as usize, "turn")
+        ),
+        None if value.winner().is_some() => "a loss".into(),
+        None => "a draw".into(),
+    };
+    format!(
+        "Without the rule on repetition it would be {result}. With it, the result depends on the order in which positions come up, and was not worked out."
+    )
+}
+
+/// The moves that these turns of one position are, in the order of their texts.
+fn named<'a>(
+    position: &Position,
+    turns: impl Iterator<Item = &'a Vec<Action>>,
+) -> Result<Vec<Move>, Error> {
+    let mut moves: Vec<Move> =
+        turns.map(|turn| position.move_of(turn)).collect::<Result<_, _>>()?;
+    moves.sort_by(|a, b| a.text().cmp(b.text()));
+    moves.dedup();
+    Ok(moves)
+}
+
+fn proved_solution(proof: &Proof, start: &Position) -> Result<Solution, Error> {
+    let (game, mut solution) = (start.game(), Solution::default());
+    let note = match proof.result {
+        Some(Proved::Win(player, plies)) => {
+            (solution.verdict, solution.plies) = (Verdict::Win(player), plies);
+            plies.is_none().then(|| "The result is proved, but not its length.".into())
+        }
+        Some(Proved::NoWin) if game.players().len() == 2 => {
+            solution.verdict = Verdict::Draw;
+            None
+        }
+        Some(Proved::NoWin) => Some("Proved: the puzzle cannot be won.".into()),
+        Some(Proved::Unconfirmed(value)) => Some(unconfirmed(game, value)),
+        None => {
+            let unless = if game.info().repetition_decides { ", unless by repetition" } else { "" };
+            Some(format!(
+                "Proved only this: no player can force a win within {}{unless}.",
+                counted(proof.safe_for as usize, "turn")
+            ))
+        }
+    };
+    solution.notes.extend(note);
+    solution.best_moves = named(start, proof.best.iter())?;
+    let mut position = start.clone();
+    for turn in &proof.line {
+        let Ok(played) = position.move_of(turn) else { break };
+        position = position.play(&played)?;
+        solution.line.push(played);
+    }
+    Ok(solution)
+}
+
+fn listed_solution(
+    tablebase: &Tablebase,
+    value: Value,
+    start: &Position,
+) -> Result<Solution, Error> {
+    let mut solution =
+        Solution::of(value, Some(tablebase.positions()), start.game().players().len());
+    let rated = |position: &Position| position.asking(|state| tablebase.rated(state));
+    let first = rated(start)?;
+    solution.best_moves =
+        named(start, tablebase::best(&first, start.mover()).iter().map(|turn| &turn.actions))?;
+    let (mut position, mut next) = (start.clone(), solution.best_moves.first().cloned());
+    // A drawn line may never end, so it is followed until it repeats.
+    while let Some(best) = next {
+        position = position.play(&best)?;
+        solution.line.push(best);
+        next = rated(&position)?.first().map(|turn| position.move_of(&turn.actions)).transpose()?;
+        if solution.verdict == Verdict::Draw
+            && (solution.line.len() >= 100
+                || position.lineage().skip(1).any(|earlier| *earlier == position))
+        {
+            break;
+        }
+    }
+    if value == Value::ENDLESS && !start.game().info().minds_repetition {
+        solution.notes.push(
+            "With best play the game need never end, and endless play counts as a draw.".into(),
+        );
+    }
+    Ok(solution)
+}

@@ -29,6 +29,33 @@ test("a turn of several parts can be begun again, and outlasts a reload", async 
   await expect(table.moves).toHaveText(["d1d7,X@g7"]);
 });
 
+test("two stones are placed against the computer, though whole turns are too many to list", async ({ table }) => {
+  table.write("six.game", "board 19x19; players Black, White; piece Stone\nturn { place Stone; place Stone }\nlast player wins when line(own, 6)");
+  await table.open("six.game", { computer: [1] });
+  await table.click("j10");
+  await expect(table.piece("j10")).toBeVisible();
+  await table.click("a1");
+  await expect(table.moves).toHaveText(["S@j10,S@a1", /^S@\w+,S@\w+$/]);
+});
+
+test("a turn of up to four steps shows what each has done, and can be ended", async ({ table }) => {
+  table.write(
+    "steps.game",
+    `board 8x8; players Gold, Silver; piece Rabbit { moves mK }; counter steps
+    setup Gold { Rabbit on rank 2 }; setup Silver mirrors Gold
+    define step { move; remove own in c3; add 1 to steps }
+    turn { step; repeat { require steps < 4; step }; set steps to 0 }
+    each player wins when any own in far rank`,
+  );
+  await table.open("steps.game", { computer: [1] });
+  await table.click("c2", "c3");
+  await expect(table.piece("c2")).toHaveCount(0);
+  await expect(table.piece("c3")).toHaveCount(0);
+  await table.click("a2", "a3");
+  await table.button("End turn").click();
+  await expect(table.moves).toHaveText(["c2c3,a2a3", /^[a-h]7/]);
+});
+
 test("a shape is turned until it lies as wanted", async ({ table, page }) => {
   await table.open("l-game");
   await table.click("d2");

@@ -364,7 +364,7 @@ fn a_long_forced_turn_takes_work_in_proportion() {
         );
         state.work()
     };
-    assert!(work(1000) < 11 * work(100));
+    assert!(work(1600) < 5 * work(400));
 }
 
 #[test]

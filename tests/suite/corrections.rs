@@ -180,7 +180,7 @@ fn a_first_turn_that_cannot_be_made_is_traced_to_its_step() {
 }
 
 #[test]
-fn a_rule_that_overruns_in_play_is_named_and_the_game_is_kept() {
+fn a_position_whose_moves_are_each_hard_to_prove_is_played_on() {
     let rules = "board 5x5 without e3 b3 wraps vertically
 players White, Black, Red facing right, Green facing right
 piece King { moves ceW; royal; capturable when all self in attacked by enemy; becomes Alf on or from far 2 ranks }
@@ -194,11 +194,20 @@ setup Green { King on d5; Alf on a2; 1 Alf in hand }
 captured pieces go to captor";
     let start = "1K1K1/1A3/k4/AK1aA/a1A1A b - - 0 1 p3:b5,c1,e2 p4:a2,d5 out:w hands:AA,A,AA,A";
     let files = folder(&[("deep.game", rules)]);
-    let play = |input| {
-        run_in(files.path(), &["play", "deep.game", "--human", "all", "--position", start], input)
-    };
+    let arguments = ["play", "deep.game", "--human", "all", "--position", start];
+    let ran = run_in(files.path(), &arguments, "a3a2\n");
+    assert!(ran.code == 0 && ran.out.contains("Red to move."), "{}{}", ran.out, ran.err);
+}
+
+#[test]
+fn a_rule_that_overruns_in_play_is_named_and_the_game_is_kept() {
+    let rules = "board 3x3; players A, B; piece Man { moves W }
+setup A { Man on a3 }; setup B { Man on c3 }
+turn { while any Man in a2 { }; move }";
+    let files = folder(&[("deep.game", rules)]);
+    let play = |input| run_in(files.path(), &["play", "deep.game", "--human", "all"], input);
     let ran = play("a3a2\nsave stalled.toml\nundo\nsave earlier.toml\n");
-    assert!(ran.err.contains("too much work") && ran.err.contains("deep.game:6:27"), "{}", ran.err);
+    assert!(ran.err.contains("too much work") && ran.err.contains("deep.game:3:6"), "{}", ran.err);
     let turns =
         |save| gambol::Record::load(files.path().join(save)).unwrap().position.history().len();
     assert_eq!((ran.code, turns("stalled.toml"), turns("earlier.toml")), (0, 1, 0));

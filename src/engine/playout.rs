@@ -6,6 +6,7 @@ use super::runner::Runner;
 use super::state::{State, Width};
 use crate::cpu;
 use crate::decision::{Ending, Halt, History, Judging, Playout};
+use crate::limits;
 
 /// The work counted for a turn, beside the plain evaluator's: in the lean loop, and outside it.
 const LEAN_WORK: usize = 4;
@@ -20,32 +21,36 @@ pub struct RandomGame<'a, B: Width> {
 
 impl<B: Width> RandomGame<'_, B> {
     /// Plays on from `start`, and returns how it ended. `openings` keeps the positions after its
-    /// turns, since a first turn can cost more than all the rest.
+    /// turns if they are few, since a first turn can cost more than all the rest.
     #[inline(always)]
     pub fn run(
         mut self,
         start: &State<B>,
         openings: Option<&mut Vec<State<B>>>,
     ) -> Result<Option<Ending>, Halt> {
-        let (mut state, mut turns) = (start, 0);
+        let (state, mut turns) = (&mut start.clone(), 0);
         if let Some(openings) = openings.filter(|_| self.playout.longest > 0) {
             let judging = enter(self.runner, &mut self.playout.history, start);
             if openings.is_empty() {
-                self.runner.expand(start, judging, self.moves, self.fuel)?;
-                let turns = 0..self.moves.len();
-                openings.extend(
-                    turns.map(|index| self.runner.play(start, self.moves, index, self.fuel)),
-                );
+                let ending = self.runner.expand(start, judging, self.moves, self.fuel)?;
+                if ending.is_some() {
+                    return Ok(ending);
+                }
+                if self.moves.len() <= limits::FEW_TURNS {
+                    openings.extend((0..self.moves.len()).map(|index| self.after(start, index)));
+                }
                 self.fuel
                     .check(self.runner.rules.players[start.mover()].turn_span)
                     .inspect_err(|_| openings.clear())?;
             }
-            match self.playout.rng.choose(openings) {
-                Some(opening) => (state, turns) = (opening, 1),
-                None => return self.runner.expand(start, judging, self.moves, self.fuel),
+            if openings.is_empty() {
+                let index = self.playout.rng.below(self.moves.len());
+                *state = self.after(start, index);
+            } else {
+                state.clone_from(&openings[self.playout.rng.below(openings.len())]);
             }
+            turns = 1;
         }
-        let state = &mut state.clone();
         let ending = cpu::tuned(
             #[inline(always)]
             || self.play(state, &mut turns),
@@ -54,6 +59,10 @@ impl<B: Width> RandomGame<'_, B> {
         self.fuel.renew();
         self.fuel.spend(LEAN_WORK * (1 + turns as usize));
         self.fuel.check(self.runner.rules.players[state.mover()].turn_span).and(ending)
+    }
+
+    fn after(&self, state: &State<B>, index: usize) -> State<B> {
+        self.runner.play(state, self.moves, index, self.fuel)
     }
 
     #[inline(always)]

@@ -216,3 +216,15 @@ fn an_agent_keeps_its_tables() {
         search.run(&other).unwrap().unwrap().nodes()
     );
 }
+
+#[test]
+fn a_random_game_keeps_no_list_of_very_many_first_turns() {
+    let rules =
+        "board 26x26; players White, Black; piece Amazon { moves mQ }; piece Arrow { symbol X }
+setup White { Amazon on c3 h5 m7 r4 w8 e10 k2 y11 }; setup Black mirrors White
+turn { move Amazon; place neutral Arrow on empty }
+last player wins when count(Arrow) = 2";
+    let start = parse(rules).start();
+    let used = allocation_counter::measure(|| assert_eq!(start.random_wins(3, 1).unwrap(), [0, 3]));
+    assert!(used.bytes_max < 50 << 20, "{}", used.bytes_max);
+}

@@ -67,6 +67,8 @@ for (const [name, replace] of Object.entries(REPLACEMENTS)) {
     await replace(table);
     await table.button("Take back").click();
     await isBack();
+    // Taking back may leave the same notice as the one that is waited for next.
+    await table.notice.evaluate((notices) => notices.replaceChildren());
     await replace(table);
     await expect(table.notice).toContainText("Earlier games");
     await page.reload();
@@ -262,7 +264,9 @@ for (const [name, spoil] of Object.entries(STORAGE_FAULTS)) {
     await table.click("a3", "b5");
     await expect(page.locator("#unstored")).toBeVisible();
     const save = await table.download("Save game");
-    await type(table, noted("mine"));
+    // The new rules redraw the board, which would swallow a click.
+    await Promise.all([page.waitForResponse("**/api/view"), type(table, noted("mine"))]);
+    await table.settled();
     await press(table, "Play", "New game");
     await table.click("a3", "c4");
     await table.load(save);

@@ -27,7 +27,7 @@ pub const FEW_TURNS: usize = 10_000;
 /// The whole turns that can be listed for one position.
 pub const MOST_TURNS: usize = 1_000_000;
 pub const DECISIONS_PER_TURN: usize = 2_000;
-/// Elementary steps to list the actions of one decision, or to judge a position.
+/// Elementary steps to judge a position, or to find that one action is legal.
 pub const WORK_PER_MOVE: i64 = 30_000_000;
 /// `stuck` and `can` within one another.
 pub const LOOKAHEAD: u32 = 16;

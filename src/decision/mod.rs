@@ -1,5 +1,5 @@
-//! A game as a tree of decisions. Whatever plays, solves, tests or shows a game goes through
-//! [`GameState`], and so works for any implementation of it, with or without a rule file.
+//! A game as a tree of decisions. Searches, solving and whole turns go through [`GameState`], and so
+//! work for any implementation of it, with or without a rule file.
 
 mod action;
 mod halt;

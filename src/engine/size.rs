@@ -32,7 +32,7 @@ pub fn most_positions<B: Width>(engine: &Engine<B>, state: &State<B>) -> f64 {
         .map(|piece| (piece.kind, piece.owner))
         .chain(waiting)
         .for_each(|group| *groups.entry(group).or_default() += 1);
-    let move_rules = |(&(kind, _), &count): (&(usize, usize), &u32)| {
+    let layouts = |(&(kind, _), &count): (&(usize, usize), &u32)| {
         (0..count)
             .map(|laid| {
                 (cells - f64::from(laid)) * rules.kinds[kind].forms.len() as f64
@@ -40,7 +40,7 @@ pub fn most_positions<B: Width>(engine: &Engine<B>, state: &State<B>) -> f64 {
             })
             .product::<f64>()
     };
-    let mut move_rules: Vec<f64> = groups.iter().map(move_rules).collect();
-    move_rules.sort_by(f64::total_cmp);
-    extras * move_rules.iter().product::<f64>()
+    let mut layouts: Vec<f64> = groups.iter().map(layouts).collect();
+    layouts.sort_by(f64::total_cmp);
+    extras * layouts.iter().product::<f64>()
 }

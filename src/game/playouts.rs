@@ -40,7 +40,7 @@ impl Tally {
 
 impl Position {
     /// Plays this many games of uniformly random moves, and returns how many each player won.
-    /// If a position has more than 10,000 moves, it is each decision that is uniformly random.
+    /// If a position has too many moves to list, it is each decision that is uniformly random.
     ///
     /// ```
     /// let wins = gambol::Game::load("fox-and-hounds")?.start().random_wins(1000, 1)?;

@@ -35,7 +35,7 @@ impl Position {
             for position in std::mem::take(&mut positions) {
                 state.load(&position);
                 state.node(Judging::TIMELESS)?;
-                positions.extend(turns::successors(state)?.into_iter().map(|(_, next)| next));
+                positions.extend(turns::successors(state)?);
             }
             depth -= 1;
         }

@@ -51,8 +51,7 @@ pub fn confirm(
                 match state.node(Judging::seen(occurrences))?.ending() {
                     Some(ending) if Value::of(ending).winner() == winner => {}
                     None if !layers.is_empty() => {
-                        successors =
-                            turns::successors(state)?.into_iter().map(|(_, next)| next).collect();
+                        successors = turns::successors(state)?;
                     }
                     _ => return Ok(false),
                 }

@@ -114,11 +114,11 @@ pub fn each(
     walk(state, &mut Each(visit))
 }
 
-/// Each whole turn, with the position after it.
-pub fn successors(state: &mut dyn GameState) -> Result<Vec<(Vec<Action>, Packed)>, Halt> {
+/// The position after each whole turn.
+pub fn successors(state: &mut dyn GameState) -> Result<Vec<Packed>, Halt> {
     let mut all = Vec::new();
-    each(state, &mut |after, turn| {
-        all.push((turn.to_vec(), after.pack()));
+    each(state, &mut |after, _| {
+        all.push(after.pack());
         if all.len() > limits::MOST_TURNS {
             Err(Halt::TooMany)
         } else {

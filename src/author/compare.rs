@@ -171,8 +171,7 @@ impl Comparer {
             if offers.iter().any(Vec::is_empty) || chosen[0].len() > limits::DECISIONS_PER_TURN {
                 break;
             }
-            let may_stop = chosen[0].len() >= turns::LONG_TURN && offers[0][0].0.is_empty();
-            let place = if may_stop { 0 } else { self.rng.below(offers[0].len()) };
+            let place = turns::draw_spelt(&offers[0], chosen[0].len(), &mut self.rng);
             for side in 0..2 {
                 chosen[side].push(offers[side][place].1);
                 states[side].apply(offers[side][place].1).map_err(failure(side))?;

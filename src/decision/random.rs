@@ -27,6 +27,10 @@ impl Rng {
         sums.take_while(|&sum| sum <= drawn).count()
     }
 
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).for_each(|place| items.swap(place, self.below(place + 1)));
+    }
+
     pub fn choose<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
     }

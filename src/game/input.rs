@@ -3,7 +3,7 @@
 use super::{Error, Move, Outcome, Position};
 use crate::bits::Bits;
 use crate::decision::turns::{self, Follow, Guide};
-use crate::decision::{Action, Description, Part};
+use crate::decision::{Action, Description, GameState, Halt, Part};
 use crate::engine::with_engine;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
 use crate::primitives::{Coord, square_name};
@@ -125,23 +125,19 @@ impl Position {
 
     /// The whole decisions that `typed` makes, which is the start of each of `moves`.
     pub(crate) fn actions_typed(&self, typed: &str, moves: &[Move]) -> Result<Vec<Action>, Error> {
-        self.actions_in(&tokens(typed), moves)
+        let (played, _) = self.asking(|state| self.play_typed(state, &tokens(typed), moves))?;
+        Ok(Move::shared_actions(moves)[..played].to_vec())
     }
 
-    fn actions_in(&self, tokens: &[Token], moves: &[Move]) -> Result<Vec<Action>, Error> {
+    fn play_typed(
+        &self,
+        state: &mut dyn GameState,
+        tokens: &[Token],
+        moves: &[Move],
+    ) -> Result<(usize, Vec<Part>), Halt> {
         let matcher = Matcher { rules: self.game().rules(), loose: true };
-        self.asking(|state| {
-            let (mut parts, mut typed) = (Vec::new(), Vec::new());
-            for &action in Move::shared_actions(moves) {
-                parts.extend(state.describe(action)?.parts);
-                turns::play(state, &[action])?;
-                if !state.is_mid_turn() || matcher.fit(&parts, tokens) == Fit::Begun {
-                    break;
-                }
-                typed.push(action);
-            }
-            Ok(typed)
-        })
+        let is_typed = |parts: &[Part]| matcher.fit(parts, tokens) != Fit::Begun;
+        turns::play_begun(state, Move::shared_actions(moves), &is_typed)
     }
 
     /// Every legal move that `typed` could name, with any promotion.
@@ -252,14 +248,10 @@ impl Position {
         begun: &[Move],
         (start, rest): (&[Token], &[Token]),
     ) -> Result<Option<String>, Error> {
-        let (rules, decided) = (self.game().rules(), self.actions_in(start, begun)?);
+        let rules = self.game().rules();
         let (view, parts) = self.asking(|state| {
-            let mut parts = 0;
-            for &action in &decided {
-                parts += state.describe(action)?.parts.len();
-                turns::play(state, &[action])?;
-            }
-            Ok((state.view(), parts))
+            let (_, parts) = self.play_typed(state, start, begun)?;
+            Ok((state.view(), parts.len()))
         })?;
         let Some(&square) = squares(rest).first().filter(|_| parts > 0) else { return Ok(None) };
         let (name, piece) = (

@@ -163,16 +163,11 @@ impl Position {
     pub(crate) fn drawn_after(&self, begun: &[Action], colour: bool) -> Result<String, Error> {
         let rules = self.game().rules();
         self.asking(|state| {
-            let mut parts = Vec::new();
-            for &action in begun {
-                parts.extend(state.describe(action)?.parts);
-                turns::play(state, &[action])?;
-            }
-            let tallies =
-                render::text::tallies(rules, &state.view(), &state.scores(), Labels::Clearest);
+            let ((_, parts), view) = (turns::play_begun(state, begun, &|_| true)?, state.view());
+            let tallies = render::text::tallies(rules, &view, &state.scores(), Labels::Clearest);
             Ok(render::text::position(
                 rules,
-                &state.view(),
+                &view,
                 &tallies,
                 moves::squares(rules, &parts),
                 colour,

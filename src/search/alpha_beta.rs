@@ -154,7 +154,7 @@ impl<'a> AlphaBeta<'a> {
             (Vec::new(), Rng::new(self.budget.seed.wrapping_add(thread as u64)));
         self.evaluator.candidates(self.state, false, &mut list)?;
         // Of actions that are equally good, the seed picks one.
-        (1..list.len()).for_each(|place| list.swap(place, rng.below(place + 1)));
+        rng.shuffle(&mut list);
         list.sort_by_key(|candidate| Reverse(candidate.gain));
         Ok(list
             .iter()

@@ -100,8 +100,7 @@ impl Grower<'_> {
         let (start, before) = (self.state.depth(), self.playout.history.len());
         self.expand(0)?;
         // Of actions that nothing tells apart, the first is played.
-        let nodes = &mut self.tree.nodes[1..];
-        (1..nodes.len()).for_each(|place| nodes.swap(place, self.playout.rng.below(place + 1)));
+        self.playout.rng.shuffle(&mut self.tree.nodes[1..]);
         // Wins and losses in one action are found before the limit of nodes is looked at.
         for child in self.tree.children(0) {
             self.step_to(child)?;

@@ -132,12 +132,7 @@ fn by_decisions(position: &Position, rng: &mut Rng) -> Result<Option<Move>, Erro
             let mut chosen = Vec::new();
             while chosen.is_empty() || state.is_mid_turn() {
                 let actions = turns::spell_actions(state)?;
-                // The action that ends a turn has no text, and so comes first.
-                let place = if chosen.len() < turns::LONG_TURN || !actions[0].0.is_empty() {
-                    rng.below(actions.len())
-                } else {
-                    0
-                };
+                let place = turns::draw_spelt(&actions, chosen.len(), rng);
                 chosen.push(actions[place].1);
                 turns::play(state, &[actions[place].1])?;
                 if chosen.len() > limits::DECISIONS_PER_TURN {

@@ -72,17 +72,10 @@ impl<'a> Turn<'a> {
         let rules = self.position.game().rules();
         // A piece whose promotion is still to be chosen has moved, though its decision is not made.
         let (mut pieces, decided) = self.position.asking(|state| {
-            let mut decided = 0;
-            for &action in Move::shared_actions(&self.moves) {
-                let parts = decided + state.describe(action)?.parts.len();
-                turns::play(state, &[action])?;
-                if parts > self.taken || !state.is_mid_turn() {
-                    state.undo();
-                    break;
-                }
-                decided = parts;
-            }
-            Ok((state.view().pieces, decided))
+            let is_taken = |parts: &[Part]| parts.len() <= self.taken;
+            let (_, parts) =
+                turns::play_begun(state, Move::shared_actions(&self.moves), &is_taken)?;
+            Ok((state.view().pieces, parts.len()))
         })?;
         for part in &self.chosen()[decided..] {
             match *part {

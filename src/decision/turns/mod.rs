@@ -9,5 +9,7 @@ mod walk;
 
 pub use count::{count, perft};
 pub use named::{Follow, Guide, Turn, list, named, spell_actions, spelt};
-pub use sample::{LONG_TURN, finish_after, finish_at_random, play, play_out, uniform};
+pub use sample::{
+    LONG_TURN, draw_spelt, finish_after, finish_at_random, play, play_begun, play_out, uniform,
+};
 pub use walk::{each, successors};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::count::count;
 use super::walk::each;
-use crate::decision::{Action, Ending, GameState, Halt, Judging, Playout, Rng};
+use crate::decision::{Action, Ending, GameState, Halt, Judging, Part, Playout, Rng};
 use crate::limits;
 
 /// A turn that could go on for ever is ended when it can be, once it has this many decisions.
@@ -30,6 +30,33 @@ pub fn play(state: &mut dyn GameState, actions: &[Action]) -> Result<(), Halt> {
         state.apply(action)?;
         if state.is_mid_turn() { state.node(Judging::TIMELESS).map(drop) } else { Ok(()) }
     })
+}
+
+/// Plays `actions` for as long as the turn goes on and its parts so far are `wanted`. Returns how
+/// many that is, and their parts.
+pub fn play_begun(
+    state: &mut dyn GameState,
+    actions: &[Action],
+    wanted: &dyn Fn(&[Part]) -> bool,
+) -> Result<(usize, Vec<Part>), Halt> {
+    let mut parts = Vec::new();
+    for (played, &action) in actions.iter().enumerate() {
+        let before = parts.len();
+        parts.extend(state.describe(action)?.parts);
+        play(state, &[action])?;
+        if !state.is_mid_turn() || !wanted(&parts) {
+            state.undo();
+            parts.truncate(before);
+            return Ok((played, parts));
+        }
+    }
+    Ok((actions.len(), parts))
+}
+
+/// The place of a random one of [`spell_actions`](super::spell_actions), after `made` decisions.
+pub fn draw_spelt(actions: &[(String, Action)], made: usize, rng: &mut Rng) -> usize {
+    // The action that ends a turn has no text, and so comes first.
+    if made >= LONG_TURN && actions[0].0.is_empty() { 0 } else { rng.below(actions.len()) }
 }
 
 /// Random actions that take the turn to its end. Nothing is listed that need not be.

@@ -121,7 +121,7 @@ fn faults(game: &Game) -> Vec<Fault> {
 fn immobile(rules: &Rules, possible: &Possible) -> Vec<Fault> {
     let mut faults = Vec::new();
     for (id, kind) in
-        rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.move_rules[0].is_empty())
+        rules.kinds.iter().enumerate().filter(|&(id, _)| !rules.powers[id].move_rules[0].is_empty())
     {
         let troops: Vec<_> = possible.troops.iter().filter(|((kind, _), _)| *kind == id).collect();
         let stuck: Vec<&str> = troops

@@ -161,7 +161,7 @@ impl<'a> Possible<'a> {
                 .iter_mut()
                 .filter(|((_, owner), _)| *owner != travel.side && *owner != rules.neutral())
             {
-                if rules.kinds[kind].capturable.get(owner) != Some(&Test::Const(false)) {
+                if rules.powers[kind].capturable.get(owner) != Some(&Test::Const(false)) {
                     prey.fewest = 0;
                 }
             }

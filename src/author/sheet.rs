@@ -112,7 +112,8 @@ pub fn sections(game: &Game) -> Vec<Section> {
     ];
     for (id, kind) in rules.kinds.iter().enumerate() {
         let moves = move_words(rules, id).into_iter().map(|(_, words)| format!("it {words}"));
-        let still = kind.move_rules[0].is_empty().then(|| "it has no moves of its own".into());
+        let still =
+            rules.powers[id].move_rules[0].is_empty().then(|| "it has no moves of its own".into());
         let items: Vec<Item> =
             moves.chain(still).map(Item::new).chain(worded.pieces[id].clone()).collect();
         let heading = format!("{} ({})", kind.name, kind.symbol);
@@ -142,7 +143,7 @@ pub fn sections(game: &Game) -> Vec<Section> {
 /// Each term of a kind's moves as it is written, and in words.
 pub fn move_words(rules: &Rules, kind: KindId) -> Vec<(String, String)> {
     let mut lines = Vec::new();
-    for move_rule in &rules.kinds[kind].move_rules[0] {
+    for move_rule in &rules.powers[kind].move_rules[0] {
         let anywhere =
             Wording { written: "anywhere".into(), words: "moves to any free place".into() };
         let mut terms: Vec<&Wording> =

@@ -34,7 +34,7 @@ impl<B: Width> Runner<B> {
         let (vars, fuel) = (Vars::default(), Fuel::new());
         let eval = Eval::new(self, state, &vars, &fuel);
         let is_prey = |&&kind: &&KindId| {
-            self.rules.kinds[kind].capturable.first() != Some(&Test::Const(false))
+            self.rules.powers[kind].capturable.first() != Some(&Test::Const(false))
         };
         let big = self
             .big_kinds

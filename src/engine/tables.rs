@@ -62,7 +62,7 @@ impl<B: Width> Engine<B> {
             bodies: rules.kinds.iter().map(|kind| bodies(&rules.board, kind)).collect(),
             big_kinds: kinds().filter(|&kind| rules.kinds[kind].is_big()).collect(),
             royal_layers: kinds()
-                .filter(|&kind| rules.kinds[kind].royal)
+                .filter(|&kind| rules.powers[kind].royal)
                 .map(|kind| rules.layers.kind(kind))
                 .collect(),
             keyed_counters: (0..rules.counters.len())

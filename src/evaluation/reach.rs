@@ -111,7 +111,7 @@ impl<B: Width> Reach<B> {
 
 /// A kind's own moves; or, if it has none, those that its owner's turn gives it.
 fn move_rules(rules: &Rules, kind: KindId, owner: Player) -> Vec<&MoveRule> {
-    let mut known: Vec<&MoveRule> = rules.kinds[kind].move_rules[owner].iter().collect();
+    let mut known: Vec<&MoveRule> = rules.powers[kind].move_rules[owner].iter().collect();
     if known.is_empty() {
         rules.turns[owner].each_step(&mut |step| match step {
             Rule::Travel(travel) if (travel.kind, travel.owner) == (kind, owner) => {

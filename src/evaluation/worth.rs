@@ -103,7 +103,7 @@ fn worth<B: Width>(
             inward(rank, board.height, board.wraps_ranks),
         );
         let (central, open) = (across + along - 1.0, reach.range(anchor) as f32 / widest - 0.75);
-        let [early, late] = if rules.kinds[kind].royal {
+        let [early, late] = if rules.powers[kind].royal {
             // It hides in a corner of its own side, until there is little left to fear.
             let strayed =
                 homes.iter().map(|home| (home.1 - rank).abs()).min().unwrap_or(0).min(4) as f32;
@@ -123,7 +123,7 @@ fn worth<B: Width>(
         }
     };
     let from = |table: &[i32; 6], distance: i32| table.get(distance as usize).copied().unwrap_or(0);
-    let promotions = rules.kinds[kind].promotions.iter().filter(|(player, ..)| *player == owner);
+    let promotions = rules.powers[kind].promotions.iter().filter(|(player, ..)| *player == owner);
     if let Some(&(_, zone, promoted)) = promotions
         .max_by_key(|&&(_, zone, promoted)| (bases[promoted], crate::bits::Bits::count(zone)))
     {

@@ -32,7 +32,7 @@ pub fn read_symbol(rules: &Rules, written: &str) -> Option<(KindId, Player)> {
 
 /// Whether the fields for castling, en passant and the two move counts are written.
 pub fn is_full_fen(rules: &Rules) -> bool {
-    rules.kinds.iter().any(|kind| !kind.partners.is_empty())
+    rules.powers.iter().any(|kind| !kind.partners.is_empty())
         || rules.layers.en_passant.is_some()
         || !rules.clocks.is_empty()
 }
@@ -53,10 +53,11 @@ pub fn castling_pair(rules: &Rules, pieces: &[Piece], letter: char) -> Option<[u
     let owner = Player::from(letter.is_ascii_lowercase());
     let own = || pieces.iter().enumerate().filter(move |(_, piece)| piece.owner == owner);
     let (king_place, king) =
-        own().find(|(_, piece)| !rules.kinds[piece.kind].partners.is_empty())?;
+        own().find(|(_, piece)| !rules.powers[piece.kind].partners.is_empty())?;
     let (king_file, king_rank) = rules.board.coord(king.anchor);
     let side = if letter.eq_ignore_ascii_case(&'k') { 1 } else { -1 };
-    let partners = own().filter(|(_, piece)| rules.kinds[king.kind].partners.contains(&piece.kind));
+    let partners =
+        own().filter(|(_, piece)| rules.powers[king.kind].partners.contains(&piece.kind));
     let distances = partners
         .map(|(place, piece)| (rules.board.coord(piece.anchor), place))
         .filter(|((_, rank), _)| *rank == king_rank);

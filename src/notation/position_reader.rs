@@ -462,7 +462,7 @@ impl<'a> Reader<'a> {
             self.position.ep_victim.and_then(|anchor| self.position.piece_at(self.rules, anchor));
         let allows_en_passant_capture = |piece: &&Piece| {
             piece.owner != self.position.to_move
-                && piece.body(self.rules).meets(self.rules.kinds[piece.kind].exposed_on)
+                && piece.body(self.rules).meets(self.rules.powers[piece.kind].exposed_on)
         };
         let free = self
             .position

@@ -46,7 +46,7 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
     field("forms", forms(rules, position));
     let default = fields::unmoved_by_default(rules, &position.pieces, castling.as_deref());
     let matters =
-        |piece: &Piece| rules.kinds[piece.kind].minds_first_move || rules.castles(piece.kind);
+        |piece: &Piece| rules.powers[piece.kind].minds_first_move || rules.castles(piece.kind);
     field("moved", anchors(&|place, piece| matters(piece) && default[place] && !piece.unmoved));
     field("unmoved", anchors(&|place, piece| !default[place] && piece.unmoved));
     let ep_victim = position.ep_victim.filter(|&ep_victim| {

@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 
 #[derive(Debug, Default)]
 pub struct Looks {
-    pub ground: Option<Ground>,
+    pub ground: Ground,
     pub board_colour: Option<Colour>,
     /// By owner.
     pub colours: Vec<Option<Colour>>,
@@ -16,9 +16,10 @@ pub struct Looks {
     pub glyphs: Vec<Vec<String>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Ground {
     Chequered,
+    #[default]
     Plain,
     Points,
 }

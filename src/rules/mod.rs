@@ -13,6 +13,7 @@ mod normal;
 pub mod pattern;
 pub mod piece;
 pub mod plotter;
+pub mod powers;
 pub mod tiling;
 pub mod walk;
 
@@ -27,6 +28,7 @@ use core::{End, Layers, Number, Player, Rule, Slot, Verdict};
 use description::Description;
 use direction::Directions;
 use piece::{Kind, KindId};
+use powers::Powers;
 
 /// A whole game. Whatever depends on whose move it is has been worked out for each player.
 #[derive(Debug, Default)]
@@ -38,6 +40,8 @@ pub struct Rules {
     pub directions: Directions,
     pub players: Vec<Seat>,
     pub kinds: Vec<Kind>,
+    /// By kind.
+    pub powers: Vec<Powers>,
     pub zones: Vec<Zone>,
     pub layers: Layers,
     pub counters: Vec<Counter>,
@@ -170,13 +174,8 @@ impl Rules {
 
     /// Whether a kind castles, or is castled with.
     pub fn castles(&self, kind: KindId) -> bool {
-        !self.kinds[kind].partners.is_empty()
-            || self.kinds.iter().any(|other| other.partners.contains(&kind))
-    }
-
-    /// Whether a kind is big, and cannot always be captured, so that players watch each of its squares.
-    pub fn is_hunted(&self, kind: KindId) -> bool {
-        self.kinds[kind].is_big() && !self.kinds[kind].capturable.is_empty()
+        !self.powers[kind].partners.is_empty()
+            || self.powers.iter().any(|other| other.partners.contains(&kind))
     }
 
     /// Each player's score under the first rule that compares scores; none if no rule does.
@@ -189,7 +188,7 @@ impl Rules {
     }
 
     pub fn has_royals(&self) -> bool {
-        self.kinds.iter().any(|kind| kind.royal)
+        self.powers.iter().any(|kind| kind.royal)
     }
 }
 

@@ -1,9 +1,7 @@
 //! Kinds of piece, and their shapes.
 
-use std::sync::Arc;
-
 use super::board::{Board, sixth_turn};
-use super::core::{MoveRule, Player, Slot, Test};
+use super::core::Slot;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::primitives::Coord;
@@ -21,28 +19,13 @@ pub struct Kind {
     pub span: Span,
     /// One, or one for each way that it can be turned and flipped.
     pub forms: Vec<Form>,
-    pub royal: bool,
     /// What it is in a hand.
     pub returns_as: KindId,
     /// By player, if it can be held.
     pub hands: Vec<Slot>,
-    /// By player: every way that its own clauses give it.
-    pub move_rules: Vec<Vec<MoveRule>>,
-    /// By owner, if it cannot always be captured.
-    pub capturable: Vec<Test>,
-    /// When it can be captured, in words, unless that is never.
-    pub capturable_when: Option<Arc<str>>,
-    /// Whether a step can place one, or change another piece into one.
-    pub is_made_in_play: bool,
-    /// Whether it matters, apart from castling, that it has not moved.
-    pub minds_first_move: bool,
-    /// For a player, fixed squares on which it can become another kind.
-    pub promotions: Vec<(Player, CellSet, KindId)>,
-    /// Where it may stand while it can be taken en passant, whatever kind it was when it moved.
-    pub exposed_on: CellSet,
-    /// The kinds that it castles with.
-    pub partners: Vec<KindId>,
-    /// By owner: where it is taken not to have moved, unless a position says otherwise.
+    /// It is big, and cannot always be captured, so that players watch each of its squares.
+    pub is_hunted: bool,
+    /// By owner: where it is set up, and so taken not to have moved, unless a position says otherwise.
     pub home: Vec<CellSet>,
 }
 

@@ -156,7 +156,7 @@ impl<'a> Turn<'a> {
         };
         let landing = |piece: &Piece, step: Step| {
             let after = whole
-                .filter(|_| rules.is_hunted(piece.kind))
+                .filter(|_| rules.kinds[piece.kind].is_hunted)
                 .and_then(|only| self.position.play(only).ok());
             let attacked =
                 after.map_or(CellSet::EMPTY, |after| after.marks().attacked & piece.body(rules));

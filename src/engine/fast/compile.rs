@@ -99,7 +99,7 @@ impl<B: Width> Builder<'_, B> {
                 template.follow_up = Some(FollowUp::new(&follow_up));
             }
         }
-        let is_royal = |kind: KindId| template.does != ActionKind::Idle && rules.kinds[kind].royal;
+        let is_royal = |kind: KindId| template.does != ActionKind::Idle && rules.powers[kind].royal;
         let royal_changes = is_royal(template.becomes)
             && (template.does == ActionKind::Place || !template.ep_landings.is_empty())
             || is_royal(template.kind) != is_royal(template.becomes)
@@ -108,7 +108,7 @@ impl<B: Width> Builder<'_, B> {
             || template.owner != self.player
             || royal_changes
             || template.does == ActionKind::Place && rules.kinds[template.kind].is_big();
-        let guarded = rules.kinds.iter().any(|kind| !kind.capturable.is_empty());
+        let guarded = rules.powers.iter().any(|kind| !kind.capturable.is_empty());
         template.needs_trial =
             reach.may_fail || reach.captures && guarded || rules.has_royals() && unusual;
         template.layers = [

@@ -227,7 +227,7 @@ fn makes_every_attack<B: Width>(engine: &Engine<B>, plan: &Plan<B>, player: usiz
             if let Supply::Moves(mover) = &source.supply { Some(mover) } else { None }
         })
     };
-    engine.rules.kinds.iter().enumerate().all(|(id, kind)| {
+    engine.rules.powers.iter().enumerate().all(|(id, kind)| {
         let made = movers().filter(|mover| mover.kind == id).flat_map(|mover| &mover.move_rules);
         made.map(|move_rule| (&move_rule.pattern, &move_rule.to))
             .eq(kind.move_rules[player].iter().map(|move_rule| (&move_rule.pattern, &move_rule.to)))

@@ -62,9 +62,9 @@ impl<B: Width> Fast<B> {
             *test == Test::within(Cells::Var(SELF), Cells::Attacked(owner ^ 1))
         };
         let guarded =
-            rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
+            rules.powers.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
         let takes_en_passant = |kind: &KindId| {
-            rules.kinds[*kind]
+            rules.powers[*kind]
                 .move_rules
                 .iter()
                 .flatten()
@@ -101,7 +101,7 @@ impl<B: Width> Fast<B> {
                 .collect(),
             checks_are_attacks: threats.is_some()
                 && !rules.captures_by_steps
-                && rules.kinds.iter().all(|kind| !kind.royal || kind.capturable.is_empty()),
+                && rules.powers.iter().all(|kind| !kind.royal || kind.capturable.is_empty()),
             guarded,
             threats: threats.unwrap_or_default(),
             unasked_threats: OnceLock::new(),
@@ -203,7 +203,7 @@ fn is_exposed<B: Width>(engine: &Engine<B>, state: &State<B>, fuel: &Fuel, body:
 }
 
 fn allows_en_passant(rules: &crate::rules::Rules, kind: KindId) -> bool {
-    rules.kinds[kind]
+    rules.powers[kind]
         .move_rules
         .iter()
         .flatten()
@@ -215,7 +215,7 @@ fn allows_en_passant(rules: &crate::rules::Rules, kind: KindId) -> bool {
 fn takers<B: Width>(engine: &Engine<B>, player: Player) -> Vec<B> {
     let rules = &engine.rules;
     let mut takers = vec![B::EMPTY; rules.board.span()];
-    let move_rules = rules.kinds.iter().enumerate().flat_map(|(id, kind)| {
+    let move_rules = rules.powers.iter().enumerate().flat_map(|(id, kind)| {
         kind.move_rules[player].iter().map(move |move_rule| (id, move_rule))
     });
     for (kind, move_rule, path) in move_rules.flat_map(|(kind, move_rule)| {

@@ -88,7 +88,7 @@ impl<B: Width> Threats<B> {
         let (rules, span) = (&engine.rules, engine.rules.board.span());
         let mut attackers: Vec<Attacker<B>> = Vec::new();
         for (kind, move_rule) in rules
-            .kinds
+            .powers
             .iter()
             .enumerate()
             .flat_map(|(id, kind)| {

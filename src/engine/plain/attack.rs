@@ -25,7 +25,7 @@ impl<B: Width> Eval<'_, B> {
         let mut attacked = B::EMPTY;
         for piece in self.engine.pieces(self.state, self.state.owned_by(player)) {
             let body = self.engine.body_of(&piece);
-            for move_rule in self.engine.rules.kinds[piece.kind].move_rules[player]
+            for move_rule in self.engine.rules.powers[piece.kind].move_rules[player]
                 .iter()
                 .filter(|move_rule| move_rule.pattern.captures())
             {

@@ -87,7 +87,7 @@ impl<'a, B: Width> Eval<'a, B> {
             return None;
         }
         let guarded =
-            rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
+            rules.powers.iter().enumerate().filter(|(_, kind)| !kind.capturable.is_empty());
         let guarded =
             guarded.fold(B::EMPTY, |all, (kind, _)| all | self.engine.of_kind(self.state, kind));
         self.engine.pieces(self.state, victims & guarded).find_map(|piece| {
@@ -98,7 +98,7 @@ impl<'a, B: Width> Eval<'a, B> {
                 piece.owner
             };
             let (test, vars) = (
-                &rules.kinds[piece.kind].capturable[side],
+                &rules.powers[piece.kind].capturable[side],
                 Vars::default().with_self(self.engine.body_of(&piece)),
             );
             let holds = || Eval::new(self.engine, self.state, &vars, self.fuel).test(test);

@@ -12,7 +12,7 @@ use crate::text::listed;
 impl<B: Width> Eval<'_, B> {
     pub fn why_protected(&self, victim: &Piece, test: &Test) -> String {
         let kind = &self.engine.rules.kinds[victim.kind];
-        let Some(condition) = &kind.capturable_when else {
+        let Some(condition) = &self.engine.rules.powers[victim.kind].capturable_when else {
             return format!("the {} can never be taken", kind.name);
         };
         let vars = Vars::default().with_self(self.engine.body_of(victim));
@@ -144,7 +144,7 @@ impl<B: Width> Engine<B> {
                 )
             })
         };
-        let move_rules = &rules.kinds[piece.kind].move_rules[side];
+        let move_rules = &rules.powers[piece.kind].move_rules[side];
         let fitting = |unmoved, met| {
             move_rules.iter().find(|move_rule| arrives(move_rule, unmoved, met, met))
         };

@@ -99,7 +99,7 @@ impl<B: Width> Engine<B> {
         if passed.any() && ep_victim.any() {
             for piece in self.pieces(state, state.owned_by(state.mover())) {
                 let walker = Walker::new(self, state, &fuel, piece, piece.owner);
-                let paths = self.rules.kinds[piece.kind].move_rules[piece.owner]
+                let paths = self.rules.powers[piece.kind].move_rules[piece.owner]
                     .iter()
                     .flat_map(|move_rule| move_rule.pattern.paths());
                 for path in paths.filter(|path| path.takes_en_passant()) {
@@ -120,7 +120,7 @@ impl<B: Width> Engine<B> {
         let Some(layer) = self.rules.layers.unmoved else { return };
         let unmoved = |kind| self.of_kind(state, kind) & state.layers[layer];
         let mut kept = B::EMPTY;
-        for (id, kind) in self.rules.kinds.iter().enumerate() {
+        for (id, kind) in self.rules.powers.iter().enumerate() {
             if kind.minds_first_move {
                 kept |= unmoved(id);
             }

@@ -53,7 +53,7 @@ impl<B: Width> Marchers<B> {
     ) -> Option<Self> {
         let (board, worths) = (&engine.rules.board, &material.worths[owner]);
         let promotions =
-            engine.rules.kinds[kind].promotions.iter().filter(|promotion| promotion.0 == owner);
+            engine.rules.powers[kind].promotions.iter().filter(|promotion| promotion.0 == owner);
         let &(_, zone, best) = promotions.max_by_key(|promotion| worths[promotion.2].base)?;
         let (landings, gain) = (&worths[kind].landings, worths[best].base - worths[kind].base);
         if gain <= 0 || landings.iter().any(|ahead| ahead.count() > 1) {

@@ -40,8 +40,10 @@ impl Territory {
         };
         let movers = [0, 1].map(|player| {
             let kinds = rules.kinds.iter().enumerate().filter(|(_, kind)| !kind.is_big());
-            let moves = kinds.map(|(id, kind)| {
-                let paths = kind.move_rules[player].iter().flat_map(|rule| rule.pattern.paths());
+            let moves = kinds.map(|(id, _)| {
+                let paths = rules.powers[id].move_rules[player]
+                    .iter()
+                    .flat_map(|rule| rule.pattern.paths());
                 let rays: Vec<Ray> = paths.filter_map(ray).collect();
                 let steps = rays.iter().map(|&ray| Ray { range: 1, ..ray }).collect();
                 (id, [rays, steps])

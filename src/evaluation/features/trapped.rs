@@ -35,7 +35,7 @@ struct Hunted<B> {
 
 impl<B: Width> TrappedMobility<B> {
     pub fn new(engine: &Runner<B>, aims: &Aims<B>, material: &Material<B>) -> Option<Self> {
-        let vital = aims.vital.iter().filter(|&&(kind, _)| engine.rules.is_hunted(kind));
+        let vital = aims.vital.iter().filter(|&&(kind, _)| engine.rules.kinds[kind].is_hunted);
         let hunted: Vec<_> = vital
             .map(|&(kind, owner)| Hunted {
                 kind,

@@ -24,16 +24,8 @@ impl Painter<'_> {
         f64::from(self.rules.board.width.max(self.rules.board.height) + 5) * 1.5 + 2.0
     }
 
-    /// Squares are chequered if pieces move on them, unless the file says otherwise.
     pub(super) fn style(&self) -> Ground {
-        let (board, kinds) = (&self.rules.board, &self.rules.kinds);
-        let has_moves = kinds.iter().any(|kind| !kind.move_rules[0].is_empty());
-        match self.rules.looks.ground {
-            _ if board.has_lines() => Ground::Points,
-            Some(style) => style,
-            None if has_moves && !board.hex => Ground::Chequered,
-            None => Ground::Plain,
-        }
+        if self.rules.board.has_lines() { Ground::Points } else { self.rules.looks.ground }
     }
 
     pub fn ground(&self) -> Markup {

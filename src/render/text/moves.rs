@@ -105,7 +105,7 @@ pub fn diagrams(rules: &Rules, kind: KindId, colour: bool) -> String {
 
 pub fn of_kind(rules: &Rules, kind: KindId) -> Vec<Diagram> {
     let mut sorts: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
-    for move_rule in &rules.kinds[kind].move_rules[0] {
+    for move_rule in &rules.powers[kind].move_rules[0] {
         move_rule.pattern.paths().iter().for_each(|path| {
             sorts.entry(caption(path, move_rule.chain.is_some())).or_default().push(path)
         });

@@ -8,6 +8,7 @@ use crate::diagnostic::{Problem, Span};
 use crate::primitives::Coord;
 use crate::rules::core::{Layer, Layers, Test};
 use crate::rules::piece::{self, Kind, KindId};
+use crate::rules::powers::Powers;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Name, Piece};
 use crate::{limits, text};
 
@@ -36,6 +37,8 @@ impl Lowerer<'_> {
             kind.symbol = self.report(symbol).unwrap_or_default();
             self.report(standing);
             self.rules.kinds.push(kind);
+            let royal = piece.clauses.iter().any(|(clause, _)| matches!(clause, Clause::Royal));
+            self.rules.powers.push(Powers { royal, ..Powers::default() });
         }
         if self.may_be_big(KindMask::ALL) {
             let most_forms =
@@ -128,7 +131,6 @@ impl Lowerer<'_> {
                 Clause::Shape(squares) => shape = self.shape(squares)?,
                 Clause::Turns => turns = true,
                 Clause::Flips => flips = true,
-                Clause::Royal => kind.royal = true,
                 Clause::ReturnsAs(other) => {
                     kind.returns_as = self.kind_in_play(other, &Scope::fixed())?
                 }
@@ -196,7 +198,7 @@ impl Lowerer<'_> {
                     .into_iter()
                     .flat_map(|group| group.move_rules)
                     .collect();
-                self.rules.kinds[kind].move_rules.push(move_rules);
+                self.rules.powers[kind].move_rules.push(move_rules);
                 let promotion =
                     self.promotion(kind, &self.piece_scope(Context::Turn, kind, Some(side)));
                 self.report(promotion);
@@ -232,10 +234,11 @@ impl Lowerer<'_> {
                 );
             }
             // A neutral piece is judged as if it belonged to the player after the captor.
-            self.rules.kinds[kind].capturable = tests;
+            self.rules.powers[kind].capturable = tests;
+            self.rules.kinds[kind].is_hunted = self.rules.kinds[kind].is_big();
             let when =
                 condition.as_ref().map(|condition| self.narrator().capturable(condition, kind));
-            self.rules.kinds[kind].capturable_when =
+            self.rules.powers[kind].capturable_when =
                 when.filter(|when| when.value.is_none()).map(|when| when.text().into());
         }
         Ok(())

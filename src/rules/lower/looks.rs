@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Fault, Problem};
-use crate::rules::looks::{COLOURS, Colour, GROUNDS, Looks};
+use crate::rules::looks::{COLOURS, Colour, GROUNDS, Ground, Looks};
 use crate::syntax::ast::{Aspect, Name, StatementKind as Kind};
 use crate::text;
 
@@ -14,7 +14,10 @@ const WIDEST_GLYPH: usize = 4;
 impl Lowerer<'_> {
     pub fn looks(&mut self) {
         let kinds = self.rules.kinds.len();
+        let has_moves = self.rules.powers.iter().any(|kind| !kind.move_rules[0].is_empty());
+        let is_chequered = has_moves && !self.rules.board.hex;
         self.rules.looks = Looks {
+            ground: if is_chequered { Ground::Chequered } else { Ground::Plain },
             colours: vec![None; self.rules.neutral() + 1],
             art: vec![Vec::new(); kinds],
             glyphs: vec![Vec::new(); kinds],
@@ -76,7 +79,7 @@ impl Lowerer<'_> {
                         .at(first.span)
                         .hint("write `chequered`, `plain` or `points`")
                 };
-                looks.ground = Some(known.ok_or_else(unknown)?.1);
+                looks.ground = known.ok_or_else(unknown)?.1;
             }
         }
         Ok(())

@@ -161,10 +161,10 @@ impl<'a> Lowerer<'a> {
         self.spend(pattern.paths().iter().map(|path| path.legs.len()).sum(), betza.span)?;
         if pattern.paths().iter().any(|path| path.first_move_only) {
             self.unmoved_layer();
-            self.rules.kinds[kind].minds_first_move = true;
+            self.rules.powers[kind].minds_first_move = true;
         }
         if pattern.paths().iter().any(|path| path.allows_en_passant) {
-            self.rules.kinds[kind].exposed_on = self.rules.board.cells;
+            self.rules.powers[kind].exposed_on = self.rules.board.cells;
         }
         if let Some(span) =
             betza.terms.iter().flat_map(|term| &term.legs).find_map(|leg| leg.find('e'))
@@ -224,8 +224,8 @@ impl<'a> Lowerer<'a> {
             Cells::Layer(self.rules.layers.kind(partner)).and(Cells::Layer(Layers::owner(side)));
         let unmoved = Cells::Layer(self.unmoved_layer());
         let ready = own_partners.and(unmoved.clone());
-        if !self.rules.kinds[kind].partners.contains(&partner) {
-            self.rules.kinds[kind].partners.push(partner);
+        if !self.rules.powers[kind].partners.contains(&partner) {
+            self.rules.powers[kind].partners.push(partner);
         }
         let name = &self.rules.kinds[partner].name;
         let words = format!(
@@ -233,7 +233,7 @@ impl<'a> Lowerer<'a> {
             text::counted(distance as usize, "square"),
             english::indefinite(name)
         );
-        let safety = if self.rules.kinds[kind].royal {
+        let safety = if self.rules.powers[kind].royal {
             ", and it neither leaves nor crosses an attacked square"
         } else {
             ""
@@ -256,7 +256,7 @@ impl<'a> Lowerer<'a> {
             };
             let partner = from_self(self.empty(), outward).and(ready.clone());
             let crossed = Cells::union([Cells::Var(SELF), from_self(self.everywhere(), passing)]);
-            let safe = if self.rules.kinds[kind].royal {
+            let safe = if self.rules.powers[kind].royal {
                 Test::SafeOn(crossed)
             } else {
                 Test::Const(true)
@@ -302,7 +302,7 @@ impl<'a> Lowerer<'a> {
             if let Some((zone, side)) = on.as_ref().and_then(Cells::as_constant).zip(scope.side) {
                 for name in &becomes.kinds {
                     let promotion = (side, zone, self.kind(name, scope)?);
-                    let known = &mut self.rules.kinds[kind].promotions;
+                    let known = &mut self.rules.powers[kind].promotions;
                     known.extend((!known.contains(&promotion)).then_some(promotion));
                 }
             }
@@ -342,7 +342,7 @@ impl<'a> Lowerer<'a> {
         let mut choices = Vec::new();
         for name in kinds {
             let kind = self.kind_of_same_shape(name, from, scope)?;
-            self.rules.kinds[kind].exposed_on |= zone.unwrap_or(self.rules.board.cells);
+            self.rules.powers[kind].exposed_on |= zone.unwrap_or(self.rules.board.cells);
             let announcement = announced.then_some(Rule::Do(Effect::Announce(kind)));
             choices.push(Rule::sequence(
                 [Rule::Do(Effect::Change(Cells::Var(SELF), kind))].into_iter().chain(announcement),
@@ -358,7 +358,7 @@ impl<'a> Lowerer<'a> {
         scope: &Scope,
     ) -> Lowered<KindId> {
         let kind = self.kind_in_play(name, scope)?;
-        self.rules.kinds[kind].is_made_in_play = true;
+        self.rules.powers[kind].is_made_in_play = true;
         let kinds = &self.rules.kinds;
         match kinds
             .iter()

@@ -265,12 +265,12 @@ impl<'a> Lowerer<'a> {
             "captured" => in_turn().map(|()| Value::Squares(Cells::Var(CAPTURED)))?,
             "unmoved"
                 if self.is_quoting
-                    && !self.rules.kinds.iter().all(|kind| kind.minds_first_move) =>
+                    && !self.rules.powers.iter().all(|kind| kind.minds_first_move) =>
             {
                 return Err(unquotable("unmoved", span));
             }
             "unmoved" => {
-                self.rules.kinds.iter_mut().for_each(|kind| kind.minds_first_move = true);
+                self.rules.powers.iter_mut().for_each(|kind| kind.minds_first_move = true);
                 Value::Pieces(Cells::Layer(self.unmoved_layer()), KindMask::ALL.some())
             }
             "stuck" => {

@@ -171,7 +171,7 @@ impl Lowerer<'_> {
     fn change(&mut self, pieces: &Expr, kind: &Name, scope: &mut Scope) -> Lowered<Effect> {
         let value = self.value(pieces, scope)?;
         let kind = self.kind_of_same_shape(kind, value.mask().unwrap_or(KindMask::ALL), scope)?;
-        self.rules.kinds[kind].exposed_on = self.rules.board.cells;
+        self.rules.powers[kind].exposed_on = self.rules.board.cells;
         scope.actor = scope.actor.map(|actor| self.with_its_shape(actor));
         Ok(Effect::Change(value.into_cells(pieces.span)?, kind))
     }
@@ -216,7 +216,7 @@ impl Lowerer<'_> {
     pub fn owned_kind(&mut self, owned: &OwnedKind, scope: &Scope) -> Lowered<(usize, Player)> {
         let kind = self.kind_in_play(&owned.kind, scope)?;
         self.mentions.adding_step = true;
-        self.rules.kinds[kind].is_made_in_play = true;
+        self.rules.powers[kind].is_made_in_play = true;
         self.mentions.neutral |= owned.side == Some(Side::Neutral);
         match self.side_owners(owned.side.unwrap_or(Side::Own), owned.kind.span, scope)?[..] {
             [(_, owner)] => Ok((kind, owner)),

@@ -36,9 +36,10 @@ impl Lowerer<'_> {
         let span = self.rules.players[player].span;
         let after =
             self.each(pick!(Kind::AfterTurn(step) => step.span)).next().map(|(span, _)| span);
-        let first_piece = self.rules.kinds.iter().find(|kind| !kind.move_rules[player].is_empty());
+        let first_piece =
+            self.rules.powers.iter().position(|kind| !kind.move_rules[player].is_empty());
         self.rules.players[player].turn_span =
-            after.or(first_piece.map(|kind| kind.span)).unwrap_or(span);
+            after.or(first_piece.map(|kind| self.rules.kinds[kind].span)).unwrap_or(span);
         let body = match own.or(turns.iter().find(|(name, _)| name.is_none())) {
             Some((_, step)) => {
                 self.rules.players[player].turn_span = step.span;

@@ -353,9 +353,9 @@ impl<'a> Narrator<'_, 'a> {
 
     fn may_be_empty(&self, set: &Set) -> bool {
         let rules = &self.lowerer.rules;
-        let mut move_rules = rules.kinds.iter().flat_map(|kind| kind.move_rules.iter().flatten());
+        let mut move_rules = rules.powers.iter().flat_map(|kind| kind.move_rules.iter().flatten());
         let changes = self.lowerer.mentions.capturing_step
-            || rules.kinds.iter().any(|kind| kind.is_made_in_play);
+            || rules.powers.iter().any(|kind| kind.is_made_in_play);
         set.is_narrowed()
             || set.names_kinds()
                 && (changes

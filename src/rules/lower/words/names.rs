@@ -108,7 +108,7 @@ impl<'a> Narrator<'_, 'a> {
         };
         let counts: Vec<usize> = (0..=rules.neutral()).map(starting).collect();
         let can_multiply =
-            rules.kinds[kind].is_made_in_play || !rules.kinds[kind].royal && rules.has_hands();
+            rules.powers[kind].is_made_in_play || !rules.powers[kind].royal && rules.has_hands();
         let (most, total) = (counts.iter().copied().max().unwrap_or(0), counts.iter().sum());
         let limit = |count: usize| count == 1 && !can_multiply;
         Set::kind(

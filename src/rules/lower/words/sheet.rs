@@ -52,7 +52,7 @@ impl Narrator<'_, '_> {
     fn facings(&self) -> Option<String> {
         let rules = &self.lowerer.rules;
         let mut paths = rules
-            .kinds
+            .powers
             .iter()
             .flat_map(|kind| &kind.move_rules[0])
             .flat_map(|move_rule| move_rule.pattern.paths());

@@ -33,6 +33,7 @@ mod decision;
 mod diagnostic;
 mod engine;
 mod english;
+mod equipment;
 mod evaluation;
 mod game;
 mod limits;

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::bits::{Bits, CellSet};
+use crate::equipment::Role;
+use crate::equipment::piece::KindId;
 use crate::primitives::Comparison;
+use crate::rules::Rules;
 use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test, Travel};
 use crate::rules::pattern::MovePattern;
-use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
-use crate::rules::{Role, Rules};
 
 /// Larger tests are taken to be possible, unexamined.
 const LARGEST_TEST: usize = 200;

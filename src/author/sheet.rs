@@ -2,11 +2,11 @@
 
 use crate::Game;
 use crate::english::{capitalised, sentence};
+use crate::equipment::piece::KindId;
 use crate::render;
 use crate::rules::Rules;
 use crate::rules::description::Item;
 use crate::rules::pattern::{MovePattern, Wording};
-use crate::rules::piece::KindId;
 use crate::text::wrapped;
 
 impl Game {

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::output::{Done, Output};
 use super::rules::moves_json;
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::rules::board::{Board, Facing};
+use crate::equipment::board::{Board, Facing};
 use crate::rules::direction::Directions;
 use crate::rules::plotter::Plotter;
 use crate::syntax::betza;

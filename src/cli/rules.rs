@@ -35,7 +35,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         return export::write(path, &render::svg::sheet::page(&game), &game, out);
     }
     let (rules, description) = (game.rules(), &game.rules().description);
-    let piece = |(id, kind): (usize, &crate::rules::piece::Kind)| json!({ "name": kind.name, "symbol": kind.symbol, "moves": moves_json(rules, id) });
+    let piece = |(id, kind): (usize, &crate::equipment::piece::Kind)| json!({ "name": kind.name, "symbol": kind.symbol, "moves": moves_json(rules, id) });
     let json = json!({
         "title": description.title,
         "author": description.author,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::bits::{Cell, CellSet};
-use crate::rules::arrangement::Piece;
+use crate::equipment::arrangement::Piece;
+use crate::equipment::piece::KindId;
 use crate::rules::pattern::Wording;
-use crate::rules::piece::KindId;
 
 /// What one action does.
 #[derive(Clone, Debug, Default)]

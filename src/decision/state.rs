@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Action, Description, Ending, Halt, History, Info, Judging, Limit, Node, Part, Rng};
 use crate::bits::CellSet;
-use crate::rules::arrangement::Arrangement;
+use crate::equipment::arrangement::Arrangement;
 
 /// A position between turns, in a form that only its own game can read.
 pub type Packed = Arc<[u64]>;

@@ -5,7 +5,7 @@ use super::tables::Engine;
 use crate::bits::Bits;
 use crate::cpu;
 use crate::decision::{Packed, folded_product, mix};
-use crate::rules::Role;
+use crate::equipment::Role;
 use crate::rules::core::{Layer, Layers};
 
 impl<B: Width> Engine<B> {

@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use crate::bits::{Bits, Cell};
 use crate::decision::Part;
+use crate::equipment::arrangement::Piece;
+use crate::equipment::piece::KindId;
 use crate::rules::Rules;
-use crate::rules::arrangement::Piece;
 use crate::rules::core::{Effect, Player, Rule};
-use crate::rules::piece::KindId;
 
 /// The words of the moves that a player is left with who has no other, or has lost.
 pub const PASS: &str = "pass";

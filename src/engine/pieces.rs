@@ -3,11 +3,11 @@
 use super::state::{State, Width};
 use super::tables::Engine;
 use crate::bits::Cell;
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::piece::KindId;
 use crate::limits;
 use crate::rules::Captives;
-use crate::rules::arrangement::{Arrangement, Piece};
 use crate::rules::core::{Layer, Layers, Player};
-use crate::rules::piece::KindId;
 
 impl<B: Width> Engine<B> {
     /// The squares of a piece, or none if it does not fit there.

@@ -6,8 +6,8 @@ use super::plain::{Decision, Eval, Vars};
 use super::runner::Runner;
 use super::state::{State, Width};
 use crate::decision::{Halt, Judging};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Player, Test};
-use crate::rules::piece::KindId;
 
 impl<B: Width> Runner<B> {
     /// Whether the player to move is in check.

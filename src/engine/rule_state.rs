@@ -14,8 +14,8 @@ use crate::decision::{
     Action, Description, Ending, GameState, Halt, Info, Judging, Limit, Marks, Node, Packed, Part,
     Playout, Rng, mix,
 };
+use crate::equipment::arrangement::Arrangement;
 use crate::notation::move_text;
-use crate::rules::arrangement::Arrangement;
 
 /// The work counted for a node or an action that needs none of the plain evaluator's.
 const NODE_WORK: usize = 100;

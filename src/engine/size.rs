@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::state::{State, Width};
 use super::tables::Engine;
-use crate::rules::Role;
+use crate::equipment::Role;
 
 /// Roughly the most positions that there can be, from the number of ways to lay out the pieces.
 pub fn most_positions<B: Width>(engine: &Engine<B>, state: &State<B>) -> f64 {

@@ -9,10 +9,11 @@ use super::program::{Pc, Program};
 use super::state::{State, Width};
 use crate::bits::Bits;
 use crate::decision::mix;
-use crate::rules::board::Board;
+use crate::equipment::Role;
+use crate::equipment::board::Board;
+use crate::equipment::piece::{Kind, KindId};
+use crate::rules::Rules;
 use crate::rules::core::{Effect, Layer, Layers, Player, Rule, Slot};
-use crate::rules::piece::{Kind, KindId};
-use crate::rules::{Role, Rules};
 
 #[derive(Debug)]
 pub struct Engine<B: Width> {

@@ -2,10 +2,10 @@
 
 use crate::engine::plain::{Eval, Vars};
 use crate::engine::{Engine, Fuel, State, Width};
+use crate::equipment::piece::KindId;
 use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Layers, Number, Player, Test, Verdict};
 use crate::rules::direction::Ray;
-use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 
 #[derive(Default)]

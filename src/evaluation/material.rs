@@ -3,7 +3,7 @@
 use super::aims::Aims;
 use super::worth::{self, Worth};
 use crate::engine::{ActionKind, Runner, State, Step, Width};
-use crate::rules::Role;
+use crate::equipment::Role;
 use crate::rules::core::{Player, Slot};
 
 /// The share of the starting material, in 256ths, is how early in the game it is.

@@ -4,10 +4,10 @@ use crate::bits::Cell;
 use crate::decision::Rng;
 use crate::engine::plain::{Eval, Walker};
 use crate::engine::{Engine, Fuel, State, Width};
+use crate::equipment::arrangement::Piece;
+use crate::equipment::piece::KindId;
 use crate::rules::Rules;
-use crate::rules::arrangement::Piece;
 use crate::rules::core::{MoveRule, Player, Rule, Test};
-use crate::rules::piece::KindId;
 
 /// About as many walks as each kind is given, over all squares.
 const WALKS: usize = 400;

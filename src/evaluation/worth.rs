@@ -3,8 +3,8 @@
 use super::aims::Aims;
 use super::reach::{FAR, Reach};
 use crate::engine::{Engine, Width};
+use crate::equipment::piece::KindId;
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
 
 /// The worth of one move's freedom, which makes a chess pawn about 100 and a knight about 320.
 const MOVE: f32 = 58.0;

@@ -3,7 +3,7 @@
 use super::Game;
 use super::view::{Piece, squares};
 use crate::decision::{self, Part};
-use crate::rules::arrangement;
+use crate::equipment::arrangement;
 
 /// What an action does. Squares are numbered as in [`Game::squares`].
 ///

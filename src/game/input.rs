@@ -5,9 +5,9 @@ use crate::bits::Bits;
 use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Action, Description, GameState, Halt, Part};
 use crate::engine::with_engine;
+use crate::equipment::arrangement::Piece;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
 use crate::primitives::{Coord, square_name};
-use crate::rules::arrangement::Piece;
 use crate::text;
 
 /// How many moves a message names.

@@ -40,9 +40,9 @@ use std::sync::{Arc, OnceLock};
 use crate::decision::{Halt, Info, Packed, Square};
 use crate::diagnostic::{Diagnostic, Problem, Sources, Span};
 use crate::engine::{AnyEngine, with_engine};
+use crate::equipment::arrangement::Arrangement;
 use crate::notation::position_reader;
 use crate::rules::Rules;
-use crate::rules::arrangement::Arrangement;
 use crate::rules::core::{Effect, Rule};
 use crate::{limits, text};
 

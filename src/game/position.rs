@@ -10,10 +10,10 @@ use super::{Error, Game, Move, moves};
 use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Packed, turns};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Generator, with_engine};
+use crate::equipment::arrangement::Arrangement;
 use crate::notation::position_writer;
 use crate::render;
 use crate::render::text::Labels;
-use crate::rules::arrangement::Arrangement;
 use crate::rules::description::Sentence;
 
 /// A position in a game. Playing a move gives a new one, and cloning is cheap.

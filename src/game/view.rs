@@ -3,7 +3,7 @@
 use super::Game;
 use crate::bits::{Bits, CellSet};
 use crate::decision::GameState;
-use crate::rules::{Role, arrangement};
+use crate::equipment::{Role, arrangement};
 
 /// What stands where, and what is beside the board. Squares, kinds and players are numbered as in
 /// [`Game::squares`], [`Game::kinds`] and [`Game::players`].
@@ -70,12 +70,13 @@ impl View {
         let mut counters = Vec::new();
         for (counter, &value) in rules.counters.iter().zip(&seen.counters) {
             let holder = counter.owner.unwrap_or_default();
-            match counter.role {
-                Role::Hand(kind) => hands[holder][kind] += value.unsigned_abs(),
-                Role::Waiting => {
-                    let waiting = rules.placements[holder].iter().rev().take(value as usize);
-                    waiting.for_each(|placement| hands[holder][placement.kind] += 1)
-                }
+            match &counter.role {
+                Role::Hand(kind) => hands[holder][*kind] += value.unsigned_abs(),
+                Role::Waiting(kinds) => kinds
+                    .iter()
+                    .rev()
+                    .take(value as usize)
+                    .for_each(|&kind| hands[holder][kind] += 1),
                 Role::Plain | Role::Clock | Role::Phase(_) => counters.push(Counter {
                     name: counter.name.clone(),
                     owner: counter.owner,

@@ -2,10 +2,10 @@
 //! position differs from this.
 
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::piece::KindId;
 use crate::rules::Rules;
-use crate::rules::arrangement::{Arrangement, Piece};
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
 
 /// `w`, `b`, `p3`, `p4`…, and `neutral`.
 pub fn owner_code(rules: &Rules, owner: Player) -> String {
@@ -17,16 +17,10 @@ pub fn owner_code(rules: &Rules, owner: Player) -> String {
     }
 }
 
-/// Lower case for the second player, and upper case for anyone else.
-pub fn symbol(rules: &Rules, kind: KindId, owner: Player) -> String {
-    let symbol = &rules.kinds[kind].symbol;
-    if owner == 1 && owner != rules.neutral() { symbol.to_lowercase() } else { symbol.clone() }
-}
-
 /// The kind and owner that a symbol stands for, unless a field gives another owner.
 pub fn read_symbol(rules: &Rules, written: &str) -> Option<(KindId, Player)> {
     (0..rules.players.len().min(2)).find_map(|owner| {
-        Some(((0..rules.kinds.len()).find(|&kind| symbol(rules, kind, owner) == written)?, owner))
+        Some(((0..rules.kinds.len()).find(|&kind| rules.symbol(kind, owner) == written)?, owner))
     })
 }
 
@@ -41,10 +35,6 @@ pub fn is_full_fen(rules: &Rules) -> bool {
 pub fn brackets_suffice(rules: &Rules) -> bool {
     rules.players.len() <= 2
         && rules.kinds.iter().all(|kind| kind.symbol != kind.symbol.to_lowercase())
-}
-
-pub fn at_home(rules: &Rules, piece: &Piece) -> bool {
-    piece.body(rules).within(rules.kinds[piece.kind].home[piece.owner])
 }
 
 /// The places in `pieces` of the two that castle under one letter of `KQkq`: `K` is towards the
@@ -71,7 +61,7 @@ pub fn strayed<'a>(rules: &Rules, pieces: &'a [Piece], pair: [usize; 2]) -> Opti
     let has_home = |piece: &Piece| rules.kinds[piece.kind].home[piece.owner].any();
     pair.into_iter()
         .map(|place| &pieces[place])
-        .find(|piece| has_home(piece) && !at_home(rules, piece))
+        .find(|piece| has_home(piece) && !piece.is_at_home(rules))
 }
 
 /// Which pieces have not moved, given the castling field if there is one.
@@ -91,7 +81,7 @@ pub fn unmoved_by_default(rules: &Rules, pieces: &[Piece], castling: Option<&str
         .enumerate()
         .map(
             |(place, piece)| {
-                if by_field(piece) { pairs.contains(&place) } else { at_home(rules, piece) }
+                if by_field(piece) { pairs.contains(&place) } else { piece.is_at_home(rules) }
             },
         )
         .collect()
@@ -108,9 +98,4 @@ pub fn ep_victim_by_default(
         rules.board.offset(cell, ahead, (false, false))
     });
     squares.find_map(|cell| position.piece_at(rules, cell)).map(|piece| piece.anchor)
-}
-
-/// The first place in `turn order` that is the mover's.
-pub fn order_by_default(order: &[Player], to_move: Player) -> i32 {
-    order.iter().position(|&player| player == to_move).unwrap_or(0) as i32
 }

@@ -1,8 +1,8 @@
 //! The text of the parts of a move.
 
 use crate::decision::Part;
+use crate::equipment::arrangement::Piece;
 use crate::rules::Rules;
-use crate::rules::arrangement::Piece;
 
 pub fn text(rules: &Rules, parts: &[Part]) -> String {
     let (board, mut text) = (&rules.board, String::new());

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::fields::{self, owner_code};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::equipment::Role;
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::piece::KindId;
+use crate::equipment::tiling::tile;
 use crate::primitives;
-use crate::rules::arrangement::{Arrangement, Piece};
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
-use crate::rules::tiling::tile;
-use crate::rules::{Clock, Role, Rules};
+use crate::rules::{Clock, Rules};
 use crate::{limits, text};
 
 type Read<T> = Result<T, Fault>;
@@ -33,7 +34,7 @@ pub fn read(rules: &Rules, source: &str) -> Read<(Arrangement, u32, Vec<Fault>)>
     let counters = counters
         .map(
             |(counter, &start)| {
-                if matches!(counter.role, Role::Hand(_) | Role::Waiting) { 0 } else { start }
+                if matches!(counter.role, Role::Hand(_) | Role::Waiting(_)) { 0 } else { start }
             },
         )
         .collect();
@@ -504,7 +505,7 @@ impl<'a> Reader<'a> {
                     })? as i32,
                 (Role::Order(order), Some(given)) => self.number(given, 1, order.len() as i32)? - 1,
                 (Role::Order(order), None) => {
-                    fields::order_by_default(order, self.position.to_move)
+                    crate::equipment::first_place(order, self.position.to_move)
                 }
                 _ => continue,
             };

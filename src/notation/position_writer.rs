@@ -1,11 +1,12 @@
 //! Writes a position as FEN, with further fields for whatever FEN cannot hold.
 
-use super::fields::{self, owner_code, symbol};
+use super::fields::{self, owner_code};
 use crate::bits::{Bits, CellSet};
-use crate::rules::arrangement::{Arrangement, Piece};
+use crate::equipment::Role;
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::tiling::tile;
+use crate::rules::Rules;
 use crate::rules::core::Player;
-use crate::rules::tiling::tile;
-use crate::rules::{Role, Rules};
 
 pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String {
     let mut words = vec![
@@ -34,7 +35,7 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
     };
     for owner in 0..=rules.neutral() {
         let misread = |piece: &Piece| {
-            fields::read_symbol(rules, &symbol(rules, piece.kind, owner))
+            fields::read_symbol(rules, &rules.symbol(piece.kind, owner))
                 != Some((piece.kind, owner))
         };
         let squares = position.pieces.iter().filter(|piece| piece.owner == owner && misread(piece));
@@ -91,7 +92,7 @@ fn ranks(rules: &Rules, position: &Arrangement) -> String {
         piece
             .body(rules)
             .cells()
-            .for_each(|cell| symbols[cell] = Some(symbol(rules, piece.kind, piece.owner)));
+            .for_each(|cell| symbols[cell] = Some(rules.symbol(piece.kind, piece.owner)));
     }
     let rank = |rank: i32| {
         let squares: Vec<Option<&String>> =
@@ -104,7 +105,7 @@ fn ranks(rules: &Rules, position: &Arrangement) -> String {
 
 fn hand(rules: &Rules, position: &Arrangement, player: Player) -> String {
     let mut kinds: Vec<_> = (0..rules.kinds.len())
-        .filter_map(|kind| Some((symbol(rules, kind, player), rules.hand(player, kind)?)))
+        .filter_map(|kind| Some((rules.symbol(kind, player), rules.hand(player, kind)?)))
         .collect();
     kinds.sort_unstable();
     kinds
@@ -121,7 +122,7 @@ fn brackets(rules: &Rules, position: &Arrangement) -> String {
         );
         placements[placements.len() - count as usize..]
             .iter()
-            .map(|placement| symbol(rules, placement.kind, player))
+            .map(|placement| rules.symbol(placement.kind, player))
             .collect()
     };
     let held: String = (0..rules.players.len())
@@ -184,7 +185,7 @@ fn counters(rules: &Rules, position: &Arrangement) -> Vec<String> {
                 }
                 Role::Phase(names) => Some(format!("phase:{}", names[value as usize])),
                 Role::Order(order)
-                    if value != fields::order_by_default(order, position.to_move) =>
+                    if value != crate::equipment::first_place(order, position.to_move) =>
                 {
                     Some(format!("order:{}", value + 1))
                 }

@@ -3,9 +3,9 @@
 use super::move_text::promotion;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Jump, Part};
+use crate::equipment::arrangement::Piece;
 use crate::primitives::{self, Coord};
 use crate::rules::Rules;
-use crate::rules::arrangement::Piece;
 use crate::text;
 
 /// Far more than the longest chain has; it bounds the depth of matching.

@@ -6,14 +6,9 @@ use super::direction::Ray;
 use super::pattern::MovePattern;
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Span;
+pub use crate::equipment::{KindId, Player, Slot};
 use crate::primitives::{Axis, Chain, Comparison};
 
-/// A player's place in `players`. As an owner, one past the last is neutral.
-pub type Player = usize;
-/// A kind's place in `kinds`.
-pub type KindId = usize;
-/// An index into a position's counters.
-pub type Slot = usize;
 /// An index into a position's sets of cells.
 pub type Layer = usize;
 /// An index into the sets that a turn keeps while it is being made.

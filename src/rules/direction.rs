@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::board::{Board, Track};
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::board::{Board, Track};
 use crate::primitives::Coord;
 
 /// An index into [`Directions`].

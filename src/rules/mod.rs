@@ -1,33 +1,28 @@
 //! From syntax to rules: names resolved, types checked, and shorthand lowered to a small core.
 
-pub mod arrangement;
-pub mod board;
 pub mod core;
 pub mod declarations;
 pub mod description;
 pub mod direction;
 mod function;
-pub mod looks;
 mod lower;
 mod normal;
 pub mod pattern;
-pub mod piece;
 pub mod plotter;
 pub mod powers;
-pub mod tiling;
 pub mod walk;
 
 pub use lower::lower;
 
-use crate::bits::{Bits, Cell, CellSet};
-use crate::diagnostic::{Sources, Span};
-use crate::english::Party;
-use arrangement::{Arrangement, Piece};
-use board::{Board, Facing};
+use std::ops::{Deref, DerefMut};
+
+use crate::bits::CellSet;
+use crate::diagnostic::Sources;
+use crate::equipment::arrangement::Arrangement;
+use crate::equipment::{Equipment, KindId};
 use core::{End, Layers, Number, Player, Rule, Slot, Verdict};
 use description::Description;
 use direction::Directions;
-use piece::{Kind, KindId};
 use powers::Powers;
 
 /// A whole game. Whatever depends on whose move it is has been worked out for each player.
@@ -35,16 +30,11 @@ use powers::Powers;
 pub struct Rules {
     pub sources: Sources,
     pub description: Description,
-    pub looks: looks::Looks,
-    pub board: Board,
+    pub equipment: Equipment,
     pub directions: Directions,
-    pub players: Vec<Seat>,
-    pub kinds: Vec<Kind>,
     /// By kind.
     pub powers: Vec<Powers>,
-    pub zones: Vec<Zone>,
     pub layers: Layers,
-    pub counters: Vec<Counter>,
     pub clocks: Vec<Clock>,
     pub start: Arrangement,
     /// By player: the pieces to be placed before play, in order.
@@ -65,46 +55,6 @@ pub struct Rules {
     /// Turns can put new pieces on the board.
     pub adds_pieces: bool,
     pub minds_repetition: bool,
-    pub has_neutral_pieces: bool,
-}
-
-#[derive(Debug)]
-pub struct Seat {
-    pub name: String,
-    pub facing: Option<Facing>,
-    pub span: Span,
-    /// Where the player's turn is written, or else the nearest thing to it.
-    pub turn_span: Span,
-    /// The counter of pieces still to be placed before play.
-    pub waiting: Option<Slot>,
-}
-
-/// A zone whose squares are fixed. It has an owner if they differ from player to player.
-#[derive(Debug)]
-pub struct Zone {
-    pub name: String,
-    pub owner: Option<Player>,
-    pub squares: CellSet,
-}
-
-#[derive(Debug)]
-pub struct Counter {
-    pub name: String,
-    pub owner: Option<Player>,
-    pub role: Role,
-    /// Where it is declared, if the author declares it.
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Role {
-    Plain,
-    Hand(KindId),
-    Waiting,
-    Clock,
-    Phase(Vec<String>),
-    /// The place in `turn order`.
-    Order(Vec<Player>),
 }
 
 /// Counts turns, and starts again on a capture or on a move of certain kinds.
@@ -129,49 +79,22 @@ pub enum Captives {
     ToOwner,
 }
 
+impl Deref for Rules {
+    type Target = Equipment;
+
+    #[inline(always)]
+    fn deref(&self) -> &Equipment {
+        &self.equipment
+    }
+}
+
+impl DerefMut for Rules {
+    fn deref_mut(&mut self) -> &mut Equipment {
+        &mut self.equipment
+    }
+}
+
 impl Rules {
-    /// The owner of pieces that belong to no player.
-    pub fn neutral(&self) -> Player {
-        self.players.len()
-    }
-
-    pub fn owner_name(&self, owner: Player) -> &str {
-        self.players.get(owner).map_or("neutral", |seat| &seat.name)
-    }
-
-    pub fn party(&self, player: Player) -> Party {
-        Party::named(self.owner_name(player), self.kinds.iter().map(|kind| kind.name.as_str()))
-    }
-
-    pub fn zone_name(&self, zone: &Zone) -> String {
-        let of = zone.owner.map(|owner| format!(" of {}", self.owner_name(owner)));
-        format!("{}{}", zone.name, of.unwrap_or_default())
-    }
-
-    /// The counter that holds the place in `turn order`, and that order.
-    pub fn turn_order(&self) -> Option<(Slot, &[Player])> {
-        self.counters.iter().enumerate().find_map(|(slot, counter)| match &counter.role {
-            Role::Order(order) => Some((slot, &order[..])),
-            _ => None,
-        })
-    }
-
-    pub fn first_player(&self) -> Player {
-        self.turn_order().map_or(0, |(_, order)| order[0])
-    }
-
-    pub fn player_before(&self, player: Player) -> Player {
-        (player + self.players.len() - 1) % self.players.len()
-    }
-
-    pub fn hand(&self, player: Player, kind: KindId) -> Option<Slot> {
-        self.kinds[kind].hands.get(player).copied()
-    }
-
-    pub fn has_hands(&self) -> bool {
-        self.kinds.iter().any(|kind| !kind.hands.is_empty())
-    }
-
     /// Whether a kind castles, or is castled with.
     pub fn castles(&self, kind: KindId) -> bool {
         !self.powers[kind].partners.is_empty()
@@ -189,20 +112,5 @@ impl Rules {
 
     pub fn has_royals(&self) -> bool {
         self.powers.iter().any(|kind| kind.royal)
-    }
-}
-
-impl Piece {
-    pub fn body(&self, rules: &Rules) -> CellSet {
-        rules.kinds[self.kind].body(&rules.board, self.form, self.anchor).unwrap_or_default()
-    }
-}
-
-impl Arrangement {
-    pub fn piece_at(&self, rules: &Rules, cell: Cell) -> Option<&Piece> {
-        let covers = |piece: &&Piece| {
-            piece.anchor == cell || rules.kinds[piece.kind].is_big() && piece.body(rules).has(cell)
-        };
-        self.pieces.iter().find(covers)
     }
 }

@@ -14,8 +14,8 @@ use crate::decision::{
     Action, Cancel, Clock, Description, Ending, GameState, Halt, History, Info, Judging, Limit,
     Node, Packed, Part, Playout, Rng, Square, mix,
 };
+use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::evaluation::{Appraisal, Evaluator};
-use crate::rules::arrangement::{Arrangement, Piece};
 use crate::solve::tablebase::Tablebase;
 use crate::solve::{Means, Root, Value};
 use crate::{Game, Position, Solver};

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::decision::Part;
+use crate::equipment::piece::KindId;
 use crate::rules::Rules;
-use crate::rules::piece::KindId;
 use crate::{Error, Move, Position};
 
 #[derive(Default)]

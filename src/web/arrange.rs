@@ -7,10 +7,10 @@ use super::replies::Arranged;
 use super::session::Session;
 use super::{Reply, Server};
 use crate::bits::{Bits, Cell, CellSet};
-use crate::notation::{fields, position_writer};
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::notation::position_writer;
 use crate::render::svg::{Figure, Painter};
 use crate::rules::Rules;
-use crate::rules::arrangement::{Arrangement, Piece};
 use crate::{Game, limits};
 
 #[derive(Deserialize)]
@@ -87,12 +87,7 @@ fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refu
                 .ok_or_else(|| Refusal::invalid("that piece cannot be held"))?;
             position.counters[slot] = count.clamp(0, limits::HAND);
         }
-        Edit::Mover { player } if player < rules.players.len() => {
-            (position.to_move, position.last_mover) = (player, rules.player_before(player));
-            if let Some((slot, order)) = rules.turn_order() {
-                position.counters[slot] = fields::order_by_default(order, player);
-            }
-        }
+        Edit::Mover { player } if player < rules.players.len() => position.give_move(rules, player),
         Edit::Mover { .. } => return Err(Refusal::invalid("there is no such player")),
         Edit::Clear => {
             position.pieces.clear();
@@ -124,7 +119,7 @@ fn put(
     let piece =
         fitting.ok_or_else(|| Refusal::invalid(format!("{} does not fit there", about.name)))?;
     clear(rules, position, piece.body(rules));
-    position.pieces.push(Piece { unmoved: fields::at_home(rules, &piece), ..piece });
+    position.pieces.push(Piece { unmoved: piece.is_at_home(rules), ..piece });
     position.pieces.sort_unstable();
     Ok(())
 }

@@ -6,10 +6,10 @@ use super::replies::{Gesture, Step};
 use crate::bits::{Bits, CellSet};
 use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Description, Part};
+use crate::equipment::arrangement::Piece;
 use crate::notation::move_text;
 use crate::render::svg::{Figure, Painter};
 use crate::rules::Rules;
-use crate::rules::arrangement::Piece;
 use crate::{Error, Move, Position};
 
 /// A turn of which some parts have been chosen.

@@ -10,10 +10,11 @@ use crate::Position;
 use crate::bits::Bits;
 use crate::decision::Part;
 use crate::english::sentence;
+use crate::equipment::arrangement::Piece;
+use crate::equipment::{Seat, Zone};
 use crate::render::svg::{Figure, Painter};
 use crate::render::text::Tally;
-use crate::rules::arrangement::Piece;
-use crate::rules::{Rules, Seat, Zone};
+use crate::rules::Rules;
 
 #[derive(Deserialize)]
 pub struct Request {

@@ -3,9 +3,9 @@
 use super::routes::Route;
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
+use crate::equipment::piece::KindId;
 use crate::rules::core::MoveRule;
 use crate::rules::pattern::{Hop, Leg, Path};
-use crate::rules::piece::KindId;
 
 /// The board as a moving piece sees it.
 #[derive(Clone, Copy)]

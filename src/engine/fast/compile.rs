@@ -9,9 +9,9 @@ use super::threats::fixed_limits;
 use crate::bits::Cell;
 use crate::engine::plain::FollowUp;
 use crate::engine::{Engine, Width};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Layers, MoveRule, Place, Player, Rule, Travel};
 use crate::rules::pattern::MovePattern;
-use crate::rules::piece::KindId;
 
 impl<B: Width> Plan<B> {
     pub fn new(engine: &Engine<B>, player: Player) -> Option<Self> {

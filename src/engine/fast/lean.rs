@@ -13,8 +13,8 @@ use super::shape::Compulsion;
 use crate::decision::Rng;
 use crate::decision::{Ending, Judging};
 use crate::engine::{Engine, Fuel, State, Width};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Layer, Layers};
-use crate::rules::piece::KindId;
 
 /// One player's turn.
 #[derive(Debug)]

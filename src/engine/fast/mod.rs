@@ -28,8 +28,8 @@ use std::sync::{Arc, OnceLock};
 use super::plain::{Eval, Vars};
 use super::tables::AttackLookup;
 use super::{Engine, Fuel, State, Width};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Cells, Layer, Player, SELF, Test};
-use crate::rules::piece::KindId;
 use precheck::EndPrecheck;
 use threats::Threats;
 

@@ -6,8 +6,8 @@ use super::sets::Set;
 use super::shape::Compulsion;
 use crate::bits::Cell;
 use crate::engine::plain::FollowUp;
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Cells, Layer, MoveRule, Player, Slot, Test};
-use crate::rules::piece::KindId;
 
 #[derive(Debug)]
 pub struct Plan<B> {

@@ -8,8 +8,8 @@ use crate::decision::Part;
 use crate::engine::numbering::{Numbering, promotion};
 use crate::engine::plain::{FollowUp, Vars};
 use crate::engine::{Engine, Fuel, State, Width};
+use crate::equipment::arrangement::Piece;
 use crate::rules::Captives;
-use crate::rules::arrangement::Piece;
 use crate::rules::core::{CAPTURED, Layers, ORIGIN, SELF};
 
 impl<B: Width> Engine<B> {

@@ -2,8 +2,8 @@
 
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
+use crate::equipment::piece::KindId;
 use crate::rules::pattern::{Hop, Leg, Path};
-use crate::rules::piece::KindId;
 
 /// One landing of a path.
 #[derive(Clone, Copy)]

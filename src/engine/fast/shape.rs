@@ -1,10 +1,10 @@
 //! Recognises the shapes of rule that the fast generator can run. Any other gives `None`.
 
 use crate::bits::{Bits, CellSet};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{
     Arithmetic, Cells, Effect, Number, ORIGIN, Place, Rule, SELF, Test, Travel, Var,
 };
-use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 
 /// A rule with more alternatives than this is left to the plain evaluator.

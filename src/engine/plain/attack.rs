@@ -4,7 +4,7 @@ use super::chain::Routes;
 use super::eval::Eval;
 use super::walker::{Landing, Walker};
 use crate::engine::Width;
-use crate::rules::arrangement::Piece;
+use crate::equipment::arrangement::Piece;
 use crate::rules::core::{MoveRule, Player, SELF};
 
 impl<B: Width> Eval<'_, B> {

@@ -7,8 +7,8 @@ use super::walker::{Landing, Walker};
 use crate::bits::Cell;
 use crate::decision::Jump;
 use crate::engine::Width;
+use crate::equipment::arrangement::Piece;
 use crate::primitives::Chain;
-use crate::rules::arrangement::Piece;
 use crate::rules::core::{MoveRule, Player, Test};
 
 /// The work counted for each landing of a chain, which has to be kept.

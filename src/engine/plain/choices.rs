@@ -11,9 +11,9 @@ use crate::bits::Cell;
 use crate::decision::{Jump, Part};
 use crate::engine::Width;
 use crate::engine::program::{Chooser, Op, Program};
-use crate::rules::arrangement::Piece;
+use crate::equipment::arrangement::Piece;
+use crate::equipment::piece::KindId;
 use crate::rules::core::{ORIGIN, Player, SELF, Slot, Travel};
-use crate::rules::piece::KindId;
 
 /// One way to make a choice, before it is made.
 pub enum Choice<B> {

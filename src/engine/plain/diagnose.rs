@@ -4,7 +4,7 @@ use super::eval::{Eval, Vars};
 use super::walker::{Landing, Walker};
 use crate::bits::Cell;
 use crate::engine::{Engine, Fuel, State, Width};
-use crate::rules::arrangement::Piece;
+use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Cells, MoveRule, Test, Travel};
 use crate::rules::pattern::Path;
 use crate::text::listed;

@@ -5,7 +5,7 @@ use super::machine::Machine;
 use crate::decision::Part;
 use crate::diagnostic::Span;
 use crate::engine::Width;
-use crate::rules::arrangement::Piece;
+use crate::equipment::arrangement::Piece;
 use crate::rules::core::{CAPTURED, Effect, Layers, Player, SELF};
 
 impl<B: Width> Machine<'_, B> {

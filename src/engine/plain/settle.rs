@@ -3,8 +3,8 @@
 
 use super::walker::Walker;
 use crate::engine::{Engine, Fuel, State, Width};
+use crate::equipment::arrangement::Arrangement;
 use crate::rules::Placement;
-use crate::rules::arrangement::Arrangement;
 use crate::rules::core::Player;
 
 impl<B: Width> Engine<B> {

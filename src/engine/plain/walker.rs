@@ -4,7 +4,7 @@ use std::cell::Cell as Shared;
 
 use crate::bits::Cell;
 use crate::engine::{Engine, Fuel, State, Width};
-use crate::rules::arrangement::Piece;
+use crate::equipment::arrangement::Piece;
 use crate::rules::core::Player;
 use crate::rules::pattern::{Hop, Leg, MovePattern, Path};
 

@@ -5,9 +5,9 @@ use crate::bits::Cell;
 use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
+use crate::equipment::piece::KindId;
 use crate::evaluation::material::{EARLIEST, Material};
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
 
 /// By the moves that it needs: the thousandths of what it will gain, if none of its kind can stop it.
 const PASSED: [i32; 7] = [0, 130, 85, 48, 24, 12, 10];

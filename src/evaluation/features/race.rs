@@ -6,10 +6,10 @@ use super::feature::{Feature, Scene, for_mover};
 use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
+use crate::equipment::piece::KindId;
 use crate::evaluation::material::Material;
 use crate::evaluation::worth::STAGES;
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
 
 /// By stage: for a runner there, and further if it has as many backers as attackers.
 const RUNNER: [i32; STAGES] = [0, 15, 36, 26, 30];

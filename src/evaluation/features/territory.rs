@@ -5,12 +5,12 @@ use crate::cpu;
 use crate::decision::{Halt, Judging};
 use crate::engine::plain::Status;
 use crate::engine::{Fuel, Runner, State, Width};
+use crate::equipment::piece::KindId;
 use crate::evaluation::aims::Aims;
 use crate::evaluation::material::Material;
 use crate::rules::core::Player;
 use crate::rules::direction::Ray;
 use crate::rules::pattern::{Hop, Path};
-use crate::rules::piece::KindId;
 
 /// The worth of a square that is reached first by whole moves, and by single steps, which tells
 /// more while the board is open.

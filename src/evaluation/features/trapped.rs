@@ -7,10 +7,10 @@ use crate::bits::Cell;
 use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
+use crate::equipment::piece::KindId;
 use crate::evaluation::aims::Aims;
 use crate::evaluation::material::Material;
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
 
 /// How many moves ahead its room is followed.
 const HORIZON: usize = 6;

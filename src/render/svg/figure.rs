@@ -6,11 +6,11 @@ use maud::{Markup, PreEscaped, html};
 use super::layout::{CELL, Point, extent, through};
 use super::palette::{INK, PAPER};
 use super::{FONT, Painter, plain};
+use crate::equipment::arrangement::Piece;
+use crate::equipment::looks::Colour;
+use crate::equipment::piece::{Form, KindId};
 use crate::game::art::Art;
-use crate::rules::arrangement::Piece;
 use crate::rules::core::Player;
-use crate::rules::looks::Colour;
-use crate::rules::piece::{Form, KindId};
 
 /// All that tells one piece's picture from another's.
 #[derive(Clone, Copy, PartialEq)]

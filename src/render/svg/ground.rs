@@ -6,10 +6,10 @@ use super::layout::{Point, through};
 use super::palette::{INK, PAPER};
 use super::{FONT, Painter, plain};
 use crate::bits::{Bits, CellSet};
+use crate::equipment::Zone;
+use crate::equipment::board::is_dark;
+use crate::equipment::looks::{Colour, Ground};
 use crate::primitives::{Coord, file_name};
-use crate::rules::Zone;
-use crate::rules::board::is_dark;
-use crate::rules::looks::{Colour, Ground};
 
 const SHARED_ZONE: Colour = Colour([0x2f, 0x86, 0xb5]);
 

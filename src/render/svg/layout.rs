@@ -1,8 +1,8 @@
 //! Where cells lie in a picture. A cell is 100 wide, a1 is at the origin, and y runs down.
 
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::board::Board;
 use crate::primitives::Coord;
-use crate::rules::board::Board;
 
 pub type Point = (f64, f64);
 

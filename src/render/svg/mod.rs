@@ -19,10 +19,10 @@ use maud::{Markup, html};
 
 use crate::Game;
 use crate::bits::{Bits, CellSet};
+use crate::equipment::arrangement::Piece;
+use crate::equipment::looks::Ground;
 use crate::game::art::Art;
 use crate::rules::Rules;
-use crate::rules::arrangement::Piece;
-use crate::rules::looks::Ground;
 
 /// Draws one game from one side.
 pub struct Painter<'a> {

@@ -1,8 +1,8 @@
 //! The colours of the players and the board.
 
 use super::Painter;
+use crate::equipment::looks::Colour;
 use crate::rules::core::Player;
-use crate::rules::looks::Colour;
 
 pub const INK: Colour = Colour([0x22, 0x1c, 0x18]);
 pub const PAPER: Colour = Colour([0xff, 0xf8, 0xea]);

@@ -9,10 +9,10 @@ use super::{Figure, Painter, plain, view_box};
 use crate::Game;
 use crate::author::{Entry, Section, sections};
 use crate::bits::Bits;
+use crate::equipment::arrangement::Piece;
+use crate::equipment::piece::KindId;
 use crate::render::text::moves::{self, Diagram, Role};
-use crate::rules::arrangement::Piece;
 use crate::rules::description::Item;
-use crate::rules::piece::KindId;
 
 pub const STYLE: &str = include_str!("sheet.css");
 /// The size in pixels of a cell in a diagram of moves.

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, Point};
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::board::{Board, is_dark};
 use crate::primitives::{Coord, file_name};
-use crate::rules::board::{Board, is_dark};
 
 // Colours from the 256-colour palette.
 const LIGHT_SQUARE: u8 = 223;

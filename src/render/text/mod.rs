@@ -10,9 +10,8 @@ pub use tally::{Labels, Tally, tallies};
 use board::{Mark, Picture};
 
 use crate::bits::{Bits, CellSet};
-use crate::notation::fields::symbol;
+use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::rules::Rules;
-use crate::rules::arrangement::{Arrangement, Piece};
 
 /// The board, with the squares that the last move `left` and `reached` marked, and whatever the
 /// players hold or have scored.
@@ -57,6 +56,6 @@ fn label(rules: &Rules, kind: usize, owner: usize) -> String {
         }
         _ if owner == rules.neutral() => upper.clone(),
         _ if numbered => format!("{upper}{}", owner + 1),
-        _ => symbol(rules, kind, owner),
+        _ => rules.symbol(kind, owner),
     }
 }

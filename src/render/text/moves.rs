@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::board::{Mark, Picture};
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::piece::{Kind, KindId};
 use crate::rules::Rules;
 use crate::rules::pattern::{Hop, Leg, Path};
-use crate::rules::piece::{Kind, KindId};
 
 /// How far a diagram follows a rider.
 const RIDER_SQUARES: i32 = 3;

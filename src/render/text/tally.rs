@@ -1,9 +1,10 @@
 //! What is beside the board: hands, counters and scores.
 
-use crate::rules::arrangement::Arrangement;
-use crate::rules::core::{Number, Player};
-use crate::rules::piece::KindId;
-use crate::rules::{Role, Rules};
+use crate::equipment::Player;
+use crate::equipment::Role;
+use crate::equipment::arrangement::Arrangement;
+use crate::equipment::piece::KindId;
+use crate::rules::Rules;
 use crate::{english, limits, text};
 
 /// One player's part, or that of the counters that belong to nobody.
@@ -38,25 +39,24 @@ pub fn tallies(
 ) -> Vec<Tally> {
     let is_score = |slot: usize| text::fold(&rules.counters[slot].name) == "score";
     // What decides the game is called the score, unless a counter has that name.
-    let score_label = match rules.scores().first() {
+    let score_label = match rules.score_counter {
         _ if labels == Labels::Snapshot || !(0..rules.counters.len()).any(is_score) => {
             Some("score")
         }
-        Some(&Number::Counter(slot)) if is_score(slot) => None,
+        Some(slot) if is_score(slot) => None,
         _ => Some("deciding score"),
     };
     let tally = |owner: Option<Player>| {
         let (mut held, mut held_words, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         let counters = rules.counters.iter().zip(&position.counters);
-        for (counter, &value) in counters.filter(|(counter, _)| counter.owner == owner) {
+        for (counter, &value) in
+            counters.filter(|(counter, _)| counter.owner == owner && !counter.is_hidden)
+        {
             match &counter.role {
                 Role::Plain if labels == Labels::Clearest && limits::is_extreme(value) => {
                     notes.push(format!("{} {value} (the limit)", counter.name))
                 }
-                Role::Plain => notes.push(format!("{} {value}", counter.name)),
-                Role::Clock if rules.clocks_matter => {
-                    notes.push(format!("{} {value}", counter.name))
-                }
+                Role::Plain | Role::Clock => notes.push(format!("{} {value}", counter.name)),
                 Role::Phase(names) => notes.push(format!("phase {}", names[value as usize])),
                 Role::Hand(kind) if value > 0 => {
                     held.push((*kind, value));
@@ -68,11 +68,10 @@ pub fn tallies(
                     };
                     held_words.push(format!("{value} {name} in hand"));
                 }
-                Role::Waiting if value > 0 => {
-                    let placements = &rules.placements[owner.unwrap_or_default()];
-                    let waiting = &placements[placements.len() - value as usize..];
-                    let alike = waiting.iter().filter(|other| other.kind == waiting[0].kind);
-                    held.push((waiting[0].kind, alike.count() as i32));
+                Role::Waiting(kinds) if value > 0 => {
+                    let waiting = &kinds[kinds.len() - value as usize..];
+                    let alike = waiting.iter().filter(|&&other| other == waiting[0]);
+                    held.push((waiting[0], alike.count() as i32));
                     held_words.push(format!("{value} to place"));
                 }
                 _ => {}

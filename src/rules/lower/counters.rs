@@ -4,8 +4,9 @@ use super::scope::{Context, Scope};
 use super::value::KindMask;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Problem, Span};
+use crate::equipment::{Counter, Role};
 use crate::rules::core::{Number, Player, Slot};
-use crate::rules::{Captives, Clock, Counter, Role};
+use crate::rules::{Captives, Clock};
 use crate::syntax::ast::{Entry, Name, Setup, StatementKind as Kind};
 use crate::{limits, text};
 
@@ -110,7 +111,13 @@ impl Lowerer<'_> {
     ) -> Slot {
         let declared = self.names.get(text::fold(name).as_str());
         let span = declared.map(|declared| declared.name.span).unwrap_or_default();
-        self.rules.counters.push(Counter { name: name.into(), owner, role, span });
+        self.rules.counters.push(Counter {
+            name: name.into(),
+            owner,
+            role,
+            is_hidden: false,
+            span,
+        });
         self.rules.start.counters.push(initial);
         self.rules.counters.len() - 1
     }

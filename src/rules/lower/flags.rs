@@ -4,6 +4,8 @@
 //! turns off. Such a rule still counts: it can add a field to a position's text, which saves hold.
 
 use super::{Lowerer, pick};
+use crate::equipment::Role;
+use crate::rules::core::Number;
 use crate::syntax::ast::StatementKind;
 
 /// What lowering has met, whether or not it can ever run.
@@ -45,5 +47,11 @@ impl Lowerer<'_> {
         rules.captures_by_steps = capturing_step;
         rules.adds_pieces = adding_step;
         rules.has_neutral_pieces = neutral;
+        for counter in rules.counters.iter_mut().filter(|counter| counter.role == Role::Clock) {
+            counter.is_hidden = !clock;
+        }
+        if let Some(&Number::Counter(slot)) = rules.scores().first() {
+            rules.score_counter = Some(slot);
+        }
     }
 }

@@ -208,14 +208,14 @@ impl Lowerer<'_> {
     }
 
     fn mapped(&mut self, cells: Cells, map: impl Fn(Coord) -> Coord) -> Cells {
-        let board = &self.rules.board;
+        let board = &self.rules.equipment.board;
         let dir = self.rules.directions.map(board, |cell| board.at(map(board.coord(cell))));
         let ray = self.rules.directions.ray(board, dir, 1);
         self.reach(cells, self.everywhere(), vec![ray])
     }
 
     fn spread(&self, cells: Cells, axis: Axis) -> Cells {
-        let board = &self.rules.board;
+        let board = &self.rules.equipment.board;
         let groups = (0..axis.of((board.width, board.height)))
             .map(|index| board.select(|coord| axis.of(coord) == index));
         match cells.as_constant() {
@@ -226,7 +226,7 @@ impl Lowerer<'_> {
 
     /// The cells within a band stretched around `corners`.
     fn area(&self, corners: CellSet) -> CellSet {
-        let board = &self.rules.board;
+        let board = &self.rules.equipment.board;
         let mut corners: Vec<Coord> = corners.cells().map(|cell| board.coord(cell)).collect();
         let turn =
             |a: Coord, b: Coord, c: Coord| (b.0 - a.0) * (c.1 - a.1) - (b.1 - a.1) * (c.0 - a.0);
@@ -262,7 +262,7 @@ impl Lowerer<'_> {
     ) -> Lowered<Vec<Ray>> {
         let steps: Vec<_> = match along {
             Some(Along::Compass(headings)) => {
-                let board = &self.rules.board;
+                let board = &self.rules.equipment.board;
                 headings
                     .iter()
                     .map(|&heading| {
@@ -273,14 +273,15 @@ impl Lowerer<'_> {
             Some(Along::Betza(betza)) => self.bare_steps(betza, scope.side)?,
             None => {
                 // A hex's diagonals do not touch it, so its straight lines are those of R.
-                let default = if default == "Q" && self.rules.board.hex { "R" } else { default };
+                let default =
+                    if default == "Q" && self.rules.equipment.board.hex { "R" } else { default };
                 self.bare_steps(&betza::parse(default, span, &mut Vec::new())?, scope.side)?
             }
         };
         self.spend(8 * steps.len(), span)?;
         Ok(steps
             .into_iter()
-            .map(|(dir, range)| self.rules.directions.ray(&self.rules.board, dir, range))
+            .map(|(dir, range)| self.rules.directions.ray(&self.rules.equipment.board, dir, range))
             .collect())
     }
 }

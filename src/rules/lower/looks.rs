@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Fault, Problem};
-use crate::rules::looks::{COLOURS, Colour, GROUNDS, Ground, Looks};
+use crate::equipment::looks::{COLOURS, Colour, GROUNDS, Ground, Looks};
 use crate::syntax::ast::{Aspect, Name, StatementKind as Kind};
 use crate::text;
 

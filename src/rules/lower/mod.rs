@@ -26,11 +26,12 @@ mod words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
-use super::board::Board;
 use super::core::Player;
 use super::declarations::Declarations;
-use super::piece::KindId;
 use crate::diagnostic::{Fault, Problem, Source, Span};
+use crate::equipment::Equipment;
+use crate::equipment::board::Board;
+use crate::equipment::piece::KindId;
 use crate::syntax::ast::{Expr, Piece, Statement, StatementKind};
 use crate::syntax::{self, Tokens};
 use crate::{limits, text};
@@ -78,7 +79,11 @@ pub fn lower(
         statements: &statements,
         tokens: &tokens,
         settings: &settings,
-        rules: Rules { sources, board, ..Rules::default() },
+        rules: Rules {
+            sources,
+            equipment: Equipment { board, ..Equipment::default() },
+            ..Rules::default()
+        },
         faults: Vec::new(),
         names: FxHashMap::default(),
         pieces: Vec::new(),

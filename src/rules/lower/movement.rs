@@ -7,11 +7,11 @@ use super::value::KindMask;
 use super::{Lowered, Lowerer};
 use crate::bits::CellSet;
 use crate::diagnostic::{Problem, Span};
-use crate::rules::board::Facing;
+use crate::equipment::board::Facing;
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Cells, Effect, Layers, MoveRule, ORIGIN, Player, Rule, SELF, Test};
 use crate::rules::direction::Dir;
 use crate::rules::pattern::{Hop, Leg, MovePattern, Onto, Path, Wording};
-use crate::rules::piece::KindId;
 use crate::rules::plotter::Plotter;
 use crate::rules::walk::Part;
 use crate::syntax::ast::{Clause, Expr, Moves, Name, Step};
@@ -136,13 +136,13 @@ impl<'a> Lowerer<'a> {
         takes_en_passant: bool,
     ) -> Plotter<'_> {
         let rules = &mut self.rules;
-        let seat = side.map(|side| &rules.players[side]);
+        let seat = side.map(|side| &rules.equipment.players[side]);
         Plotter {
-            board: &rules.board,
+            board: &rules.equipment.board,
             directions: &mut rules.directions,
             facing: seat.map_or(Some(Facing::UP), |seat| seat.facing),
             player: seat.map_or("", |seat| &seat.name),
-            piece: kind.map(|kind| &rules.kinds[kind]),
+            piece: kind.map(|kind| &rules.equipment.kinds[kind]),
             takes_en_passant,
         }
     }
@@ -244,7 +244,7 @@ impl<'a> Lowerer<'a> {
         let origin = Arc::new(Wording { written: "castling".into(), words });
         let mut groups = Vec::new();
         for sideways in [(up, -across), (-up, across)] {
-            let (board, directions) = (&self.rules.board, &mut self.rules.directions);
+            let (board, directions) = (&self.rules.equipment.board, &mut self.rules.directions);
             let step = directions.vector(board, sideways, (false, false));
             let outward = directions.ray(board, step, UNLIMITED);
             let (passing, behind) = (
@@ -342,7 +342,7 @@ impl<'a> Lowerer<'a> {
         let mut choices = Vec::new();
         for name in kinds {
             let kind = self.kind_of_same_shape(name, from, scope)?;
-            self.rules.powers[kind].exposed_on |= zone.unwrap_or(self.rules.board.cells);
+            self.rules.powers[kind].exposed_on |= zone.unwrap_or(self.rules.equipment.board.cells);
             let announcement = announced.then_some(Rule::Do(Effect::Announce(kind)));
             choices.push(Rule::sequence(
                 [Rule::Do(Effect::Change(Cells::Var(SELF), kind))].into_iter().chain(announcement),

@@ -5,13 +5,13 @@ use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer, unquotable};
 use crate::diagnostic::{Fault, Problem};
+use crate::equipment::Role;
+use crate::equipment::board::is_dark;
+use crate::equipment::piece::KindId;
 use crate::primitives;
-use crate::rules::Role;
-use crate::rules::board::is_dark;
 use crate::rules::core::{CAPTURED, Cells, Layers, Number, ORIGIN, SELF, Test};
 use crate::rules::declarations::declared;
 use crate::rules::function::Function;
-use crate::rules::piece::KindId;
 use crate::syntax::ast::{Body, Definition, Expr, Name, Side, StatementKind as Kind, Who};
 use crate::text;
 

@@ -4,13 +4,14 @@ use super::scope::{Context, Scope};
 use super::{Lowered, Lowerer, pick};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
+use crate::equipment::Role;
+use crate::equipment::arrangement::Piece;
+use crate::equipment::piece::KindId;
+use crate::equipment::tiling::tile;
 use crate::limits;
 use crate::primitives::Coord;
-use crate::rules::arrangement::Piece;
+use crate::rules::Placement;
 use crate::rules::core::Player;
-use crate::rules::piece::KindId;
-use crate::rules::tiling::tile;
-use crate::rules::{Placement, Role};
 use crate::syntax::ast::{Entry, Expr, Name, Setup, StatementKind};
 
 /// Whose set-up is copied, and whether it is rotated.
@@ -58,9 +59,11 @@ impl<'a> Lowerer<'a> {
         }
         self.rules.start.pieces.sort_unstable();
         for player in self.all_players() {
-            let count = self.rules.placements[player].len() as i32;
+            let kinds: Vec<KindId> =
+                self.rules.placements[player].iter().map(|placement| placement.kind).collect();
+            let count = kinds.len() as i32;
             self.rules.players[player].waiting = (count > 0)
-                .then(|| self.add_counter("placing", Some(player), Role::Waiting, count));
+                .then(|| self.add_counter("placing", Some(player), Role::Waiting(kinds), count));
         }
         let placer =
             self.all_players().find(|&player| self.rules.players[player].waiting.is_some());

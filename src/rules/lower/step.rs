@@ -5,7 +5,7 @@ use super::scope::Scope;
 use super::value::{KindMask, Value, arithmetic};
 use super::{Lowered, Lowerer};
 use crate::diagnostic::{Problem, Span};
-use crate::rules::Role;
+use crate::equipment::Role;
 use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test};
 use crate::syntax::ast::{
     Body, Expr, Name, Operator, OwnedKind, Side, Step, StepKind, Taking, Who,

@@ -5,10 +5,10 @@ use super::scope::{Context, Scope};
 use super::value::KindMask;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Problem, Span};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{
     Arithmetic, Cells, Effect, MoveRule, Number, Place, Player, Rule, Test, Travel,
 };
-use crate::rules::piece::KindId;
 use crate::syntax::ast::{Clause, Expr, OwnedKind, StatementKind as Kind};
 use crate::syntax::betza::Betza;
 

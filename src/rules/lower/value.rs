@@ -2,8 +2,8 @@
 
 use super::Lowered;
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::equipment::piece::KindId;
 use crate::rules::core::{Arithmetic, Cells, Number, Test};
-use crate::rules::piece::KindId;
 use crate::rules::walk::Part;
 use crate::syntax::ast::Operator;
 

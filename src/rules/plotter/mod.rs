@@ -9,11 +9,11 @@ pub use words::heading;
 
 use std::sync::Arc;
 
-use super::board::{Board, Facing};
 use super::direction::Directions;
 use super::pattern::{Hop, MovePattern, Path, Wording};
-use super::piece::Kind;
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::equipment::board::{Board, Facing};
+use crate::equipment::piece::Kind;
 use crate::syntax::betza::{Betza, Term};
 use offsets::Offset;
 

@@ -4,8 +4,8 @@ use super::headings::{Family, Selection};
 use super::{Plotter, no_facing};
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Problem, Span};
+use crate::equipment::board::{Facing, sixth_turn};
 use crate::primitives::Coord;
-use crate::rules::board::{Facing, sixth_turn};
 use crate::rules::direction::Dir;
 use crate::syntax::betza::{Atom, Leg, refuse};
 

@@ -3,10 +3,10 @@
 use super::Plotter;
 use super::legs::{Manner, passed_over};
 use super::offsets::Offset;
+use crate::equipment::board::Facing;
+use crate::equipment::piece::Form;
 use crate::primitives::Coord;
-use crate::rules::board::Facing;
 use crate::rules::pattern::Hop;
-use crate::rules::piece::Form;
 use crate::syntax::betza::{Leg, Term, UNLIMITED};
 use crate::text::listed;
 

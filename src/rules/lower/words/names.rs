@@ -3,12 +3,12 @@
 use super::set::Owner;
 use super::{Amount, Clause, Narrator, Phrase, Set, Voice, spaced};
 use crate::bits::{Bits, CellSet};
+use crate::equipment::piece::KindId;
 use crate::primitives::{Axis, Coord, file_name, square_name};
 use crate::rules::core::{Cells, Number, Player, Test};
 use crate::rules::lower::names::Meaning;
 use crate::rules::lower::scope::Scope;
 use crate::rules::lower::value::Value;
-use crate::rules::piece::KindId;
 use crate::syntax::ast::{Definition, Expr, Name, Side, StatementKind, Who};
 use crate::text::listed;
 

@@ -3,14 +3,15 @@
 use super::{FUEL, Narrator, Voice, spaced};
 use crate::bits::{Bits, CellSet};
 use crate::english::{self, Party, capitalised, indefinite, plural};
-use crate::rules::board::{Facing, is_dark};
+use crate::equipment::board::{Facing, is_dark};
+use crate::equipment::piece::KindId;
+use crate::equipment::{Role, Seat};
+use crate::rules::Captives;
 use crate::rules::core::{Effect, Player, Rule, Slot};
 use crate::rules::description::{Item, Sheet};
 use crate::rules::lower::pick;
 use crate::rules::pattern::Path;
-use crate::rules::piece::KindId;
 use crate::rules::plotter::heading;
-use crate::rules::{Captives, Role, Seat};
 use crate::syntax::ast::{
     Becomes, Clause, Drops, EndRule, Expr, ExprKind, Moves, Outcome, StatementKind as Kind, Step,
     Who,
@@ -175,7 +176,9 @@ impl Narrator<'_, '_> {
                 Role::Phase(phases) => {
                     Some(Item::new(format!("the game starts in its {} phase", spaced(&phases[0]))))
                 }
-                Role::Plain | Role::Hand(_) | Role::Waiting | Role::Clock | Role::Order(_) => None,
+                Role::Plain | Role::Hand(_) | Role::Waiting(_) | Role::Clock | Role::Order(_) => {
+                    None
+                }
             });
         }
         items

@@ -3,7 +3,7 @@
 use super::set::Owner;
 use super::{LONGEST_INLINE, Narrator, Phrase, Set, Voice, spaced};
 use crate::english::{indefinite, looks_plural};
-use crate::rules::board::Facing;
+use crate::equipment::board::Facing;
 use crate::rules::description::Item;
 use crate::rules::direction::Directions;
 use crate::rules::plotter::Plotter;

@@ -1,12 +1,12 @@
 //! Kinds of piece, and their shapes.
 
+use super::Slot;
 use super::board::{Board, sixth_turn};
-use super::core::Slot;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::primitives::Coord;
 
-pub use super::core::KindId;
+pub use super::KindId;
 
 /// The steps from a piece's anchor to each of its squares.
 pub type Form = Vec<Coord>;

@@ -1,7 +1,6 @@
 //! A position as plain data: what is read, written and drawn.
 
-use super::core::Player;
-use super::piece::KindId;
+use super::{KindId, Player};
 use crate::bits::{Cell, CellSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,0 +1,163 @@
+//! What a game is played with: its board, pieces, players and counters, and how they look. It says
+//! nothing of how it is played, so any language of rules can fill it in.
+
+pub mod arrangement;
+pub mod board;
+pub mod looks;
+pub mod piece;
+pub mod tiling;
+
+use crate::bits::{Bits, Cell, CellSet};
+use crate::diagnostic::Span;
+use crate::english::Party;
+use arrangement::{Arrangement, Piece};
+use board::{Board, Facing};
+use looks::Looks;
+use piece::Kind;
+
+/// A player's place in `players`. As an owner, one past the last is neutral.
+pub type Player = usize;
+/// A kind's place in `kinds`.
+pub type KindId = usize;
+/// An index into a position's counters.
+pub type Slot = usize;
+
+#[derive(Debug, Default)]
+pub struct Equipment {
+    pub board: Board,
+    pub players: Vec<Seat>,
+    pub kinds: Vec<Kind>,
+    pub zones: Vec<Zone>,
+    pub counters: Vec<Counter>,
+    /// The counter that is the first player's score, if one is.
+    pub score_counter: Option<Slot>,
+    pub has_neutral_pieces: bool,
+    pub looks: Looks,
+}
+
+#[derive(Debug)]
+pub struct Seat {
+    pub name: String,
+    pub facing: Option<Facing>,
+    pub span: Span,
+    /// Where the player's turn is written, or else the nearest thing to it.
+    pub turn_span: Span,
+    /// The counter of pieces still to be placed before play.
+    pub waiting: Option<Slot>,
+}
+
+/// A zone whose squares are fixed. It has an owner if they differ from player to player.
+#[derive(Debug)]
+pub struct Zone {
+    pub name: String,
+    pub owner: Option<Player>,
+    pub squares: CellSet,
+}
+
+#[derive(Debug)]
+pub struct Counter {
+    pub name: String,
+    pub owner: Option<Player>,
+    pub role: Role,
+    /// Players have no need to see it.
+    pub is_hidden: bool,
+    /// Where it is declared, if the author declares it.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    Hand(KindId),
+    /// How many of these, counted from the last, are still to be placed before play.
+    Waiting(Vec<KindId>),
+    Clock,
+    Phase(Vec<String>),
+    /// The place in `turn order`.
+    Order(Vec<Player>),
+}
+
+impl Equipment {
+    /// The owner of pieces that belong to no player.
+    pub fn neutral(&self) -> Player {
+        self.players.len()
+    }
+
+    pub fn owner_name(&self, owner: Player) -> &str {
+        self.players.get(owner).map_or("neutral", |seat| &seat.name)
+    }
+
+    pub fn party(&self, player: Player) -> Party {
+        Party::named(self.owner_name(player), self.kinds.iter().map(|kind| kind.name.as_str()))
+    }
+
+    pub fn zone_name(&self, zone: &Zone) -> String {
+        let of = zone.owner.map(|owner| format!(" of {}", self.owner_name(owner)));
+        format!("{}{}", zone.name, of.unwrap_or_default())
+    }
+
+    /// The counter that holds the place in `turn order`, and that order.
+    pub fn turn_order(&self) -> Option<(Slot, &[Player])> {
+        self.counters.iter().enumerate().find_map(|(slot, counter)| match &counter.role {
+            Role::Order(order) => Some((slot, &order[..])),
+            _ => None,
+        })
+    }
+
+    pub fn first_player(&self) -> Player {
+        self.turn_order().map_or(0, |(_, order)| order[0])
+    }
+
+    pub fn player_before(&self, player: Player) -> Player {
+        (player + self.players.len() - 1) % self.players.len()
+    }
+
+    pub fn hand(&self, player: Player, kind: KindId) -> Option<Slot> {
+        self.kinds[kind].hands.get(player).copied()
+    }
+
+    pub fn has_hands(&self) -> bool {
+        self.kinds.iter().any(|kind| !kind.hands.is_empty())
+    }
+
+    /// Lower case for the second player, and upper case for anyone else.
+    pub fn symbol(&self, kind: KindId, owner: Player) -> String {
+        let symbol = &self.kinds[kind].symbol;
+        if owner == 1 && owner != self.neutral() { symbol.to_lowercase() } else { symbol.clone() }
+    }
+}
+
+impl Piece {
+    pub fn body(&self, equipment: &Equipment) -> CellSet {
+        equipment.kinds[self.kind]
+            .body(&equipment.board, self.form, self.anchor)
+            .unwrap_or_default()
+    }
+
+    pub fn is_at_home(&self, equipment: &Equipment) -> bool {
+        self.body(equipment).within(equipment.kinds[self.kind].home[self.owner])
+    }
+}
+
+impl Arrangement {
+    /// Gives a player the move, as it would most likely have come to them.
+    pub fn give_move(&mut self, equipment: &Equipment, player: Player) {
+        (self.to_move, self.last_mover) = (player, equipment.player_before(player));
+        if let Some((slot, order)) = equipment.turn_order() {
+            self.counters[slot] = first_place(order, player);
+        }
+    }
+
+    pub fn piece_at(&self, equipment: &Equipment, cell: Cell) -> Option<&Piece> {
+        let covers = |piece: &&Piece| {
+            piece.anchor == cell
+                || equipment.kinds[piece.kind].is_big() && piece.body(equipment).has(cell)
+        };
+        self.pieces.iter().find(covers)
+    }
+}
+
+/// The first place in `turn order` that is a player's.
+pub fn first_place(order: &[Player], player: Player) -> i32 {
+    order.iter().position(|&other| other == player).unwrap_or(0) as i32
+}

@@ -40,7 +40,9 @@ mod limits;
 mod notation;
 mod primitives;
 mod render;
+mod rule_file;
 mod rules;
+mod ruleset;
 mod search;
 mod solve;
 #[cfg(feature = "cli")]

@@ -62,7 +62,7 @@ pub fn compare(start: [Position; 2], effort: usize, seed: u64) -> Result<Compari
     let mut comparer =
         Comparer { start, positions: 0, work: 0, by_decisions: false, rng: Rng::new(!seed) };
     let mut found = comparer.every_play(effort)?;
-    let repeats = comparer.start.iter().any(|start| start.game().rules().minds_repetition);
+    let repeats = comparer.start.iter().any(|start| start.game().info().minds_repetition);
     let mut rng = Rng::new(seed);
     let certain = found.difference.is_some() || found.exhausted && !repeats;
     while !certain && comparer.work < 2 * effort {
@@ -250,12 +250,12 @@ impl Comparer {
                 .lineage()
                 .take(4)
                 .filter_map(Position::last_move)
-                .map(|played| played.squares(pair.positions[0].game().rules()))
+                .map(|played| played.squares(pair.positions[0].game().equipment()))
                 .collect();
             let favoured = |candidate: &Move| match number % 3 {
                 1 => candidate.captures(),
                 2 => recent.get(1).is_some_and(|&(left, reached)| {
-                    candidate.squares(pair.positions[0].game().rules()) == (reached, left)
+                    candidate.squares(pair.positions[0].game().equipment()) == (reached, left)
                 }),
                 _ => false,
             };

@@ -4,9 +4,7 @@ use crate::Game;
 use crate::english::{capitalised, sentence};
 use crate::equipment::piece::KindId;
 use crate::render;
-use crate::rules::Rules;
-use crate::rules::description::Item;
-use crate::rules::pattern::{MovePattern, Wording};
+use crate::ruleset::Item;
 use crate::text::wrapped;
 
 impl Game {
@@ -34,22 +32,21 @@ pub enum Entry {
 
 /// With `source`, the rule file's own statements follow.
 pub fn sheet(game: &Game, source: bool, colour: bool) -> String {
-    let description = &game.rules().description;
+    let profile = game.profile();
     let entry = |entry: &Entry| match entry {
         Entry::Paragraph(text) => wrapped("  ", text),
         Entry::List(items, in_order) => list(items, *in_order, 2),
         Entry::Start => indented(&game.start().drawn(colour)),
         Entry::Diagrams(kind) => {
-            indented(&render::text::moves::diagrams(game.rules(), *kind, colour))
+            indented(&render::text::moves::diagrams(game.ruleset(), *kind, colour))
         }
     };
     let section = |section: Section| {
         let lines = section.entries.iter().map(entry).collect::<Vec<_>>().join("\n");
         format!("{}\n{}", section.heading, lines.trim_end())
     };
-    let byline =
-        description.author.as_ref().map(|author| format!(", by {author}")).unwrap_or_default();
-    let mut parts = vec![format!("{}{byline}", description.title)];
+    let byline = profile.author.as_ref().map(|author| format!(", by {author}")).unwrap_or_default();
+    let mut parts = vec![format!("{}{byline}", profile.title)];
     parts.extend(game.about().map(|about| wrapped("", about)));
     parts.extend(sections(game).into_iter().map(section));
     parts.extend(source.then(|| format!("Source{}", indented(&game.normal_form()))));
@@ -88,8 +85,8 @@ fn punctuated(items: impl IntoIterator<Item = Item>) -> Vec<Item> {
 
 /// All of the sheet that follows its title.
 pub fn sections(game: &Game) -> Vec<Section> {
-    let (rules, description) = (game.rules(), &game.rules().description);
-    let worded = &description.sheet;
+    let (equipment, profile) = (game.equipment(), game.profile());
+    let worded = &profile.sheet;
     let bullets = |items: &[Item]| {
         (!items.is_empty()).then(|| Entry::List(punctuated(items.to_vec()), false))
     };
@@ -98,24 +95,21 @@ pub fn sections(game: &Game) -> Vec<Section> {
         kind: None,
         entries: entries.into_iter().flatten().collect(),
     };
-    let prose: Vec<Item> = game.prose().into_iter().map(Item::new).collect();
+    let prose: Vec<Item> = game.ruleset().prose().into_iter().map(Item::new).collect();
     let option =
         |(name, value): &(String, String)| Item::new(format!("“{name}” is set to {value}"));
     let mut sections = vec![
         section("Rules", vec![(!prose.is_empty()).then_some(Entry::List(prose, false))]),
-        section(
-            "Options",
-            vec![bullets(&description.options.iter().map(option).collect::<Vec<_>>())],
-        ),
+        section("Options", vec![bullets(&profile.options.iter().map(option).collect::<Vec<_>>())]),
         section("Board", vec![bullets(&worded.board)]),
         section("Set-up", vec![bullets(&worded.setup), Some(Entry::Start)]),
     ];
-    for (id, kind) in rules.kinds.iter().enumerate() {
-        let moves = move_words(rules, id).into_iter().map(|(_, words)| format!("it {words}"));
-        let still =
-            rules.powers[id].move_rules[0].is_empty().then(|| "it has no moves of its own".into());
-        let items: Vec<Item> =
-            moves.chain(still).map(Item::new).chain(worded.pieces[id].clone()).collect();
+    for (id, kind) in equipment.kinds.iter().enumerate() {
+        let moves = game.ruleset().moves(id);
+        let still = moves.is_empty().then(|| "it has no moves of its own".into());
+        let moves = moves.into_iter().map(|term| format!("it {}", term.words));
+        let more = worded.pieces.get(id).cloned().unwrap_or_default();
+        let items: Vec<Item> = moves.chain(still).map(Item::new).chain(more).collect();
         let heading = format!("{} ({})", kind.name, kind.symbol);
         sections.push(Section {
             kind: Some(id),
@@ -123,7 +117,7 @@ pub fn sections(game: &Game) -> Vec<Section> {
         });
     }
     let ends = worded.ends.iter().cloned().map(Item::new).collect();
-    let dropping_out = (rules.players.len() > 2).then(|| {
+    let dropping_out = (equipment.players.len() > 2).then(|| {
         let words = "A player who loses is out, and their pieces stay where they are. The others play on, and the last one left wins.";
         Entry::Paragraph(words.into())
     });
@@ -134,36 +128,8 @@ pub fn sections(game: &Game) -> Vec<Section> {
             vec![Some(Entry::List(ends, true)), dropping_out],
         ),
         section("Terms", vec![bullets(&worded.terms)]),
-        section("Credit", vec![description.credit.clone().map(Entry::Paragraph)]),
+        section("Credit", vec![profile.credit.clone().map(Entry::Paragraph)]),
     ]);
     sections.retain(|section| !section.entries.is_empty());
     sections
-}
-
-/// Each term of a kind's moves as it is written, and in words.
-pub fn move_words(rules: &Rules, kind: KindId) -> Vec<(String, String)> {
-    let mut lines = Vec::new();
-    for move_rule in &rules.powers[kind].move_rules[0] {
-        let anywhere =
-            Wording { written: "anywhere".into(), words: "moves to any free place".into() };
-        let mut terms: Vec<&Wording> =
-            move_rule.pattern.paths().iter().map(|path| &*path.origin).collect();
-        terms.dedup();
-        terms.extend((*move_rule.pattern == MovePattern::Anywhere).then_some(&anywhere));
-        let chain = match move_rule.chain {
-            None => "",
-            Some(chain) if chain.may_stop => "; it may do so again and again",
-            Some(_) => "; it must do so again while it can",
-        };
-        let limits = move_rule.limits.as_ref().map(|limits| format!("; only {limits}"));
-        let follow_up = move_rule.follow_up.as_ref().map(|steps| format!("; then {steps}"));
-        let proviso = limits.unwrap_or_default() + &follow_up.unwrap_or_default();
-        lines.extend(
-            terms
-                .into_iter()
-                .map(|term| (term.written.clone(), format!("{}{chain}{proviso}", term.words))),
-        );
-    }
-    lines.dedup();
-    lines
 }

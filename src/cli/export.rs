@@ -9,7 +9,7 @@ use crate::{Diagnostic, Error, Game, limits, testing, text};
 /// A `path` of `-` is standard output.
 pub fn write(path: &Path, contents: &str, game: &Game, out: &mut Output) -> Done {
     for fault in game.art().1 {
-        out.remark(&Diagnostic::new(&game.rules().sources, fault).render(true));
+        out.remark(&Diagnostic::new(game.ruleset().sources(), fault).render(true));
     }
     if path == Path::new("-") {
         return out.text(contents.trim_end());

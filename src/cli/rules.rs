@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 use super::arguments::Settings;
 use super::export;
 use super::output::{Done, Output};
-use crate::rules::Rules;
-use crate::{author, render};
+use crate::equipment::piece::Kind;
+use crate::{Game, author, render};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -34,26 +34,24 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     if let Some(path) = &arguments.html {
         return export::write(path, &render::svg::sheet::page(&game), &game, out);
     }
-    let (rules, description) = (game.rules(), &game.rules().description);
-    let piece = |(id, kind): (usize, &crate::equipment::piece::Kind)| json!({ "name": kind.name, "symbol": kind.symbol, "moves": moves_json(rules, id) });
+    let profile = game.profile();
+    let piece = |(id, kind): (usize, &Kind)| json!({ "name": kind.name, "symbol": kind.symbol, "moves": moves_json(&game, id) });
     let json = json!({
-        "title": description.title,
-        "author": description.author,
+        "title": profile.title,
+        "author": profile.author,
         "about": game.about(),
-        "credit": description.credit,
-        "rules": game.prose(),
-        "options": description.options.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>(),
+        "credit": profile.credit,
+        "rules": game.ruleset().prose(),
+        "options": profile.options.iter().map(|(name, value)| (name.clone(), json!(value))).collect::<Map<_, _>>(),
         "players": game.players(),
-        "pieces": rules.kinds.iter().enumerate().map(piece).collect::<Vec<_>>(),
-        "end_rules": rules.ends.iter().map(|end| &end.text).collect::<Vec<_>>(),
+        "pieces": game.equipment().kinds.iter().enumerate().map(piece).collect::<Vec<_>>(),
+        "end_rules": profile.end_rules,
         "sheet": game.rule_sheet(),
     });
     out.result(&json, &author::sheet(&game, arguments.source, out.colour))
 }
 
-pub fn moves_json(rules: &Rules, kind: usize) -> Value {
-    author::move_words(rules, kind)
-        .into_iter()
-        .map(|(betza, words)| json!({ "betza": betza, "words": words }))
-        .collect()
+pub fn moves_json(game: &Game, kind: usize) -> Value {
+    let terms = game.ruleset().moves(kind).into_iter();
+    terms.map(|term| json!({ "betza": term.written, "words": term.words })).collect()
 }

@@ -11,6 +11,7 @@ use super::arguments::{Settings, level, threads};
 use super::output::{Done, Failure, Output};
 use super::show::spaced;
 use crate::decision::{Judging, Rng, turns};
+use crate::equipment::Role;
 use crate::text::{excerpt, printable};
 use crate::{Advice, Agent, Cancel, Error, Game, Position, Score, Search};
 
@@ -236,8 +237,12 @@ fn answer(agent: &mut Agent, search: &Search, position: &Position) -> Result<Str
     // A game that repetition or a clock has ended may be played on, as a fresh position. Its score
     // would not be this game's, so none is given.
     let mut fresh = position.arrangement();
-    position.game().rules().clocks.iter().for_each(|clock| fresh.counters[clock.slot] = 0);
-    let chosen = match agent.advise(search, &position.game().arranged(&fresh, 1))? {
+    for (counter, value) in position.game().equipment().counters.iter().zip(&mut fresh.counters) {
+        if counter.role == Role::Clock {
+            *value = 0;
+        }
+    }
+    let chosen = match agent.advise(search, &position.game().arranged(&fresh))? {
         Some(advice) => Some(advice.best().clone()),
         None => position.asking(|state| match state.node(Judging::TIMELESS)?.ending() {
             Some(_) => Ok(None),

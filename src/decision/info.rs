@@ -1,6 +1,7 @@
 //! What holds of a game in every position.
 
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::Equipment;
 
 #[derive(Debug, Default)]
 pub struct Info {
@@ -27,6 +28,20 @@ pub struct Info {
 }
 
 impl Info {
+    /// Of a game that adds no pieces, and in which only the position matters.
+    pub fn new(equipment: &Equipment, action_count: usize) -> Self {
+        let board = &equipment.board;
+        let square = |cell| Square {
+            cell,
+            name: board.name(cell),
+            centre: board.on_page(board.coord(cell)),
+        };
+        let squares: Vec<Square> = board.cells.cells().map(square).collect();
+        let mut by_name: Vec<usize> = (0..squares.len()).collect();
+        by_name.sort_by_key(|&index| board.coord(squares[index].cell));
+        Info { players: equipment.players.len(), squares, by_name, action_count, ..Info::default() }
+    }
+
     /// Whether the way to a position, or its clocks, can end a game where the board alone would not.
     pub fn minds_history(&self) -> bool {
         self.minds_repetition || self.adjudicates

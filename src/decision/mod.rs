@@ -2,6 +2,7 @@
 //! work for any implementation of it, with or without a rule file.
 
 mod action;
+mod evaluator;
 mod halt;
 mod hash;
 mod history;
@@ -14,12 +15,13 @@ mod state;
 pub mod turns;
 
 pub use action::Action;
+pub use evaluator::{Appraisal, Candidate, Evaluator, Ignorant};
 pub use halt::Halt;
 pub use hash::{folded_product, mix};
 pub use history::History;
 pub use info::{Info, Square};
 pub use limit::{Cancel, Clock, Limit};
 pub use node::{Ending, Judging, Node};
-pub use part::{Description, Jump, Part};
+pub use part::{Description, Jump, Part, Wording};
 pub use random::Rng;
 pub use state::{GameState, Marks, Packed, Playout};

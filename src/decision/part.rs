@@ -5,7 +5,6 @@ use std::sync::Arc;
 use crate::bits::{Cell, CellSet};
 use crate::equipment::arrangement::Piece;
 use crate::equipment::piece::KindId;
-use crate::rules::pattern::Wording;
 
 /// What one action does.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +35,13 @@ pub enum Part {
     Pick(Cell, CellSet),
     Become(KindId),
     Word(Arc<str>),
+}
+
+/// One term of a move, for people.
+#[derive(Debug, PartialEq)]
+pub struct Wording {
+    pub written: String,
+    pub words: String,
 }
 
 #[derive(Clone, Debug)]

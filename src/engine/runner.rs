@@ -8,8 +8,7 @@ use super::fuel::Fuel;
 use super::plain::Status;
 use super::state::{State, Width};
 use super::tables::Engine;
-use crate::bits::Bits;
-use crate::decision::{Ending, Halt, Info, Judging, Limit, Square};
+use crate::decision::{Ending, Halt, Info, Judging, Limit};
 use crate::rules::Rules;
 use crate::rules::core::Layer;
 use crate::{cpu, limits};
@@ -226,18 +225,8 @@ impl<B: Width> Runner<B> {
 }
 
 fn info(rules: &Rules, action_count: u32) -> Info {
-    let board = &rules.board;
-    let square =
-        |cell| Square { cell, name: board.name(cell), centre: board.on_page(board.coord(cell)) };
-    let squares: Vec<Square> = board.cells.cells().map(square).collect();
-    let mut by_name: Vec<usize> = (0..squares.len()).collect();
-    by_name.sort_by_key(|&index| board.coord(squares[index].cell));
     let adjudications = || rules.ends.iter().filter(|end| end.adjudication);
     Info {
-        players: rules.players.len(),
-        squares,
-        by_name,
-        action_count: action_count as usize,
         adds_pieces: rules.adds_pieces,
         bits_per_piece: rules.layers.count - 3,
         minds_repetition: rules.minds_repetition,
@@ -249,5 +238,6 @@ fn info(rules: &Rules, action_count: u32) -> Info {
         adjudications_decide: adjudications().any(|end| !end.only_draws()),
         has_clocks: !rules.clocks.is_empty(),
         clocks_matter: rules.clocks_matter,
+        ..Info::new(rules, action_count as usize)
     }
 }

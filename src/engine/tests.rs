@@ -4,14 +4,20 @@
 #[path = "../../tests/suite/inventions.rs"]
 mod inventions;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use super::fast::{Lean, Moves};
 use super::plain::Status;
-use super::{Fuel, Generator, RuleState, Runner, State, Width, with_engine};
+use super::{AnyEngine, Fuel, Generator, RuleState, Runner, State, Width, with_engine};
 use crate::decision::turns::{self, Follow};
 use crate::decision::{Action, GameState, Judging, Packed, Rng};
+use crate::rule_file::RuleFile;
 use crate::{Game, limits};
+
+fn engine_of(game: &Game) -> &AnyEngine {
+    &(game.ruleset() as &dyn Any).downcast_ref::<RuleFile>().unwrap().engine
+}
 
 fn sorted(positions: impl IntoIterator<Item = Packed>) -> Vec<Packed> {
     let mut positions: Vec<_> = positions.into_iter().collect();
@@ -40,9 +46,7 @@ fn compare<B: Width>(runner: &Arc<Runner<B>>, seed: u64, turns: usize) -> Option
     let mut state = runner.state(&runner.rules.start);
     for turn in 0..turns {
         let judging = Judging::seen(if turn % 16 == 15 { 2 } else { 1 });
-        let place = || {
-            crate::notation::position_writer::write(&runner.rules, &runner.arrangement(&state), 1)
-        };
+        let place = || format!("{:?}", runner.arrangement(&state));
         let status = runner.status(&state, judging, &Fuel::new()).ok()?;
         let ending = status.ending();
         let plain = specified(runner, &state, status)?;
@@ -149,7 +153,7 @@ fn decide_alike<B: Width>(
 fn shipped_games() {
     for name in Game::builtin_names() {
         for seed in 0..8 {
-            let compared = with_engine!(Game::load(name).unwrap().engine(), engine => compare(engine, seed, 200));
+            let compared = with_engine!(engine_of(&Game::load(name).unwrap()), engine => compare(engine, seed, 200));
             assert!(compared > Some(2), "{name}");
         }
     }
@@ -158,7 +162,7 @@ fn shipped_games() {
 /// Losing a fast path changes no result, so nothing else would notice.
 #[test]
 fn only_turns_with_later_choices_are_left_to_the_plain_evaluator() {
-    let planned = |name: &&str| with_engine!(Game::load(name).unwrap().engine(), engine => engine.fast().plans.iter().all(Option::is_some));
+    let planned = |name: &&str| with_engine!(engine_of(&Game::load(name).unwrap()), engine => engine.fast().plans.iter().all(Option::is_some));
     let plain: Vec<_> = Game::builtin_names().into_iter().filter(|name| !planned(name)).collect();
     assert_eq!(plain, ["l-game", "nine-mens-morris"]);
 }
@@ -168,7 +172,7 @@ fn invented_games() {
     let wanted = std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap());
     let tally = inventions::try_games(wanted, |rules, seed| {
         let game = Game::parse(rules).ok()?;
-        with_engine!(game.engine(), engine => compare(engine, seed, 60))
+        with_engine!(engine_of(&game), engine => compare(engine, seed, 60))
     });
     assert_eq!(tally.games, wanted, "{tally:?}");
     assert!(tally.skipped < wanted && tally.positions > 30 * wanted, "{tally:?}");

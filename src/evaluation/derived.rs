@@ -5,11 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::aims::Aims;
-use super::evaluator::{Appraisal, Candidate, Evaluator};
 use super::features::{self, Feature};
 use super::material::{Exchange, Material};
 use crate::cpu;
 use crate::decision::{Action, GameState, Halt};
+use crate::decision::{Appraisal, Candidate, Evaluator};
 use crate::engine::{AnyEngine, Preview, RuleState, Runner, State, Step, Width, with_engine};
 use crate::rules::core::{Layer, Player};
 

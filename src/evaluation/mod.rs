@@ -1,13 +1,11 @@
-//! How good a position is. A search knows only [`Evaluator`]; `derived` works one out from rules,
-//! as a sum of named `features`.
+//! How good a position is. A search knows only [`Evaluator`](crate::decision::Evaluator); `derived`
+//! works one out from rules, as a sum of named `features`.
 
 mod aims;
 mod derived;
-mod evaluator;
 mod features;
 mod material;
 mod reach;
 mod worth;
 
 pub use derived::derive;
-pub use evaluator::{Appraisal, Candidate, Evaluator};

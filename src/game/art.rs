@@ -33,33 +33,34 @@ impl Game {
     /// By kind: one picture for all players, one for each, or none; and a warning for each that
     /// cannot be had. A piece that names no art or glyph gets the built-in picture of its name.
     pub(crate) fn art(&self) -> (Vec<Vec<Art>>, Vec<Fault>) {
-        let (rules, mut faults, mut room) = (self.rules(), Vec::new(), limits::ALL_ART_BYTES);
+        let (equipment, mut faults, mut room) =
+            (self.equipment(), Vec::new(), limits::ALL_ART_BYTES);
         let mut of_kind = |(kind, named): (usize, &Vec<(String, Span)>)| {
-            if named.is_empty() && rules.looks.glyphs[kind].is_empty() {
-                return built_in(&rules.kinds[kind].name).into_iter().collect();
+            if named.is_empty() && equipment.looks.glyphs[kind].is_empty() {
+                return built_in(&equipment.kinds[kind].name).into_iter().collect();
             }
             let found = named.iter().map(|(name, span)| self.picture(name, *span, &mut room));
             found.collect::<Result<_, _>>().map_err(|fault| faults.push(fault)).unwrap_or_default()
         };
-        (rules.looks.art.iter().enumerate().map(&mut of_kind).collect(), faults)
+        (equipment.looks.art.iter().enumerate().map(&mut of_kind).collect(), faults)
     }
 
     /// The folder that a picture must be in, and its path.
     fn art_path(&self, name: &str, span: Span) -> (&Path, PathBuf) {
-        let folder = files::folder_of(Path::new(&self.rules().sources.file(span).name));
+        let folder = files::folder_of(Path::new(&self.ruleset().sources().file(span).name));
         (folder, folder.join(name.replace('\\', "/")))
     }
 
     /// The files that its rules and its art may have been read from.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let art = self
-            .rules()
+            .equipment()
             .looks
             .art
             .iter()
             .flatten()
             .map(|(name, span)| self.art_path(name, *span).1);
-        self.rules().sources.files().map(|file| PathBuf::from(&file.name)).chain(art).collect()
+        self.ruleset().sources().files().map(|file| PathBuf::from(&file.name)).chain(art).collect()
     }
 
     /// `room` is the bytes that the game's pictures may still take.

@@ -4,7 +4,6 @@ use super::{Error, Move, Outcome, Position};
 use crate::bits::Bits;
 use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Action, Description, GameState, Halt, Part};
-use crate::engine::with_engine;
 use crate::equipment::arrangement::Piece;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
 use crate::primitives::{Coord, square_name};
@@ -135,7 +134,7 @@ impl Position {
         tokens: &[Token],
         moves: &[Move],
     ) -> Result<(usize, Vec<Part>), Halt> {
-        let matcher = Matcher { rules: self.game().rules(), loose: true };
+        let matcher = Matcher { equipment: self.game().equipment(), loose: true };
         let is_typed = |parts: &[Part]| matcher.fit(parts, tokens) != Fit::Begun;
         turns::play_begun(state, Move::shared_actions(moves), &is_typed)
     }
@@ -145,7 +144,7 @@ impl Position {
         match self.read(typed) {
             Ok(Reading::Whole(only)) => Ok(vec![only]),
             Ok(Reading::Begun(moves)) => {
-                let matcher = Matcher { rules: self.game().rules(), loose: true };
+                let matcher = Matcher { equipment: self.game().equipment(), loose: true };
                 let promotes = |known: &Move| matches!(&known.parts[..], [rest @ .., Part::Become(_)] if matcher.fit(rest, &tokens(typed)) == Fit::Whole);
                 Ok(moves.into_iter().filter(promotes).collect())
             }
@@ -161,32 +160,33 @@ impl Position {
 
     fn moves_like(&self, tokens: &[Token], otherwise: Follow) -> Result<Vec<Move>, Error> {
         self.moves_by(&Typed {
-            matcher: Matcher { rules: self.game().rules(), loose: true },
+            matcher: Matcher { equipment: self.game().equipment(), loose: true },
             tokens,
             otherwise,
         })
     }
 
     fn fitting(&self, moves: &[Move], tokens: &[Token], fit: Fit, loose: bool) -> Vec<Move> {
-        let matcher = Matcher { rules: self.game().rules(), loose };
+        let matcher = Matcher { equipment: self.game().equipment(), loose };
         moves.iter().filter(|known| matcher.fit(&known.parts, tokens) == fit).cloned().collect()
     }
 
     fn why_not(&self, tokens: &[Token]) -> Result<String, Error> {
-        let rules = self.game().rules();
+        let equipment = self.game().equipment();
         let squares = squares(tokens);
-        if let Some(&outside) = squares.iter().find(|&&square| rules.board.at(square).is_none()) {
+        if let Some(&outside) = squares.iter().find(|&&square| equipment.board.at(square).is_none())
+        {
             return Ok(format!("{} is not on the board", square_name(outside)));
         }
         // A move that starts as typed is followed only a little further, as it may go on in countless ways.
         let followed = std::cell::Cell::new(0);
-        let guide = |parts: &[Part]| match (Matcher { rules, loose: true }).fit(parts, tokens) {
+        let guide = |parts: &[Part]| match (Matcher { equipment, loose: true }).fit(parts, tokens) {
             Fit::Begun => followed.replace(followed.get() + 1) < 10 * MOST_BEGUN,
             fit => fit != Fit::No,
         };
-        let refused = with_engine!(self.game().engine(), engine => engine.refusals(&engine.unpack(self.packed()), self.judging(), &guide));
+        let refused = self.game().ruleset().refusals(self.packed(), self.judging(), &guide);
         let refusal = |fits: &[Fit], loose| {
-            let matcher = Matcher { rules, loose };
+            let matcher = Matcher { equipment, loose };
             refused.iter().find(|(parts, _)| {
                 !parts.is_empty()
                     && !tokens.is_empty()
@@ -248,7 +248,7 @@ impl Position {
         begun: &[Move],
         (start, rest): (&[Token], &[Token]),
     ) -> Result<Option<String>, Error> {
-        let rules = self.game().rules();
+        let equipment = self.game().equipment();
         let (view, parts) = self.asking(|state| {
             let (_, parts) = self.play_typed(state, start, begun)?;
             Ok((state.view(), parts.len()))
@@ -256,7 +256,7 @@ impl Position {
         let Some(&square) = squares(rest).first().filter(|_| parts > 0) else { return Ok(None) };
         let (name, piece) = (
             square_name(square),
-            rules.board.at(square).and_then(|cell| view.piece_at(rules, cell)),
+            equipment.board.at(square).and_then(|cell| view.piece_at(equipment, cell)),
         );
         let next = || begun.iter().filter_map(|known| known.parts.get(parts));
         let moves_it = |piece: &Piece| {
@@ -271,7 +271,7 @@ impl Position {
             }
             None if all_travel => Some(format!("there is then no piece on {name}")),
             Some(piece) if all_travel && !moves_it(piece) && begun.len() <= MOST_BEGUN => {
-                Some(format!("the {} on {name} then has no move", rules.kinds[piece.kind].name))
+                Some(format!("the {} on {name} then has no move", equipment.kinds[piece.kind].name))
             }
             _ => None,
         })
@@ -283,18 +283,19 @@ impl Position {
         (from, to): (Coord, Coord),
         examples: Examples,
     ) -> String {
-        let (rules, arrangement) = (self.game().rules(), self.arrangement());
-        let Some(&piece) = rules.board.at(from).and_then(|cell| arrangement.piece_at(rules, cell))
+        let (equipment, arrangement) = (self.game().equipment(), self.arrangement());
+        let Some(&piece) =
+            equipment.board.at(from).and_then(|cell| arrangement.piece_at(equipment, cell))
         else {
             return format!("there is no piece on {}", square_name(from));
         };
-        let name = &rules.kinds[piece.kind].name;
+        let name = &equipment.kinds[piece.kind].name;
         let own: Vec<Move> = moves.iter().filter(|known| matches!(known.parts.first(), Some(Part::Travel { from, .. }) if from.anchor == piece.anchor)).cloned().collect();
         if own.is_empty() && piece.owner != self.mover() {
-            let whose = if piece.owner == rules.neutral() {
+            let whose = if piece.owner == equipment.neutral() {
                 "is neutral".into()
             } else {
-                format!("belongs to {}", rules.owner_name(piece.owner))
+                format!("belongs to {}", equipment.owner_name(piece.owner))
             };
             return format!(
                 "the {name} on {} {whose}, and it is the turn of {}",
@@ -302,10 +303,15 @@ impl Position {
                 self.to_move()
             );
         }
-        let anchor =
-            rules.board.offset(piece.anchor, (to.0 - from.0, to.1 - from.1), rules.board.wraps());
+        let anchor = equipment.board.offset(
+            piece.anchor,
+            (to.0 - from.0, to.1 - from.1),
+            equipment.board.wraps(),
+        );
         if anchor
-            .and_then(|anchor| rules.kinds[piece.kind].body(&rules.board, piece.form, anchor))
+            .and_then(|anchor| {
+                equipment.kinds[piece.kind].body(&equipment.board, piece.form, anchor)
+            })
             .is_none()
         {
             return format!("the {name} would not be wholly on the board");
@@ -318,25 +324,25 @@ impl Position {
 
     /// What stops the piece on the first square from going to the second, if it has such a move.
     fn obstacle(&self, squares: &[Coord]) -> Option<String> {
-        let (rules, &[from, to, ..]) = (self.game().rules(), squares) else { return None };
-        let piece = *self.arrangement().piece_at(rules, rules.board.at(from)?)?;
-        let anchor = rules.board.offset(
+        let (equipment, &[from, to, ..]) = (self.game().equipment(), squares) else { return None };
+        let piece = *self.arrangement().piece_at(equipment, equipment.board.at(from)?)?;
+        let anchor = equipment.board.offset(
             piece.anchor,
             (to.0 - from.0, to.1 - from.1),
-            rules.board.wraps(),
+            equipment.board.wraps(),
         )?;
-        with_engine!(self.game().engine(), engine => engine.why_not(&engine.unpack(self.packed()), piece, anchor))
+        self.game().ruleset().obstacle(self.packed(), piece, anchor)
     }
 
     fn why_not_place(&self, moves: &[Move], at: Coord, examples: Examples) -> String {
-        let (rules, arrangement) = (self.game().rules(), self.arrangement());
-        let here = |known: &&Move| matches!(known.parts.first(), Some(Part::Place(piece)) if rules.board.at(at).is_some_and(|cell| piece.body(rules).has(cell)));
+        let (equipment, arrangement) = (self.game().equipment(), self.arrangement());
+        let here = |known: &&Move| matches!(known.parts.first(), Some(Part::Place(piece)) if equipment.board.at(at).is_some_and(|cell| piece.body(equipment).has(cell)));
         let others: Vec<Move> = moves.iter().filter(here).cloned().collect();
-        match rules.board.at(at).and_then(|cell| arrangement.piece_at(rules, cell)) {
+        match equipment.board.at(at).and_then(|cell| arrangement.piece_at(equipment, cell)) {
             Some(piece) => format!(
                 "{} already has a piece on it, the {}",
                 square_name(at),
-                rules.kinds[piece.kind].name
+                equipment.kinds[piece.kind].name
             ),
             None if others.is_empty() => format!(
                 "nothing can be placed on {} now; you can play {}",

@@ -1,13 +1,11 @@
 //! Finds a game's files, and turns them into a [`Game`].
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use super::{Error, Game, Loaded, builtin, files};
-use crate::diagnostic::{Diagnostic, Problem};
-use crate::engine::AnyEngine;
-use crate::rules::declarations::{Declarations, File};
-use crate::{limits, rules, text};
+use super::{Error, Game, builtin, files};
+use crate::diagnostic::Problem;
+use crate::rule_file::{File, RuleFile};
+use crate::{limits, text};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -119,23 +117,9 @@ impl Loader {
             };
             found.map(|(file, _)| file).map_err(|error| error.to_string())
         };
-        let (rules, mut faults) =
-            rules::lower(Declarations::gather(file, &mut fetch), &self.settings, &stem);
-        faults.sort_by_key(|fault| fault.problem().is_warning());
-        let shown = faults.into_iter().take(limits::MESSAGES);
-        let warnings: Vec<_> = shown.map(|fault| Diagnostic::new(&rules.sources, fault)).collect();
-        if warnings.iter().any(|diagnostic| !diagnostic.is_warning()) {
-            return Err(Error::Rules(warnings));
-        }
-        let rules = Arc::new(rules);
-        Ok(Game(Arc::new(Loaded {
-            engine: AnyEngine::new(&rules),
-            rules,
-            origin,
-            settings: self.settings.clone(),
-            warnings,
-            about: Default::default(),
-        })))
+        let (ruleset, warnings) =
+            RuleFile::load(file, &mut fetch, &self.settings, &stem).map_err(Error::Rules)?;
+        Ok(Game::new(ruleset, origin, self.settings.clone(), warnings))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The library's face: games, positions and moves, whatever width the engine runs at.
+//! The library's face: games, positions and moves, whatever language the rules are in.
 
 pub mod art;
 pub mod builtin;
@@ -17,7 +17,6 @@ mod playouts;
 mod position;
 mod record;
 mod state;
-pub mod summary;
 mod turns;
 mod view;
 
@@ -37,13 +36,11 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::decision::{Halt, Info, Packed, Square};
-use crate::diagnostic::{Diagnostic, Problem, Sources, Span};
-use crate::engine::{AnyEngine, with_engine};
+use crate::decision::{Halt, Info, Square};
+use crate::diagnostic::{Diagnostic, Problem, Sources};
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::Arrangement;
-use crate::notation::position_reader;
-use crate::rules::Rules;
-use crate::rules::core::{Effect, Rule};
+use crate::ruleset::{Profile, Ruleset};
 use crate::{limits, text};
 
 /// A game's rules, checked and ready to play. Cloning it is cheap, and threads can share it.
@@ -58,15 +55,25 @@ use crate::{limits, text};
 pub struct Game(Arc<Loaded>);
 
 struct Loaded {
-    rules: Arc<Rules>,
-    engine: AnyEngine,
+    ruleset: Box<dyn Ruleset>,
     origin: Origin,
     settings: Vec<(String, String)>,
     warnings: Vec<Diagnostic>,
-    about: OnceLock<String>,
+    about: OnceLock<Option<String>>,
 }
 
 impl Game {
+    /// `warnings` are those that reading the rules gave.
+    pub(crate) fn new(
+        ruleset: impl Ruleset,
+        origin: Origin,
+        settings: Vec<(String, String)>,
+        warnings: Vec<Diagnostic>,
+    ) -> Self {
+        let (ruleset, about) = (Box::new(ruleset), OnceLock::new());
+        Game(Arc::new(Loaded { ruleset, origin, settings, warnings, about }))
+    }
+
     /// Loads a rule file, or the built-in game of that name. [`Loader`] can set options too.
     pub fn load(game: impl AsRef<Path>) -> Result<Game, Error> {
         Loader::new().load(game)
@@ -92,30 +99,17 @@ impl Game {
 
     /// The name that the `game` statement gives, or else the file's.
     pub fn title(&self) -> &str {
-        &self.rules().description.title
+        &self.profile().title
     }
 
     /// The `about` text.
     pub fn about(&self) -> Option<&str> {
-        let about = self.rules().description.about.as_ref()?;
-        Some(self.0.about.get_or_init(|| self.start().say(about, None)))
-    }
-
-    /// The author's rule text, with what it quotes as that is at the start.
-    pub(crate) fn prose(&self) -> Vec<String> {
-        let start = self.start();
-        let paragraphs = self
-            .rules()
-            .description
-            .prose
-            .iter()
-            .map(|text| start.say(text, None).trim().to_owned());
-        paragraphs.filter(|paragraph| !paragraph.is_empty()).collect()
+        self.0.about.get_or_init(|| self.ruleset().about()).as_deref()
     }
 
     /// The players' names, in the order of play.
     pub fn players(&self) -> Vec<&str> {
-        self.rules().players.iter().map(|seat| seat.name.as_str()).collect()
+        self.equipment().players.iter().map(|seat| seat.name.as_str()).collect()
     }
 
     /// The squares, by rank and then by file. Other types name a square by its place here.
@@ -130,7 +124,7 @@ impl Game {
     /// # Ok::<(), gambol::Error>(())
     /// ```
     pub fn kinds(&self) -> Vec<&str> {
-        self.rules().kinds.iter().map(|kind| kind.name.as_str()).collect()
+        self.equipment().kinds.iter().map(|kind| kind.name.as_str()).collect()
     }
 
     /// One more than the highest [`Action::number`](crate::Action::number) that there could be. Many
@@ -141,7 +135,7 @@ impl Game {
 
     /// The position before the first move.
     pub fn start(&self) -> Position {
-        self.arranged(&self.rules().start, 1)
+        Position::new(self, self.ruleset().start(), 1, Vec::new())
     }
 
     /// Reads a position's text.
@@ -155,37 +149,10 @@ impl Game {
     pub fn position(&self, text: &str) -> Result<Position, Error> {
         let text = text::tidy(text).replace('\n', " ");
         let locate = |fault| Diagnostic::new(&Sources::single("position", &text), fault);
-        let (arrangement, move_number, mut warnings) =
-            position_reader::read(self.rules(), &text)
-                .map_err(|fault| Error::Position(Box::new(locate(fault))))?;
-        let whole = Span::new(0, 0..text.len());
-        warnings.extend(self.impossible_check(&arrangement).map(|message| {
-            Problem::Notice(message).at(whole).hint("check which player is to move")
-        }));
-        let warnings = warnings.into_iter().map(locate).collect();
-        Ok(Position::new(self, self.packed(&arrangement), move_number, warnings))
-    }
-
-    /// Says so if the player who has just moved is in check, where no play can lead to that.
-    fn impossible_check(&self, position: &Arrangement) -> Option<String> {
-        let (rules, last) = (self.rules(), position.last_mover);
-        if !rules.has_royals() {
-            return None;
-        }
-        let hands_over = |rule: &Rule| matches!(rule, Rule::Do(Effect::NextPlayer(_)));
-        let is_regular = rules.turn_order().is_none()
-            && !rules.stuck_players_pass
-            && rules.placements.iter().all(Vec::is_empty)
-            && !rules.turns.iter().any(|turn| turn.has_step(&hands_over));
-        let is_after_a_turn =
-            position.retired == 0 && self.packed(position) != self.packed(&rules.start);
-        let in_check = || with_engine!(self.engine(), engine => engine.in_check(&engine.state(position), last));
-        (is_regular && is_after_a_turn && in_check()).then(|| {
-            format!(
-                "play cannot reach this position: {} is in check, and has just moved",
-                rules.owner_name(last)
-            )
-        })
+        let read = self.ruleset().read_position(&text);
+        let read = read.map_err(|fault| Error::Position(Box::new(locate(fault))))?;
+        let warnings = read.warnings.into_iter().map(locate).collect();
+        Ok(Position::new(self, read.packed, read.move_number, warnings))
     }
 
     /// A hash of the rules in force. Comments, layout, letter case and rule text do not change it.
@@ -198,21 +165,19 @@ impl Game {
         format!("{hash:016x}")
     }
 
-    /// The warnings that reading the rules gave.
-    pub(crate) fn remarks(&self) -> &[Diagnostic] {
-        &self.0.warnings
+    /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let faults = self.ruleset().lint().into_iter().chain(self.art().1);
+        let found = faults.map(|fault| Diagnostic::new(self.ruleset().sources(), fault));
+        self.0.warnings.iter().cloned().chain(found).take(limits::MESSAGES).collect()
     }
 
     pub(crate) fn normal_form(&self) -> String {
-        self.rules().description.normal_form.join("\n")
+        self.profile().normal_form.join("\n")
     }
 
-    pub(crate) fn arranged(&self, arrangement: &Arrangement, move_number: u32) -> Position {
-        Position::new(self, self.packed(arrangement), move_number, Vec::new())
-    }
-
-    fn packed(&self, arrangement: &Arrangement) -> Packed {
-        with_engine!(self.engine(), engine => engine.pack(&engine.state(arrangement)))
+    pub(crate) fn arranged(&self, arrangement: &Arrangement) -> Position {
+        Position::new(self, self.ruleset().arrange(arrangement), 1, Vec::new())
     }
 
     /// The place in the order of play of the player with this name, in any letter case.
@@ -227,8 +192,16 @@ impl Game {
         })
     }
 
-    pub(crate) fn rules(&self) -> &Rules {
-        &self.0.rules
+    pub(crate) fn ruleset(&self) -> &dyn Ruleset {
+        &*self.0.ruleset
+    }
+
+    pub(crate) fn equipment(&self) -> &Equipment {
+        self.ruleset().equipment()
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        self.ruleset().profile()
     }
 
     /// The rule file, unless the game is built in or was given as text.
@@ -245,15 +218,11 @@ impl Game {
         let is_set = |option: &str| {
             self.0.settings.iter().any(|(name, _)| text::fold(name.trim()) == text::fold(option))
         };
-        self.rules().description.options.iter().filter(move |(option, _)| is_set(option))
-    }
-
-    pub(crate) fn engine(&self) -> &AnyEngine {
-        &self.0.engine
+        self.profile().options.iter().filter(move |(option, _)| is_set(option))
     }
 
     pub(crate) fn info(&self) -> &Info {
-        with_engine!(self.engine(), engine => &engine.info)
+        self.ruleset().info()
     }
 
     /// Whether the two were loaded as one, and so share their positions.
@@ -262,27 +231,27 @@ impl Game {
     }
 
     pub(crate) fn failure(&self, halt: Halt) -> Error {
-        let rules = self.rules();
+        let turn = self.equipment().players[self.equipment().first_player()].turn_span;
         let fault = match halt {
             Halt::Overrun(span) => Problem::TooMuchWork.at(span).hint(format!(
                 "look for a rule that repeats without end, asks about itself, or rules out nearly every way to finish a turn; a move may take {} steps",
                 limits::WORK_PER_MOVE
             )),
-            Halt::TooMany => Problem::TooManyTurns.at(rules.players[rules.first_player()].turn_span).hint(format!(
+            Halt::TooMany => Problem::TooManyTurns.at(turn).hint(format!(
                 "at most {} whole turns can be listed, of at most {} decisions each; `play`, `best` and `test` go decision by decision",
                 limits::MOST_TURNS,
                 limits::DECISIONS_PER_TURN
             )),
             Halt::TooLong => {
                 let limit = Problem::Limit { what: "the number of decisions in a turn", limit: limits::DECISIONS_PER_TURN };
-                limit.at(rules.players[rules.first_player()].turn_span).hint("a turn that can go on for ever cannot be counted or solved; give its `repeat` a bound")
+                limit.at(turn).hint("a turn that can go on for ever cannot be counted or solved; give its `repeat` a bound")
             }
             Halt::Stopped => return Error::Request("it was stopped".into()),
             Halt::Illegal => {
                 return Error::Move { text: "that action".into(), reason: "it is not one of this decision's".into() };
             }
         };
-        Error::Rules(vec![Diagnostic::new(&rules.sources, fault)])
+        Error::Rules(vec![Diagnostic::new(self.ruleset().sources(), fault)])
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::bits::{Bits, CellSet};
 use crate::decision::{Action, Packed, Part};
-use crate::rules::Rules;
+use crate::equipment::Equipment;
 
 /// A whole turn that is legal in one position. It displays as its text, such as `a3b5` or `F@e1`.
 #[derive(Clone)]
@@ -49,15 +49,17 @@ impl Move {
     }
 
     /// The squares that pieces left, and those that they came to.
-    pub(crate) fn squares(&self, rules: &Rules) -> (CellSet, CellSet) {
-        squares(rules, &self.parts)
+    pub(crate) fn squares(&self, equipment: &Equipment) -> (CellSet, CellSet) {
+        squares(equipment, &self.parts)
     }
 }
 
-pub fn squares(rules: &Rules, parts: &[Part]) -> (CellSet, CellSet) {
+pub fn squares(equipment: &Equipment, parts: &[Part]) -> (CellSet, CellSet) {
     parts.iter().fold((CellSet::EMPTY, CellSet::EMPTY), |(left, reached), part| match part {
-        Part::Travel { from, to, .. } => (left | from.body(rules), reached | to.body(rules)),
-        Part::Place(piece) => (left, reached | piece.body(rules)),
+        Part::Travel { from, to, .. } => {
+            (left | from.body(equipment), reached | to.body(equipment))
+        }
+        Part::Place(piece) => (left, reached | piece.body(equipment)),
         Part::Pick(_, squares) => (left | *squares, reached),
         Part::Become(_) | Part::Word(_) => (left, reached),
     })

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::summary::{self, Detail};
 use super::{Error, Position};
 use crate::decision::Ending;
+use crate::ruleset::Detail;
 
 /// The result of a finished game.
 #[derive(Clone, Debug)]
@@ -24,10 +24,10 @@ impl Position {
 
 impl Outcome {
     pub(crate) fn new(position: &Position, ending: Ending) -> Self {
-        let rules = position.game().rules();
-        let name = |player| rules.owner_name(player).to_owned();
+        let equipment = position.game().equipment();
+        let name = |player| equipment.owner_name(player).to_owned();
         let reason = match (ending.rule, ending.loser) {
-            (Some(rule), _) => rules.ends[rule].text.clone(),
+            (Some(rule), _) => position.game().profile().end_rules[rule].clone(),
             (None, Some(loser)) => format!("no legal move for {}", name(loser)),
             (None, None) => "no legal move for any player".into(),
         };
@@ -35,7 +35,7 @@ impl Outcome {
             winner: ending.winner.map(name),
             loser: ending.loser.map(name),
             reason,
-            summary: summary::of(position, ending, Detail::Exact),
+            summary: position.summary(ending, Detail::Exact),
         }
     }
 

@@ -9,12 +9,10 @@ use rpds::HashTrieMapSync;
 use super::{Error, Game, Move, moves};
 use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Packed, turns};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Generator, with_engine};
 use crate::equipment::arrangement::Arrangement;
-use crate::notation::position_writer;
 use crate::render;
 use crate::render::text::Labels;
-use crate::rules::description::Sentence;
+use crate::ruleset::{Detail, Finish};
 
 /// A position in a game. Playing a move gives a new one, and cloning is cheap.
 ///
@@ -73,12 +71,12 @@ impl Position {
         warnings: Vec<Diagnostic>,
         previous: Option<(Position, Move)>,
     ) -> Self {
-        let state = game.engine().state(&packed, Generator::Plain);
+        let state = game.ruleset().state(&packed);
         let (key, mover) = (state.key(), state.mover());
         let move_number = move_number.saturating_add(u32::from(previous.is_some() && mover == 0));
         let earlier = previous.as_ref().map(|(before, _)| before.0.occurrences.clone());
         let mut occurrences = earlier.unwrap_or_default();
-        if game.rules().minds_repetition {
+        if game.info().minds_repetition {
             occurrences.insert_mut(key, occurrences.get(&key).map_or(1, |count| count + 1));
         }
         let game = game.clone();
@@ -112,7 +110,7 @@ impl Position {
 
     /// The name of the player to move.
     pub fn to_move(&self) -> &str {
-        self.game().rules().owner_name(self.mover())
+        self.game().equipment().owner_name(self.mover())
     }
 
     /// The position after one of this position's [`moves`](Self::moves).
@@ -161,29 +159,30 @@ impl Position {
 
     /// The board in the middle of a turn, after the actions `begun`.
     pub(crate) fn drawn_after(&self, begun: &[Action], colour: bool) -> Result<String, Error> {
-        let rules = self.game().rules();
+        let equipment = self.game().equipment();
         self.asking(|state| {
             let ((_, parts), view) = (turns::play_begun(state, begun, &|_| true)?, state.view());
-            let tallies = render::text::tallies(rules, &view, &state.scores(), Labels::Clearest);
+            let tallies =
+                render::text::tallies(equipment, &view, &state.scores(), Labels::Clearest);
             Ok(render::text::position(
-                rules,
+                equipment,
                 &view,
                 &tallies,
-                moves::squares(rules, &parts),
+                moves::squares(equipment, &parts),
                 colour,
             ))
         })
     }
 
     pub(crate) fn labelled(&self, labels: Labels, colour: bool) -> String {
-        let rules = self.game().rules();
-        let moved = self.last_move().map(|last| last.squares(rules)).unwrap_or_default();
-        render::text::position(rules, &self.arrangement(), &self.tallies(labels), moved, colour)
+        let equipment = self.game().equipment();
+        let moved = self.last_move().map(|last| last.squares(equipment)).unwrap_or_default();
+        render::text::position(equipment, &self.arrangement(), &self.tallies(labels), moved, colour)
     }
 
     pub(crate) fn tallies(&self, labels: Labels) -> Vec<render::text::Tally> {
         let scores = self.plain_state().scores();
-        render::text::tallies(self.game().rules(), &self.arrangement(), &scores, labels)
+        render::text::tallies(self.game().equipment(), &self.arrangement(), &scores, labels)
     }
 
     pub(crate) fn marks(&self) -> Marks {
@@ -236,12 +235,12 @@ impl Position {
 
     /// For a question or two, and for naming moves.
     pub(crate) fn plain_state(&self) -> Box<dyn GameState> {
-        self.game().engine().state(self.packed(), Generator::Plain)
+        self.game().ruleset().state(self.packed())
     }
 
     /// For many positions.
     pub(crate) fn fastest_state(&self) -> Box<dyn GameState> {
-        self.game().engine().state(self.packed(), Generator::Fastest)
+        self.game().ruleset().fastest_state(self.packed())
     }
 
     /// Puts a question to its node, once that has been judged.
@@ -260,8 +259,10 @@ impl Position {
         self.asking(|state| Ok(state.node(self.judging())?.ending()))
     }
 
-    pub(crate) fn say(&self, sentence: &Sentence, ending: Option<Ending>) -> String {
-        with_engine!(self.game().engine(), engine => engine.say(sentence, &engine.unpack(self.packed()), self.judging(), ending))
+    /// How the game has ended here, as a sentence without its full stop.
+    pub(crate) fn summary(&self, ending: Ending, detail: Detail) -> String {
+        let finish = Finish { position: self.packed(), judging: self.judging(), ending };
+        self.game().ruleset().summary(finish, detail)
     }
 
     pub(super) fn game_address(&self) -> usize {
@@ -285,11 +286,7 @@ impl Hash for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&position_writer::write(
-            self.game().rules(),
-            &self.arrangement(),
-            self.0.move_number,
-        ))
+        out.write_str(&self.game().ruleset().write_position(self.packed(), self.0.move_number))
     }
 }
 

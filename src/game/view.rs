@@ -65,10 +65,10 @@ pub fn squares(game: &Game, cells: CellSet) -> Vec<usize> {
 
 impl View {
     pub(super) fn new(game: &Game, state: &dyn GameState) -> Self {
-        let (rules, seen) = (game.rules(), state.view());
-        let mut hands = vec![vec![0; rules.kinds.len()]; rules.players.len()];
+        let (equipment, seen) = (game.equipment(), state.view());
+        let mut hands = vec![vec![0; equipment.kinds.len()]; equipment.players.len()];
         let mut counters = Vec::new();
-        for (counter, &value) in rules.counters.iter().zip(&seen.counters) {
+        for (counter, &value) in equipment.counters.iter().zip(&seen.counters) {
             let holder = counter.owner.unwrap_or_default();
             match &counter.role {
                 Role::Hand(kind) => hands[holder][*kind] += value.unsigned_abs(),
@@ -127,12 +127,12 @@ impl View {
 
 impl Piece {
     pub(super) fn new(game: &Game, piece: &arrangement::Piece) -> Self {
-        let (rules, anchor) = (game.rules(), game.info().index(piece.anchor));
-        let mut squares = squares(game, piece.body(rules));
+        let (equipment, anchor) = (game.equipment(), game.info().index(piece.anchor));
+        let mut squares = squares(game, piece.body(equipment));
         squares.sort_by_key(|&square| square != anchor);
         Piece {
             kind: piece.kind,
-            owner: (piece.owner != rules.neutral()).then_some(piece.owner),
+            owner: (piece.owner != equipment.neutral()).then_some(piece.owner),
             squares,
         }
     }

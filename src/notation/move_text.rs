@@ -1,16 +1,16 @@
 //! The text of the parts of a move.
 
 use crate::decision::Part;
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
-use crate::rules::Rules;
 
-pub fn text(rules: &Rules, parts: &[Part]) -> String {
-    let (board, mut text) = (&rules.board, String::new());
+pub fn text(equipment: &Equipment, parts: &[Part]) -> String {
+    let (board, mut text) = (&equipment.board, String::new());
     // A piece that can turn is placed by naming all of its squares.
-    let turns = |piece: &Piece| rules.kinds[piece.kind].forms.len() > 1;
+    let turns = |piece: &Piece| equipment.kinds[piece.kind].forms.len() > 1;
     let landing = |piece: &Piece| {
         if turns(piece) {
-            board.names(piece.body(rules)).concat()
+            board.names(piece.body(equipment)).concat()
         } else {
             board.name(piece.anchor)
         }
@@ -25,9 +25,11 @@ pub fn text(rules: &Rules, parts: &[Part]) -> String {
                     [&from.anchor].into_iter().chain(via).map(|&cell| board.name(cell)).collect();
                 format!("{route}{}{}", if turns(to) { "@" } else { "" }, landing(to))
             }
-            Part::Place(piece) => format!("{}@{}", rules.kinds[piece.kind].symbol, landing(piece)),
+            Part::Place(piece) => {
+                format!("{}@{}", equipment.kinds[piece.kind].symbol, landing(piece))
+            }
             Part::Pick(cell, _) => board.name(*cell),
-            Part::Become(kind) => promotion(rules, *kind),
+            Part::Become(kind) => promotion(equipment, *kind),
             Part::Word(word) => word.to_string(),
         };
     }
@@ -35,9 +37,9 @@ pub fn text(rules: &Rules, parts: &[Part]) -> String {
 }
 
 /// The symbol in lower case; or `+` alone, where that is the only promoted form of its piece.
-pub fn promotion(rules: &Rules, kind: usize) -> String {
-    let kind = &rules.kinds[kind];
-    let forms = rules
+pub fn promotion(equipment: &Equipment, kind: usize) -> String {
+    let kind = &equipment.kinds[kind];
+    let forms = equipment
         .kinds
         .iter()
         .filter(|other| other.symbol.starts_with('+') && other.returns_as == kind.returns_as);

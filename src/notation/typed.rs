@@ -3,9 +3,9 @@
 use super::move_text::promotion;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Jump, Part};
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
 use crate::primitives::{self, Coord};
-use crate::rules::Rules;
 use crate::text;
 
 /// Far more than the longest chain has; it bounds the depth of matching.
@@ -54,7 +54,7 @@ pub fn tokens(typed: &str) -> Vec<Token> {
 }
 
 pub struct Matcher<'a> {
-    pub rules: &'a Rules,
+    pub equipment: &'a Equipment,
     /// A big piece may be sent to any square of its landing, not only to the one that corresponds.
     pub loose: bool,
 }
@@ -69,7 +69,7 @@ impl Matcher<'_> {
             (_, []) => Fit::Begun,
             (Part::Travel { from, to, victims, jumps, .. }, _) => match kind_named(from) {
                 [Token::Square(start), rest @ ..] if self.covers(from, *start) => {
-                    let grip = self.rules.board.coord(from.anchor);
+                    let grip = self.equipment.board.coord(from.anchor);
                     let route = Route {
                         to,
                         grip: (start.0 - grip.0, start.1 - grip.1),
@@ -91,12 +91,12 @@ impl Matcher<'_> {
                 kind_named(piece),
             ),
             (Part::Pick(_, squares), [Token::Square(square), rest @ ..])
-                if self.rules.board.at(*square).is_some_and(|cell| squares.has(cell)) =>
+                if self.equipment.board.at(*square).is_some_and(|cell| squares.has(cell)) =>
             {
                 self.fit(later, rest)
             }
             (Part::Become(kind), [Token::Word(word), rest @ ..])
-                if *word == promotion(self.rules, *kind) || self.names(*kind, word) =>
+                if *word == promotion(self.equipment, *kind) || self.names(*kind, word) =>
             {
                 self.fit(later, rest)
             }
@@ -108,7 +108,7 @@ impl Matcher<'_> {
     }
 
     fn names(&self, kind: usize, word: &str) -> bool {
-        let kind = &self.rules.kinds[kind];
+        let kind = &self.equipment.kinds[kind];
         [&kind.symbol, &kind.name].into_iter().any(|name| text::fold(name) == word)
     }
 
@@ -120,22 +120,22 @@ impl Matcher<'_> {
     }
 
     fn covers(&self, piece: &Piece, square: Coord) -> bool {
-        self.rules.board.at(square).is_some_and(|cell| {
+        self.equipment.board.at(square).is_some_and(|cell| {
             cell == piece.anchor
-                || self.rules.kinds[piece.kind].is_big() && piece.body(self.rules).has(cell)
+                || self.equipment.kinds[piece.kind].is_big() && piece.body(self.equipment).has(cell)
         })
     }
 
     /// The anchor of a piece that is held at `grip` over `square`.
     fn gripped(&self, route: &Route, square: Coord) -> Option<Cell> {
-        let board = &self.rules.board;
+        let board = &self.equipment.board;
         board.offset(board.at(square)?, (-route.grip.0, -route.grip.1), board.wraps())
     }
 
     /// The last landing, typed as one square or as all of them.
     fn landing(&self, route: &Route, tokens: &[Token]) -> Fit {
         let [Token::Square(square), rest @ ..] = tokens else { return Fit::No };
-        let (board, body) = (&self.rules.board, route.to.body(self.rules));
+        let (board, body) = (&self.equipment.board, route.to.body(self.equipment));
         let size = body.count() as usize;
         let listed = tokens.iter().take(size).filter_map(|token| {
             if let Token::Square(square) = token { board.at(*square) } else { None }

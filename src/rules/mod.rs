@@ -20,6 +20,7 @@ use crate::bits::CellSet;
 use crate::diagnostic::Sources;
 use crate::equipment::arrangement::Arrangement;
 use crate::equipment::{Equipment, KindId};
+use crate::ruleset::Profile;
 use core::{End, Layers, Number, Player, Rule, Slot, Verdict};
 use description::Description;
 use direction::Directions;
@@ -29,6 +30,7 @@ use powers::Powers;
 #[derive(Debug, Default)]
 pub struct Rules {
     pub sources: Sources,
+    pub profile: Profile,
     pub description: Description,
     pub equipment: Equipment,
     pub directions: Directions,

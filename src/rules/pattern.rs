@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::direction::{Dir, Directions};
 use crate::bits::Bits;
+pub use crate::decision::Wording;
 
 #[derive(Debug, PartialEq)]
 pub enum MovePattern {
@@ -20,13 +21,6 @@ pub struct Path {
     pub allows_en_passant: bool,
     /// Shared by all the paths of one term.
     pub origin: Arc<Wording>,
-}
-
-/// One term of a move, for people.
-#[derive(Debug, PartialEq)]
-pub struct Wording {
-    pub written: String,
-    pub words: String,
 }
 
 /// One or more equal steps.

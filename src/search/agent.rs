@@ -8,7 +8,6 @@ use super::finding::{Finding, Findings, LONGEST_LINE};
 use super::planner::{Planner, at_random};
 use super::settings::Search;
 use crate::decision::{Action, GameState, Halt, Judging, Limit, Rng, mix, turns};
-use crate::evaluation;
 use crate::game::{Error, Game, Move, Position};
 
 /// The work that may go into naming the moves after the first, which is a few milliseconds.
@@ -116,7 +115,7 @@ impl Agent {
         self.0.take_if(|(known, _)| !known.is(game));
         &mut self
             .0
-            .get_or_insert_with(|| (game.clone(), Planner::new(evaluation::derive(game.engine()))))
+            .get_or_insert_with(|| (game.clone(), Planner::new(game.ruleset().evaluator())))
             .1
     }
 }

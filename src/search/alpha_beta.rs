@@ -8,7 +8,7 @@ use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
 use super::ordering::{Context, Ordering, pick};
 use super::transposition::{Bound, Entry, NO_ACTION, TranspositionTable, tag};
 use crate::decision::{Action, GameState, Halt, History, Judging, Node, Rng};
-use crate::evaluation::{Appraisal, Candidate, Evaluator};
+use crate::decision::{Appraisal, Candidate, Evaluator};
 
 const WIN: i32 = 30_000;
 const PLIES: usize = 96;

@@ -1,7 +1,7 @@
 //! The order in which actions are tried: the likelier to be best, the sooner.
 
 use super::transposition::{NO_ACTION, tag};
-use crate::evaluation::Candidate;
+use crate::decision::Candidate;
 
 const SLOT_BITS: u32 = 16;
 const MOST_HISTORY: i32 = 1 << 14;

@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::budget::{Budget, unless_stopped};
 use super::finding::{Finding, Findings, Score};
+use crate::decision::Evaluator;
 use crate::decision::{Action, GameState, Halt, History, Judging, Packed, turns};
-use crate::evaluation::Evaluator;
 
 const BYTES: usize = 128 << 20;
 /// What a turn is worth against the evaluator's hundredths, once the search is led by those.

@@ -14,8 +14,8 @@ use crate::decision::{
     Action, Cancel, Clock, Description, Ending, GameState, Halt, History, Info, Judging, Limit,
     Node, Packed, Part, Playout, Rng, Square, mix,
 };
+use crate::decision::{Appraisal, Evaluator, Ignorant};
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::evaluation::{Appraisal, Evaluator};
 use crate::solve::tablebase::Tablebase;
 use crate::solve::{Means, Root, Value};
 use crate::{Game, Position, Solver};
@@ -169,10 +169,6 @@ impl GameState for Race {
         0
     }
 }
-
-struct Ignorant;
-
-impl Evaluator for Ignorant {}
 
 struct ByDistance;
 
@@ -343,7 +339,7 @@ fn nodes_bound_the_work_too() {
     let (state, budget) =
         (&mut *position.fastest_state(), Budget::new(&Search::new().nodes(100), 1));
     state.node(position.judging()).unwrap();
-    let mut planner = Planner::new(crate::evaluation::derive(position.game().engine()));
+    let mut planner = Planner::new(position.game().ruleset().evaluator());
     planner.plan((state, position.judging()), (&[], &[]), &budget, &|_| {}).unwrap();
     // To list the moves once takes thirty million steps.
     assert!(state.work() < 4_000_000, "{}", state.work());

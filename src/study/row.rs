@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::statistics::Share;
 use crate::bits::Bits;
-use crate::game::summary::{self, Detail};
+use crate::ruleset::Detail;
 use crate::{Error, Outcome, Position};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ pub struct Square {
 
 impl Row {
     pub fn new(variant: String, start: &Position) -> Self {
-        let (game, board) = (start.game(), &start.game().rules().board);
+        let (game, board) = (start.game(), &start.game().equipment().board);
         let players: Vec<String> = game.players().into_iter().map(str::to_owned).collect();
         let square = |cell| {
             let (x, y) = board.on_page(board.coord(cell));
@@ -75,11 +75,11 @@ impl Row {
 
     /// Counts the game whose last `turns` moves led to `end`.
     pub fn count(&mut self, end: &Position, turns: usize, choices: u64) -> Result<(), Error> {
-        let rules = end.game().rules();
+        let equipment = end.game().equipment();
         match end.ending()? {
             Some(ending) => {
                 let outcome = Outcome::new(end, ending);
-                *self.results.entry(summary::of(end, ending, Detail::General)).or_default() += 1;
+                *self.results.entry(end.summary(ending, Detail::General)).or_default() += 1;
                 self.draws += u64::from(outcome.is_draw());
                 self.players.iter().zip(&mut self.wins).for_each(|(player, wins)| {
                     *wins += u64::from(outcome.winner() == Some(player))
@@ -92,11 +92,11 @@ impl Row {
         *self.lengths.entry(turns as u64).or_default() += 1;
         for (after, before) in end.lineage().zip(end.lineage().skip(1)).take(turns) {
             let reached =
-                after.last_move().map(|played| played.squares(rules).1).unwrap_or_default();
+                after.last_move().map(|played| played.squares(equipment).1).unwrap_or_default();
             for (square, _) in self
                 .squares
                 .iter_mut()
-                .zip(rules.board.cells.cells())
+                .zip(equipment.board.cells.cells())
                 .filter(|&(_, cell)| reached.has(cell))
             {
                 square.arrivals[before.mover()] += 1;

@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::decision::Part;
 use crate::equipment::piece::KindId;
-use crate::rules::Rules;
-use crate::{Error, Move, Position};
+use crate::{Error, Game, Move, Position};
 
 #[derive(Default)]
 pub struct Coverage {
@@ -31,19 +30,21 @@ impl Coverage {
     }
 
     /// A line for each move and end rule that nothing has used.
-    pub fn gaps(&self, rules: &Rules) -> Vec<String> {
-        let moves = (0..rules.kinds.len()).flat_map(|kind| {
-            let mut terms: Vec<String> = crate::author::move_words(rules, kind)
-                .into_iter()
-                .map(|(written, _)| written)
-                .collect();
+    pub fn gaps(&self, game: &Game) -> Vec<String> {
+        let kinds = &game.equipment().kinds;
+        let moves = (0..kinds.len()).flat_map(|kind| {
+            let mut terms: Vec<String> =
+                game.ruleset().moves(kind).into_iter().map(|term| term.written).collect();
             terms.retain(|term| !self.terms.contains(&(kind, term.clone())));
             terms.dedup();
-            terms
-                .into_iter()
-                .map(move |term| format!("the {}'s move `{term}`", rules.kinds[kind].name))
+            terms.into_iter().map(move |term| format!("the {}'s move `{term}`", kinds[kind].name))
         });
-        let ends = rules.ends.iter().enumerate().filter(|(index, _)| !self.ends.contains(index));
-        moves.chain(ends.map(|(_, end)| format!("the end rule `{}`", end.text))).collect()
+        let ends = game
+            .profile()
+            .end_rules
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.ends.contains(index));
+        moves.chain(ends.map(|(_, end)| format!("the end rule `{end}`"))).collect()
     }
 }

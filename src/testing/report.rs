@@ -65,19 +65,19 @@ pub fn report(game: &Game, most: usize, coverage: &mut Coverage) -> Result<Strin
         Some(games) => (BY_TURNS, games),
         None => (BY_DECISIONS, random_games(game, &by_decisions)?.unwrap_or_default()),
     };
-    let (rules, start) = (game.rules(), game.start());
+    let (equipment, start) = (game.equipment(), game.start());
     let mut sections = vec![
         heading.to_owned(),
         format!("== Rules\n{}", game.normal_form()),
         format!("== Start\n{}{start}", start.labelled(render::text::Labels::Snapshot, false)),
     ];
-    let mut kinds: Vec<usize> = (0..rules.kinds.len()).collect();
-    kinds.sort_by_key(|&kind| &rules.kinds[kind].name);
+    let mut kinds: Vec<usize> = (0..equipment.kinds.len()).collect();
+    kinds.sort_by_key(|&kind| &equipment.kinds[kind].name);
     for kind in kinds {
-        let diagrams = render::text::moves::diagrams(rules, kind, false);
+        let diagrams = render::text::moves::diagrams(game.ruleset(), kind, false);
         sections.extend(
             (!diagrams.is_empty())
-                .then(|| format!("== {}\n{}", rules.kinds[kind].name, diagrams.trim_end())),
+                .then(|| format!("== {}\n{}", equipment.kinds[kind].name, diagrams.trim_end())),
         );
     }
     let mut counts = "== Move sequences, by length".to_owned();

@@ -241,16 +241,17 @@ impl Trial<'_> {
     }
 
     fn could_be_a_move(&self, typed: &str) -> bool {
-        let rules = self.position.game().rules();
+        let equipment = self.position.game().equipment();
         let said = |word: &str| {
-            rules
-                .description
+            self.position
+                .game()
+                .profile()
                 .normal_form
                 .iter()
                 .any(|line| text::fold(line).contains(&format!("say {word}")))
         };
         let names_kind = |word: &str| {
-            rules
+            equipment
                 .kinds
                 .iter()
                 .any(|kind| [&kind.symbol, &kind.name].iter().any(|name| text::fold(name) == word))
@@ -258,7 +259,7 @@ impl Trial<'_> {
         let tokens = tokens(typed);
         !tokens.is_empty()
             && tokens.iter().all(|token| match token {
-                Token::Square(square) => rules.board.contains(*square),
+                Token::Square(square) => equipment.board.contains(*square),
                 Token::Word(word) => {
                     ["pass", "out", "+"].contains(&word.as_str()) || names_kind(word) || said(word)
                 }

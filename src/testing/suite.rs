@@ -72,7 +72,7 @@ impl Tested {
                 scenario::run(&scenarios, rules, &game, &mut coverage, &mut self.warnings, colour)?;
             self.failures.extend(failures);
         }
-        self.unexercised = coverage.gaps(game.rules());
+        self.unexercised = coverage.gaps(&game);
         Ok(())
     }
 

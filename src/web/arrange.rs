@@ -7,10 +7,9 @@ use super::replies::Arranged;
 use super::session::Session;
 use super::{Reply, Server};
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::notation::position_writer;
 use crate::render::svg::{Figure, Painter};
-use crate::rules::Rules;
 use crate::{Game, limits};
 
 #[derive(Deserialize)]
@@ -40,16 +39,16 @@ pub fn arrange(server: &Server, request: Request) -> Reply<Arranged> {
         edit => {
             let mut arrangement = position.arrangement();
             apply(game, &mut arrangement, edit)?;
-            position_writer::write(game.rules(), &arrangement, 1)
+            game.arranged(&arrangement).to_string()
         }
     };
     Ok(Arranged { position: game.position(&text)?.to_string() })
 }
 
 fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refusal> {
-    let rules = game.rules();
+    let equipment = game.equipment();
     let cell = |name: &str| {
-        let found = rules.board.cells.cells().find(|&cell| rules.board.name(cell) == name);
+        let found = equipment.board.cells.cells().find(|&cell| equipment.board.name(cell) == name);
         found.ok_or_else(|| Refusal::invalid("there is no such square"))
     };
     let figure = |name: &str| {
@@ -60,73 +59,76 @@ fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refu
     match edit {
         Edit::Put { figure: name, square } => {
             let (figure, square) = (figure(&name)?, cell(&square)?);
-            let is_there =
-                position.piece_at(rules, square).is_some_and(|piece| Figure::of(piece) == figure);
-            clear(rules, position, CellSet::single(square));
+            let is_there = position
+                .piece_at(equipment, square)
+                .is_some_and(|piece| Figure::of(piece) == figure);
+            clear(equipment, position, CellSet::single(square));
             if !is_there {
-                put(rules, position, figure, square)?;
+                put(equipment, position, figure, square)?;
             }
-            stop_placing(rules, position);
+            stop_placing(equipment, position);
         }
         Edit::Shift { from, to } => {
             let from = cell(&from)?;
-            let piece = position.piece_at(rules, from).map(Figure::of);
-            clear(rules, position, CellSet::single(from));
+            let piece = position.piece_at(equipment, from).map(Figure::of);
+            clear(equipment, position, CellSet::single(from));
             put(
-                rules,
+                equipment,
                 position,
                 piece.ok_or_else(|| Refusal::invalid("no piece is there"))?,
                 cell(&to)?,
             )?;
         }
-        Edit::Erase { square } => clear(rules, position, CellSet::single(cell(&square)?)),
+        Edit::Erase { square } => clear(equipment, position, CellSet::single(cell(&square)?)),
         Edit::Hold { figure: name, count } => {
             let Figure { kind, owner, .. } = figure(&name)?;
-            let slot = rules
+            let slot = equipment
                 .hand(owner, kind)
                 .ok_or_else(|| Refusal::invalid("that piece cannot be held"))?;
             position.counters[slot] = count.clamp(0, limits::HAND);
         }
-        Edit::Mover { player } if player < rules.players.len() => position.give_move(rules, player),
+        Edit::Mover { player } if player < equipment.players.len() => {
+            position.give_move(equipment, player)
+        }
         Edit::Mover { .. } => return Err(Refusal::invalid("there is no such player")),
         Edit::Clear => {
             position.pieces.clear();
-            stop_placing(rules, position);
+            stop_placing(equipment, position);
         }
         Edit::Text { .. } => {}
     }
     Ok(())
 }
 
-fn clear(rules: &Rules, position: &mut Arrangement, squares: CellSet) {
-    position.pieces.retain(|piece| !piece.body(rules).meets(squares));
+fn clear(equipment: &Equipment, position: &mut Arrangement, squares: CellSet) {
+    position.pieces.retain(|piece| !piece.body(equipment).meets(squares));
 }
 
 /// Puts a piece's anchor on `square`, or, if it does not fit so, another of its squares.
 fn put(
-    rules: &Rules,
+    equipment: &Equipment,
     position: &mut Arrangement,
     Figure { kind, owner, form }: Figure,
     square: Cell,
 ) -> Result<(), Refusal> {
-    let (board, about) = (&rules.board, &rules.kinds[kind]);
+    let (board, about) = (&equipment.board, &equipment.kinds[kind]);
     let anchors = about.forms[form]
         .iter()
         .filter_map(|&(file, rank)| board.offset(square, (-file, -rank), board.wraps()));
     let fitting = anchors
         .map(|anchor| Piece { anchor, kind, owner, form, unmoved: false })
-        .find(|piece| piece.body(rules).any());
+        .find(|piece| piece.body(equipment).any());
     let piece =
         fitting.ok_or_else(|| Refusal::invalid(format!("{} does not fit there", about.name)))?;
-    clear(rules, position, piece.body(rules));
-    position.pieces.push(Piece { unmoved: piece.is_at_home(rules), ..piece });
+    clear(equipment, position, piece.body(equipment));
+    position.pieces.push(Piece { unmoved: piece.is_at_home(equipment), ..piece });
     position.pieces.sort_unstable();
     Ok(())
 }
 
 /// Pieces that are put down by hand take the place of those that wait to be placed before play.
-fn stop_placing(rules: &Rules, position: &mut Arrangement) {
-    rules
+fn stop_placing(equipment: &Equipment, position: &mut Arrangement) {
+    equipment
         .players
         .iter()
         .filter_map(|seat| seat.waiting)

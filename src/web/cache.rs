@@ -59,7 +59,8 @@ impl Source {
 }
 
 pub fn stamp(game: &Game) -> String {
-    let files: Vec<_> = game.rules().sources.files().map(|file| (&file.name, &file.text)).collect();
+    let files: Vec<_> =
+        game.ruleset().sources().files().map(|file| (&file.name, &file.text)).collect();
     digest(&(game.path(), files, game.art().0))
 }
 

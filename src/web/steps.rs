@@ -6,10 +6,10 @@ use super::replies::{Gesture, Step};
 use crate::bits::{Bits, CellSet};
 use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Description, Part};
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
 use crate::notation::move_text;
 use crate::render::svg::{Figure, Painter};
-use crate::rules::Rules;
 use crate::{Error, Move, Position};
 
 /// A turn of which some parts have been chosen.
@@ -21,7 +21,7 @@ pub struct Turn<'a> {
 }
 
 /// Follows the turns that start with some steps, and their twins.
-struct Taken<'a>(&'a Rules, &'a [String]);
+struct Taken<'a>(&'a Equipment, &'a [String]);
 
 impl Taken<'_> {
     fn fits(&self, place: usize, part: &Part) -> bool {
@@ -47,14 +47,14 @@ impl Guide for Taken<'_> {
 impl<'a> Turn<'a> {
     /// Follows `keys` if they fit some move, and else starts the turn afresh.
     pub fn new(position: &'a Position, keys: &[String]) -> Result<Self, Error> {
-        let rules = position.game().rules();
-        let mut moves = position.moves_by(&Taken(rules, keys))?;
+        let equipment = position.game().equipment();
+        let mut moves = position.moves_by(&Taken(equipment, keys))?;
         moves.retain(|legal| {
             legal
                 .parts
                 .iter()
                 .take(keys.len())
-                .map(|part| key(rules, part))
+                .map(|part| key(equipment, part))
                 .eq(keys.iter().cloned())
         });
         match moves.is_empty() && !keys.is_empty() {
@@ -69,7 +69,7 @@ impl<'a> Turn<'a> {
 
     /// The board after the parts chosen so far.
     pub fn pieces(&self) -> Result<Vec<Piece>, Error> {
-        let rules = self.position.game().rules();
+        let equipment = self.position.game().equipment();
         // A piece whose promotion is still to be chosen has moved, though its decision is not made.
         let (mut pieces, decided) = self.position.asking(|state| {
             let is_taken = |parts: &[Part]| parts.len() <= self.taken;
@@ -81,7 +81,9 @@ impl<'a> Turn<'a> {
             match *part {
                 Part::Travel { from, to, victims, .. } => {
                     pieces.retain(|piece| {
-                        !piece.body(rules).meets(from.body(rules) | to.body(rules) | victims)
+                        !piece
+                            .body(equipment)
+                            .meets(from.body(equipment) | to.body(equipment) | victims)
                     });
                     pieces.push(to);
                 }
@@ -96,12 +98,12 @@ impl<'a> Turn<'a> {
     }
 
     pub fn steps(&self, painter: &Painter) -> Vec<Step> {
-        let rules = self.position.game().rules();
+        let equipment = self.position.game().equipment();
         let (mut going_on, mut ending): (BTreeMap<String, Vec<&Move>>, Vec<&Move>) =
             Default::default();
         for legal in &self.moves {
             match legal.parts.get(self.taken) {
-                Some(part) => going_on.entry(key(rules, part)).or_default().push(legal),
+                Some(part) => going_on.entry(key(equipment, part)).or_default().push(legal),
                 None => ending.push(legal),
             }
         }
@@ -113,7 +115,7 @@ impl<'a> Turn<'a> {
             gesture: Gesture::Choice,
             label: match unchanged {
                 _ if ending.len() > 1 || self.taken == 0 => legal.text.clone(),
-                Some(piece) => format!("Stay {}", rules.kinds[piece.kind].name),
+                Some(piece) => format!("Stay {}", equipment.kinds[piece.kind].name),
                 None => "End turn".into(),
             },
             figure: unchanged.map(|piece| Figure::of(&piece).name()),
@@ -137,8 +139,8 @@ impl<'a> Turn<'a> {
 
     /// The step with which all of `moves` go on.
     fn step(&self, painter: &Painter, key: String, moves: &[&Move]) -> Step {
-        let rules = self.position.game().rules();
-        let board = &rules.board;
+        let equipment = self.position.game().equipment();
+        let board = &equipment.board;
         let is_settled = |only: &&&Move| {
             let is_word = |part: &Part| matches!(part, Part::Become(_) | Part::Word(_));
             let decisions = only.parts.iter().skip(1).filter(|part| !is_word(part)).count() + 1;
@@ -156,15 +158,15 @@ impl<'a> Turn<'a> {
         };
         let landing = |piece: &Piece, step: Step| {
             let after = whole
-                .filter(|_| rules.kinds[piece.kind].is_hunted)
+                .filter(|_| equipment.kinds[piece.kind].is_hunted)
                 .and_then(|only| self.position.play(only).ok());
-            let attacked =
-                after.map_or(CellSet::EMPTY, |after| after.marks().attacked & piece.body(rules));
+            let attacked = after
+                .map_or(CellSet::EMPTY, |after| after.marks().attacked & piece.body(equipment));
             Step {
                 figure: Some(Figure::of(piece).name()),
                 family: Some(Figure::new(piece.kind, piece.owner).name()),
                 to: Some(board.name(piece.anchor)),
-                squares: board.names(piece.body(rules)),
+                squares: board.names(piece.body(equipment)),
                 danger: attacked.any().then(|| painter.attacks(attacked).into_string()),
                 ..step
             }
@@ -184,7 +186,7 @@ impl<'a> Turn<'a> {
             &Part::Become(kind) => {
                 let owner = self.actor().map_or(self.position.mover(), |piece| piece.owner);
                 Step {
-                    label: rules.kinds[kind].name.clone(),
+                    label: equipment.kinds[kind].name.clone(),
                     figure: Some(Figure::new(kind, owner).name()),
                     ..step
                 }
@@ -195,14 +197,14 @@ impl<'a> Turn<'a> {
 }
 
 /// A part's text, with what else could tell it from another.
-fn key(rules: &Rules, part: &Part) -> String {
-    let text = move_text::text(rules, std::slice::from_ref(part));
+fn key(equipment: &Equipment, part: &Part) -> String {
+    let text = move_text::text(equipment, std::slice::from_ref(part));
     match part {
         Part::Travel { to, victims, .. } => {
-            let passed = rules.board.names(*victims & !to.body(rules));
+            let passed = equipment.board.names(*victims & !to.body(equipment));
             passed.iter().fold(text, |text, name| format!("{text}x{name}"))
         }
-        Part::Place(piece) => format!("{text} for {}", rules.owner_name(piece.owner)),
+        Part::Place(piece) => format!("{text} for {}", equipment.owner_name(piece.owner)),
         _ => text,
     }
 }

@@ -70,12 +70,12 @@ fn search(server: &Server, request: &Request, cancel: &Cancel) -> Reply<Advice> 
         .advise(&search.cancel(cancel), replay.position())?
         .ok_or_else(|| Refusal::invalid("the game is over"))?;
     *lock(&server.thinkers.resting) = agent;
-    let rules = replay.opened.game.rules();
-    let (left, reached) = advice.best().squares(rules);
+    let equipment = replay.opened.game.equipment();
+    let (left, reached) = advice.best().squares(equipment);
     Ok(Advice {
         best: advice.best().to_string(),
         score: advice.score().to_string(),
         line: advice.line().iter().map(Move::to_string).collect(),
-        squares: rules.board.names(left | reached),
+        squares: equipment.board.names(left | reached),
     })
 }

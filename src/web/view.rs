@@ -10,11 +10,11 @@ use crate::Position;
 use crate::bits::Bits;
 use crate::decision::Part;
 use crate::english::sentence;
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
 use crate::equipment::{Seat, Zone};
 use crate::render::svg::{Figure, Painter};
 use crate::render::text::Tally;
-use crate::rules::Rules;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -31,21 +31,22 @@ pub struct Request {
 pub fn view(server: &Server, request: Request) -> Reply<View> {
     let replay = request.table.replay(server)?;
     let (position, game) = (replay.position(), &replay.opened.game);
-    let (rules, painter) = (game.rules(), Painter::new(game, request.flipped, "board"));
+    let (equipment, painter) = (game.equipment(), Painter::new(game, request.flipped, "board"));
     let (turn, key) = (
         Turn::new(position, &request.begun)?,
         format!("{}-{}", replay.opened.stamp, request.flipped),
     );
     let piece = |piece: &Piece| replies::Piece {
         figure: Figure::of(piece).name(),
-        at: rules.board.name(piece.anchor),
-        squares: rules.board.names(piece.body(rules)),
+        at: equipment.board.name(piece.anchor),
+        squares: equipment.board.names(piece.body(equipment)),
     };
     let played = |pair: &[Position]| {
         Some(Played { mover: pair[0].mover(), text: pair[1].last_move()?.to_string() })
     };
     Ok(View {
-        scenery: (request.scenery.as_ref() != Some(&key)).then(|| scenery(&painter, rules, key)),
+        scenery: (request.scenery.as_ref() != Some(&key))
+            .then(|| scenery(&painter, equipment, key)),
         position: position.to_string(),
         cursor: replay.cursor,
         history: replay.line.windows(2).filter_map(played).collect(),
@@ -73,20 +74,20 @@ pub fn view(server: &Server, request: Request) -> Reply<View> {
     })
 }
 
-fn scenery(painter: &Painter, rules: &Rules, key: String) -> Scenery {
-    let square = |cell| (rules.board.name(cell), painter.layout.centre(cell));
+fn scenery(painter: &Painter, equipment: &Equipment, key: String) -> Scenery {
+    let square = |cell| (equipment.board.name(cell), painter.layout.centre(cell));
     let figure = |figure: Figure| {
         let about = replies::Figure {
-            name: rules.kinds[figure.kind].name.clone(),
-            owner: rules.owner_name(figure.owner).into(),
+            name: equipment.kinds[figure.kind].name.clone(),
+            owner: equipment.owner_name(figure.owner).into(),
             bounds: painter.figure_bounds(figure),
-            holdable: figure.form == 0 && rules.hand(figure.owner, figure.kind).is_some(),
+            holdable: figure.form == 0 && equipment.hand(figure.owner, figure.kind).is_some(),
         };
         (figure.name(), about)
     };
     let zone = |zone: &Zone| replies::Zone {
-        name: rules.zone_name(zone),
-        squares: rules.board.names(zone.squares),
+        name: equipment.zone_name(zone),
+        squares: equipment.board.names(zone.squares),
     };
     let player = |(player, seat): (usize, &Seat)| replies::Player {
         name: seat.name.clone(),
@@ -98,10 +99,10 @@ fn scenery(painter: &Painter, rules: &Rules, key: String) -> Scenery {
         markup: maud::html! { (painter.definitions()) (painter.ground()) }.into_string(),
         clip: painter.clip(),
         echoes: painter.layout.echoes(),
-        squares: rules.board.cells.cells().map(square).collect(),
+        squares: equipment.board.cells.cells().map(square).collect(),
         figures: painter.figures().map(figure).collect(),
-        zones: rules.zones.iter().map(zone).collect(),
-        players: rules.players.iter().enumerate().map(player).collect(),
+        zones: equipment.zones.iter().map(zone).collect(),
+        players: equipment.players.iter().enumerate().map(player).collect(),
     }
 }
 
@@ -113,7 +114,7 @@ fn tally(Tally { owner, held, notes, .. }: Tally) -> replies::Tally {
 
 /// The squares that each piece went through in the last move.
 fn routes(position: &Position) -> Vec<Vec<String>> {
-    let board = &position.game().rules().board;
+    let board = &position.game().equipment().board;
     let route = |part: &Part| {
         let Part::Travel { from, to, via, .. } = part else { return None };
         Some(

@@ -56,11 +56,11 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
         .and_then(|opened| opened.game.start().few_moves().map(|_| opened))
     {
         Ok(opened) => {
-            let (game, description) = (&opened.game, &opened.game.rules().description);
+            let (game, profile) = (&opened.game, opened.game.profile());
             let rules = Rules {
                 stamp: opened.stamp.clone(),
-                title: description.title.clone(),
-                options: description.options.clone(),
+                title: profile.title.clone(),
+                options: profile.options.clone(),
                 sheet: sheet::article(game).into_string(),
             };
             (game.warnings().iter().map(|warning| problem(server, warning)).collect(), Some(rules))

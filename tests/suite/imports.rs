@@ -6,6 +6,7 @@
 //! - Stages import only from those before them in the table of docs/architecture.md, which is read
 //!   downwards, and along each row.
 //! - The core, and the stages after `rules`, use nothing of `syntax` but its parsers.
+//! - The stages after `rule_file` use nothing from `syntax` up to it.
 //! - The modules in one folder make no circle. A subfolder is one node, with all of its files.
 //!
 //! A folder's `mod.rs` is the parent of the rest, and not a node among them: it may use any of them,
@@ -164,6 +165,13 @@ impl Crate {
             if is_lowered && is_within(&to, "syntax") && !is_parser {
                 faults.push(format!("{import}, which is only for lowering"));
             }
+            let language = stage(&["syntax".into()])..=stage(&["rule_file".into()]);
+            if stage(from) > *language.end()
+                && language.contains(&stage(&to))
+                && !is_within(&to, "rule_file")
+            {
+                faults.push(format!("{import}, which is behind the ruleset"));
+            }
             let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
             // At the top, the order of the stages leaves no room for a circle.
             if shared > 0
@@ -244,13 +252,15 @@ fn each_kind_of_wrong_import_is_found() {
         ("rules/a.rs", "use super::{B as Bee, Rules};"),
         ("rules/b/mod.rs", ""),
         ("rules/b/c.rs", "use crate::{rules::{self}}; fn f() { rules::a::f() }"),
-        ("game.rs", "use crate::syntax::{ast::*, parse};"),
+        ("rule_file.rs", "use crate::syntax::{ast::*, parse};"),
+        ("game.rs", "use crate::{rule_file::RuleFile, rules::Rules};"),
     ];
     assert_eq!(
-        Crate::new(&files).faults(&["syntax", "rules", "game"]),
+        Crate::new(&files).faults(&["syntax", "rules", "rule_file", "game"]),
         [
             "stray is in no stage of docs/architecture.md",
-            "game imports syntax/ast, which is only for lowering",
+            "game imports rules, which is behind the ruleset",
+            "rule_file imports syntax/ast, which is only for lowering",
             "syntax imports game, which is a later stage",
             "a circle:\n    rules/a imports rules/b\n    rules/b/c imports rules/a",
         ]

@@ -167,18 +167,18 @@ impl<'a> Session<'a> {
 
     fn greet(&mut self) -> Done {
         let game = self.position.game().clone();
-        let rules = game.rules();
+        let equipment = game.equipment();
         let sides = game.players().into_iter().zip(&self.seats).map(|(name, seat)| {
             format!("{name}: {}", if seat.is_computer { "the computer" } else { "you" })
         });
-        let key = rules
+        let key = equipment
             .kinds
             .iter()
             .map(|kind| format!("{} {}", kind.symbol, kind.name))
             .collect::<Vec<_>>()
             .join(", ");
-        let case = if rules.players.len() == 2 {
-            format!("; lower case for {}", rules.owner_name(1))
+        let case = if equipment.players.len() == 2 {
+            format!("; lower case for {}", equipment.owner_name(1))
         } else {
             String::new()
         };

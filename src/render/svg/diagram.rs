@@ -44,7 +44,7 @@ impl Painter<'_> {
     }
 
     fn tally(&self, tally: &Tally, width: f64, height: f64) -> Markup {
-        let owner = tally.owner.map(|owner| self.rules.owner_name(owner).to_owned());
+        let owner = tally.owner.map(|owner| self.equipment.owner_name(owner).to_owned());
         let words =
             plain(&owner.into_iter().chain(tally.notes.clone()).collect::<Vec<_>>().join(" · "));
         let pitch = (1.25 * height).min(0.75 * width / tally.held.len().max(1) as f64);

@@ -6,11 +6,11 @@ use maud::{Markup, PreEscaped, html};
 use super::layout::{CELL, Point, extent, through};
 use super::palette::{INK, PAPER};
 use super::{FONT, Painter, plain};
+use crate::equipment::Player;
 use crate::equipment::arrangement::Piece;
 use crate::equipment::looks::Colour;
 use crate::equipment::piece::{Form, KindId};
 use crate::game::art::Art;
-use crate::rules::core::Player;
 
 /// All that tells one piece's picture from another's.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,9 +36,9 @@ impl Figure {
 
 impl Painter<'_> {
     pub fn figures(&self) -> impl Iterator<Item = Figure> {
-        let owners = self.rules.players.len() + usize::from(self.rules.has_neutral_pieces);
+        let owners = self.equipment.players.len() + usize::from(self.equipment.has_neutral_pieces);
         (0..owners).flat_map(move |owner| {
-            self.rules.kinds.iter().enumerate().flat_map(move |(kind, about)| {
+            self.equipment.kinds.iter().enumerate().flat_map(move |(kind, about)| {
                 (0..about.forms.len()).map(move |form| Figure { kind, owner, form })
             })
         })
@@ -77,21 +77,26 @@ impl Painter<'_> {
 
     /// A big piece that hangs over an edge that wraps is seen again on the other side.
     fn copies(&self, figure: Figure) -> Vec<Point> {
-        if self.rules.kinds[figure.kind].is_big() { self.layout.echoes() } else { vec![(0.0, 0.0)] }
+        if self.equipment.kinds[figure.kind].is_big() {
+            self.layout.echoes()
+        } else {
+            vec![(0.0, 0.0)]
+        }
     }
 
     fn form(&self, figure: Figure) -> &Form {
-        &self.rules.kinds[figure.kind].forms[figure.form]
+        &self.equipment.kinds[figure.kind].forms[figure.form]
     }
 
     fn figure(&self, figure: Figure) -> Markup {
-        let (kind, colour) = (&self.rules.kinds[figure.kind], self.colour(figure.owner));
+        let (kind, colour) = (&self.equipment.kinds[figure.kind], self.colour(figure.owner));
         let pictures = &self.art[figure.kind];
         let index = figure.owner.min(pictures.len().saturating_sub(1));
-        let letter = (pictures.is_empty() && self.rules.kinds.len() > 1).then_some(&kind.symbol);
+        let letter =
+            (pictures.is_empty() && self.equipment.kinds.len() > 1).then_some(&kind.symbol);
         // A big piece's body is its disc.
         let art = pictures.get(index).filter(|art| !(kind.is_big() && art.is_disc()));
-        let glyphs = &self.rules.looks.glyphs[figure.kind];
+        let glyphs = &self.equipment.looks.glyphs[figure.kind];
         let glyph = glyphs.get(figure.owner).or(glyphs.last()).or(letter);
         // One image for all players would not show whose it is.
         let is_shared_image = matches!(pictures[..], [Art::Image { .. }]);
@@ -124,7 +129,7 @@ impl Painter<'_> {
 
     /// The degrees by which a picture that points up is turned, to point the way that its owner faces.
     fn heading(&self, owner: Player) -> f64 {
-        let facing = self.rules.players.get(owner).and_then(|seat| seat.facing);
+        let facing = self.equipment.players.get(owner).and_then(|seat| seat.facing);
         let (across, up) = facing.map_or((0, 1), |facing| facing.0);
         f64::from(across).atan2(f64::from(up)).to_degrees()
             + if self.layout.flipped { 180.0 } else { 0.0 }
@@ -132,7 +137,7 @@ impl Painter<'_> {
 
     /// One rounded shape over all of a big piece's cells.
     fn body(&self, figure: Figure, colour: Colour) -> Markup {
-        let (form, is_hex) = (self.form(figure), self.rules.board.hex);
+        let (form, is_hex) = (self.form(figure), self.equipment.board.hex);
         let blocks: &[&[(i32, i32)]] = match is_hex {
             true => &[&[(0, 0)], &[(0, 0), (1, 0)], &[(0, 0), (0, 1)], &[(0, 0), (-1, 1)]],
             false => &[
@@ -174,7 +179,7 @@ impl Painter<'_> {
 
     /// The centre and the side, in cells, of the largest square that fits in the middle of a figure.
     fn centrepiece(&self, figure: Figure) -> (Point, f64) {
-        let (form, is_hex) = (self.form(figure), self.rules.board.hex);
+        let (form, is_hex) = (self.form(figure), self.equipment.board.hex);
         let [left, top, width, height] = extent(form.iter().map(|&step| self.layout.at(step)));
         let middle = (left + width / 2.0, top + height / 2.0);
         let inset = if form.len() > 1 || is_hex { 0.1 } else { 0.0 };

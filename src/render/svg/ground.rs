@@ -16,20 +16,20 @@ const SHARED_ZONE: Colour = Colour([0x2f, 0x86, 0xb5]);
 impl Painter<'_> {
     /// The box round the board and its frame.
     pub fn bounds(&self) -> [f64; 4] {
-        let board = &self.rules.board;
+        let board = &self.equipment.board;
         self.layout.bounds(board.cells, if board.hex { 62.0 } else { 20.0 + self.label_size() })
     }
 
     fn label_size(&self) -> f64 {
-        f64::from(self.rules.board.width.max(self.rules.board.height) + 5) * 1.5 + 2.0
+        f64::from(self.equipment.board.width.max(self.equipment.board.height) + 5) * 1.5 + 2.0
     }
 
     pub(super) fn style(&self) -> Ground {
-        if self.rules.board.has_lines() { Ground::Points } else { self.rules.looks.ground }
+        if self.equipment.board.has_lines() { Ground::Points } else { self.equipment.looks.ground }
     }
 
     pub fn ground(&self) -> Markup {
-        let (board, [left, top, width, height]) = (&self.rules.board, self.bounds());
+        let (board, [left, top, width, height]) = (&self.equipment.board, self.bounds());
         let is_open = self.style() == Ground::Points && !board.hex;
         let frame = if is_open { self.shades()[1] } else { self.board_colour().mixed(INK, 0.62) };
         html! {
@@ -39,7 +39,7 @@ impl Painter<'_> {
                 rect x=(left) y=(top) width=(width) height=(height) rx=(self.label_size()) fill=(frame) {}
             }
             (self.surface(board.cells))
-            @for zone in &self.rules.zones { (self.zone(zone)) }
+            @for zone in &self.equipment.zones { (self.zone(zone)) }
             path d=(self.wrapping_edges()) fill="none" stroke=(frame.contrast()) stroke-width="7" stroke-dasharray="14 11" {}
             g fill=(frame.mixed(frame.contrast(), 0.75)) font-family=(FONT) font-size=(self.label_size()) text-anchor="middle" aria-hidden="true" {
                 @for (label, (x, y)) in self.coordinates() { text x=(x) y=(y) dy=".35em" { (label) } }
@@ -54,7 +54,7 @@ impl Painter<'_> {
 
     /// These cells, or the points and lines among them.
     pub(super) fn surface(&self, shown: CellSet) -> Markup {
-        let (board, shades) = (&self.rules.board, self.shades());
+        let (board, shades) = (&self.equipment.board, self.shades());
         let ruling = self.board_colour().mixed(INK, 0.6);
         let [left, top, width, height] = self.layout.bounds(shown, 0.0);
         let tinted = |wanted: &dyn Fn(Coord) -> bool| self.cells(shown & board.select(wanted));
@@ -70,7 +70,7 @@ impl Painter<'_> {
                     }
                 }
                 Ground::Plain => {
-                    @let fill = self.rules.looks.board_colour.unwrap_or(shades[2]);
+                    @let fill = self.equipment.looks.board_colour.unwrap_or(shades[2]);
                     path d=(self.cells(shown)) fill=(fill) stroke=(ruling) stroke-width="2.5" stroke-linejoin="round" {}
                 }
                 Ground::Chequered if board.hex => {
@@ -91,7 +91,7 @@ impl Painter<'_> {
     }
 
     fn links(&self, shown: CellSet) -> String {
-        let board = &self.rules.board;
+        let board = &self.equipment.board;
         let onward = &self.layout.neighbours()[..self.layout.neighbours().len() / 2];
         let beside = |cell| {
             onward
@@ -109,7 +109,7 @@ impl Painter<'_> {
 
     /// A zone is tinted, unless it is so large that its border says more.
     fn zone(&self, zone: &Zone) -> Markup {
-        let board = &self.rules.board;
+        let board = &self.equipment.board;
         let colour = zone.owner.map_or(SHARED_ZONE, |owner| self.colour(owner));
         let is_large = 3 * zone.squares.count() >= board.cells.count();
         let border = self.sides(zone.squares, |(file, rank), (right, up)| {
@@ -118,7 +118,7 @@ impl Painter<'_> {
         let is_pale = colour.0.iter().all(|&channel| channel > 0xd0);
         html! {
             g fill="none" {
-                title { (plain(&self.rules.zone_name(zone))) }
+                title { (plain(&self.equipment.zone_name(zone))) }
                 @match (self.style() == Ground::Points, is_large) {
                     (true, true) => path d=(border) stroke=(SHARED_ZONE) stroke-opacity=".14" stroke-width="64" {},
                     (true, false) => {
@@ -136,7 +136,7 @@ impl Painter<'_> {
 
     /// The spaces that four of these points enclose.
     fn blocks(&self, points: CellSet) -> String {
-        let board = &self.rules.board;
+        let board = &self.equipment.board;
         let block = |point| {
             let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|step| {
                 board.offset(point, step, (false, false)).filter(|&corner| points.has(corner))
@@ -155,7 +155,7 @@ impl Painter<'_> {
     }
 
     fn wrapping_edges(&self) -> String {
-        let board = &self.rules.board;
+        let board = &self.equipment.board;
         self.sides(board.cells, |(file, rank), (right, up)| {
             board.wraps_files && !(0..board.width).contains(&(file + right))
                 || board.wraps_ranks && !(0..board.height).contains(&(rank + up))
@@ -165,7 +165,7 @@ impl Painter<'_> {
     /// The sides of `cells` that are `wanted`, which is given a cell's place and the step across the side.
     fn sides(&self, cells: CellSet, wanted: impl Fn(Coord, Coord) -> bool) -> String {
         let mut path = String::new();
-        for coord in cells.cells().map(|cell| self.rules.board.coord(cell)) {
+        for coord in cells.cells().map(|cell| self.equipment.board.coord(cell)) {
             let steps = self.layout.neighbours().iter().filter(|&&step| wanted(coord, step));
             path.extend(steps.map(|&step| through(self.layout.side(self.layout.at(coord), step))));
         }
@@ -174,7 +174,7 @@ impl Painter<'_> {
 
     /// Each file's letter and each rank's number, beyond the end of its line of cells.
     fn coordinates(&self) -> Vec<(String, Point)> {
-        let (board, layout) = (&self.rules.board, &self.layout);
+        let (board, layout) = (&self.equipment.board, &self.layout);
         let coords: Vec<Coord> = board.cells.cells().map(|cell| board.coord(cell)).collect();
         let [left, top, _, height] = self.bounds();
         let inset = (20.0 + self.label_size()) / 2.0;

@@ -11,7 +11,7 @@ pub const DANGER: &str = "#d6281e";
 impl Painter<'_> {
     pub fn under_pieces(&self, position: &Position) -> Markup {
         let (left, reached) =
-            position.last_move().map(|last| last.squares(self.rules)).unwrap_or_default();
+            position.last_move().map(|last| last.squares(self.equipment)).unwrap_or_default();
         html! {
             g.last-move fill="#f5d327" {
                 path d=(self.spots(left & !reached)) fill-opacity=".38" {}
@@ -30,8 +30,8 @@ impl Painter<'_> {
         html! {
             @for cell in squares.cells() {
                 @let (x, y) = self.layout.centre(cell);
-                g.attacked data-square=(self.rules.board.name(cell)) transform=(format!("translate({x} {y})")) {
-                    rect x="-43" y="-43" width="86" height="86" rx=(if self.rules.board.hex { 43 } else { 11 }) fill=(DANGER) fill-opacity=".16" stroke=(DANGER) stroke-width="4" {}
+                g.attacked data-square=(self.equipment.board.name(cell)) transform=(format!("translate({x} {y})")) {
+                    rect x="-43" y="-43" width="86" height="86" rx=(if self.equipment.board.hex { 43 } else { 11 }) fill=(DANGER) fill-opacity=".16" stroke=(DANGER) stroke-width="4" {}
                     circle r="12" fill=(DANGER) stroke="#fff" stroke-width="2.5" {}
                     path d="M-4-4L4 4M4-4L-4 4" stroke="#fff" stroke-width="3.5" stroke-linecap="round" {}
                 }

@@ -19,14 +19,14 @@ use maud::{Markup, html};
 
 use crate::Game;
 use crate::bits::{Bits, CellSet};
+use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
 use crate::equipment::looks::Ground;
 use crate::game::art::Art;
-use crate::rules::Rules;
 
 /// Draws one game from one side.
 pub struct Painter<'a> {
-    rules: &'a Rules,
+    equipment: &'a Equipment,
     pub layout: Layout<'a>,
     /// By kind: one picture for all players, one for each, or none.
     art: Vec<Vec<Art>>,
@@ -36,8 +36,13 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn new(game: &'a Game, flipped: bool, prefix: &'static str) -> Self {
-        let rules = game.rules();
-        Painter { rules, layout: Layout::new(&rules.board, flipped), art: game.art().0, prefix }
+        let equipment = game.equipment();
+        Painter {
+            equipment,
+            layout: Layout::new(&equipment.board, flipped),
+            art: game.art().0,
+            prefix,
+        }
     }
 
     /// What the other drawings refer to: a cell, its spot, and each figure.
@@ -47,7 +52,7 @@ impl<'a> Painter<'a> {
                 path id=(self.id("cell")) d=(self.layout.cell((0.0, 0.0))) {}
                 path id=(self.id("spot")) d=(self.spot((0.0, 0.0))) {}
                 @if self.clip().is_some() {
-                    clipPath id=(self.id("edges")) { path d=(self.cells(self.rules.board.cells)) {} }
+                    clipPath id=(self.id("edges")) { path d=(self.cells(self.equipment.board.cells)) {} }
                 }
                 (self.figure_definitions())
             }
@@ -56,7 +61,7 @@ impl<'a> Painter<'a> {
 
     /// Cuts off the part of a big piece that has wrapped round to the other side.
     pub fn clip(&self) -> Option<String> {
-        let has_big_pieces = self.rules.kinds.iter().any(|kind| kind.is_big());
+        let has_big_pieces = self.equipment.kinds.iter().any(|kind| kind.is_big());
         (has_big_pieces && self.layout.echoes().len() > 1)
             .then(|| format!("url(#{})", self.id("edges")))
     }

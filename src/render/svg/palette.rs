@@ -1,8 +1,8 @@
 //! The colours of the players and the board.
 
 use super::Painter;
+use crate::equipment::Player;
 use crate::equipment::looks::Colour;
-use crate::rules::core::Player;
 
 pub const INK: Colour = Colour([0x22, 0x1c, 0x18]);
 pub const PAPER: Colour = Colour([0xff, 0xf8, 0xea]);
@@ -28,19 +28,21 @@ impl Colour {
 impl Painter<'_> {
     /// The colour that the file gives a player; or else the one they are named for; or a spare one.
     pub fn colour(&self, owner: Player) -> Colour {
-        let rules = self.rules;
+        let equipment = self.equipment;
         let chosen = |owner: Player| {
-            rules.looks.colours[owner].or_else(|| Colour::named(rules.owner_name(owner)))
+            equipment.looks.colours[owner].or_else(|| Colour::named(equipment.owner_name(owner)))
         };
         let is_free =
-            |colour: &Colour| (0..=rules.neutral()).all(|other| chosen(other) != Some(*colour));
+            |colour: &Colour| (0..=equipment.neutral()).all(|other| chosen(other) != Some(*colour));
         let before = (0..owner).filter(|&earlier| chosen(earlier).is_none()).count();
         let mut spare = SPARE.into_iter().filter_map(Colour::named).filter(is_free);
-        chosen(owner).or(spare.nth(before).filter(|_| owner != rules.neutral())).unwrap_or(STONE)
+        chosen(owner)
+            .or(spare.nth(before).filter(|_| owner != equipment.neutral()))
+            .unwrap_or(STONE)
     }
 
     /// The colour of the dark squares, from which the board's others are mixed.
     pub(super) fn board_colour(&self) -> Colour {
-        self.rules.looks.board_colour.unwrap_or(WOOD)
+        self.equipment.looks.board_colour.unwrap_or(WOOD)
     }
 }

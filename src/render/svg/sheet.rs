@@ -11,8 +11,8 @@ use crate::author::{Entry, Section, sections};
 use crate::bits::Bits;
 use crate::equipment::arrangement::Piece;
 use crate::equipment::piece::KindId;
-use crate::render::text::moves::{self, Diagram, Role};
-use crate::rules::description::Item;
+use crate::ruleset::Item;
+use crate::ruleset::{Diagram, Role};
 
 pub const STYLE: &str = include_str!("sheet.css");
 /// The size in pixels of a cell in a diagram of moves.
@@ -38,12 +38,12 @@ pub fn page(game: &Game) -> String {
 }
 
 pub fn article(game: &Game) -> Markup {
-    let (painter, description) = (Painter::new(game, false, "sheet"), &game.rules().description);
+    let (painter, profile) = (Painter::new(game, false, "sheet"), game.profile());
     html! {
         article.sheet {
             svg.definitions aria-hidden="true" { (painter.definitions()) }
-            h1 { (plain(&description.title)) }
-            @if let Some(author) = &description.author { p.byline { "by " (plain(author)) } }
+            h1 { (plain(&profile.title)) }
+            @if let Some(author) = &profile.author { p.byline { "by " (plain(author)) } }
             @if let Some(about) = game.about() { p.about { (plain(about)) } }
             @for section in sections(game) { (painter.section(game, &section)) }
             details {
@@ -58,7 +58,7 @@ impl Painter<'_> {
     fn section(&self, game: &Game, section: &Section) -> Markup {
         html! {
             h2 {
-                @if let Some(figure) = section.kind.map(|kind| self.usual_figure(kind)) {
+                @if let Some(figure) = section.kind.map(|kind| usual_figure(game, kind)) {
                     svg viewBox=(view_box(self.figure_bounds(figure))) aria-hidden="true" { use href=(self.link(&figure.name())) {} }
                 }
                 (plain(&section.heading))
@@ -69,22 +69,15 @@ impl Painter<'_> {
                     Entry::List(items, in_order) => (list(items, *in_order)),
                     Entry::Start => figure.start { (self.position(&game.start(), html! {})) },
                     Entry::Diagrams(kind) => {
-                        @for diagram in moves::of_kind(self.rules, *kind) { (self.moves(*kind, &diagram)) }
+                        @for diagram in game.ruleset().diagrams(*kind) { (self.moves(usual_figure(game, *kind), &diagram)) }
                     }
                 }
             }
         }
     }
 
-    /// A kind in the colour of the first player who starts with one.
-    fn usual_figure(&self, kind: KindId) -> Figure {
-        let standing = self.rules.start.pieces.iter().filter(|piece| piece.kind == kind);
-        Figure::new(kind, standing.map(|piece| piece.owner).min().unwrap_or(0))
-    }
-
-    fn moves(&self, kind: KindId, diagram: &Diagram) -> Markup {
-        let (bounds, owner) =
-            (self.layout.bounds(diagram.shown, 2.0), self.usual_figure(kind).owner);
+    fn moves(&self, Figure { kind, owner, .. }: Figure, diagram: &Diagram) -> Markup {
+        let bounds = self.layout.bounds(diagram.shown, 2.0);
         let piece = Piece { anchor: diagram.anchor, kind, owner, form: 0, unmoved: false };
         html! {
             figure.moves {
@@ -107,6 +100,12 @@ impl Painter<'_> {
             }
         }
     }
+}
+
+/// A kind in the colour of the first player who starts with one.
+fn usual_figure(game: &Game, kind: KindId) -> Figure {
+    let standing = game.start().arrangement().pieces.into_iter().filter(|piece| piece.kind == kind);
+    Figure::new(kind, standing.map(|piece| piece.owner).min().unwrap_or(0))
 }
 
 fn list(items: &[Item], in_order: bool) -> Markup {

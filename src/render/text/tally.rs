@@ -1,10 +1,10 @@
 //! What is beside the board: hands, counters and scores.
 
+use crate::equipment::Equipment;
 use crate::equipment::Player;
 use crate::equipment::Role;
 use crate::equipment::arrangement::Arrangement;
 use crate::equipment::piece::KindId;
-use crate::rules::Rules;
 use crate::{english, limits, text};
 
 /// One player's part, or that of the counters that belong to nobody.
@@ -32,15 +32,15 @@ pub enum Labels {
 }
 
 pub fn tallies(
-    rules: &Rules,
+    equipment: &Equipment,
     position: &Arrangement,
     scores: &[i32],
     labels: Labels,
 ) -> Vec<Tally> {
-    let is_score = |slot: usize| text::fold(&rules.counters[slot].name) == "score";
+    let is_score = |slot: usize| text::fold(&equipment.counters[slot].name) == "score";
     // What decides the game is called the score, unless a counter has that name.
-    let score_label = match rules.score_counter {
-        _ if labels == Labels::Snapshot || !(0..rules.counters.len()).any(is_score) => {
+    let score_label = match equipment.score_counter {
+        _ if labels == Labels::Snapshot || !(0..equipment.counters.len()).any(is_score) => {
             Some("score")
         }
         Some(slot) if is_score(slot) => None,
@@ -48,7 +48,7 @@ pub fn tallies(
     };
     let tally = |owner: Option<Player>| {
         let (mut held, mut held_words, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-        let counters = rules.counters.iter().zip(&position.counters);
+        let counters = equipment.counters.iter().zip(&position.counters);
         for (counter, &value) in
             counters.filter(|(counter, _)| counter.owner == owner && !counter.is_hidden)
         {
@@ -60,7 +60,7 @@ pub fn tallies(
                 Role::Phase(names) => notes.push(format!("phase {}", names[value as usize])),
                 Role::Hand(kind) if value > 0 => {
                     held.push((*kind, value));
-                    let name = &rules.kinds[*kind].name;
+                    let name = &equipment.kinds[*kind].name;
                     let name = if value > 1 && labels == Labels::Clearest {
                         english::plural(name)
                     } else {
@@ -91,12 +91,12 @@ pub fn tallies(
         );
         Tally { owner, held, held_words, notes }
     };
-    (0..rules.players.len()).map(Some).chain([None]).map(tally).collect()
+    (0..equipment.players.len()).map(Some).chain([None]).map(tally).collect()
 }
 
-pub fn lines(rules: &Rules, tallies: &[Tally]) -> String {
+pub fn lines(equipment: &Equipment, tallies: &[Tally]) -> String {
     let line = |tally: &Tally| {
-        let name = tally.owner.map(|player| format!("{}: ", rules.owner_name(player)));
+        let name = tally.owner.map(|player| format!("{}: ", equipment.owner_name(player)));
         format!(
             "{}{}\n",
             name.unwrap_or_default(),

@@ -2,8 +2,8 @@
 
 use super::Lowerer;
 use crate::diagnostic::Span;
-use crate::rules::description::Description;
 use crate::rules::normal::Group;
+use crate::ruleset::Profile;
 use crate::syntax::ast::StatementKind as Kind;
 use crate::text;
 
@@ -32,19 +32,18 @@ impl Lowerer<'_> {
     }
 
     pub fn describe(&mut self, fallback_title: &str) {
-        let mut description =
-            Description { title: text::printable(fallback_title), ..Description::default() };
+        let mut profile = Profile { title: text::printable(fallback_title), ..Profile::default() };
         let mut lines = Vec::new();
         for statement in self.statements {
             let mut line = None;
             match &statement.kind {
-                Kind::Title(title) => description.title = title.clone(),
-                Kind::Author(author) => description.author = Some(author.clone()),
-                Kind::Credit(credit) => description.credit = Some(credit.clone()),
+                Kind::Title(title) => profile.title = title.clone(),
+                Kind::Author(author) => profile.author = Some(author.clone()),
+                Kind::Credit(credit) => profile.credit = Some(credit.clone()),
                 Kind::Option(name, default) => {
                     let value = self.reprint(self.settings.get(&name.key).unwrap_or(default).span);
                     line = Some(format!("option {} = {value}", name.text));
-                    description.options.push((name.text.clone(), value));
+                    profile.options.push((name.text.clone(), value));
                 }
                 _ => {}
             }
@@ -57,14 +56,15 @@ impl Lowerer<'_> {
             }
         }
         lines.sort_by(|a, b| a.0.cmp(&b.0));
-        description.normal_form = lines.into_iter().map(|(_, line)| line).collect();
-        self.rules.description = description;
+        profile.normal_form = lines.into_iter().map(|(_, line)| line).collect();
+        profile.end_rules = self.rules.ends.iter().map(|end| end.text.clone()).collect();
+        self.rules.profile = profile;
     }
 
     /// Comes last, when the rules are known to be sound, and has an allowance of work of its own.
     pub fn put_into_words(&mut self) {
         (self.is_quoting, self.size) = (true, 0);
-        self.rules.description.sheet = self.narrator().sheet();
+        self.rules.profile.sheet = self.narrator().sheet();
         for statement in self.statements {
             match &statement.kind {
                 Kind::About(about) => self.rules.description.about = Some(self.rule_text(about)),

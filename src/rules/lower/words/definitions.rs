@@ -2,7 +2,7 @@
 
 use super::{LONGEST_INLINE, Narrator, Phrase, Set, Voice, spaced};
 use crate::english::{Party, capitalised};
-use crate::rules::description::Item;
+use crate::ruleset::Item;
 use crate::syntax::ast::{Body, Definition, Expr, Name};
 use crate::text::listed;
 

@@ -24,7 +24,7 @@ use crate::english::Party;
 use crate::equipment::piece::KindId;
 use crate::primitives::{Axis, file_name, square_name};
 use crate::rules::core::Player;
-use crate::rules::description::Item;
+use crate::ruleset::Item;
 use crate::syntax::ast::{Expr, ExprKind, Operator, Side, Who};
 use crate::text;
 use set::Owner;

@@ -8,10 +8,10 @@ use crate::equipment::piece::KindId;
 use crate::equipment::{Role, Seat};
 use crate::rules::Captives;
 use crate::rules::core::{Effect, Player, Rule, Slot};
-use crate::rules::description::{Item, Sheet};
 use crate::rules::lower::pick;
 use crate::rules::pattern::Path;
 use crate::rules::plotter::heading;
+use crate::ruleset::{Item, Sheet};
 use crate::syntax::ast::{
     Becomes, Clause, Drops, EndRule, Expr, ExprKind, Moves, Outcome, StatementKind as Kind, Step,
     Who,

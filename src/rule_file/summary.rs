@@ -1,56 +1,28 @@
-//! A result in plain words.
+//! Why an end rule has decided, in plain words.
 
-use super::Position;
-use crate::decision::Ending;
+use super::RuleFile;
 use crate::engine::with_engine;
-use crate::english::capitalised;
 use crate::rules::Rules;
 use crate::rules::core::{Player, Verdict};
 use crate::rules::description::Summary;
+use crate::ruleset::{Detail, Finish};
 use crate::text::listed;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    /// With the numbers of this game.
-    Exact,
-    /// As it holds of every game that ends so.
-    General,
-}
-
-/// A sentence without its full stop.
-pub fn of(position: &Position, ending: Ending, detail: Detail) -> String {
-    let rules = position.game().rules();
-    let headline = match (ending.winner, ending.loser) {
-        (Some(winner), _) => rules.party(winner).does("win"),
-        (None, Some(loser)) => rules.party(loser).does("lose"),
-        (None, None) => "the game is drawn".into(),
-    };
-    let sentence = match (ending.rule, ending.loser) {
-        (Some(rule), _) => by_rule(position, ending, rule, headline, detail),
-        (None, Some(loser)) if ending.winner.is_some() => {
-            format!("{headline}: {} no legal move", rules.party(loser).does("have"))
-        }
-        (None, Some(_)) => format!("{headline}: there is no legal move"),
-        (None, None) => format!("{headline}: no player has a legal move"),
-    };
-    capitalised(sentence.trim().trim_end_matches('.'))
-}
-
-fn by_rule(
-    position: &Position,
-    ending: Ending,
+pub fn by_rule(
+    file: &RuleFile,
+    Finish { position, judging, ending }: Finish,
     rule: usize,
     mut headline: String,
     detail: Detail,
 ) -> String {
-    let rules = position.game().rules();
+    let rules = &*file.rules;
     let named = match &rules.ends[rule].cases[0].1 {
         Verdict::Wins(_) => ending.winner,
         Verdict::Loses(_) => ending.loser,
         Verdict::Draw => None,
         Verdict::Best { most, scores } => {
-            let mut standings: Vec<_> = with_engine!(position.game().engine(), engine => {
-                let state = engine.unpack(position.packed());
+            let mut standings: Vec<_> = with_engine!(&file.engine, engine => {
+                let state = engine.unpack(position);
                 let scores = engine.scores(&state, scores);
                 engine.active(&state).map(|player| (player, scores[player])).collect()
             });
@@ -62,9 +34,11 @@ fn by_rule(
             ending.winner
         }
     };
-    let summaries = &rules.description.summaries[rule][named.unwrap_or(position.mover())];
+    let mover = || with_engine!(&file.engine, engine => engine.unpack(position).mover());
+    let summaries = &rules.description.summaries[rule][named.unwrap_or_else(mover)];
     let say = |words| {
-        Some(position.say(words, Some(ending))).filter(|said| said.contains(char::is_alphanumeric))
+        Some(file.say(words, position, judging, Some(ending)))
+            .filter(|said| said.contains(char::is_alphanumeric))
     };
     let said = match if detail == Detail::Exact { &summaries.exact } else { &summaries.general } {
         Summary::Reason(reason) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::decision::{Action, GameState, Halt};
+use super::{Action, GameState, Halt};
 
 /// Values are in hundredths of a piece like the chess pawn. The defaults are those of an evaluator
 /// that knows nothing.
@@ -48,6 +48,10 @@ pub trait Evaluator: Send + Sync {
         Ok(())
     }
 }
+
+pub struct Ignorant;
+
+impl Evaluator for Ignorant {}
 
 #[derive(Clone, Copy, Default)]
 pub struct Appraisal {

@@ -2,14 +2,16 @@
 
 use std::cell::LazyCell;
 
+use super::RuleFile;
 use super::possible::Possible;
-use crate::decision::{Ending, GameState, Halt, Judging, Limit, Rng};
-use crate::diagnostic::{Diagnostic, Fault, Problem};
+use crate::decision::{Ending, GameState, Halt, Judging, Limit, Node, Rng};
+use crate::diagnostic::{Fault, Problem};
 use crate::engine::with_engine;
+use crate::limits;
 use crate::rules::Rules;
 use crate::rules::core::{Arithmetic, Effect, Number, Player, Rule, Slot, Test, Verdict};
 use crate::rules::walk::Part;
-use crate::{Game, limits};
+use crate::ruleset::{Detail, Finish, Ruleset};
 
 /// Random play stops after this many decisions of one game, and this many or this much work in all.
 const SAMPLE_LENGTH: usize = 2000;
@@ -19,23 +21,13 @@ const SAMPLE_GAMES: usize = 200;
 /// Fewer games than this say nothing of what cannot happen.
 const FEWEST_GAMES: usize = 8;
 
-impl Game {
-    /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        let found = faults(self)
-            .into_iter()
-            .chain(self.art().1)
-            .map(|fault| Diagnostic::new(&self.rules().sources, fault));
-        self.remarks().iter().cloned().chain(found).take(limits::MESSAGES).collect()
-    }
-}
-
-fn faults(game: &Game) -> Vec<Fault> {
-    let rules = game.rules();
-    if let Ok(Some(ending)) = game.start().ending() {
-        let reason = crate::Outcome::new(&game.start(), ending).summary().to_owned();
+pub fn faults(file: &RuleFile) -> Vec<Fault> {
+    let (rules, start, judging) = (&*file.rules, file.start(), Judging::seen(1));
+    if let Ok(Node::Over(ending)) = file.state(&start).node(judging) {
+        let finish = Finish { position: &start, judging, ending };
+        let reason = (file as &dyn Ruleset).summary(finish, Detail::Exact);
         let dead_end =
-            with_engine!(game.engine(), engine => engine.dead_end(&engine.state(&rules.start)));
+            with_engine!(&file.engine, engine => engine.dead_end(&engine.unpack(&start)));
         let is_for_want_of_moves = |rule: usize| {
             let stuck = |part: Part| matches!(part, Part::Test(Test::Stuck(_)));
             rules.ends[rule].cases.iter().any(|(test, _)| Part::Test(test).mentions(&stuck))
@@ -54,7 +46,7 @@ fn faults(game: &Game) -> Vec<Fault> {
     }
     let mut possible = Possible::new(rules);
     let mut faults = immobile(rules, &possible);
-    let sample = LazyCell::new(|| sample(&mut *game.start().fastest_state()));
+    let sample = LazyCell::new(|| sample(&mut *file.fastest_state(&start)));
     let computes = |rule: &Rule| matches!(rule, Rule::Do(Effect::Count(_, number)) if Part::Number(number).mentions(&grows_fast));
     if rules.turns.iter().any(|turn| turn.has_step(&computes))
         && let Some((slot, value)) = sample.saturated

@@ -1,0 +1,183 @@
+//! A `.game` file as a [`Ruleset`]. This is all that later stages see of its language and engine.
+
+mod diagrams;
+mod fields;
+mod lint;
+mod position_reader;
+mod position_writer;
+mod possible;
+mod summary;
+mod terms;
+
+pub use crate::rules::declarations::File;
+pub use terms::check_betza;
+
+use std::sync::Arc;
+
+use crate::bits::Cell;
+use crate::decision::{Ending, Evaluator, GameState, Info, Judging, Packed, Part, Wording};
+use crate::diagnostic::{Diagnostic, Fault, Problem, Sources, Span};
+use crate::engine::{AnyEngine, Generator, with_engine};
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::{Equipment, KindId};
+use crate::rules::core::{Effect, Rule};
+use crate::rules::declarations::Declarations;
+use crate::rules::description::Sentence;
+use crate::rules::{self, Rules};
+use crate::ruleset::{Detail, Diagram, Finish, Profile, ReadPosition, Ruleset};
+use crate::{evaluation, limits};
+
+pub struct RuleFile {
+    rules: Arc<Rules>,
+    pub engine: AnyEngine,
+}
+
+impl RuleFile {
+    /// The game and its warnings; or the errors, and then the warnings. `fetch` finds the file that
+    /// another names.
+    pub fn load(
+        file: File,
+        fetch: &mut dyn FnMut(&str, &File) -> Result<File, String>,
+        settings: &[(String, String)],
+        fallback_title: &str,
+    ) -> Result<(Self, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let (rules, mut faults) =
+            rules::lower(Declarations::gather(file, fetch), settings, fallback_title);
+        faults.sort_by_key(|fault| fault.problem().is_warning());
+        let shown = faults.into_iter().take(limits::MESSAGES);
+        let messages: Vec<_> = shown.map(|fault| Diagnostic::new(&rules.sources, fault)).collect();
+        if messages.iter().any(|diagnostic| !diagnostic.is_warning()) {
+            return Err(messages);
+        }
+        let rules = Arc::new(rules);
+        Ok((RuleFile { engine: AnyEngine::new(&rules), rules }, messages))
+    }
+
+    fn say(
+        &self,
+        sentence: &Sentence,
+        position: &[u64],
+        judging: Judging,
+        ending: Option<Ending>,
+    ) -> String {
+        with_engine!(&self.engine, engine => engine.say(sentence, &engine.unpack(position), judging, ending))
+    }
+
+    /// What a text quotes is as it is at the start.
+    fn say_at_start(&self, sentence: &Sentence) -> String {
+        self.say(sentence, &self.start(), Judging::seen(1), None)
+    }
+
+    /// Says so if the player who has just moved is in check, where no play can lead to that.
+    fn impossible_check(&self, position: &Arrangement) -> Option<String> {
+        let (rules, last) = (&*self.rules, position.last_mover);
+        if !rules.has_royals() {
+            return None;
+        }
+        let hands_over = |rule: &Rule| matches!(rule, Rule::Do(Effect::NextPlayer(_)));
+        let is_regular = rules.turn_order().is_none()
+            && !rules.stuck_players_pass
+            && rules.placements.iter().all(Vec::is_empty)
+            && !rules.turns.iter().any(|turn| turn.has_step(&hands_over));
+        let is_after_a_turn =
+            position.retired == 0 && self.arrange(position) != self.arrange(&rules.start);
+        let in_check =
+            || with_engine!(&self.engine, engine => engine.in_check(&engine.state(position), last));
+        (is_regular && is_after_a_turn && in_check()).then(|| {
+            format!(
+                "play cannot reach this position: {} is in check, and has just moved",
+                rules.owner_name(last)
+            )
+        })
+    }
+}
+
+impl Ruleset for RuleFile {
+    fn equipment(&self) -> &Equipment {
+        &self.rules.equipment
+    }
+
+    fn info(&self) -> &Info {
+        with_engine!(&self.engine, engine => &engine.info)
+    }
+
+    fn profile(&self) -> &Profile {
+        &self.rules.profile
+    }
+
+    fn sources(&self) -> &Sources {
+        &self.rules.sources
+    }
+
+    fn start(&self) -> Packed {
+        self.arrange(&self.rules.start)
+    }
+
+    fn arrange(&self, arrangement: &Arrangement) -> Packed {
+        with_engine!(&self.engine, engine => engine.pack(&engine.state(arrangement)))
+    }
+
+    fn read_position(&self, text: &str) -> Result<ReadPosition, Fault> {
+        let (arrangement, move_number, mut warnings) = position_reader::read(&self.rules, text)?;
+        let whole = Span::new(0, 0..text.len());
+        warnings.extend(self.impossible_check(&arrangement).map(|message| {
+            Problem::Notice(message).at(whole).hint("check which player is to move")
+        }));
+        Ok(ReadPosition { packed: self.arrange(&arrangement), move_number, warnings })
+    }
+
+    fn write_position(&self, position: &[u64], move_number: u32) -> String {
+        position_writer::write(&self.rules, &self.state(position).view(), move_number)
+    }
+
+    fn state(&self, position: &[u64]) -> Box<dyn GameState> {
+        self.engine.state(position, Generator::Plain)
+    }
+
+    fn fastest_state(&self, position: &[u64]) -> Box<dyn GameState> {
+        self.engine.state(position, Generator::Fastest)
+    }
+
+    fn evaluator(&self) -> Box<dyn Evaluator> {
+        evaluation::derive(&self.engine)
+    }
+
+    fn about(&self) -> Option<String> {
+        self.rules.description.about.as_ref().map(|about| self.say_at_start(about))
+    }
+
+    fn prose(&self) -> Vec<String> {
+        let prose = self.rules.description.prose.iter();
+        let paragraphs = prose.map(|text| self.say_at_start(text).trim().to_owned());
+        paragraphs.filter(|paragraph| !paragraph.is_empty()).collect()
+    }
+
+    fn moves(&self, kind: KindId) -> Vec<Wording> {
+        terms::of_kind(&self.rules, kind)
+    }
+
+    fn diagrams(&self, kind: KindId) -> Vec<Diagram> {
+        diagrams::of_kind(&self.rules, kind)
+    }
+
+    fn explain(&self, finish: Finish, rule: usize, headline: String, detail: Detail) -> String {
+        summary::by_rule(self, finish, rule, headline, detail)
+    }
+
+    fn refusals(
+        &self,
+        position: &[u64],
+        judging: Judging,
+        guide: &dyn Fn(&[Part]) -> bool,
+    ) -> Vec<(Vec<Part>, String)> {
+        with_engine!(&self.engine, engine => engine.refusals(&engine.unpack(position), judging, guide))
+    }
+
+    fn obstacle(&self, position: &[u64], piece: Piece, to: Cell) -> Option<String> {
+        with_engine!(&self.engine, engine => engine.why_not(&engine.unpack(position), piece, to))
+    }
+
+    fn lint(&self) -> Vec<Fault> {
+        lint::faults(self)
+    }
+}

@@ -1,0 +1,56 @@
+//! The terms of a piece's moves, as they are written and in words.
+
+use crate::decision::Wording;
+use crate::diagnostic::{Diagnostic, Sources, Span};
+use crate::equipment::KindId;
+use crate::equipment::board::{Board, Facing};
+use crate::rules::Rules;
+use crate::rules::direction::Directions;
+use crate::rules::pattern::MovePattern;
+use crate::rules::plotter::Plotter;
+use crate::syntax::betza;
+
+pub fn of_kind(rules: &Rules, kind: KindId) -> Vec<Wording> {
+    let mut lines = Vec::new();
+    for move_rule in &rules.powers[kind].move_rules[0] {
+        let anywhere =
+            Wording { written: "anywhere".into(), words: "moves to any free place".into() };
+        let mut terms: Vec<&Wording> =
+            move_rule.pattern.paths().iter().map(|path| &*path.origin).collect();
+        terms.dedup();
+        terms.extend((*move_rule.pattern == MovePattern::Anywhere).then_some(&anywhere));
+        let chain = match move_rule.chain {
+            None => "",
+            Some(chain) if chain.may_stop => "; it may do so again and again",
+            Some(_) => "; it must do so again while it can",
+        };
+        let limits = move_rule.limits.as_ref().map(|limits| format!("; only {limits}"));
+        let follow_up = move_rule.follow_up.as_ref().map(|steps| format!("; then {steps}"));
+        let proviso = limits.unwrap_or_default() + &follow_up.unwrap_or_default();
+        lines.extend(terms.into_iter().map(|term| Wording {
+            written: term.written.clone(),
+            words: format!("{}{chain}{proviso}", term.words),
+        }));
+    }
+    lines.dedup();
+    lines
+}
+
+/// Reads a move alone, so that a fault is shown in the user's own text. Returns the warnings.
+pub fn check_betza(written: &str, hex: bool) -> Result<Vec<Diagnostic>, Vec<Diagnostic>> {
+    let (sources, mut warnings, mut board) =
+        (Sources::single("move", written), Vec::new(), Board::full(3, 3));
+    board.hex = hex;
+    let mut plotter = Plotter {
+        board: &board,
+        directions: &mut Directions::default(),
+        facing: Some(Facing::UP),
+        player: "",
+        piece: None,
+        takes_en_passant: false,
+    };
+    let read = betza::parse(written, Span::new(0, 0..written.len()), &mut warnings)
+        .and_then(|betza| plotter.pattern(&betza));
+    read.map_err(|fault| vec![Diagnostic::new(&sources, fault)])?;
+    Ok(warnings.into_iter().map(|fault| Diagnostic::new(&sources, fault)).collect())
+}

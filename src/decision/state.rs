@@ -12,9 +12,10 @@ pub type Packed = Arc<[u64]>;
 
 /// A game in progress, which is played in place and can be taken back.
 ///
-/// It is waiting for a player, waiting for chance, or over, and may be in the middle of a turn. It
-/// keeps no history: the caller counts repetitions by [`key`](Self::key), and says so to
-/// [`node`](Self::node). That must be called before any question about a node's actions.
+/// It is waiting for a player, waiting for chance, or over, and may be in the middle of a turn. A
+/// throw of chance is a turn of its own. It keeps no history: the caller counts repetitions by
+/// [`key`](Self::key), and says so to [`node`](Self::node). That must be called before any question
+/// about a node's actions.
 ///
 /// After an error it is still at the node where the call found it.
 pub trait GameState: Any + Send {

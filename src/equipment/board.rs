@@ -3,7 +3,7 @@
 use crate::bits::{Bits, Cell, CellSet, WIDTHS};
 use crate::primitives::{Coord, square_name};
 
-/// Every board lies in a grid of files and ranks, which names its cells. On a hex board each rank
+/// Every board lies in a grid of files and ranks, which names its cells unless they have names. On a hex board each rank
 /// sits half a cell to the right of the one below.
 #[derive(Clone, Debug, Default)]
 pub struct Board {
@@ -15,6 +15,8 @@ pub struct Board {
     pub cells: CellSet,
     /// If there are any, pieces move only along these.
     pub tracks: Vec<Track>,
+    /// By cell, or none at all.
+    pub own_names: Vec<String>,
     coords: Vec<Coord>,
     numbers: Vec<Option<u16>>,
 }
@@ -93,14 +95,23 @@ impl Board {
     }
 
     pub fn name(&self, cell: Cell) -> String {
-        square_name(self.coord(cell))
+        self.own_names.get(cell).cloned().unwrap_or_else(|| square_name(self.coord(cell)))
+    }
+
+    /// The name of a place in the grid, whether or not the board has a cell there.
+    pub fn name_at(&self, coord: Coord) -> String {
+        self.at(coord).map_or_else(|| square_name(coord), |cell| self.name(cell))
+    }
+
+    pub fn has_own_names(&self) -> bool {
+        !self.own_names.is_empty()
     }
 
     /// The names of `cells`, by file and then by rank.
     pub fn names(&self, cells: CellSet) -> Vec<String> {
         let mut coords: Vec<Coord> = cells.cells().map(|cell| self.coord(cell)).collect();
         coords.sort_unstable();
-        coords.into_iter().map(square_name).collect()
+        coords.into_iter().map(|coord| self.name_at(coord)).collect()
     }
 
     pub fn select(&self, wanted: impl Fn(Coord) -> bool) -> CellSet {

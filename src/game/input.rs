@@ -6,7 +6,7 @@ use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Action, Description, GameState, Halt, Part};
 use crate::equipment::arrangement::Piece;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
-use crate::primitives::{Coord, square_name};
+use crate::primitives::Coord;
 use crate::text;
 
 /// How many moves a message names.
@@ -94,7 +94,7 @@ impl Position {
                 format!("the game is over. {}", Outcome::new(self, ending).summary()),
             ));
         }
-        let tokens = tokens(typed);
+        let tokens = self.tokens(typed);
         let moves = self.moves_like(&tokens, Follow::None)?;
         let wanted =
             if typed.ends_with(',') { [Fit::Begun, Fit::Whole] } else { [Fit::Whole, Fit::Begun] };
@@ -124,7 +124,8 @@ impl Position {
 
     /// The whole decisions that `typed` makes, which is the start of each of `moves`.
     pub(crate) fn actions_typed(&self, typed: &str, moves: &[Move]) -> Result<Vec<Action>, Error> {
-        let (played, _) = self.asking(|state| self.play_typed(state, &tokens(typed), moves))?;
+        let (played, _) =
+            self.asking(|state| self.play_typed(state, &self.tokens(typed), moves))?;
         Ok(Move::shared_actions(moves)[..played].to_vec())
     }
 
@@ -145,17 +146,21 @@ impl Position {
             Ok(Reading::Whole(only)) => Ok(vec![only]),
             Ok(Reading::Begun(moves)) => {
                 let matcher = Matcher { equipment: self.game().equipment(), loose: true };
-                let promotes = |known: &Move| matches!(&known.parts[..], [rest @ .., Part::Become(_)] if matcher.fit(rest, &tokens(typed)) == Fit::Whole);
+                let promotes = |known: &Move| matches!(&known.parts[..], [rest @ .., Part::Become(_)] if matcher.fit(rest, &self.tokens(typed)) == Fit::Whole);
                 Ok(moves.into_iter().filter(promotes).collect())
             }
             Err(Error::Move { .. }) => Ok(self.fitting(
-                &self.moves_like(&tokens(typed), Follow::None)?,
-                &tokens(typed),
+                &self.moves_like(&self.tokens(typed), Follow::None)?,
+                &self.tokens(typed),
                 Fit::Whole,
                 false,
             )),
             Err(error) => Err(error),
         }
+    }
+
+    pub(crate) fn tokens(&self, typed: &str) -> Vec<Token> {
+        tokens(&self.game().equipment().board, typed)
     }
 
     fn moves_like(&self, tokens: &[Token], otherwise: Follow) -> Result<Vec<Move>, Error> {
@@ -176,7 +181,7 @@ impl Position {
         let squares = squares(tokens);
         if let Some(&outside) = squares.iter().find(|&&square| equipment.board.at(square).is_none())
         {
-            return Ok(format!("{} is not on the board", square_name(outside)));
+            return Ok(format!("{} is not on the board", equipment.board.name_at(outside)));
         }
         // A move that starts as typed is followed only a little further, as it may go on in countless ways.
         let followed = std::cell::Cell::new(0);
@@ -255,7 +260,7 @@ impl Position {
         })?;
         let Some(&square) = squares(rest).first().filter(|_| parts > 0) else { return Ok(None) };
         let (name, piece) = (
-            square_name(square),
+            equipment.board.name_at(square),
             equipment.board.at(square).and_then(|cell| view.piece_at(equipment, cell)),
         );
         let next = || begun.iter().filter_map(|known| known.parts.get(parts));
@@ -287,7 +292,7 @@ impl Position {
         let Some(&piece) =
             equipment.board.at(from).and_then(|cell| arrangement.piece_at(equipment, cell))
         else {
-            return format!("there is no piece on {}", square_name(from));
+            return format!("there is no piece on {}", equipment.board.name_at(from));
         };
         let name = &equipment.kinds[piece.kind].name;
         let own: Vec<Move> = moves.iter().filter(|known| matches!(known.parts.first(), Some(Part::Travel { from, .. }) if from.anchor == piece.anchor)).cloned().collect();
@@ -299,7 +304,7 @@ impl Position {
             };
             return format!(
                 "the {name} on {} {whose}, and it is the turn of {}",
-                square_name(from),
+                equipment.board.name_at(from),
                 self.to_move()
             );
         }
@@ -317,7 +322,7 @@ impl Position {
             return format!("the {name} would not be wholly on the board");
         }
         self.obstacle(&[from, to]).unwrap_or_else(|| match own.len() {
-            0 => format!("the {name} on {} has no move now", square_name(from)),
+            0 => format!("the {name} on {} has no move now", equipment.board.name_at(from)),
             _ => format!("the {name} does not move like that; it can play {}", examples(&own)),
         })
     }
@@ -341,15 +346,19 @@ impl Position {
         match equipment.board.at(at).and_then(|cell| arrangement.piece_at(equipment, cell)) {
             Some(piece) => format!(
                 "{} already has a piece on it, the {}",
-                square_name(at),
+                equipment.board.name_at(at),
                 equipment.kinds[piece.kind].name
             ),
             None if others.is_empty() => format!(
                 "nothing can be placed on {} now; you can play {}",
-                square_name(at),
+                equipment.board.name_at(at),
                 examples(moves)
             ),
-            None => format!("on {} you can play only {}", square_name(at), examples(&others)),
+            None => format!(
+                "on {} you can play only {}",
+                equipment.board.name_at(at),
+                examples(&others)
+            ),
         }
     }
 }

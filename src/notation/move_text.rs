@@ -6,11 +6,13 @@ use crate::equipment::arrangement::Piece;
 
 pub fn text(equipment: &Equipment, parts: &[Part]) -> String {
     let (board, mut text) = (&equipment.board, String::new());
+    // Names of any length would run together.
+    let dash = if board.has_own_names() { "-" } else { "" };
     // A piece that can turn is placed by naming all of its squares.
     let turns = |piece: &Piece| equipment.kinds[piece.kind].forms.len() > 1;
     let landing = |piece: &Piece| {
         if turns(piece) {
-            board.names(piece.body(equipment)).concat()
+            board.names(piece.body(equipment)).join(dash)
         } else {
             board.name(piece.anchor)
         }
@@ -21,8 +23,11 @@ pub fn text(equipment: &Equipment, parts: &[Part]) -> String {
         }
         text += &match part {
             Part::Travel { from, to, via, .. } => {
-                let route: String =
-                    [&from.anchor].into_iter().chain(via).map(|&cell| board.name(cell)).collect();
+                let route: String = [&from.anchor]
+                    .into_iter()
+                    .chain(via)
+                    .map(|&cell| board.name(cell) + dash)
+                    .collect();
                 format!("{route}{}{}", if turns(to) { "@" } else { "" }, landing(to))
             }
             Part::Place(piece) => {

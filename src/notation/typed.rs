@@ -5,6 +5,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Jump, Part};
 use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
+use crate::equipment::board::Board;
 use crate::primitives::{self, Coord};
 use crate::text;
 
@@ -29,17 +30,22 @@ pub enum Fit {
 }
 
 /// Squares and words, without the signs that people put between them.
-pub fn tokens(typed: &str) -> Vec<Token> {
+pub fn tokens(board: &Board, typed: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     let folded = text::fold(typed);
     for mut rest in folded.split(|sign: char| sign.is_whitespace() || "-–—−,:=@>×".contains(sign))
     {
+        if let Some(cell) = board.own_names.iter().position(|name| text::fold(name) == rest) {
+            tokens.extend((tokens.len() < LONGEST).then(|| Token::Square(board.coord(cell))));
+            continue;
+        }
         while !rest.is_empty() && tokens.len() < LONGEST {
             let digits = rest.find(|digit: char| digit.is_ascii_digit()).unwrap_or(rest.len());
             let end = rest.len()
                 - rest[digits..].trim_start_matches(|digit: char| digit.is_ascii_digit()).len();
             let square = digits
                 .checked_sub(1)
+                .filter(|_| !board.has_own_names())
                 .and_then(|start| Some((start, primitives::square(rest.get(start..end)?)?)));
             let word = &rest[..square.map_or(end, |(start, _)| start)];
             let joins = matches!(word, "x" | "to")

@@ -4,6 +4,8 @@
 mod diagram;
 mod profile;
 mod summary;
+#[cfg(test)]
+pub mod tests;
 
 pub use diagram::{Diagram, Role};
 pub use profile::{Item, Profile, Sheet};

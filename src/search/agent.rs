@@ -7,7 +7,7 @@ use super::budget::{Budget, unless_stopped};
 use super::finding::{Finding, Findings, LONGEST_LINE};
 use super::planner::{Planner, at_random};
 use super::settings::Search;
-use crate::decision::{Action, GameState, Halt, Judging, Limit, Rng, mix, turns};
+use crate::decision::{Action, GameState, Halt, Judging, Limit, Node, Rng, mix, turns};
 use crate::game::{Error, Game, Move, Position};
 
 /// The work that may go into naming the moves after the first, which is a few milliseconds.
@@ -86,7 +86,7 @@ impl Agent {
             return Ok(None);
         } else if !has_time && begun.is_empty() {
             at_random(turns::finish_at_random(state, &mut rng)?)
-        } else if rng.below(100) < search.slips {
+        } else if node != Node::Chance && rng.below(100) < search.slips {
             let uniform = turns::uniform(state, &mut rng);
             state.set_limit(Limit::default());
             at_random(uniform.or_else(|_| turns::finish_at_random(state, &mut rng))?)

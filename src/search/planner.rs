@@ -57,8 +57,8 @@ impl Planner {
     }
 
     /// `state` is at the start of a turn, and has been judged so; `earlier` has the keys of the
-    /// positions before it, and `begun` any decisions that are made already. There is at least one line, and each goes at least to the end of the
-    /// turn, or to chance.
+    /// positions before it, and `begun` any decisions that are made already. There is at least one
+    /// line, and each goes at least to the end of the turn. Where chance decides, it is thrown.
     pub fn plan(
         &mut self,
         (state, judging): (&mut dyn GameState, Judging),
@@ -72,6 +72,9 @@ impl Planner {
         let rest = state.trying(|state| {
             turns::play(state, begun).and_then(|()| turns::finish_at_random(state, &mut rng))
         })?;
+        if begun.is_empty() && state.node(judging)? == Node::Chance {
+            return Ok(at_random(rest));
+        }
         let root = Root { state: start, earlier };
         if let Some(perfect) =
             begun.is_empty().then(|| self.oracle.consult(root, judging, budget)).flatten()
@@ -144,9 +147,10 @@ impl Planner {
         loop {
             state.set_limit(Limit::default());
             state.apply(finding.line[keys.len()])?;
-            if !state.is_mid_turn() || state.node(Judging::TIMELESS)? == Node::Chance {
+            if !state.is_mid_turn() {
                 return Ok(());
             }
+            state.node(Judging::TIMELESS)?;
             keys.push(state.key());
             // A turn that has come round to where it was is as good without the detour.
             let before = keys

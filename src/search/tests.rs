@@ -1,5 +1,4 @@
-//! A dice game with no rule file, put through all that takes any game; and limits, by a clock that
-//! the test moves.
+//! Searches through chance; and limits, by a clock that the test moves.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,166 +8,14 @@ use super::budget::Budget;
 use super::finding::Findings;
 use super::planner::Planner;
 use super::{Score, Search};
-use crate::decision::turns::{self, Follow};
 use crate::decision::{
-    Action, Cancel, Clock, Description, Ending, GameState, Halt, History, Info, Judging, Limit,
-    Node, Packed, Part, Playout, Rng, Square, mix,
+    Appraisal, Cancel, Clock, Evaluator, GameState, Halt, History, Ignorant, Judging, Limit,
+    Playout, Rng, turns,
 };
-use crate::decision::{Appraisal, Evaluator, Ignorant};
-use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::ruleset::tests::{Race, WORDS};
 use crate::solve::tablebase::Tablebase;
 use crate::solve::{Means, Root, Value};
 use crate::{Game, Position, Solver};
-
-const PLACES: [&str; 5] = ["gate", "lane", "bridge", "hill", "home"];
-const WORDS: [&str; 4] = ["walk", "throw", "miss", "hit"];
-
-/// Two race home. A player walks one place, or throws a die, whose `hits` faces of four go three.
-#[derive(Clone)]
-struct Race {
-    info: Arc<Info>,
-    hits: Option<u32>,
-    stack: Vec<Standing>,
-    limit: Limit,
-}
-
-#[derive(Clone, Copy)]
-struct Standing {
-    places: [usize; 2],
-    mover: usize,
-    is_throwing: bool,
-}
-
-impl Race {
-    fn at(places: [usize; 2], hits: Option<u32>) -> Box<dyn GameState> {
-        let square = |(cell, name): (usize, &str)| Square {
-            cell,
-            name: name.into(),
-            centre: (cell as f64, 0.0),
-        };
-        let squares = PLACES.into_iter().enumerate().map(square).collect();
-        let info = Info {
-            players: 2,
-            squares,
-            by_name: (0..5).collect(),
-            action_count: 4,
-            ..Info::default()
-        };
-        let stack = vec![Standing { places, mover: 0, is_throwing: false }];
-        Box::new(Race { info: info.into(), hits, stack, limit: Limit::default() })
-    }
-
-    fn now(&self) -> Standing {
-        self.stack[self.stack.len() - 1]
-    }
-}
-
-impl GameState for Race {
-    fn info(&self) -> &Arc<Info> {
-        &self.info
-    }
-
-    fn node(&mut self, _: Judging) -> Result<Node, Halt> {
-        let Standing { places, mover, is_throwing } = self.now();
-        Ok(match places.iter().position(|&place| PLACES[place] == "home") {
-            Some(winner) => Node::Over(Ending { winner: Some(winner), ..Ending::default() }),
-            None if is_throwing => Node::Chance,
-            None => Node::Player(mover),
-        })
-    }
-
-    fn mover(&self) -> usize {
-        self.now().mover
-    }
-
-    fn is_mid_turn(&self) -> bool {
-        self.now().is_throwing
-    }
-
-    fn actions(&mut self, actions: &mut Vec<Action>) -> Result<(), Halt> {
-        let numbers = match self.node(Judging::TIMELESS)? {
-            Node::Player(_) => 0..1 + u32::from(self.hits.is_some()),
-            Node::Chance => 2..4,
-            Node::Over(_) => 0..0,
-        };
-        *actions = numbers.map(Action::new).collect();
-        Ok(())
-    }
-
-    fn weight(&self, action: Action) -> u32 {
-        let hits = self.hits.unwrap_or(0);
-        [1, 1, 4 - hits, hits][action.number()]
-    }
-
-    fn describe(&mut self, action: Action) -> Result<Description, Halt> {
-        let word = WORDS[action.number()];
-        Ok(Description {
-            text: word.into(),
-            parts: vec![Part::Word(word.into())],
-            ..Description::default()
-        })
-    }
-
-    fn spell(&self, _: &Part) -> String {
-        String::new()
-    }
-
-    fn apply(&mut self, action: Action) -> Result<(), Halt> {
-        if self.limit.is_reached(0) {
-            return Err(Halt::Stopped);
-        }
-        let mut next = self.now();
-        next.is_throwing = WORDS[action.number()] == "throw";
-        next.places[next.mover] = (next.places[next.mover] + [1, 0, 0, 3][action.number()]).min(4);
-        next.mover ^= usize::from(!next.is_throwing);
-        self.stack.push(next);
-        Ok(())
-    }
-
-    fn depth(&self) -> usize {
-        self.stack.len() - 1
-    }
-
-    fn rewind(&mut self, depth: usize) {
-        self.stack.truncate(depth + 1);
-    }
-
-    fn join_last(&mut self) {
-        self.stack.swap_remove(self.stack.len() - 2);
-    }
-
-    fn key(&self) -> u64 {
-        self.pack().iter().fold(self.is_mid_turn().into(), |key, &word| mix(key, word))
-    }
-
-    fn view(&self) -> Arrangement {
-        let piece = |(owner, anchor)| Piece { anchor, kind: 0, owner, form: 0, unmoved: false };
-        let pieces = self.now().places.into_iter().enumerate().map(piece).collect();
-        Arrangement { pieces, to_move: self.mover(), ..Arrangement::default() }
-    }
-
-    fn pack(&self) -> Packed {
-        let Standing { places, mover, .. } = self.now();
-        [places[0], places[1], mover].map(|number| number as u64).into()
-    }
-
-    fn load(&mut self, packed: &[u64]) {
-        let [first, second, mover] = [0, 1, 2].map(|word| packed[word] as usize);
-        self.stack = vec![Standing { places: [first, second], mover, is_throwing: false }];
-    }
-
-    fn fork(&self) -> Box<dyn GameState> {
-        Box::new(Race { stack: vec![self.now()], ..self.clone() })
-    }
-
-    fn set_limit(&mut self, limit: Limit) {
-        self.limit = limit;
-    }
-
-    fn work(&self) -> u64 {
-        0
-    }
-}
 
 struct ByDistance;
 
@@ -182,7 +29,7 @@ impl Evaluator for ByDistance {
         state: &mut dyn GameState,
         _: std::ops::Range<i32>,
     ) -> Result<Appraisal, Halt> {
-        let place = |player: usize| state.view().pieces[player].anchor as i32;
+        let place = |player: usize| state.view().pieces[player].anchor as i32 % 5;
         Ok(Appraisal {
             lead: 100 * (place(state.mover()) - place(state.mover() ^ 1)),
             ..Appraisal::default()
@@ -206,25 +53,13 @@ fn plan(
 }
 
 #[test]
-fn a_throw_is_part_of_a_whole_turn() {
-    let race = &mut *Race::at([1, 0], Some(1));
-    let turns = turns::list(race, &Follow::All, 10).unwrap();
-    assert_eq!(
-        turns.iter().map(|turn| &turn.text).collect::<Vec<_>>(),
-        ["throw,hit", "throw,miss", "walk"]
-    );
-    assert_eq!(turns::spelt(race, "throw,hit").unwrap().unwrap().after[..], [4, 0, 1]);
-    // A hit ends the game, and each of the other two turns has three replies.
-    assert_eq!(turns::perft(race, 2, u64::MAX), Ok(6));
-}
-
-#[test]
 fn random_games_throw_by_weight() {
     // Half of the first turns are throws, and a hit wins.
     let wins_at_once = |hits| {
         let (race, mut playout) =
-            (&mut *Race::at([1, 3], Some(hits)), Playout::new(Rng::new(1), History::new([]), 1));
-        (0..8000).filter(|_| turns::play_out(race, &mut playout).unwrap().is_some()).count()
+            (&mut *Race::at([1, 3], Some(hits)), Playout::new(Rng::new(1), History::new([]), 2));
+        let mut winner = || turns::play_out(race, &mut playout).unwrap().and_then(|end| end.winner);
+        (0..8000).filter(|_| winner() == Some(0)).count()
     };
     assert!((900..1100).contains(&wins_at_once(1)) && (2850..3150).contains(&wins_at_once(3)));
 }

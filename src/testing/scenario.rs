@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::coverage::Coverage;
 use crate::game::document::{Document, Setting};
-use crate::notation::typed::{Token, tokens};
+use crate::notation::typed::Token;
 use crate::text::{self, counted, listed, printable};
 use crate::{Diagnostic, Error, Game, Loader, Position};
 
@@ -256,7 +256,7 @@ impl Trial<'_> {
                 .iter()
                 .any(|kind| [&kind.symbol, &kind.name].iter().any(|name| text::fold(name) == word))
         };
-        let tokens = tokens(typed);
+        let tokens = self.position.tokens(typed);
         !tokens.is_empty()
             && tokens.iter().all(|token| match token {
                 Token::Square(square) => equipment.board.contains(*square),

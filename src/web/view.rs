@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::replies::{self, Held, Played, Scenery, View};
-use super::session::{MOST_MOVES, Session};
+use super::session::{MOST_MOVES, Replay, Session};
 use super::steps::Turn;
 use super::{Reply, Server};
 use crate::Position;
@@ -29,7 +29,10 @@ pub struct Request {
 }
 
 pub fn view(server: &Server, request: Request) -> Reply<View> {
-    let replay = request.table.replay(server)?;
+    shown(&request.table.replay(server)?, &request)
+}
+
+fn shown(replay: &Replay, request: &Request) -> Reply<View> {
     let (position, game) = (replay.position(), &replay.opened.game);
     let (equipment, painter) = (game.equipment(), Painter::new(game, request.flipped, "board"));
     let (turn, key) = (
@@ -126,4 +129,32 @@ fn routes(position: &Position) -> Vec<Vec<String>> {
         )
     };
     position.last_move().into_iter().flat_map(|last| &last.parts).filter_map(route).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::ruleset::tests::Race;
+    use crate::web::cache::Opened;
+
+    #[test]
+    fn a_game_with_no_rule_file_is_shown() {
+        let game = Race::game(Some(1));
+        let line = vec![game.start(), game.start().play_text("gate-lane").unwrap()];
+        let opened = Opened { latest: game.start().into(), game, stamp: String::new() }.into();
+        let request =
+            serde_json::from_value(json!({ "table": { "source": { "game": "" } } })).unwrap();
+        let Ok(view) = shown(&Replay { opened, line, cursor: 1, fault: None }, &request) else {
+            panic!("it was refused")
+        };
+        let view = json!(view);
+        assert_eq!(view["routes"], json!([["gate", "lane"]]));
+        assert_eq!(view["pieces"][0]["at"], "lane");
+        assert_eq!(
+            [&view["steps"][0]["from"], &view["steps"][0]["to"], &view["steps"][1]["completes"]],
+            ["ford", "wood", "throw"]
+        );
+    }
 }

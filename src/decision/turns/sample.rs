@@ -10,7 +10,7 @@ use crate::limits;
 /// A turn that could go on for ever is ended when it can be, once it has this many decisions.
 pub const LONG_TURN: usize = 100;
 
-/// A turn that is as likely as any other, if there are few enough to count and chance has no say.
+/// A turn that is as likely as any other, if there are few enough to count.
 pub fn uniform(state: &mut dyn GameState, rng: &mut Rng) -> Result<Vec<Action>, Halt> {
     let (mut skipped, mut chosen) = (rng.below(count(state, limits::FEW_TURNS)?), Vec::new());
     each(state, &mut |_, turn| {

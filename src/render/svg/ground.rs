@@ -32,6 +32,10 @@ impl Painter<'_> {
         let (board, [left, top, width, height]) = (&self.equipment.board, self.bounds());
         let is_open = self.style() == Ground::Points && !board.hex;
         let frame = if is_open { self.shades()[1] } else { self.board_colour().mixed(INK, 0.62) };
+        let (ink, size) = match board.has_own_names() {
+            true => (INK, 17.0),
+            false => (frame.mixed(frame.contrast(), 0.75), self.label_size()),
+        };
         html! {
             @if board.hex {
                 path d=(self.cells(board.cells)) fill=(frame) stroke=(frame) stroke-width="120" stroke-linejoin="round" {}
@@ -41,8 +45,8 @@ impl Painter<'_> {
             (self.surface(board.cells))
             @for zone in &self.equipment.zones { (self.zone(zone)) }
             path d=(self.wrapping_edges()) fill="none" stroke=(frame.contrast()) stroke-width="7" stroke-dasharray="14 11" {}
-            g fill=(frame.mixed(frame.contrast(), 0.75)) font-family=(FONT) font-size=(self.label_size()) text-anchor="middle" aria-hidden="true" {
-                @for (label, (x, y)) in self.coordinates() { text x=(x) y=(y) dy=".35em" { (label) } }
+            g fill=(ink) font-family=(FONT) font-size=(size) text-anchor="middle" aria-hidden="true" {
+                @for (label, (x, y)) in self.coordinates() { text x=(x) y=(y) dy=".35em" { (plain(&label)) } }
             }
         }
     }
@@ -172,9 +176,18 @@ impl Painter<'_> {
         path
     }
 
-    /// Each file's letter and each rank's number, beyond the end of its line of cells.
+    /// Each file's letter and each rank's number, beyond the end of its line of cells; or each
+    /// cell's own name, at its foot.
     fn coordinates(&self) -> Vec<(String, Point)> {
         let (board, layout) = (&self.equipment.board, &self.layout);
+        if board.has_own_names() {
+            let foot = |(x, y): Point| (x, y + 52.0);
+            return board
+                .cells
+                .cells()
+                .map(|cell| (board.name(cell), foot(layout.centre(cell))))
+                .collect();
+        }
         let coords: Vec<Coord> = board.cells.cells().map(|cell| board.coord(cell)).collect();
         let [left, top, _, height] = self.bounds();
         let inset = (20.0 + self.label_size()) / 2.0;

@@ -56,13 +56,20 @@ impl<'a> Picture<'a> {
     }
 
     fn spaced(&self) -> bool {
-        self.roomy || self.board.hex || self.board.has_lines()
+        self.roomy || self.board.hex || self.board.has_lines() || self.is_named()
+    }
+
+    /// Each cell has its name below it.
+    fn is_named(&self) -> bool {
+        self.coordinates && self.board.has_own_names()
     }
 
     /// The columns that a cell has to itself.
     fn width(&self) -> i32 {
         if self.spaced() {
-            3 + 2 * i32::from(self.widest_label > 2)
+            let names = self.board.own_names.iter().filter(|_| self.is_named());
+            let widest_name = names.map(|name| name.width() as i32).max().unwrap_or(0);
+            (3 + 2 * i32::from(self.widest_label > 2)).max(widest_name | 1)
         } else {
             self.widest_label as i32 + 2
         }
@@ -70,7 +77,11 @@ impl<'a> Picture<'a> {
 
     /// The leftmost place of a cell.
     fn origin(&self, (file, rank): Coord) -> Point {
-        let (pitch, rows) = if self.spaced() { (self.width() + 1, 2) } else { (self.width(), 1) };
+        let (pitch, rows) = if self.spaced() {
+            (self.width() + 1, 2 + i32::from(self.is_named()))
+        } else {
+            (self.width(), 1)
+        };
         (file * pitch + if self.board.hex { rank * pitch / 2 } else { 0 }, -rank * rows)
     }
 
@@ -100,7 +111,12 @@ impl<'a> Picture<'a> {
             self.outlines(&mut canvas);
         }
         self.shown.cells().for_each(|cell| self.cell(&mut canvas, cell, colour));
-        if self.coordinates {
+        if self.is_named() {
+            for (&coord, cell) in coords.iter().zip(self.shown.cells()) {
+                let ((column, row), name) = (self.centre(coord), self.board.name(cell));
+                canvas.write((column - name.width() as i32 / 2, row + 1), &name, Some(MARKINGS));
+            }
+        } else if self.coordinates {
             self.edge_labels(&mut canvas, &coords);
         }
         canvas.render(colour)

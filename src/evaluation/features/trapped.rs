@@ -31,18 +31,17 @@ struct Hunted<B> {
     owner: Player,
     /// By anchor: where it can go on an empty board.
     landings: Vec<B>,
+    /// By anchor.
+    bodies: Vec<B>,
+    /// By the number of its squares there that are not attacked: the ease that a step keeps.
+    kept: Vec<i32>,
 }
 
 impl<B: Width> TrappedMobility<B> {
     pub fn new(engine: &Runner<B>, aims: &Aims<B>, material: &Material<B>) -> Option<Self> {
         let vital = aims.vital.iter().filter(|&&(kind, _)| engine.rules.kinds[kind].is_hunted);
-        let hunted: Vec<_> = vital
-            .map(|&(kind, owner)| Hunted {
-                kind,
-                owner,
-                landings: material.worths[owner][kind].landings.clone(),
-            })
-            .collect();
+        let hunted: Vec<_> =
+            vital.map(|&(kind, owner)| Hunted::new(engine, material, kind, owner)).collect();
         let feature = (!hunted.is_empty()).then_some(TrappedMobility { hunted, handicap: 0 })?;
         Some(TrappedMobility {
             handicap: feature.first_lead(engine, &engine.state(&engine.rules.start)),
@@ -72,12 +71,23 @@ impl<B: Width> Feature<B> for TrappedMobility<B> {
 }
 
 impl<B: Width> Hunted<B> {
+    fn new(engine: &Runner<B>, material: &Material<B>, kind: KindId, owner: Player) -> Self {
+        let size = engine.rules.kinds[kind].forms[0].len() as i32;
+        Hunted {
+            kind,
+            owner,
+            landings: material.worths[owner][kind].landings.clone(),
+            bodies: (0..engine.rules.board.span()).map(|at| engine.body(kind, 0, at)).collect(),
+            kept: (0..=size).map(|open| EASE[0] + (EASE[1] - EASE[0]) * open / size).collect(),
+        }
+    }
+
     /// The worth of its freedom from hunters who attack `covered`.
     #[inline(always)]
     fn liberty(&self, engine: &Runner<B>, state: &State<B>, covered: B) -> i32 {
         let bodies = engine.of_kind(state, self.kind) & state.owned_by(self.owner);
         let each = |anchor| {
-            (ROOM * (self.room(engine, anchor, covered) as f32 / WHOLE as f32).sqrt()) as i32
+            (ROOM * (self.room(anchor, covered) as f32 / WHOLE as f32).sqrt()) as i32
         };
         engine.anchors(state, bodies).cells().map(each).sum()
     }
@@ -85,27 +95,29 @@ impl<B: Width> Hunted<B> {
     /// The places that it can reach. One counts for less the farther it is, and the more of it and
     /// of the places on the way is attacked. None is reached through a place that is wholly attacked.
     #[inline(always)]
-    fn room(&self, engine: &Runner<B>, start: Cell, covered: B) -> i32 {
-        let (mut seen, mut room) = (B::EMPTY, 0);
-        let mut front: SmallVec<[(Cell, i32); 32]> = SmallVec::from_slice(&[(start, WHOLE)]);
+    fn room(&self, start: Cell, covered: B) -> i32 {
+        let (mut seen, mut room, mut done) = (B::EMPTY, 0, 0);
+        // Each is an ease and an anchor in one number, so that they sort quickly, the easiest first.
+        let entry = |ease: i32, anchor: Cell| ((WHOLE - ease) as u32) << 16 | anchor as u32;
+        let mut queue: SmallVec<[u32; 128]> = SmallVec::new();
+        queue.push(entry(WHOLE, start));
         for _ in 0..HORIZON {
-            let mut next = SmallVec::new();
-            front.sort_unstable_by_key(|&(_, ease)| -ease);
-            for (anchor, ease) in front {
-                for landing in (self.landings[anchor] & !seen).cells() {
-                    let body = engine.body(self.kind, 0, landing);
-                    let open = (body & !covered).count() as i32;
+            let front = done..queue.len();
+            queue[front.clone()].sort_unstable();
+            done = front.end;
+            for place in front {
+                let (ease, anchor) = (WHOLE - (queue[place] >> 16) as i32, queue[place] as u16);
+                let landings = self.landings[Cell::from(anchor)];
+                for landing in (landings & !seen).cells() {
+                    let open = (self.bodies[landing] & !covered).count() as usize;
                     if open > 0 {
-                        let ease = ease
-                            * (EASE[0] + (EASE[1] - EASE[0]) * open / body.count() as i32)
-                            / 100;
+                        let ease = ease * self.kept[open] / 100;
                         room += ease;
-                        next.push((landing, ease));
+                        queue.push(entry(ease, landing));
                     }
                 }
-                seen |= self.landings[anchor];
+                seen |= landings;
             }
-            front = next;
         }
         room
     }

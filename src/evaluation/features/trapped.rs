@@ -86,9 +86,8 @@ impl<B: Width> Hunted<B> {
     #[inline(always)]
     fn liberty(&self, engine: &Runner<B>, state: &State<B>, covered: B) -> i32 {
         let bodies = engine.of_kind(state, self.kind) & state.owned_by(self.owner);
-        let each = |anchor| {
-            (ROOM * (self.room(anchor, covered) as f32 / WHOLE as f32).sqrt()) as i32
-        };
+        let each =
+            |anchor| (ROOM * (self.room(anchor, covered) as f32 / WHOLE as f32).sqrt()) as i32;
         engine.anchors(state, bodies).cells().map(each).sum()
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Game;
 use crate::english::{capitalised, sentence};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::render;
 use crate::ruleset::Item;
 use crate::text::wrapped;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::bits::{Cell, CellSet};
+use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::equipment::piece::KindId;
 
 /// What one action does.
 #[derive(Clone, Debug, Default)]

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use crate::bits::{Bits, Cell};
 use crate::decision::Part;
+use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::equipment::piece::KindId;
 use crate::rules::Rules;
 use crate::rules::core::{Effect, Player, Rule};
 

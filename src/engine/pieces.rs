@@ -3,8 +3,8 @@
 use super::state::{State, Width};
 use super::tables::Engine;
 use crate::bits::Cell;
+use crate::equipment::KindId;
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::equipment::piece::KindId;
 use crate::limits;
 use crate::rules::Captives;
 use crate::rules::core::{Layer, Layers, Player};

@@ -6,7 +6,7 @@ use super::plain::{Decision, Eval, Vars};
 use super::runner::Runner;
 use super::state::{State, Width};
 use crate::decision::{Halt, Judging};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Player, Test};
 
 impl<B: Width> Runner<B> {

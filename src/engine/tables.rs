@@ -9,9 +9,9 @@ use super::program::{Pc, Program};
 use super::state::{State, Width};
 use crate::bits::Bits;
 use crate::decision::mix;
-use crate::equipment::Role;
 use crate::equipment::board::Board;
-use crate::equipment::piece::{Kind, KindId};
+use crate::equipment::piece::Kind;
+use crate::equipment::{KindId, Role};
 use crate::rules::Rules;
 use crate::rules::core::{Effect, Layer, Layers, Player, Rule, Slot};
 

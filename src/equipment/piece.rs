@@ -1,12 +1,10 @@
 //! Kinds of piece, and their shapes.
 
-use super::Slot;
 use super::board::{Board, sixth_turn};
+use super::{KindId, Slot};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::primitives::Coord;
-
-pub use super::KindId;
 
 /// The steps from a piece's anchor to each of its squares.
 pub type Form = Vec<Coord>;

@@ -2,7 +2,7 @@
 
 use crate::engine::plain::{Eval, Vars};
 use crate::engine::{Engine, Fuel, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Layers, Number, Player, Test, Verdict};
 use crate::rules::direction::Ray;

@@ -8,8 +8,7 @@ use super::aims::Aims;
 use super::features::{self, Feature};
 use super::material::{Exchange, Material};
 use crate::cpu;
-use crate::decision::{Action, GameState, Halt};
-use crate::decision::{Appraisal, Candidate, Evaluator};
+use crate::decision::{Action, Appraisal, Candidate, Evaluator, GameState, Halt};
 use crate::engine::{AnyEngine, Preview, RuleState, Runner, State, Step, Width, with_engine};
 use crate::rules::core::{Layer, Player};
 

@@ -4,8 +4,8 @@ use crate::bits::Cell;
 use crate::decision::Rng;
 use crate::engine::plain::{Eval, Walker};
 use crate::engine::{Engine, Fuel, State, Width};
+use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::equipment::piece::KindId;
 use crate::rules::Rules;
 use crate::rules::core::{MoveRule, Player, Rule, Test};
 

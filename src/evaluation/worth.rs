@@ -3,7 +3,7 @@
 use super::aims::Aims;
 use super::reach::{FAR, Reach};
 use crate::engine::{Engine, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::Player;
 
 /// The worth of one move's freedom, which makes a chess pawn about 100 and a knight about 320.

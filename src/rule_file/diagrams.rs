@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::bits::{Bits, Cell, CellSet};
-use crate::equipment::piece::{Kind, KindId};
+use crate::equipment::KindId;
+use crate::equipment::piece::Kind;
 use crate::rules::Rules;
 use crate::rules::pattern::{Hop, Leg, Path};
-use crate::ruleset::{Diagram, Role};
+use crate::ruleset::{Diagram, Marker};
 
 /// How far a diagram follows a rider.
 const RIDER_SQUARES: i32 = 3;
@@ -62,9 +63,9 @@ fn diagram(rules: &Rules, kind: &Kind, paths: &[&Path], caption: &'static str) -
         traces.reduce(|best, other| if other.followed > best.followed { other } else { best })?;
 
     let (mut marked, mut marks) = (trace.body, Vec::new());
-    for role in Role::ALL {
-        let squares = trace.squares(role) & !marked;
-        marks.extend(squares.any().then_some((role, squares)));
+    for marker in Marker::ALL {
+        let squares = trace.squares(marker) & !marked;
+        marks.extend(squares.any().then_some((marker, squares)));
         marked |= squares;
     }
     let distance = |cell: Cell| {
@@ -92,7 +93,7 @@ struct Trace<'a> {
     kind: &'a Kind,
     anchor: Cell,
     body: CellSet,
-    by_role: [CellSet; 6],
+    by_marker: [CellSet; 6],
     /// Squares that only the third or a later step of an unlimited rider comes to.
     ridden: CellSet,
     near: CellSet,
@@ -108,7 +109,7 @@ impl<'a> Trace<'a> {
             kind,
             anchor,
             body,
-            by_role: [none; 6],
+            by_marker: [none; 6],
             ridden: none,
             near: none,
             followed: 0,
@@ -120,13 +121,13 @@ impl<'a> Trace<'a> {
         trace
     }
 
-    fn squares(&self, role: Role) -> CellSet {
-        let both = self.by_role[Role::Move as usize] & self.by_role[Role::Capture as usize];
-        if role == Role::Either { both } else { self.by_role[role as usize] }
+    fn squares(&self, marker: Marker) -> CellSet {
+        let both = self.by_marker[Marker::Move as usize] & self.by_marker[Marker::Capture as usize];
+        if marker == Marker::Either { both } else { self.by_marker[marker as usize] }
     }
 
-    fn mark(&mut self, role: Role, squares: CellSet, far: bool) {
-        self.by_role[role as usize] |= squares;
+    fn mark(&mut self, marker: Marker, squares: CellSet, far: bool) {
+        self.by_marker[marker as usize] |= squares;
         *(if far { &mut self.ridden } else { &mut self.near }) |= squares;
     }
 
@@ -150,24 +151,24 @@ impl<'a> Trace<'a> {
             let far = far || step > 2 && usize::from(leg.range) > rules.board.span();
             at = next;
             if leg.hop != Hop::None && step == 1 {
-                self.mark(Role::Hurdle, landing, far);
+                self.mark(Marker::Hurdle, landing, far);
             } else if self.follow(later, next, far) {
                 landed = true;
                 self.mark(
-                    if leg.jumps { Role::Hurdle } else { Role::Blocks },
+                    if leg.jumps { Marker::Hurdle } else { Marker::Blocks },
                     std::mem::take(&mut passed),
                     far,
                 );
-                let roles = match later {
+                let markers = match later {
                     [] => [
-                        leg.onto.empty.then_some(Role::Move),
-                        leg.onto.enemy.then_some(Role::Capture),
+                        leg.onto.empty.then_some(Marker::Move),
+                        leg.onto.enemy.then_some(Marker::Capture),
                     ],
-                    _ if leg.onto.enemy => [Some(Role::Victim), None],
-                    _ if leg.onto.piece => [(!leg.onto.empty).then_some(Role::Hurdle), None],
-                    _ => [Some(Role::Blocks), None],
+                    _ if leg.onto.enemy => [Some(Marker::Victim), None],
+                    _ if leg.onto.piece => [(!leg.onto.empty).then_some(Marker::Hurdle), None],
+                    _ => [Some(Marker::Blocks), None],
                 };
-                roles.into_iter().flatten().for_each(|role| self.mark(role, landing, far));
+                markers.into_iter().flatten().for_each(|marker| self.mark(marker, landing, far));
                 // A piece that may stand anywhere along a slide is drawn at its first square.
                 if !later.is_empty() && !leg.onto.empty {
                     break;

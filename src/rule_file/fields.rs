@@ -2,8 +2,8 @@
 //! position differs from this.
 
 use crate::bits::{Bits, Cell, CellSet};
+use crate::equipment::KindId;
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::equipment::piece::KindId;
 use crate::rules::Rules;
 use crate::rules::core::Player;
 

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::bits::{Bits, CellSet};
-use crate::equipment::Role;
-use crate::equipment::piece::KindId;
+use crate::equipment::{KindId, Role};
 use crate::primitives::Comparison;
 use crate::rules::Rules;
 use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test, Travel};

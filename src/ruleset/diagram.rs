@@ -4,7 +4,7 @@ use crate::bits::{Bits, Cell, CellSet};
 
 /// What a square is to a move. Where it is several things, the first is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum Marker {
     Either,
     Move,
     Capture,
@@ -13,18 +13,24 @@ pub enum Role {
     Blocks,
 }
 
-impl Role {
-    pub const ALL: [Role; 6] =
-        [Role::Either, Role::Move, Role::Capture, Role::Victim, Role::Hurdle, Role::Blocks];
+impl Marker {
+    pub const ALL: [Marker; 6] = [
+        Marker::Either,
+        Marker::Move,
+        Marker::Capture,
+        Marker::Victim,
+        Marker::Hurdle,
+        Marker::Blocks,
+    ];
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Role::Either => "moves or captures",
-            Role::Move => "only moves",
-            Role::Capture => "only captures",
-            Role::Victim => "captured on the way",
-            Role::Hurdle => "a piece to jump",
-            Role::Blocks => "a piece here blocks it",
+            Marker::Either => "moves or captures",
+            Marker::Move => "only moves",
+            Marker::Capture => "only captures",
+            Marker::Victim => "captured on the way",
+            Marker::Hurdle => "a piece to jump",
+            Marker::Blocks => "a piece here blocks it",
         }
     }
 }
@@ -34,8 +40,8 @@ pub struct Diagram {
     pub caption: &'static str,
     pub anchor: Cell,
     pub body: CellSet,
-    /// No square has two roles.
-    pub marks: Vec<(Role, CellSet)>,
+    /// No square has two markers.
+    pub marks: Vec<(Marker, CellSet)>,
     pub shown: CellSet,
 }
 

@@ -7,7 +7,7 @@ mod summary;
 #[cfg(test)]
 pub mod tests;
 
-pub use diagram::{Diagram, Role};
+pub use diagram::{Diagram, Marker};
 pub use profile::{Item, Profile, Sheet};
 pub use summary::{Detail, Finish};
 

@@ -7,8 +7,9 @@ use super::budget::{Budget, unless_stopped};
 use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
 use super::ordering::{Context, Ordering, pick};
 use super::transposition::{Bound, Entry, NO_ACTION, TranspositionTable, tag};
-use crate::decision::{Action, GameState, Halt, History, Judging, Node, Rng};
-use crate::decision::{Appraisal, Candidate, Evaluator};
+use crate::decision::{
+    Action, Appraisal, Candidate, Evaluator, GameState, Halt, History, Judging, Node, Rng,
+};
 
 const WIN: i32 = 30_000;
 const PLIES: usize = 96;

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Place, unless_stopped};
 use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
-use crate::decision::Evaluator;
-use crate::decision::{self, Action, GameState, Halt, Playout, Rng, turns};
+use crate::decision::{self, Action, Evaluator, GameState, Halt, Playout, Rng, turns};
 use crate::limits::PLAYERS;
 
 /// 144 MiB, for all threads. A full tree stops growing, and its leaves go on being sampled.

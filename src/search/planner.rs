@@ -6,8 +6,9 @@ use super::finding::{Finding, Findings, Report, Score};
 use super::perfect::Oracle;
 use super::transposition::TranspositionTable;
 use super::{monte_carlo, puzzle};
-use crate::decision::Evaluator;
-use crate::decision::{Action, GameState, Halt, History, Judging, Limit, Node, Rng, turns};
+use crate::decision::{
+    Action, Evaluator, GameState, Halt, History, Judging, Limit, Node, Rng, turns,
+};
 use crate::solve::Root;
 
 /// Random turns that are tried, to tell how many decisions a turn has.

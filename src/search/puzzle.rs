@@ -9,8 +9,7 @@ use smallvec::SmallVec;
 
 use super::budget::{Budget, unless_stopped};
 use super::finding::{Finding, Findings, Score};
-use crate::decision::Evaluator;
-use crate::decision::{Action, GameState, Halt, History, Judging, Packed, turns};
+use crate::decision::{Action, Evaluator, GameState, Halt, History, Judging, Packed, turns};
 
 const BYTES: usize = 128 << 20;
 /// What a turn is worth against the evaluator's hundredths, once the search is led by those.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::decision::Part;
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::{Error, Game, Move, Position};
 
 #[derive(Default)]

@@ -10,9 +10,8 @@ use crate::Position;
 use crate::bits::Bits;
 use crate::decision::Part;
 use crate::english::sentence;
-use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
-use crate::equipment::{Seat, Zone};
+use crate::equipment::{Equipment, Seat, Zone};
 use crate::render::svg::{Figure, Painter};
 use crate::render::text::Tally;
 

@@ -3,7 +3,7 @@
 use super::routes::Route;
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::MoveRule;
 use crate::rules::pattern::{Hop, Leg, Path};
 

@@ -9,7 +9,7 @@ use super::threats::fixed_limits;
 use crate::bits::Cell;
 use crate::engine::plain::FollowUp;
 use crate::engine::{Engine, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Layers, MoveRule, Place, Player, Rule, Travel};
 use crate::rules::pattern::MovePattern;
 

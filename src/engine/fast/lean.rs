@@ -10,10 +10,9 @@ use super::plan::{Mover, Plan, Source, Supply, Template};
 use super::precheck::EndPrecheck;
 use super::sets::Set;
 use super::shape::Compulsion;
-use crate::decision::Rng;
-use crate::decision::{Ending, Judging};
+use crate::decision::{Ending, Judging, Rng};
 use crate::engine::{Engine, Fuel, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Layer, Layers};
 
 /// One player's turn.

@@ -28,7 +28,7 @@ use std::sync::{Arc, OnceLock};
 use super::plain::{Eval, Vars};
 use super::tables::AttackLookup;
 use super::{Engine, Fuel, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Cells, Layer, Player, SELF, Test};
 use precheck::EndPrecheck;
 use threats::Threats;

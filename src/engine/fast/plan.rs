@@ -6,7 +6,7 @@ use super::sets::Set;
 use super::shape::Compulsion;
 use crate::bits::Cell;
 use crate::engine::plain::FollowUp;
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Cells, Layer, MoveRule, Player, Slot, Test};
 
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::pattern::{Hop, Leg, Path};
 
 /// One landing of a path.

@@ -6,7 +6,7 @@ use super::Fast;
 use super::threats::Threat;
 use crate::bits::Cell;
 use crate::engine::{Engine, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 
 pub struct Safety<B> {
     /// Every move must be played to be judged.

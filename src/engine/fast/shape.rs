@@ -1,7 +1,7 @@
 //! Recognises the shapes of rule that the fast generator can run. Any other gives `None`.
 
 use crate::bits::{Bits, CellSet};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{
     Arithmetic, Cells, Effect, Number, ORIGIN, Place, Rule, SELF, Test, Travel, Var,
 };

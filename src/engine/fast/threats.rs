@@ -6,7 +6,7 @@ use super::attack_table::Limited;
 use super::shape::touching;
 use crate::bits::{Bits, Cell};
 use crate::engine::{Engine, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Cells, Layer, Layers, MoveRule, Player, SELF, Test};
 use crate::rules::pattern::Path;
 

@@ -11,8 +11,8 @@ use crate::bits::Cell;
 use crate::decision::{Jump, Part};
 use crate::engine::Width;
 use crate::engine::program::{Chooser, Op, Program};
+use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::equipment::piece::KindId;
 use crate::rules::core::{ORIGIN, Player, SELF, Slot, Travel};
 
 /// One way to make a choice, before it is made.

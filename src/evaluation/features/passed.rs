@@ -5,7 +5,7 @@ use crate::bits::Cell;
 use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::evaluation::material::{EARLIEST, Material};
 use crate::rules::core::Player;
 

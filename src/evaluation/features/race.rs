@@ -6,7 +6,7 @@ use super::feature::{Feature, Scene, for_mover};
 use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::evaluation::material::Material;
 use crate::evaluation::worth::STAGES;
 use crate::rules::core::Player;

@@ -5,7 +5,7 @@ use crate::cpu;
 use crate::decision::{Halt, Judging};
 use crate::engine::plain::Status;
 use crate::engine::{Fuel, Runner, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::evaluation::aims::Aims;
 use crate::evaluation::material::Material;
 use crate::rules::core::Player;

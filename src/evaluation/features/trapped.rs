@@ -7,7 +7,7 @@ use crate::bits::Cell;
 use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::evaluation::aims::Aims;
 use crate::evaluation::material::Material;
 use crate::rules::core::Player;

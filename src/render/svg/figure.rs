@@ -6,10 +6,10 @@ use maud::{Markup, PreEscaped, html};
 use super::layout::{CELL, Point, extent, through};
 use super::palette::{INK, PAPER};
 use super::{FONT, Painter, plain};
-use crate::equipment::Player;
 use crate::equipment::arrangement::Piece;
 use crate::equipment::looks::Colour;
-use crate::equipment::piece::{Form, KindId};
+use crate::equipment::piece::Form;
+use crate::equipment::{KindId, Player};
 use crate::game::art::Art;
 
 /// All that tells one piece's picture from another's.

@@ -9,10 +9,9 @@ use super::{Figure, Painter, plain, view_box};
 use crate::Game;
 use crate::author::{Entry, Section, sections};
 use crate::bits::Bits;
+use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::equipment::piece::KindId;
-use crate::ruleset::Item;
-use crate::ruleset::{Diagram, Role};
+use crate::ruleset::{Diagram, Item, Marker};
 
 pub const STYLE: &str = include_str!("sheet.css");
 /// The size in pixels of a cell in a diagram of moves.
@@ -84,16 +83,16 @@ impl Painter<'_> {
                 svg viewBox=(view_box(bounds)) width=((bounds[2] * PIXELS / CELL).round()) role="img" aria-label="Its moves" {
                     (self.surface(diagram.shown))
                     (self.pieces(&[piece]))
-                    @for &(role, squares) in &diagram.marks {
+                    @for &(marker, squares) in &diagram.marks {
                         @for (x, y) in (squares & diagram.shown).cells().map(|cell| self.layout.centre(cell)) {
-                            g transform=(format!("translate({x} {y})")) { (sign(role)) }
+                            g transform=(format!("translate({x} {y})")) { (sign(marker)) }
                         }
                     }
                 }
                 figcaption {
                     @if !diagram.caption.is_empty() { b { (diagram.caption) } }
-                    @for &(role, _) in &diagram.marks {
-                        span { svg viewBox="-40 -40 80 80" aria-hidden="true" { (sign(role)) } (role.meaning()) }
+                    @for &(marker, _) in &diagram.marks {
+                        span { svg viewBox="-40 -40 80 80" aria-hidden="true" { (sign(marker)) } (marker.meaning()) }
                     }
                     @if diagram.goes_on() { span { "and so on" } }
                 }
@@ -115,16 +114,16 @@ fn list(items: &[Item], in_order: bool) -> Markup {
     html! { @if in_order { ol { (entries) } } @else { ul { (entries) } } }
 }
 
-fn sign(role: Role) -> Markup {
+fn sign(marker: Marker) -> Markup {
     const GO: &str = "#2c7a4b";
     html! {
-        @match role {
-            Role::Either => circle r="23" fill=(GO) {},
-            Role::Move => circle r="19" fill="none" stroke=(GO) stroke-width="9" {},
-            Role::Capture => path d="M-19-19L19 19M19-19L-19 19" stroke=(DANGER) stroke-width="11" stroke-linecap="round" {},
-            Role::Victim => circle r="23" fill=(DANGER) {},
-            Role::Hurdle => path d="M0-25L25 20H-25z" fill="#3a6fb0" {},
-            Role::Blocks => rect x="-19" y="-19" width="38" height="38" rx="5" fill="#8a8178" stroke=(INK) stroke-width="3" {},
+        @match marker {
+            Marker::Either => circle r="23" fill=(GO) {},
+            Marker::Move => circle r="19" fill="none" stroke=(GO) stroke-width="9" {},
+            Marker::Capture => path d="M-19-19L19 19M19-19L-19 19" stroke=(DANGER) stroke-width="11" stroke-linecap="round" {},
+            Marker::Victim => circle r="23" fill=(DANGER) {},
+            Marker::Hurdle => path d="M0-25L25 20H-25z" fill="#3a6fb0" {},
+            Marker::Blocks => rect x="-19" y="-19" width="38" height="38" rx="5" fill="#8a8178" stroke=(INK) stroke-width="3" {},
         }
     }
 }

@@ -4,7 +4,7 @@ use super::board::{Mark, Picture};
 use crate::bits::{Bits, CellSet};
 use crate::equipment::piece::Kind;
 use crate::equipment::{Equipment, KindId};
-use crate::ruleset::{Diagram, Role, Ruleset};
+use crate::ruleset::{Diagram, Marker, Ruleset};
 
 /// All of a kind's diagrams.
 pub fn diagrams(ruleset: &dyn Ruleset, kind: KindId, colour: bool) -> String {
@@ -16,9 +16,9 @@ pub fn diagrams(ruleset: &dyn Ruleset, kind: KindId, colour: bool) -> String {
 fn text(diagram: &Diagram, equipment: &Equipment, kind: &Kind, colour: bool) -> String {
     let (mut picture, mut legend) = (Picture::new(&equipment.board), String::new());
     picture.marks.push(Mark { squares: diagram.body, label: kind.symbol.clone(), player: Some(0) });
-    for &(role, squares) in &diagram.marks {
-        let sign = sign(role);
-        legend += &format!("{sign} {}\n", role.meaning());
+    for &(marker, squares) in &diagram.marks {
+        let sign = sign(marker);
+        legend += &format!("{sign} {}\n", marker.meaning());
         picture.marks.extend(squares.cells().map(|cell| Mark {
             squares: CellSet::single(cell),
             label: sign.into(),
@@ -32,13 +32,13 @@ fn text(diagram: &Diagram, equipment: &Equipment, kind: &Kind, colour: bool) -> 
     caption + &picture.render(colour) + &legend + if diagram.goes_on() { "and so on\n" } else { "" }
 }
 
-fn sign(role: Role) -> &'static str {
-    match role {
-        Role::Either => "*",
-        Role::Move => "o",
-        Role::Capture => "x",
-        Role::Victim => "%",
-        Role::Hurdle => "+",
-        Role::Blocks => "#",
+fn sign(marker: Marker) -> &'static str {
+    match marker {
+        Marker::Either => "*",
+        Marker::Move => "o",
+        Marker::Capture => "x",
+        Marker::Victim => "%",
+        Marker::Hurdle => "+",
+        Marker::Blocks => "#",
     }
 }

@@ -1,10 +1,7 @@
 //! What is beside the board: hands, counters and scores.
 
-use crate::equipment::Equipment;
-use crate::equipment::Player;
-use crate::equipment::Role;
 use crate::equipment::arrangement::Arrangement;
-use crate::equipment::piece::KindId;
+use crate::equipment::{Equipment, KindId, Player, Role};
 use crate::{english, limits, text};
 
 /// One player's part, or that of the counters that belong to nobody.

@@ -5,7 +5,7 @@ use super::scope::{Context, Scope};
 use super::value::KindMask;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::{Problem, Span};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{
     Arithmetic, Cells, Effect, MoveRule, Number, Place, Player, Rule, Test, Travel,
 };

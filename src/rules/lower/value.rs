@@ -2,7 +2,7 @@
 
 use super::Lowered;
 use crate::diagnostic::{Fault, Problem, Span};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::rules::core::{Arithmetic, Cells, Number, Test};
 use crate::rules::walk::Part;
 use crate::syntax::ast::Operator;

@@ -21,7 +21,7 @@ use std::cell::{Cell, RefCell};
 use super::Lowerer;
 use super::expression::player_in_check;
 use crate::english::Party;
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::primitives::{Axis, file_name, square_name};
 use crate::rules::core::Player;
 use crate::ruleset::Item;

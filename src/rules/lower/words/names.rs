@@ -3,7 +3,7 @@
 use super::set::Owner;
 use super::{Amount, Clause, Narrator, Phrase, Set, Voice, spaced};
 use crate::bits::{Bits, CellSet};
-use crate::equipment::piece::KindId;
+use crate::equipment::KindId;
 use crate::primitives::{Axis, Coord, file_name, square_name};
 use crate::rules::core::{Cells, Number, Player, Test};
 use crate::rules::lower::names::Meaning;

@@ -105,18 +105,16 @@ pub fn sections(game: &Game) -> Vec<Section> {
         section("Set-up", vec![bullets(&worded.setup), Some(Entry::Start)]),
     ];
     for (id, kind) in equipment.kinds.iter().enumerate() {
-        let moves = game.ruleset().moves(id);
-        let still = moves.is_empty().then(|| "it has no moves of its own".into());
-        let moves = moves.into_iter().map(|term| format!("it {}", term.words));
+        let moves = game.ruleset().moves(id).into_iter().map(|term| format!("it {}", term.words));
         let more = worded.pieces.get(id).cloned().unwrap_or_default();
-        let items: Vec<Item> = moves.chain(still).map(Item::new).chain(more).collect();
+        let items: Vec<Item> = moves.map(Item::new).chain(more).collect();
         let heading = format!("{} ({})", kind.name, kind.symbol);
         sections.push(Section {
             kind: Some(id),
             ..section(&heading, vec![bullets(&items), Some(Entry::Diagrams(id))])
         });
     }
-    let ends = worded.ends.iter().cloned().map(Item::new).collect();
+    let ends: Vec<Item> = worded.ends.iter().cloned().map(Item::new).collect();
     let dropping_out = (equipment.players.len() > 2).then(|| {
         let words = "A player who loses is out, and their pieces stay where they are. The others play on, and the last one left wins.";
         Entry::Paragraph(words.into())
@@ -125,7 +123,7 @@ pub fn sections(game: &Game) -> Vec<Section> {
         section("Turn", vec![bullets(&worded.turn)]),
         section(
             "End: the first of these that holds decides",
-            vec![Some(Entry::List(ends, true)), dropping_out],
+            vec![(!ends.is_empty()).then_some(Entry::List(ends, true)), dropping_out],
         ),
         section("Terms", vec![bullets(&worded.terms)]),
         section("Credit", vec![profile.credit.clone().map(Entry::Paragraph)]),

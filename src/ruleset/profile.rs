@@ -7,8 +7,11 @@ pub struct Profile {
     pub credit: Option<String>,
     /// Each option's name and value.
     pub options: Vec<(String, String)>,
-    /// The statements that decide play, in a fixed order and spelling.
+    /// The statements that decide play, in a fixed order and spelling. The fingerprint is made from
+    /// them, so two games that play differently must differ here.
     pub normal_form: Vec<String>,
+    /// Folded: what a move may say under any options, beside the names of squares and kinds.
+    pub words: Vec<String>,
     /// Each as the file has it, with its name.
     pub end_rules: Vec<String>,
     pub sheet: Sheet,
@@ -19,7 +22,7 @@ pub struct Profile {
 pub struct Sheet {
     pub board: Vec<Item>,
     pub setup: Vec<Item>,
-    /// By kind: all but its moves.
+    /// By kind: all but the terms of its moves.
     pub pieces: Vec<Vec<Item>>,
     pub turn: Vec<Item>,
     /// The definitions that are too long to be written out where they are used.

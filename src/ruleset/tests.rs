@@ -102,6 +102,8 @@ impl Race {
         let equipment = equipment();
         let profile = Profile {
             title: "Race".into(),
+            normal_form: vec![format!("hits {hits:?}")],
+            words: WORDS.map(String::from).into(),
             end_rules: vec!["first home".into()],
             ..Profile::default()
         };
@@ -340,5 +342,7 @@ fn the_computer_plays_solves_and_records_it() {
         snapshot.contains("hill-home\nhome farm Blue moves\nRed won (first home)"),
         "{snapshot}"
     );
-    assert!(late.game().rule_sheet().contains("Runner (R)"));
+    let sheet = late.game().rule_sheet();
+    assert!(sheet.contains("Runner (R)") && !sheet.contains("no moves"), "{sheet}");
+    assert_ne!(late.game().fingerprint(), Race::game(Some(1)).fingerprint());
 }

@@ -242,14 +242,9 @@ impl Trial<'_> {
 
     fn could_be_a_move(&self, typed: &str) -> bool {
         let equipment = self.position.game().equipment();
-        let said = |word: &str| {
-            self.position
-                .game()
-                .profile()
-                .normal_form
-                .iter()
-                .any(|line| text::fold(line).contains(&format!("say {word}")))
-        };
+        let words = &self.position.game().profile().words;
+        // Stored scenarios may give only the start of a word.
+        let said = |word: &str| words.iter().any(|known| known.starts_with(word));
         let names_kind = |word: &str| {
             equipment
                 .kinds

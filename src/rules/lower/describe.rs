@@ -57,6 +57,7 @@ impl Lowerer<'_> {
         }
         lines.sort_by(|a, b| a.0.cmp(&b.0));
         profile.normal_form = lines.into_iter().map(|(_, line)| line).collect();
+        profile.words = profile.normal_form.iter().flat_map(|line| said(line)).collect();
         profile.end_rules = self.rules.ends.iter().map(|end| end.text.clone()).collect();
         self.rules.profile = profile;
     }
@@ -77,6 +78,13 @@ impl Lowerer<'_> {
         }
         self.rules.description.summaries = self.summaries();
     }
+}
+
+/// Read from the text, since the core lacks the steps that an option has turned off.
+fn said(statement: &str) -> Vec<String> {
+    let folded = text::fold(statement);
+    let word = |after: &str| after.chars().take_while(|letter| letter.is_alphabetic()).collect();
+    folded.split("say ").skip(1).map(word).collect()
 }
 
 fn text_safe(lines: &str) -> String {

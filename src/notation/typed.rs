@@ -31,12 +31,16 @@ pub enum Fit {
 
 /// Squares and words, without the signs that people put between them.
 pub fn tokens(board: &Board, typed: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    let folded = text::fold(typed);
-    for mut rest in folded.split(|sign: char| sign.is_whitespace() || "-–—−,:=@>×".contains(sign))
-    {
-        if let Some(cell) = board.own_names.iter().position(|name| text::fold(name) == rest) {
-            tokens.extend((tokens.len() < LONGEST).then(|| Token::Square(board.coord(cell))));
+    let (mut tokens, folded) = (Vec::new(), text::fold(typed));
+    let names: Vec<String> = board.own_names.iter().map(|name| text::fold(name)).collect();
+    let mut unread = folded.trim_start_matches(is_sign);
+    while !unread.is_empty() && tokens.len() < LONGEST {
+        let named = named_square(&names, unread);
+        let length = named.map(|cell| names[cell].len()).or_else(|| unread.find(is_sign));
+        let (mut rest, later) = unread.split_at(length.unwrap_or(unread.len()));
+        unread = later.trim_start_matches(is_sign);
+        if let Some(cell) = named {
+            tokens.push(Token::Square(board.coord(cell)));
             continue;
         }
         while !rest.is_empty() && tokens.len() < LONGEST {
@@ -57,6 +61,19 @@ pub fn tokens(board: &Board, typed: &str) -> Vec<Token> {
         }
     }
     tokens
+}
+
+fn is_sign(sign: char) -> bool {
+    sign.is_whitespace() || "-–—−,:=@>×".contains(sign)
+}
+
+/// The longest of `names` that `text` starts with, since a name may have signs in it.
+fn named_square(names: &[String], text: &str) -> Option<Cell> {
+    let fits = |&cell: &Cell| {
+        let rest = text.strip_prefix(&names[cell]).filter(|rest| rest.len() < text.len());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(is_sign))
+    };
+    (0..names.len()).filter(fits).max_by_key(|&cell| names[cell].len())
 }
 
 pub struct Matcher<'a> {

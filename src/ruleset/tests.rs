@@ -15,6 +15,7 @@ use crate::equipment::piece::Kind;
 use crate::equipment::{Equipment, Seat};
 use crate::game::Origin;
 use crate::notation::move_text;
+use crate::notation::typed::{self, Token};
 use crate::{Game, Search, Solver};
 
 /// Each player's road, from the start to home.
@@ -322,6 +323,10 @@ fn squares_are_typed_and_drawn_by_their_own_names() {
     let refusal = |typed| start.play_text(typed).unwrap_err().to_string();
     assert_eq!(refusal("lane-hill"), "lane-hill cannot be played: there is no piece on lane");
     assert_eq!(refusal("a1b1"), "a1b1 cannot be played: moves here look like gate-lane");
+    let mut board = Board::full(3, 1);
+    board.own_names = ["Hand", "hand-1", "top"].map(String::from).into();
+    let squares = [1, 0, 2].map(|file| Token::Square((file, 0)));
+    assert_eq!(typed::tokens(&board, "hand-1-hand-top"), squares);
     #[cfg(feature = "cli")]
     assert!(crate::render::svg::diagram(&start, false).contains(">bridge</text>"));
 }

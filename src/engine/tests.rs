@@ -16,7 +16,7 @@ use crate::rule_file::RuleFile;
 use crate::{Game, limits};
 
 fn engine_of(game: &Game) -> &AnyEngine {
-    &(game.ruleset() as &dyn Any).downcast_ref::<RuleFile>().unwrap().engine
+    (game.ruleset() as &dyn Any).downcast_ref::<RuleFile>().unwrap().engine()
 }
 
 fn sorted(positions: impl IntoIterator<Item = Packed>) -> Vec<Packed> {

@@ -29,7 +29,7 @@ use crate::{evaluation, limits};
 
 pub struct RuleFile {
     rules: Arc<Rules>,
-    pub engine: AnyEngine,
+    engine: AnyEngine,
 }
 
 impl RuleFile {
@@ -51,6 +51,11 @@ impl RuleFile {
         }
         let rules = Arc::new(rules);
         Ok((RuleFile { engine: AnyEngine::new(&rules), rules }, messages))
+    }
+
+    #[cfg(test)]
+    pub fn engine(&self) -> &AnyEngine {
+        &self.engine
     }
 
     fn say(

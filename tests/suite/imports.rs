@@ -6,7 +6,8 @@
 //! - Stages import only from those before them in the table of docs/architecture.md, which is read
 //!   downwards, and along each row.
 //! - The core, and the stages after `rules`, use nothing of `syntax` but its parsers.
-//! - The stages after `rule_file` use nothing from `syntax` up to it.
+//! - The stages after `rule_file` use nothing from `syntax` up to it, and only the two modules
+//!   that read rules name `rule_file` itself.
 //! - The modules in one folder make no circle. A subfolder is one node, with all of its files.
 //!
 //! A folder's `mod.rs` is the parent of the rest, and not a node among them: it may use any of them,
@@ -166,9 +167,10 @@ impl Crate {
                 faults.push(format!("{import}, which is only for lowering"));
             }
             let language = stage(&["syntax".into()])..=stage(&["rule_file".into()]);
+            let reads_rules = ["game/loader", "cli/piece"].iter().any(|it| is_within(from, it));
             if stage(from) > *language.end()
                 && language.contains(&stage(&to))
-                && !is_within(&to, "rule_file")
+                && !(reads_rules && is_within(&to, "rule_file"))
             {
                 faults.push(format!("{import}, which is behind the ruleset"));
             }
@@ -254,11 +256,13 @@ fn each_kind_of_wrong_import_is_found() {
         ("rules/b/c.rs", "use crate::{rules::{self}}; fn f() { rules::a::f() }"),
         ("rule_file.rs", "use crate::syntax::{ast::*, parse};"),
         ("game.rs", "use crate::{rule_file::RuleFile, rules::Rules};"),
+        ("game/loader.rs", "use crate::rule_file::RuleFile;"),
     ];
     assert_eq!(
         Crate::new(&files).faults(&["syntax", "rules", "rule_file", "game"]),
         [
             "stray is in no stage of docs/architecture.md",
+            "game imports rule_file, which is behind the ruleset",
             "game imports rules, which is behind the ruleset",
             "rule_file imports syntax/ast, which is only for lowering",
             "syntax imports game, which is a later stage",

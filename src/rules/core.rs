@@ -225,8 +225,6 @@ pub struct End {
     /// The first case whose test holds decides.
     pub cases: Vec<(Test, Verdict)>,
     pub adjudication: bool,
-    /// The rule as the file has it, with its name.
-    pub text: String,
     pub span: Span,
 }
 

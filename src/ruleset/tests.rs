@@ -351,3 +351,19 @@ fn the_computer_plays_solves_and_records_it() {
     assert!(sheet.contains("Runner (R)") && !sheet.contains("no moves"), "{sheet}");
     assert_ne!(late.game().fingerprint(), Race::game(Some(1)).fingerprint());
 }
+
+#[cfg(feature = "cli")]
+#[test]
+fn a_study_throws_its_dice_by_weight() {
+    use crate::study::row::Row;
+    use crate::study::self_play::{self, Watch};
+
+    // Red wins with one hit in four, or else Blue at once.
+    let start = Race::game(Some(1)).position("lane farm Red throws").unwrap();
+    let row = Row { nodes: 100, max_turns: 50, opening: 0, ..Row::new("race".into(), &start) };
+    let watch = Watch { cancel: &crate::Cancel::new(), progress: &|_| {} };
+    let (rows, error) = self_play::fill(vec![(row, start)], 400, 1, 1, &watch).unwrap();
+    assert!(error.is_none());
+    assert!((70..130).contains(&rows[0].wins[0]), "{:?}", rows[0].wins);
+    assert_eq!(rows[0].wins[0] + rows[0].wins[1], 400);
+}

@@ -3,7 +3,6 @@
 use super::Lowerer;
 use crate::diagnostic::Span;
 use crate::rules::normal::Group;
-use crate::ruleset::Profile;
 use crate::syntax::ast::StatementKind as Kind;
 use crate::text;
 
@@ -32,7 +31,8 @@ impl Lowerer<'_> {
     }
 
     pub fn describe(&mut self, fallback_title: &str) {
-        let mut profile = Profile { title: text::printable(fallback_title), ..Profile::default() };
+        let mut profile = std::mem::take(&mut self.rules.profile);
+        profile.title = text::printable(fallback_title);
         let mut lines = Vec::new();
         for statement in self.statements {
             let mut line = None;
@@ -58,7 +58,6 @@ impl Lowerer<'_> {
         lines.sort_by(|a, b| a.0.cmp(&b.0));
         profile.normal_form = lines.into_iter().map(|(_, line)| line).collect();
         profile.words = profile.normal_form.iter().flat_map(|line| said(line)).collect();
-        profile.end_rules = self.rules.ends.iter().map(|end| end.text.clone()).collect();
         self.rules.profile = profile;
     }
 

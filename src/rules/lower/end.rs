@@ -16,7 +16,8 @@ impl Lowerer<'_> {
                 let name =
                     written.name.as_ref().map(|name| format!("{}: ", name.key)).unwrap_or_default();
                 let text = name + &self.reprint(written.span);
-                self.rules.ends.push(End { cases, adjudication: written.adjudication, text, span });
+                self.rules.profile.end_rules.push(text);
+                self.rules.ends.push(End { cases, adjudication: written.adjudication, span });
             }
         }
     }

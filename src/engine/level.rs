@@ -8,6 +8,10 @@ use super::runner::Runner;
 use super::state::{State, Width};
 use crate::decision::{Action, Ending, Halt, Judging, Node};
 
+/// Twins are numbered by comparing each move with all the rest. With more moves than this, the plain
+/// evaluator, which sorts them, is the quicker.
+const MOST_WITH_TWINS: usize = 200;
+
 pub struct Level<B: Width> {
     /// In the middle of a turn, as much of it as can be shown.
     pub state: State<B>,
@@ -73,6 +77,7 @@ impl<B: Width> Level<B> {
         self.may_have_twins = self.moves.has_victims();
         self.source = match ending {
             Some(_) => Source::Nowhere,
+            None if self.may_have_twins && self.moves.len() > MOST_WITH_TWINS => Source::Plain,
             None if self.moves.successors().is_empty() => Source::Batches,
             None => Source::Forced,
         };

@@ -234,7 +234,7 @@ impl Game {
         let turn = self.equipment().players[self.equipment().first_player()].turn_span;
         let fault = match halt {
             Halt::Overrun(span) => Problem::TooMuchWork.at(span).hint(format!(
-                "look for a rule that repeats without end, asks about itself, or rules out nearly every way to finish a turn; a move may take {} steps",
+                "look for a rule that repeats without end, asks about itself, or rules out nearly every way to finish a turn, or a chain with countless routes; a move may take {} steps",
                 limits::WORK_PER_MOVE
             )),
             Halt::TooMany => Problem::TooManyTurns.at(turn).hint(format!(

@@ -14,6 +14,14 @@ setup Gold { Rabbit on a1 c1 e1 g1 }; setup Silver mirrors Gold
 turn { move; repeat { require steps < 4; move; add 1 to steps }; set steps to 0 }
 each player wins when any own in far rank";
 
+/// The Hopper has thousands of chains, and hundreds between the same two squares.
+const LATTICE: &str = "board 11x11; players White, Black; must capture
+piece Hopper { moves mW; chains cafmW clearing }; piece Man { moves mfW }
+setup White { Hopper on a1 }
+setup Black { Man on b3 d3 f3 h3 b5 d5 f5 h5 b7 d7 f7 h7 b9 d9 f9 h9 a2 c2 a4 c4 e4 g4 i4
+              Man on a6 c6 e6 g6 i6 a8 c8 e8 g8 i8 }
+White wins when count(Man) < 3";
+
 fn says(arguments: &[&str], input: &str) -> String {
     let files = folder(&[("six.game", SIX), ("steps.game", STEPS)]);
     let ran = run_in(files.path(), arguments, input);
@@ -227,4 +235,17 @@ last player wins when count(Arrow) = 2";
     let start = parse(rules).start();
     let used = allocation_counter::measure(|| assert_eq!(start.random_wins(3, 1).unwrap(), [0, 3]));
     assert!(used.bytes_max < 50 << 20, "{}", used.bytes_max);
+}
+
+#[test]
+fn very_many_chains_are_searched_and_typed_jump_by_jump() {
+    let start = parse(LATTICE).start();
+    let advice = Search::new().nodes(20_000).run(&start).unwrap().unwrap();
+    assert_eq!(advice.method(), "alpha-beta");
+    let jumps = |chain: &gambol::Move| chain.text().matches(char::is_alphabetic).count();
+    assert_eq!(Some(jumps(advice.best())), start.moves().unwrap().iter().map(jumps).max());
+
+    let files = folder(&[("lattice.game", LATTICE)]);
+    let ran = run_in(files.path(), &["play", "lattice.game"], "a1a3\n");
+    assert!(ran.out.contains("Go on") && !ran.err.contains("could be"), "{}", ran.err);
 }

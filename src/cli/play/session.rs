@@ -307,7 +307,16 @@ impl<'a> Session<'a> {
     fn try_move(&mut self, line: &str) -> Done {
         let continued =
             self.begun.as_ref().map(|(typed, _)| format!("{} {line}", typed.trim_end_matches(',')));
-        let (typed, reading) = match continued.map(|typed| (self.position.read(&typed), typed)) {
+        // Two squares that are the ends of several chains may be meant as the first jump of one.
+        let read = |typed: &str| {
+            self.position.read(typed).or_else(|error| {
+                match self.position.read(&format!("{typed},")) {
+                    Ok(begun @ Reading::Begun(_)) => Ok(begun),
+                    _ => Err(error),
+                }
+            })
+        };
+        let (typed, reading) = match continued.map(|typed| (read(&typed), typed)) {
             Some((Ok(reading), typed)) => (typed, reading),
             // A whole move may be typed in place of the rest of one.
             Some((Err(error), _)) => (
@@ -318,10 +327,9 @@ impl<'a> Session<'a> {
                     .filter(|reading| matches!(reading, Reading::Whole(_)))
                     .ok_or(error)?,
             ),
-            None => (
-                line.to_owned(),
-                self.position.read(line).map_err(|error| command_slip(line).unwrap_or(error))?,
-            ),
+            None => {
+                (line.to_owned(), read(line).map_err(|error| command_slip(line).unwrap_or(error))?)
+            }
         };
         self.begun = None;
         match reading {

@@ -74,8 +74,11 @@ impl<B: Width> Routes<B> {
         via
     }
 
+    /// Each once, however many routes have it.
     pub fn jumps(&self) -> impl Iterator<Item = Jump> {
-        self.jumps.iter().map(|&(from, to, victims)| Jump { from, to, victims: victims.widen() })
+        let mut seen = FxHashSet::default();
+        let distinct = self.jumps.iter().filter(move |&&jump| seen.insert(jump));
+        distinct.map(|&(from, to, victims)| Jump { from, to, victims: victims.widen() })
     }
 }
 

@@ -104,6 +104,11 @@ impl Budget {
             })
     }
 
+    /// The same of its work, by a state that started with none.
+    pub fn has_worked(&self, share: f64, work: u64) -> bool {
+        work as f64 > share * self.work as f64
+    }
+
     /// About how many positions the limits allow.
     pub fn size(&self) -> f64 {
         self.time

@@ -1,8 +1,9 @@
 //! Search for one player: the shortest way to a win, or failing that, towards the most promising place.
+//!
+//! It goes decision by decision, so that many orders of the same steps are followed only once.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -15,26 +16,37 @@ const BYTES: usize = 128 << 20;
 /// What a turn is worth against the evaluator's hundredths, once the search is led by those.
 const TURN: i32 = 3;
 
-/// A position, with the turn that first led to it.
+/// A node, with the way that first led to it.
 struct Visit {
-    packed: Packed,
+    /// None in the middle of a turn.
+    packed: Option<Packed>,
+    /// The place in `visits` at which its turn began, and the actions since.
     before: usize,
     turn: SmallVec<[Action; 1]>,
-    /// From the root.
+    /// From the root, with any that is unfinished.
     turns: i32,
     standing: i32,
 }
 
+/// The least comes first. Its last field is a place in `visits`.
+type Priority = Reverse<(i32, i32, usize)>;
+
 struct Explorer<'a> {
     evaluator: &'a dyn Evaluator,
+    budget: &'a Budget,
+    /// How the root is judged, and the positions up to it.
+    judging: Judging,
+    history: History,
     /// The root is first.
     visits: Vec<Visit>,
+    most_visits: usize,
     seen: FxHashSet<u64>,
-    open: BinaryHeap<Reverse<(i32, usize)>>,
+    open: BinaryHeap<Priority>,
     /// The place in `visits` to head for, and whether the game is won there.
     best: Option<(usize, bool)>,
     is_greedy: bool,
     nodes: u64,
+    actions: Vec<Action>,
 }
 
 /// `root` is between turns, and `history` ends with it.
@@ -44,23 +56,30 @@ pub fn search(
     evaluator: &dyn Evaluator,
     budget: &Budget,
 ) -> Result<Findings, Halt> {
-    let state = &mut *root.fork();
+    let (state, packed) = (&mut *root.fork(), root.pack());
     state.set_limit(budget.limit(0));
-    let first =
-        Visit { packed: state.pack(), before: 0, turn: SmallVec::new(), turns: 0, standing: 0 };
-    let (seen, open) = Default::default();
+    let (seen, open, actions) = Default::default();
     let mut explorer = Explorer {
         evaluator,
-        visits: vec![first],
+        budget,
+        judging,
+        history: history.clone(),
+        most_visits: BYTES / (160 + 8 * packed.len()),
+        visits: vec![Visit {
+            packed: Some(packed),
+            before: 0,
+            turn: SmallVec::new(),
+            turns: 0,
+            standing: 0,
+        }],
         seen,
         open,
         best: None,
         is_greedy: false,
         nodes: 0,
+        actions,
     };
-    unless_stopped(
-        state.node(judging).and_then(|_| explorer.explore(state, history.clone(), budget)),
-    )?;
+    unless_stopped(state.node(judging).and_then(|_| explorer.explore(state)))?;
     let Explorer { visits, best, nodes, .. } = explorer;
     let finding = |(last, is_won): (usize, bool)| {
         let places = std::iter::successors(Some(last), |&place| Some(visits[place].before));
@@ -76,104 +95,96 @@ pub fn search(
 }
 
 impl Explorer<'_> {
-    fn explore(
-        &mut self,
-        state: &mut dyn GameState,
-        mut history: History,
-        budget: &Budget,
-    ) -> Result<(), Halt> {
-        let most = BYTES / (128 + 8 * self.visits[0].packed.len());
-        // A win in one turn is seen without waiting for all the other turns.
-        turns::each(state, &mut |next, turn| {
-            let before = history.len();
-            let winner = next.enter(&mut history)?.ending().and_then(|ending| ending.winner);
-            history.truncate(before);
+    fn explore(&mut self, state: &mut dyn GameState) -> Result<(), Halt> {
+        self.add_successors(state, 0)?;
+        while let Some(Reverse((.., place))) = self.open.pop() {
             self.nodes += 1;
-            if winner.is_some() {
-                self.visits.push(Visit {
-                    packed: next.pack(),
-                    before: 0,
-                    turn: turn.into(),
-                    turns: 1,
-                    standing: 0,
-                });
-                self.best = Some((1, true));
-            }
-            Ok(if winner.is_some() || self.nodes > most as u64 {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        })?;
-        if self.best.is_some() {
-            return Ok(());
-        }
-        self.add_successors(state, 0, most)?;
-        while let Some(Reverse((_, place))) = self.open.pop() {
             let Visit { turns, standing, .. } = self.visits[place];
-            state.load(&self.visits[place].packed);
-            self.nodes += 1;
-            // No line meets a position twice, so only the play before the root can repeat.
-            let (before, occurrences) = (history.len(), history.push(state.key()));
-            history.truncate(before);
-            let ending = state.node(Judging::seen(occurrences))?.ending();
-            if ending.is_some_and(|ending| ending.winner.is_some()) {
-                self.best = Some((place, true));
-                break;
+            let is_mid_turn = self.visits[place].packed.is_none();
+            if is_mid_turn {
+                self.enter(state, self.visits[place].before)?;
+                turns::play(state, &self.visits[place].turn)?;
+            } else {
+                let judging = self.enter(state, place)?;
+                let ending = state.node(judging)?.ending();
+                if ending.is_some_and(|ending| ending.winner.is_some()) {
+                    self.best = Some((place, true));
+                    break;
+                }
+                let is_better =
+                    self.best.is_none_or(|(best, _)| standing > self.visits[best].standing);
+                if ending.is_none() && judging == Judging::seen(1) && is_better {
+                    self.best = Some((place, false));
+                }
             }
-            let is_better = self.best.is_none_or(|(best, _)| standing > self.visits[best].standing);
-            if ending.is_none() && occurrences == 1 && is_better {
-                self.best = Some((place, false));
-            }
-            if turns > 1 && (self.visits.len() > most || self.nodes > budget.nodes) {
+            // Each action of the root is looked at, whatever the limit of nodes.
+            let is_past_root = turns > 1 || self.visits[place].turn.len() > 1;
+            let is_full = self.visits.len() > self.most_visits;
+            let is_spent = is_full || self.nodes > self.budget.nodes;
+            if is_past_root && is_spent && (self.best.is_some() || turns > 1) {
                 break;
             }
             // Breadth first finds the shortest win. If that is out of reach, any win will do.
-            let is_late = || {
-                self.visits.len() > most / 2
-                    || self.nodes.is_multiple_of(64) && budget.has_used(0.5, self.nodes)
-            };
-            if !self.is_greedy && turns > 1 && is_late() {
+            if !self.is_greedy && (is_past_root || is_mid_turn) && self.is_late(state) {
                 self.is_greedy = true;
                 let waiting = std::mem::take(&mut self.open).into_iter();
-                self.open = waiting.map(|Reverse((_, place))| self.priority(place)).collect();
+                self.open = waiting.map(|Reverse((.., place))| self.priority(place)).collect();
             }
-            if (turns as u32) < budget.depth {
-                self.add_successors(state, place, most)?;
+            let goes_on = match is_mid_turn {
+                true => self.visits[place].turn.len() < turns::LONG_TURN,
+                false => (turns as u32) < self.budget.depth,
+            };
+            if goes_on && !is_full {
+                self.add_successors(state, place)?;
             }
         }
         Ok(())
     }
 
-    fn add_successors(
-        &mut self,
-        state: &mut dyn GameState,
-        before: usize,
-        most: usize,
-    ) -> Result<(), Halt> {
-        turns::each(state, &mut |next, turn| {
-            if self.seen.insert(next.key()) {
-                let (turns, standing) =
-                    (self.visits[before].turns + 1, self.evaluator.standing(next, 0));
+    fn is_late(&self, state: &dyn GameState) -> bool {
+        self.visits.len() > self.most_visits / 2
+            || self.budget.has_used(0.5, self.nodes)
+            || self.budget.has_worked(0.5, state.work())
+    }
+
+    /// Goes to a visit that is between turns, and judges it.
+    fn enter(&mut self, state: &mut dyn GameState, place: usize) -> Result<Judging, Halt> {
+        state.load(self.visits[place].packed.as_ref().ok_or(Halt::Illegal)?);
+        // No line meets a position twice, so only the play before the root can repeat.
+        let (before, occurrences) = (self.history.len(), self.history.push(state.key()));
+        self.history.truncate(before);
+        let judging = if place == 0 { self.judging } else { Judging::seen(occurrences) };
+        state.node(judging).map(|_| judging)
+    }
+
+    /// `state` is at the visit at `place`.
+    fn add_successors(&mut self, state: &mut dyn GameState, place: usize) -> Result<(), Halt> {
+        let (before, begun, turns) = match &self.visits[place] {
+            Visit { packed: None, before, turn, turns, .. } => (*before, turn.clone(), *turns),
+            Visit { turns, .. } => (place, SmallVec::new(), turns + 1),
+        };
+        state.actions(&mut self.actions)?;
+        for &action in &self.actions {
+            state.apply(action)?;
+            if self.seen.insert(state.key()) {
                 self.visits.push(Visit {
-                    packed: next.pack(),
+                    packed: (!state.is_mid_turn()).then(|| state.pack()),
                     before,
-                    turn: turn.into(),
+                    turn: begun.iter().copied().chain([action]).collect(),
                     turns,
-                    standing,
+                    standing: self.evaluator.standing(state, 0),
                 });
                 self.open.push(self.priority(self.visits.len() - 1));
             }
-            Ok(if self.visits.len() > most {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        })
+            state.undo();
+        }
+        Ok(())
     }
 
-    fn priority(&self, place: usize) -> Reverse<(i32, usize)> {
-        let Visit { turns, standing, .. } = self.visits[place];
-        Reverse((if self.is_greedy { TURN * turns - standing } else { turns }, place))
+    /// Among equals, a turn that is further on comes first, so that some turn is soon finished.
+    fn priority(&self, place: usize) -> Priority {
+        let Visit { turns, standing, ref turn, .. } = self.visits[place];
+        let cost = if self.is_greedy { TURN * turns - standing } else { turns };
+        Reverse((cost, -(turn.len() as i32), place))
     }
 }

@@ -249,3 +249,21 @@ fn very_many_chains_are_searched_and_typed_jump_by_jump() {
     let ran = run_in(files.path(), &["play", "lattice.game"], "a1a3\n");
     assert!(ran.out.contains("Go on") && !ran.err.contains("could be"), "{}", ran.err);
 }
+
+#[test]
+fn a_puzzle_of_several_steps_a_turn_is_searched_step_by_step() {
+    let game = parse(
+        "board 6x6; players Solver; piece Peg { moves mW }; zone goal = e5-f6
+turn { repeat 5 times { move } }; setup Solver { Peg on a1 b1 a3 c2 }
+Solver wins when all own in goal",
+    );
+    let near = game.position("4P1/4P1/5P/6/5P/6 w").unwrap();
+    assert_eq!(Search::new().nodes(5000).run(&near).unwrap().unwrap().score(), Score::Win(1));
+    // The pegs are thirty steps from home, and no turn need be wasted.
+    let (mut position, mut turns) = (game.start(), 0);
+    while let Some(advice) = Search::new().nodes(1000).run(&position).unwrap() {
+        assert!(advice.method() == "puzzle search" && advice.nodes() < 1100, "{advice:?}");
+        (position, turns) = (position.play(advice.best()).unwrap(), turns + 1);
+        assert!(turns <= 8, "{position}");
+    }
+}

@@ -193,21 +193,23 @@ impl<B: Width> Level<B> {
         found
     }
 
-    /// Each second part's action, with the whole move and with that part as a move of its own.
+    /// Each action of a second part that ends on `squares`, with the whole move and with that part as a move of its own.
     pub fn second_parts<'a>(
         &'a self,
         runner: &'a Runner<B>,
+        squares: B,
     ) -> impl Iterator<Item = (Action, [Step<B>; 2])> + 'a {
         let plan = runner.fast().plans[self.state.mover()].iter();
         plan.zip(&self.begun).flat_map(move |(plan, (_, _, batch))| {
-            batch.targets.cells().filter_map(move |target| {
+            (batch.targets & squares).cells().filter_map(move |target| {
                 let whole = batch.step(target);
                 let &(_, template) = plan.template(whole).second.as_ref()?;
                 let part = Batch::from(0, template, B::EMPTY).step(target);
                 let placed = runner
                     .numbering
                     .place(&plan.template(part).piece_on(target), self.state.mover());
-                Some((Action::new(runner.numbering.number(placed, None)), [whole, part]))
+                let number = runner.numbering.number(placed, None);
+                Some((Action { number, variant: 0, place: target as u32 }, [whole, part]))
             })
         })
     }

@@ -132,7 +132,7 @@ impl<B: Width> RuleState<B> {
                 Preview::Position(&level.moves.successors()[0]),
             ),
             Source::SecondPart => level
-                .second_parts(runner)
+                .second_parts(runner, !B::EMPTY)
                 .for_each(|(action, [_, part])| visit(&level.state, action, Preview::Step(part))),
             Source::Plain => {
                 let (state, mut actions) = (level.state.clone(), Vec::new());
@@ -169,7 +169,9 @@ impl<B: Width> RuleState<B> {
                 next.state.clone_from(&level.moves.successors()[0])
             }
             (Source::SecondPart, Some((start, ..))) => {
-                let found = level.second_parts(runner).find(|(legal, _)| *legal == action);
+                let find = |squares| level.second_parts(runner, squares).find(|it| it.0 == action);
+                let hint = Some(action.place as usize).filter(|&it| it < runner.rules.board.span());
+                let found = hint.and_then(|cell| find(B::single(cell))).or_else(|| find(!B::EMPTY));
                 next.state.clone_from(start);
                 runner.advance(&mut next.state, found.ok_or(Halt::Illegal)?.1[0], fuel);
             }

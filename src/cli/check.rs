@@ -32,6 +32,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         let mut by_decisions = false;
         let checked = arguments.settings.load(path).and_then(|game| {
             by_decisions = game.start().few_moves()?.is_none();
+            if by_decisions {
+                game.start().decision(&[])?;
+            }
             Ok(game.warnings())
         });
         let diagnostics =

@@ -267,3 +267,11 @@ Solver wins when all own in goal",
         assert!(turns <= 8, "{position}");
     }
 }
+
+#[test]
+fn check_fails_where_the_first_decision_cannot_be_listed() {
+    let rules = "board 13x13; players Black, White; piece Stone; draw when no empty
+turn { repeat 4 times { place Stone }; require groups(own) = 1 }";
+    let ran = run_in(folder(&[("joined.game", rules)]).path(), &["check", "joined.game"], "");
+    assert!(ran.code == 1 && ran.err.contains("rules out nearly every way"), "{}", ran.err);
+}

@@ -5,12 +5,15 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::decision::{Action, Halt, Rng, turns};
+use crate::notation::move_text::quoted;
 use crate::text::listed;
 use crate::{Error, Move, Position, limits};
 
 const LONGEST_GAME: usize = 400;
 /// The elementary steps that take about as long as listing one move.
 const STEPS_PER_MOVE: u64 = 50;
+/// The moves that could be listed in the time that one decision takes to compare and name, beside its steps.
+const MOVES_PER_DECISION: usize = 60;
 
 /// What was found, and how far the search went.
 #[derive(Default)]
@@ -160,11 +163,22 @@ impl Comparer {
                 (false, false) => format!("{begun},{text}"),
                 _ => format!("{begun}{text}"),
             };
-            let texts =
-                offers.each_ref().map(|offers| match offers.is_empty() && !begun.is_empty() {
-                    true => vec![begun.clone()],
-                    false => offers.iter().map(|(text, _)| spell(text)).collect(),
-                });
+            let ended = offers.each_ref().map(Vec::is_empty);
+            if !begun.is_empty() && ended[0] != ended[1] {
+                return Ok(Err(offers.map(|offers| match offers.first() {
+                    None => {
+                        format!("{} is a whole turn, and nothing can follow it", quoted(&begun))
+                    }
+                    Some((text, _)) if text.is_empty() => {
+                        format!("the turn can go on after {}", quoted(&begun))
+                    }
+                    Some(_) => format!("the turn must go on after {}", quoted(&begun)),
+                })));
+            }
+            let texts = offers
+                .each_ref()
+                .map(|offers| offers.iter().map(|(text, _)| spell(text)).collect());
+            self.work += MOVES_PER_DECISION + offers[0].len();
             if let Some(facts) = differences(&texts) {
                 return Ok(Err(facts.map(|fact| format!("{fact}, as a turn or the start of one"))));
             }
@@ -337,7 +351,7 @@ fn only_in(these: &[String], those: &[String]) -> String {
         0 => only_in(those, these).replace(" legal", " not legal"),
         count => format!(
             "{} {} legal",
-            listed(extra.iter().take(12).map(|text| text.to_string()).chain(more), "and"),
+            listed(extra.iter().take(12).map(|text| quoted(text)).chain(more), "and"),
             if count == 1 { "is" } else { "are" }
         ),
     }

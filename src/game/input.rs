@@ -5,6 +5,7 @@ use crate::bits::Bits;
 use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Action, Description, GameState, Halt, Part};
 use crate::equipment::arrangement::Piece;
+use crate::notation::move_text::quoted;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
 use crate::primitives::Coord;
 use crate::text;
@@ -392,9 +393,5 @@ fn first_examples(moves: &[Move]) -> String {
 }
 
 fn some_of(moves: &[Move], more: Option<String>) -> String {
-    // A comma between the parts of a move must not look like one between moves.
-    let shown = |known: &Move| {
-        if known.text.contains(',') { format!("`{known}`") } else { known.text.clone() }
-    };
-    text::listed(moves.iter().take(EXAMPLES).map(shown).chain(more), "or")
+    text::listed(moves.iter().take(EXAMPLES).map(|known| quoted(&known.text)).chain(more), "or")
 }

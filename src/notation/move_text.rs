@@ -54,3 +54,8 @@ pub fn promotion(equipment: &Equipment, kind: usize) -> String {
         kind.symbol.to_lowercase()
     }
 }
+
+/// For a sentence, in which a comma between the parts of a move must not look like one between moves.
+pub fn quoted(text: &str) -> String {
+    if text.contains(',') { format!("`{text}`") } else { text.into() }
+}

@@ -275,3 +275,13 @@ turn { repeat 4 times { place Stone }; require groups(own) = 1 }";
     let ran = run_in(folder(&[("joined.game", rules)]).path(), &["check", "joined.game"], "");
     assert!(ran.code == 1 && ran.err.contains("rules out nearly every way"), "{}", ran.err);
 }
+
+#[test]
+fn diff_says_where_a_turn_ends_in_one_game_alone() {
+    let longer = SIX.replace("Stone }", "Stone; place Stone }");
+    let files = folder(&[("six.game", SIX), ("longer.game", &longer)]);
+    let ran = run_in(files.path(), &["diff", "six.game", "longer.game", "--json"], "").json();
+    let fact = |side: &str| ran[side]["difference"].as_str().unwrap();
+    assert!(fact("a").ends_with("` is a whole turn, and nothing can follow it"), "{ran}");
+    assert!(fact("b").starts_with("the turn must go on after `S@"), "{ran}");
+}

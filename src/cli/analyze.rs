@@ -164,7 +164,7 @@ fn play(arguments: &Arguments, out: &Output) -> Result<(Vec<Row>, Option<Error>)
         }
     }
     let progress = Progress::bar(batch.games.saturating_mul(count as u64));
-    let watch = Watch { cancel: interrupt(), progress: &|done| progress.report("Playing", done) };
+    let watch = Watch { cancel: &interrupt(), progress: &|done| progress.report("Playing", done) };
     let (rows, failure) = self_play::fill(rows, batch.games, batch.seed, batch.threads(), &watch)?;
     drop(progress);
     if rows.iter().any(|row| row.games < batch.games) {

@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
-    let search = arguments.thinking.search(arguments.thinking.level(None)).cancel(interrupt());
+    let search = arguments.thinking.search(arguments.thinking.level(None)).cancel(&interrupt());
     let Some(advice) = search.run(&position)? else {
         let outcome =
             position.outcome()?.map(|outcome| outcome.summary().to_owned()).unwrap_or_default();

@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         threads: batch.threads(),
     };
     let progress = Progress::bar(batch.games);
-    let watch = Watch { cancel: interrupt(), progress: &|done| progress.report("Playing", done) };
+    let watch = Watch { cancel: &interrupt(), progress: &|done| progress.report("Playing", done) };
     let Results { games, overruns, failure } = play([&arguments.a, &arguments.b], &terms, &watch);
     drop(progress);
     let played: u64 = games.as_flattened().iter().sum();

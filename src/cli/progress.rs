@@ -1,6 +1,6 @@
 //! Shows how long work is going, on a terminal only, and lets Ctrl-C end it with what it has.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -9,19 +9,22 @@ use crate::Cancel;
 /// The exit status of a program that Ctrl-C has ended.
 const KILLED: i32 = 130;
 
-/// Once this has been asked for, the first Ctrl-C cancels it, and only a second ends the program.
-pub fn interrupt() -> &'static Cancel {
-    static INTERRUPT: LazyLock<Cancel> = LazyLock::new(|| {
+/// A new switch, which the next Ctrl-C throws. Only a second one ends the program.
+pub fn interrupt() -> Cancel {
+    static LATEST: LazyLock<Mutex<Cancel>> = LazyLock::new(|| {
         // Without a handler Ctrl-C just ends the program.
         let _ = ctrlc::set_handler(|| {
-            if INTERRUPT.is_cancelled() {
+            let latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+            if latest.is_cancelled() {
                 std::process::exit(KILLED);
             }
-            INTERRUPT.cancel();
+            latest.cancel();
         });
-        Cancel::new()
+        Mutex::default()
     });
-    &INTERRUPT
+    let mut latest = LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    *latest = Cancel::new();
+    latest.clone()
 }
 
 pub struct Progress(ProgressBar);

@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let solver = arguments
         .time
         .into_iter()
-        .fold(Solver::new().memory(arguments.memory).cancel(interrupt()), Solver::time);
+        .fold(Solver::new().memory(arguments.memory).cancel(&interrupt()), Solver::time);
     let progress = Progress::spinner();
     let solution =
         solver.run_with(&position, &mut |stage, positions| progress.report(stage, positions))?;

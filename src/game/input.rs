@@ -218,7 +218,8 @@ impl Position {
                     let why = self.why_not_next(&begun, tokens.split_at(length))?;
                     let why = why.map(|why| format!("{why}; it ")).unwrap_or_default();
                     return Ok(format!(
-                        "it starts well, but {why}must go on like {}",
+                        "it starts well, but {why}{} like {}",
+                        if whole.is_empty() { "must go on" } else { "can go on only" },
                         examples(&begun)
                     ));
                 }

@@ -285,3 +285,12 @@ fn diff_says_where_a_turn_ends_in_one_game_alone() {
     assert!(fact("a").ends_with("` is a whole turn, and nothing can follow it"), "{ran}");
     assert!(fact("b").starts_with("the turn must go on after `S@"), "{ran}");
 }
+
+#[test]
+fn the_terminal_says_what_is_wrong_in_the_middle_of_a_turn() {
+    let placing = says(&["play", "six.game"], "c3\nmoves d4\nend\nhnit\n");
+    for expected in ["S@d4", "The turn cannot end yet.", "did you mean `hint`"] {
+        assert!(placing.contains(expected), "{expected}: {placing}");
+    }
+    assert!(refusal(&parse(STEPS).start(), "a1a2,a2a4").contains("can go on only like"));
+}

@@ -24,12 +24,16 @@ impl Completer for Words {
         cursor: usize,
         _: &Context<'_>,
     ) -> rustyline::Result<(usize, Vec<String>)> {
-        let typed = line[..cursor].trim_start().to_lowercase();
-        Ok((
-            0,
-            self.0.iter().filter(|word| word.to_lowercase().starts_with(&typed)).cloned().collect(),
-        ))
+        let typed = line[..cursor].trim_start();
+        Ok((0, self.0.iter().filter(|word| starts_like(word, typed)).cloned().collect()))
     }
+}
+
+/// A placing may be typed without its piece.
+pub fn starts_like(text: &str, typed: &str) -> bool {
+    let (text, typed) = (text.to_lowercase(), typed.to_lowercase());
+    let placed = text.split_once('@').filter(|(piece, _)| !piece.contains(','));
+    text.starts_with(&typed) || placed.is_some_and(|(_, rest)| rest.starts_with(&typed))
 }
 
 impl rustyline::hint::Hinter for Words {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::prompt::Prompt;
+use super::prompt::{Prompt, starts_like};
 use crate::bits::Bits;
 use crate::cli::output::{Done, Failure, Output};
+use crate::cli::progress::interrupt;
 use crate::cli::show;
 use crate::game::{Reading, TOO_MANY, examples, files};
 use crate::text::{self, printable, wrapped};
@@ -152,6 +153,16 @@ impl<'a> Session<'a> {
         &self.seats[self.position.mover()]
     }
 
+    /// For the player to move. Where a person sits at a terminal, Ctrl-C ends it, and not the game.
+    fn search(&self) -> Search {
+        let search = self.seat().search.clone();
+        if self.prompt.is_interactive() && self.has_person() {
+            search.cancel(&interrupt())
+        } else {
+            search
+        }
+    }
+
     fn has_person(&self) -> bool {
         self.seats.iter().any(|seat| !seat.is_computer)
     }
@@ -241,9 +252,7 @@ impl<'a> Session<'a> {
             if !self.seat().is_computer {
                 return Ok(());
             }
-            let Some(advice) =
-                self.agent.advise(&self.seats[self.position.mover()].search, &self.position)?
-            else {
+            let Some(advice) = self.agent.advise(&self.search(), &self.position)? else {
                 return Ok(());
             };
             self.play(advice.best())?;
@@ -275,7 +284,7 @@ impl<'a> Session<'a> {
             "quit" | "exit" => return Ok(true),
             "moves" => self.list_moves(moves, rest)?,
             "hint" => {
-                let (search, begun) = (self.seat().search.clone().unerring(), self.decided()?);
+                let (search, begun) = (self.search().unerring(), self.decided()?);
                 let advice = self.agent.advise_after(&search, &self.position, &begun)?;
                 self.say(&advice.map_or("The game is over.".into(), |advice| {
                     format!("Try {} ({}).", advice.best(), advice.score())
@@ -325,7 +334,7 @@ impl<'a> Session<'a> {
                     .read(line)
                     .ok()
                     .filter(|reading| matches!(reading, Reading::Whole(_)))
-                    .ok_or(error)?,
+                    .ok_or_else(|| command_slip(line).unwrap_or(error))?,
             ),
             None => {
                 (line.to_owned(), read(line).map_err(|error| command_slip(line).unwrap_or(error))?)
@@ -357,18 +366,16 @@ impl<'a> Session<'a> {
         let Some((typed, _)) = &self.begun else {
             return Err(Error::Request("No turn has been begun.".into()).into());
         };
-        let chosen = self.position.parse_move(typed.trim_end_matches(','))?;
+        let Reading::Whole(chosen) = self.position.read(typed.trim_end_matches(','))? else {
+            return Err(Error::Request("The turn cannot end yet.".into()).into());
+        };
         self.begun = None;
         self.play(&chosen)
     }
 
     fn list_moves(&mut self, moves: &[String], start: &str) -> Done {
-        let start = start.to_lowercase();
-        let listed: Vec<&str> = moves
-            .iter()
-            .map(String::as_str)
-            .filter(|text| text.to_lowercase().starts_with(&start))
-            .collect();
+        let listed: Vec<&str> =
+            moves.iter().map(String::as_str).filter(|text| starts_like(text, start)).collect();
         self.say(&if listed.is_empty() {
             "No moves.".into()
         } else {

@@ -1,14 +1,14 @@
 //! `gambol best`
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::arguments::{Start, Thinking};
 use super::output::{Done, Output};
 use super::progress::interrupt;
 use super::show::spaced;
 use crate::text::wrapped;
-use crate::{Advice, Error, Move, Score};
+use crate::{Advice, Error, Move, Score, Search};
 
 #[derive(Args)]
 #[command(
@@ -20,11 +20,21 @@ pub struct Arguments {
 
     #[command(flatten)]
     thinking: Thinking,
+
+    /// Look no more than this many turns ahead; alone, it lifts the limit of time
+    #[arg(long, value_name = "TURNS", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+
+    /// Give up to this many moves that start differently, the best first
+    #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    lines: u16,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
     let search = arguments.thinking.search(arguments.thinking.level(None)).cancel(&interrupt());
+    let search =
+        arguments.depth.into_iter().fold(search.lines(arguments.lines.into()), Search::depth);
     let Some(advice) = search.run(&position)? else {
         let outcome =
             position.outcome()?.map(|outcome| outcome.summary().to_owned()).unwrap_or_default();
@@ -32,6 +42,15 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
             Error::Request(format!("there is no move, as the game is over. {outcome}")).into()
         );
     };
+    let mut whole = json(&advice);
+    if arguments.lines > 1 {
+        whole["alternatives"] = advice.alternatives().iter().map(json).collect();
+    }
+    let texts: Vec<_> = [&advice].into_iter().chain(advice.alternatives()).map(describe).collect();
+    out.result(&whole, &texts.join("\n\n"))
+}
+
+fn json(advice: &Advice) -> Value {
     let (best, line) =
         (advice.best().text(), advice.line().iter().map(Move::text).collect::<Vec<_>>());
     let score = match advice.score() {
@@ -41,12 +60,17 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         Score::Advantage(hundredths) => json!({ "advantage": hundredths }),
         Score::Share(share) => json!({ "share": share }),
     };
-    let json = json!({ "move": best, "score": score, "line": line, "depth": advice.depth(), "nodes": advice.nodes(), "method": advice.method() });
-    out.result(&json, &format!("{best}\n{}", describe(&advice)))
+    json!({ "move": best, "score": score, "line": line, "depth": advice.depth(), "nodes": advice.nodes(), "method": advice.method() })
 }
 
-pub fn describe(advice: &Advice) -> String {
+fn describe(advice: &Advice) -> String {
+    let (best, score, shown) = (advice.best(), advice.score(), advice.line().len() as u32);
+    if advice.is_random() {
+        return format!("{best}\nThis move was drawn at random, and not searched.");
+    }
     let search =
         format!("{}, depth {}, {} positions", advice.method(), advice.depth(), advice.nodes());
-    format!("Score: {} ({search})\n{}", advice.score(), wrapped("Line:  ", &spaced(advice.line())))
+    let is_cut = matches!(score, Score::Win(turns) | Score::Loss(turns) if turns > shown);
+    let line = spaced(advice.line()) + if is_cut { " …" } else { "" };
+    format!("{best}\nScore: {score} ({search})\n{}", wrapped("Line:  ", &line))
 }

@@ -1,6 +1,6 @@
 //! What a search found, in moves.
 
-use super::finding::Score;
+use super::finding::{AT_RANDOM, Score};
 use crate::game::Move;
 
 /// What a search found.
@@ -50,6 +50,10 @@ impl Advice {
     /// The name of the method that it chose.
     pub fn method(&self) -> &str {
         self.method
+    }
+
+    pub(crate) fn is_random(&self) -> bool {
+        self.method == AT_RANDOM
     }
 
     /// The next best moves, the best first, if the search was asked for several

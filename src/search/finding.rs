@@ -24,6 +24,9 @@ pub struct Findings {
 /// Is given the best lines so far, now and then.
 pub type Report<'a> = &'a (dyn Fn(&Findings) + Sync);
 
+/// The method of a move that was not searched.
+pub const AT_RANDOM: &str = "chance";
+
 /// The turns of a line that are worth showing.
 pub const LONGEST_LINE: usize = 24;
 

@@ -2,7 +2,7 @@
 
 use super::alpha_beta::AlphaBeta;
 use super::budget::{Budget, Place, unless_stopped};
-use super::finding::{Finding, Findings, Report, Score};
+use super::finding::{AT_RANDOM, Finding, Findings, Report, Score};
 use super::perfect::Oracle;
 use super::transposition::TranspositionTable;
 use super::{monte_carlo, puzzle};
@@ -48,7 +48,7 @@ pub fn at_random(line: Vec<Action>) -> Findings {
     Findings {
         lines: vec![Finding { line, score: Score::Advantage(0), depth: 0 }],
         nodes: 0,
-        method: "chance",
+        method: AT_RANDOM,
     }
 }
 

@@ -294,3 +294,15 @@ fn the_terminal_says_what_is_wrong_in_the_middle_of_a_turn() {
     }
     assert!(refusal(&parse(STEPS).start(), "a1a2,a2a4").contains("can go on only like"));
 }
+
+#[test]
+fn best_takes_a_depth_and_gives_several_lines() {
+    let ran = run(&["best", "chess", "--depth", "3", "--lines", "3", "--json"]).json();
+    assert_eq!((&ran["depth"], ran["alternatives"].as_array().unwrap().len()), (&3.into(), 2));
+    assert_ne!(ran["alternatives"][0]["move"], ran["move"]);
+    assert_eq!(
+        run(&["best", "chess", "--depth", "1", "--lines", "2"]).out.matches("Score").count(),
+        2
+    );
+    assert!(run(&["best", "chess", "--level", "random"]).out.contains("drawn at random"));
+}

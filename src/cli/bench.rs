@@ -53,6 +53,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         .collect();
     let pace = 1e9 * seconds / (tally.plies + tally.spare_plies).max(1) as f64;
     let mut text = match tally.playouts {
+        0 if tally.spare_plies == 0 => format!("No turn was finished in {seconds:.2} s."),
         0 => format!(
             "No playout was finished in {seconds:.2} s: {} turns, {pace:.0} ns a turn",
             tally.spare_plies

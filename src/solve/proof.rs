@@ -88,16 +88,18 @@ pub fn winning_turn(root: Root, means: &mut Means) -> Option<Vec<Action>> {
     let mut wins = |next: &mut dyn GameState| {
         Ok(prover.wins(next, Question { player, depth: FAR, to_the_end: true })? == Answer::Yes)
     };
-    turns_where(state, 1, &mut wins).ok()?.pop()
+    let mut found = Vec::new();
+    turns_where(state, 1, &mut found, &mut wins).ok().and(found.pop())
 }
 
-/// Up to `most` of the turns after which `holds`.
+/// Fills `found` with up to `most` of the turns after which `holds`.
 fn turns_where(
     state: &mut dyn GameState,
     most: usize,
+    found: &mut Vec<Vec<Action>>,
     holds: &mut dyn FnMut(&mut dyn GameState) -> Result<bool, Stop>,
-) -> Result<Vec<Vec<Action>>, Stop> {
-    let (mut found, mut stop) = (Vec::new(), None);
+) -> Result<(), Stop> {
+    let mut stop = None;
     turns::each(state, &mut |next, turn| {
         match next.trying(&mut *holds) {
             Ok(holds) => found.extend(holds.then(|| turn.to_vec())),
@@ -109,7 +111,7 @@ fn turns_where(
             ControlFlow::Continue(())
         })
     })?;
-    stop.map_or(Ok(found), Err)
+    stop.map_or(Ok(()), Err)
 }
 
 impl<'a, 'm> Prover<'a, 'm> {
@@ -201,12 +203,12 @@ impl<'a, 'm> Prover<'a, 'm> {
             let mut best = Vec::new();
             // What the proof has just used is still in the cache, and costs nothing to ask again.
             if is_winners && most == 1 {
-                best = turns_where(state, 1, &mut |next| {
+                turns_where(state, 1, &mut best, &mut |next| {
                     Ok(self.recall(next, question, &mut key)? == Some(Answer::Yes))
                 })?;
             }
             if best.is_empty() {
-                best = turns_where(state, most, &mut |next| match depth
+                let listed = turns_where(state, most, &mut best, &mut |next| match depth
                     .checked_sub(1)
                     .filter(|_| is_exact)
                 {
@@ -215,7 +217,9 @@ impl<'a, 'm> Prover<'a, 'm> {
                         Ok(self.wins(next, Question { depth: sooner, ..question })? != Answer::Yes)
                     }
                     None => Ok(true),
-                })?;
+                });
+                // Some of the best turns must not pass for all, but one is still worth showing.
+                listed.inspect_err(|_| proof.line.extend(best.first().cloned()))?;
             }
             let Some(first) = best.first().cloned() else { break };
             if proof.line.is_empty() {

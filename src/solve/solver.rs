@@ -223,10 +223,16 @@ fn proved_solution(proof: &Proof, start: &Position) -> Result<Solution, Error> {
         }
         Some(Proved::NoWin) => Some("Proved: the puzzle cannot be won.".into()),
         Some(Proved::Unconfirmed(value)) => Some(unconfirmed(game, value)),
+        None if proof.safe_for == 0 => Some("Nothing was proved.".into()),
         None => {
             let unless = if game.info().repetition_decides { ", unless by repetition" } else { "" };
             Some(format!(
-                "Proved only this: no player can force a win within {}{unless}.",
+                "Proved only this: {} within {}{unless}.",
+                if game.players().len() == 1 {
+                    "there is no win"
+                } else {
+                    "no player can force a win"
+                },
                 counted(proof.safe_for as usize, "turn")
             ))
         }

@@ -14,6 +14,8 @@ pub struct Aims<B> {
     pub goals: Vec<(KindId, Player, B, bool)>,
     /// Pieces whose loss brings defeat nearer.
     pub vital: Vec<(KindId, Player)>,
+    /// Those of them of which the last must not be lost.
+    pub indispensable: Vec<(KindId, Player)>,
     /// Some end rule is about rows, connections or scores, which squares alone say little of.
     pub has_patterns: bool,
     pub rows: Vec<Row>,
@@ -69,7 +71,11 @@ impl<B: Width> Aims<B> {
             }
             Test::Not(inner) => {
                 if let Test::Any(cells) = &**inner {
-                    self.keep(engine, cells, gains)
+                    let known = self.vital.len();
+                    self.keep(engine, cells, gains);
+                    if let &[only] = &self.vital[known..] {
+                        self.indispensable.push(only);
+                    }
                 }
             }
             Test::Compare(comparison, pair) => {

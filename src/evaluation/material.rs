@@ -9,6 +9,9 @@ use crate::rules::core::{Player, Slot};
 /// The share of the starting material, in 256ths, is how early in the game it is.
 pub const EARLIEST: i32 = 256;
 
+/// The gain of a capture that wins the game, so that the search never takes it for too small.
+const DECISIVE: i32 = 1500;
+
 pub struct Material<B> {
     /// By player, then by kind.
     pub worths: Vec<Vec<Worth<B>>>,
@@ -129,8 +132,12 @@ impl<B: Width> Material<B> {
         let mut taken = 0;
         if victims.any() && travels {
             for (prey, worth) in self.worths[mover ^ 1].iter().enumerate() {
-                let hit = engine
-                    .anchors(state, engine.whole(state, victims & engine.of_kind(state, prey)));
+                let all = engine.of_kind(state, prey) & state.owned_by(mover ^ 1);
+                let hit = engine.whole(state, victims & engine.of_kind(state, prey));
+                if worth.is_indispensable && hit.any() && all.within(hit) {
+                    taken += DECISIVE;
+                }
+                let hit = engine.anchors(state, hit);
                 taken += hit.cells().map(|anchor| worth.squares[anchor][0].max(1)).sum::<i32>();
             }
         }

@@ -29,6 +29,8 @@ pub struct Worth<B> {
     pub landings: Vec<B>,
     /// The anchors that are worth much more than others.
     pub hot: B,
+    /// To lose the last of them is to lose the game.
+    pub is_indispensable: bool,
 }
 
 impl<B: Width> Worth<B> {
@@ -81,6 +83,7 @@ fn worth<B: Width>(
         stages: [B::EMPTY; STAGES],
         landings: reach.landings.clone(),
         hot: B::EMPTY,
+        is_indispensable: aims.indispensable.contains(&(kind, owner)),
     };
     let widest =
         engine.board.cells().map(|anchor| reach.range(anchor)).max().unwrap_or(0).max(1) as f32;

@@ -148,16 +148,24 @@ impl<B: Width> Evaluator for Derived<B> {
             #[inline(always)]
             || self.material.lead(engine, state.position()),
         );
-        let mut scene = features::Scene { engine, state, early, is_checked, slack: 0 };
+        let mut scene = features::Scene {
+            engine,
+            state,
+            early,
+            is_checked,
+            is_threatened: is_checked,
+            slack: 0,
+        };
         for feature in &self.features {
             scene.slack = (window.start - lead).max(lead - window.end);
             lead += feature.lead(&mut scene)?;
         }
+        let is_threatened = scene.is_threatened;
         let (position, moves) = (state.position(), state.batches());
         let own_pieces = position.owned_by(position.mover());
         Ok(Appraisal {
             lead: lead + TEMPO,
-            is_threatened: is_checked || !state.is_mid_turn() && self.faces_goal(position),
+            is_threatened: is_threatened || !state.is_mid_turn() && self.faces_goal(position),
             must_capture: moves.is_some_and(|moves| engine.must_capture(position, moves)),
             has_one_move: moves.is_some_and(|moves| moves.len() == 1),
             is_calm: !self.is_volatile && !state.is_mid_turn(),

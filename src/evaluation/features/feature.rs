@@ -10,6 +10,8 @@ pub struct Scene<'a, B: Width> {
     /// How early in the game it is, up to [`EARLIEST`](crate::evaluation::material::EARLIEST).
     pub early: i32,
     pub is_checked: bool,
+    /// A feature sets this if the game is lost at once unless the player to move does something.
+    pub is_threatened: bool,
     /// How far the terms so far leave the lead from any value that the search cares about.
     pub slack: i32,
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::feature::{Feature, Scene, for_mover};
 use crate::bits::Cell;
 use crate::cpu;
-use crate::decision::Halt;
+use crate::decision::{GameState, Halt};
 use crate::engine::{Runner, State, Width};
 use crate::equipment::KindId;
 use crate::evaluation::aims::Aims;
@@ -44,29 +44,39 @@ impl<B: Width> TrappedMobility<B> {
             vital.map(|&(kind, owner)| Hunted::new(engine, material, kind, owner)).collect();
         let feature = (!hunted.is_empty()).then_some(TrappedMobility { hunted, handicap: 0 })?;
         Some(TrappedMobility {
-            handicap: feature.first_lead(engine, &engine.state(&engine.rules.start)),
+            handicap: feature.judge(engine, &engine.state(&engine.rules.start)).0,
             ..feature
         })
     }
 
+    /// The first player's lead, and whether a piece of the player to move is wholly attacked.
     #[inline(always)]
-    fn first_lead(&self, engine: &Runner<B>, state: &State<B>) -> i32 {
-        let mut lead = -self.handicap;
+    fn judge(&self, engine: &Runner<B>, state: &State<B>) -> (i32, bool) {
+        let (mut lead, mut is_surrounded) = (-self.handicap, false);
         for hunted in &self.hunted {
-            let liberty = hunted.liberty(engine, state, engine.cover(state, hunted.owner ^ 1)[0]);
-            lead += if hunted.owner == 0 { liberty } else { -liberty };
+            let bodies = engine.of_kind(state, hunted.kind) & state.owned_by(hunted.owner);
+            let [covered, _] = engine.cover(state, hunted.owner ^ 1);
+            for anchor in engine.anchors(state, bodies).cells() {
+                let room = hunted.room(anchor, covered) as f32 / WHOLE as f32;
+                let liberty = (ROOM * room.sqrt()) as i32;
+                lead += if hunted.owner == 0 { liberty } else { -liberty };
+                is_surrounded |=
+                    hunted.owner == state.mover() && hunted.bodies[anchor].within(covered);
+            }
         }
-        lead
+        (lead, is_surrounded)
     }
 }
 
 impl<B: Width> Feature<B> for TrappedMobility<B> {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let state = scene.state.position();
-        Ok(cpu::tuned(
+        let (lead, is_surrounded) = cpu::tuned(
             #[inline(always)]
-            || for_mover(state, 0, self.first_lead(scene.engine, state)),
-        ))
+            || self.judge(scene.engine, state),
+        );
+        scene.is_threatened |= is_surrounded && !scene.state.is_mid_turn();
+        Ok(for_mover(state, 0, lead))
     }
 }
 
@@ -82,15 +92,6 @@ impl<B: Width> Hunted<B> {
         }
     }
 
-    /// The worth of its freedom from hunters who attack `covered`.
-    #[inline(always)]
-    fn liberty(&self, engine: &Runner<B>, state: &State<B>, covered: B) -> i32 {
-        let bodies = engine.of_kind(state, self.kind) & state.owned_by(self.owner);
-        let each =
-            |anchor| (ROOM * (self.room(anchor, covered) as f32 / WHOLE as f32).sqrt()) as i32;
-        engine.anchors(state, bodies).cells().map(each).sum()
-    }
-
     /// The places that it can reach. One counts for less the farther it is, and the more of it and
     /// of the places on the way is attacked. None is reached through a place that is wholly attacked.
     #[inline(always)]
@@ -102,10 +103,11 @@ impl<B: Width> Hunted<B> {
         queue.push(entry(WHOLE, start));
         for _ in 0..HORIZON {
             let front = done..queue.len();
-            queue[front.clone()].sort_unstable();
+            queue.as_mut_slice()[front.clone()].sort_unstable();
             done = front.end;
             for place in front {
-                let (ease, anchor) = (WHOLE - (queue[place] >> 16) as i32, queue[place] as u16);
+                let next = queue.as_slice()[place];
+                let (ease, anchor) = (WHOLE - (next >> 16) as i32, next as u16);
                 let landings = self.landings[Cell::from(anchor)];
                 for landing in (landings & !seen).cells() {
                     let open = (self.bodies[landing] & !covered).count() as usize;

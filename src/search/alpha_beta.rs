@@ -74,7 +74,8 @@ pub struct AlphaBeta<'a> {
     /// No node is searched at this ply or beyond, but only appraised.
     horizon: usize,
     nodes: u64,
-    /// A win found on one way to a position holds on any other, as repetition or a clock could deny.
+    /// A win found on one way to a position is taken to hold on any other, which repetition or a
+    /// clock could deny.
     results_transpose: bool,
     /// A repetition can only lead to a draw, and so is one already.
     repetition_draws: bool,
@@ -91,7 +92,7 @@ impl<'a> AlphaBeta<'a> {
         budget: &'a Budget,
     ) -> Self {
         AlphaBeta {
-            results_transpose: !state.info().minds_history(),
+            results_transpose: true,
             repetition_draws: !state.info().repetition_decides,
             trusts_guesses: evaluator.guesses(),
             state,
@@ -172,7 +173,9 @@ impl<'a> AlphaBeta<'a> {
         let is_whole = unless_stopped(searched)?.is_some();
         let is_decided =
             |action: &RootAction| action.value.is_some_and(|value| value.abs() > DECIDED);
-        if !self.trusts_guesses || !order.iter().take(self.budget.lines).any(is_decided) {
+        let has_guessed =
+            self.trusts_guesses || self.results_transpose && self.state.info().minds_history();
+        if !has_guessed || !order.iter().take(self.budget.lines).any(is_decided) {
             return Ok(is_whole);
         }
         // No result is claimed until it has been found again without guesses.

@@ -181,10 +181,14 @@ impl Explorer<'_> {
         Ok(())
     }
 
-    /// Among equals, a turn that is further on comes first, so that some turn is soon finished.
+    /// Breadth first keeps the front even, decision by decision: if it did not, the greedy search would
+    /// set out from the longest line and not the best. That in turn prefers to finish a turn.
     fn priority(&self, place: usize) -> Priority {
         let Visit { turns, standing, ref turn, .. } = self.visits[place];
-        let cost = if self.is_greedy { TURN * turns - standing } else { turns };
-        Reverse((cost, -(turn.len() as i32), place))
+        let made = turn.len() as i32;
+        Reverse(match self.is_greedy {
+            true => (TURN * turns - standing, -made, place),
+            false => (turns, made, place),
+        })
     }
 }

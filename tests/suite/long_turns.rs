@@ -264,7 +264,7 @@ Solver wins when all own in goal",
     while let Some(advice) = Search::new().nodes(1000).run(&position).unwrap() {
         assert!(advice.method() == "puzzle search" && advice.nodes() < 1100, "{advice:?}");
         (position, turns) = (position.play(advice.best()).unwrap(), turns + 1);
-        assert!(turns <= 8, "{position}");
+        assert!(turns <= 6, "{position}");
     }
 }
 

@@ -1,22 +1,23 @@
-//! Lists the rule files in `games/` and the pictures in `games/art/`, to be built into the library.
+//! Lists the rule files, the pictures and the page's files, to be built into the library.
 
 use std::path::Path;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=games");
-    // The page is embedded by a macro, which would not notice a new file.
-    println!("cargo::rerun-if-changed=src/web/page");
     list("games", ".game", "games.rs")?;
-    list("games/art", ".svg", "art.rs")
+    list("games/art", ".svg", "art.rs")?;
+    list("src/web/page", "", "page.rs")
 }
 
-/// Writes an array of each file's name and text, in alphabetical order.
+/// Writes an array of each file's name, less its `ending`, and text, in alphabetical order.
 fn list(folder: &str, ending: &str, output: &str) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={folder}");
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {
         names.extend(entry?.file_name().to_string_lossy().strip_suffix(ending).map(str::to_owned));
     }
+    // Editors and file managers leave hidden files, which need not be text.
+    names.retain(|name| !name.starts_with('.'));
     names.sort_unstable();
     let entry = |name: &String| {
         format!(

@@ -39,9 +39,14 @@ const REQUEST_BYTES: usize = 3 * limits::FILE_BYTES;
 const WORKERS: usize = 32;
 const STACK_BYTES: usize = 16 << 20;
 
-#[derive(rust_embed::Embed)]
-#[folder = "src/web/page"]
-struct Page;
+/// The name and text of each of the page's files. `build.rs` lists them.
+const PAGE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
+const MEDIA_TYPES: [(&str, &str); 4] = [
+    (".html", "text/html"),
+    (".css", "text/css"),
+    (".js", "text/javascript"),
+    (".svg", "image/svg+xml"),
+];
 
 struct Server {
     folder: Folder,
@@ -156,15 +161,13 @@ async fn answer<Request: Send + 'static, T: Send + 'static>(
 async fn asset(uri: Uri) -> Response {
     let name = match uri.path() {
         "/" => "index.html",
-        "/sheet.css" => {
-            return ([(header::CONTENT_TYPE, "text/css")], crate::render::svg::sheet::STYLE)
-                .into_response();
-        }
         path => path.trim_start_matches('/'),
     };
-    match Page::get(name) {
-        Some(file) => ([(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data)
-            .into_response(),
+    let sheet = ("sheet.css", crate::render::svg::sheet::STYLE);
+    let file = PAGE.iter().copied().chain([sheet]).find(|&(known, _)| known == name);
+    let media = MEDIA_TYPES.into_iter().find(|(ending, _)| name.ends_with(ending));
+    match file.zip(media) {
+        Some(((_, text), (_, media))) => ([(header::CONTENT_TYPE, media)], text).into_response(),
         None => Refusal::new(StatusCode::NOT_FOUND, "there is no such page").into_response(),
     }
 }

@@ -1,15 +1,11 @@
 //! Reads Betza notation into terms. What the terms reach on a board is worked out in `rules`.
 
-use pest::Parser;
+use gambol_grammar::betza::{self as grammar, Rule};
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::{limits, text};
-
-#[derive(pest_derive::Parser)]
-#[grammar = "../grammar/betza.pest"]
-struct Grammar;
 
 /// The range of a rider that goes any distance.
 pub const UNLIMITED: u16 = u16::MAX;
@@ -69,7 +65,7 @@ pub fn refuse(message: impl Into<String>, span: Span) -> Fault {
 
 /// Reads `written`, which stands at `span`.
 pub fn parse(written: &str, span: Span, warnings: &mut Vec<Fault>) -> Result<Betza, Fault> {
-    let pairs = Grammar::parse(Rule::betza, written).map_err(|error| {
+    let pairs = grammar::parse(Rule::betza, written).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         malformed(written, at, span)
     })?;

@@ -1,5 +1,6 @@
 //! Runs the grammar, and keeps its result as plain nodes whose spans have no trailing space.
 
+use gambol_grammar::game as grammar;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
 
@@ -9,22 +10,6 @@ use crate::diagnostic::{Fault, Problem, Span};
 use crate::{limits, text};
 
 pub use grammar::Rule;
-
-/// A module of its own, so that this large parser is not compiled again when its users change.
-mod grammar {
-    use pest::Parser;
-
-    #[derive(pest_derive::Parser)]
-    #[grammar = "../grammar/game.pest"]
-    struct Grammar;
-
-    pub fn parse(
-        rule: Rule,
-        text: &str,
-    ) -> Result<pest::iterators::Pairs<'_, Rule>, pest::error::Error<Rule>> {
-        Grammar::parse(rule, text)
-    }
-}
 
 pub type Read<T> = Result<T, Fault>;
 

@@ -2,8 +2,9 @@
 
 use super::fast::{Batch, Moves, Plan, Step};
 use super::fuel::Fuel;
+use super::judge::Status;
 use super::numbering::{OUT, PASS};
-use super::plain::{Chance, Decision, Sequel, Status};
+use super::plain::{Chance, Decision, Sequel};
 use super::runner::Runner;
 use super::state::{State, Width};
 use crate::decision::{Action, Ending, Halt, Judging, Node};

@@ -4,8 +4,11 @@
 //! them, and `RuleState` offers that as a [`GameState`](crate::decision::GameState).
 
 mod cell_counts;
+mod chain;
 mod fast;
 mod fuel;
+mod history;
+mod judge;
 mod key;
 mod level;
 mod numbering;
@@ -16,19 +19,23 @@ mod program;
 mod queries;
 mod rule_state;
 mod runner;
+mod settle;
 mod size;
 mod stacks;
 mod state;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod walker;
 mod widths;
 
 pub use fast::{ActionKind, Step};
 pub use fuel::Fuel;
+pub use judge::Status;
 pub use rule_state::{Generator, Preview, RuleState};
 pub use runner::Runner;
 pub use state::{State, Width};
 pub use tables::Engine;
+pub use walker::Walker;
 pub use widths::AnyEngine;
 pub(crate) use widths::with_engine;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::fast::{Fast, Generator, Moves, Plan, Step};
 use super::fuel::Fuel;
-use super::plain::Status;
+use super::judge::Status;
 use super::state::{State, Width};
 use super::tables::Engine;
 use crate::decision::{Ending, Halt, Info, Judging, Limit};

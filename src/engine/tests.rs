@@ -8,7 +8,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::fast::{Lean, Moves};
-use super::plain::Status;
+use super::judge::Status;
 use super::{AnyEngine, Fuel, Generator, RuleState, Runner, State, Width, with_engine};
 use crate::decision::turns::{self, Follow};
 use crate::decision::{Action, GameState, Judging, Packed, Rng};

@@ -2,8 +2,8 @@
 
 use crate::bits::Cell;
 use crate::decision::Rng;
-use crate::engine::plain::{Eval, Walker};
-use crate::engine::{Engine, Fuel, State, Width};
+use crate::engine::plain::Eval;
+use crate::engine::{Engine, Fuel, State, Walker, Width};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
 use crate::rules::Rules;

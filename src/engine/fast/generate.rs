@@ -9,8 +9,8 @@ use super::sets::evaluate;
 use super::shape::Compulsion;
 use super::{Batch, Fast};
 use crate::bits::Cell;
-use crate::engine::plain::{Eval, Vars, Walker};
-use crate::engine::{Engine, Fuel, State, Width};
+use crate::engine::plain::{Eval, Vars};
+use crate::engine::{Engine, Fuel, State, Walker, Width};
 use crate::rules::core::{MoveRule, Test};
 
 pub struct Generator<'a, B: Width> {

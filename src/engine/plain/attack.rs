@@ -1,9 +1,9 @@
 //! Attacks and check, derived from the moves that capture.
 
-use super::chain::Routes;
 use super::eval::Eval;
-use super::walker::{Landing, Walker};
 use crate::engine::Width;
+use crate::engine::chain::Routes;
+use crate::engine::walker::{Landing, Walker};
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{MoveRule, Player, SELF};
 

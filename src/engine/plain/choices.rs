@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::chain::Routes;
 use super::eval::Eval;
 use super::frame::Frame;
 use super::machine::{Goal, Machine};
-use super::walker::{Landing, Walker};
 use crate::bits::Cell;
 use crate::decision::{Jump, Part};
 use crate::engine::Width;
+use crate::engine::chain::Routes;
 use crate::engine::program::{Chooser, Op, Program};
+use crate::engine::walker::{Landing, Walker};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Number, ORIGIN, Player, SELF, Slot, Travel};

@@ -1,8 +1,8 @@
 //! Says why a piece cannot go where a player asked.
 
 use super::eval::{Eval, Vars};
-use super::walker::{Landing, Walker};
 use crate::bits::Cell;
+use crate::engine::walker::{Landing, Walker};
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Cells, MoveRule, Test, Travel};

@@ -2,9 +2,9 @@
 //! the only part of the engine that knows how a move was made.
 
 mod attack;
-mod chain;
 mod chance;
 mod choices;
+mod conditions;
 mod decision;
 mod diagnose;
 // What the core gains must be given its meaning here, and cannot fall to a default.
@@ -13,18 +13,12 @@ mod effect;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod eval;
 mod frame;
-mod history;
-mod judge;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod machine;
 mod questions;
 mod sentence;
-mod settle;
-mod walker;
 
 pub use chance::Chance;
 pub use decision::{Decision, Sequel};
 pub use eval::{Eval, Vars};
-pub use judge::Status;
 pub use questions::FollowUp;
-pub use walker::Walker;

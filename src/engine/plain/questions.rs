@@ -3,12 +3,11 @@
 use super::chance::Chance;
 use super::eval::Vars;
 use super::frame::{Frame, Scores};
-use super::judge::Status;
 use super::machine::{Goal, Machine, Refusals};
 use crate::decision::{Halt, Judging, Part};
 use crate::diagnostic::Span;
 use crate::engine::program::{Pc, Program};
-use crate::engine::{Engine, Fuel, State, Width};
+use crate::engine::{Engine, Fuel, State, Status, Width};
 use crate::rules::core::{Effect, Player, Rule};
 
 impl<B: Width> Engine<B> {

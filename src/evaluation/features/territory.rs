@@ -3,8 +3,7 @@
 use super::feature::{Feature, Scene};
 use crate::cpu;
 use crate::decision::{Halt, Judging};
-use crate::engine::plain::Status;
-use crate::engine::{Fuel, Runner, State, Width};
+use crate::engine::{Fuel, Runner, State, Status, Width};
 use crate::equipment::KindId;
 use crate::evaluation::aims::Aims;
 use crate::evaluation::material::Material;

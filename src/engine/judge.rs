@@ -1,6 +1,6 @@
 //! Decides whether a game is over, and what a player who has no move must do.
 
-use super::eval::{Eval, Vars};
+use super::plain::{Eval, Vars};
 use crate::decision::{Ending, Halt, Judging};
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::core::{Number, Player, Verdict};

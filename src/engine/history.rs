@@ -1,6 +1,5 @@
 //! The earlier boards that a turn may not bring back.
 
-use crate::engine::state::Spill;
 use crate::engine::{Engine, State, Width};
 use crate::limits;
 use crate::primitives::Novelty;
@@ -22,14 +21,13 @@ impl<B: Width> Engine<B> {
 
     pub fn remember(&self, state: &mut State<B>, player: Player) {
         let Some(novelty) = self.rules.remembers else { return };
-        let kept = if novelty == Novelty::Changed { &[] } else { state.earlier() };
-        let earlier = kept.iter().copied().chain([self.memory(state, player)]).collect();
-        state
-            .spill
-            .lists_mut()
-            .into_iter()
-            .zip([earlier])
-            .for_each(|(lists, all)| lists.earlier = Some(all));
+        let board = self.memory(state, player);
+        if let Some(lists) = &mut state.lists {
+            if novelty == Novelty::Changed {
+                lists.earlier.clear();
+            }
+            lists.earlier.push(board);
+        }
     }
 
     pub fn is_novel(&self, state: &State<B>, novelty: Novelty) -> bool {

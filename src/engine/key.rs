@@ -1,6 +1,6 @@
 //! A position as a hash, as words, and as the fewest bits that hold it.
 
-use super::state::{Lists, Spill, State, Width};
+use super::state::{Lists, State, Width};
 use super::tables::Engine;
 use crate::bits::Bits;
 use crate::cpu;
@@ -13,9 +13,9 @@ use crate::rules::core::{Layer, Layers};
 impl<B: Width> Engine<B> {
     pub fn pack(&self, state: &State<B>) -> Packed {
         // Every part is named here and in `write_exactly`, so that a new one cannot be overlooked.
-        let State { layers, counters, spill, to_move, last_mover, retired } = state;
+        let State { layers, counters, lists, to_move, last_mover, retired } = state;
         let none = Lists::default();
-        let Lists { buried, earlier } = spill.lists().unwrap_or(&none);
+        let Lists { buried, earlier } = lists.as_deref().unwrap_or(&none);
         let turn = u64::from_le_bytes([*to_move, *last_mover, *retired, 0, 0, 0, 0, 0])
             | (buried.len() as u64) << 32;
         let layers = layers[..self.rules.layers.total]
@@ -23,10 +23,7 @@ impl<B: Width> Engine<B> {
             .flat_map(|layer| (0..B::WORDS).map(|index| layer.word(index)));
         let counters =
             counters[..self.rules.counters.len()].iter().map(|&value| u64::from(value as u32));
-        let lists = buried
-            .iter()
-            .map(|&piece| word(piece))
-            .chain(earlier.iter().flat_map(|all| all.iter().copied()));
+        let lists = buried.iter().map(|&piece| word(piece)).chain(earlier.iter().copied());
         [turn].into_iter().chain(layers).chain(counters).chain(lists).collect()
     }
 
@@ -35,7 +32,7 @@ impl<B: Width> Engine<B> {
         let mut state = State { to_move, last_mover, retired, ..State::<B>::blank(&self.rules) };
         let (layers, rest) = packed[1..].split_at(self.rules.layers.total * B::WORDS);
         let (counters, rest) = rest.split_at(self.rules.counters.len());
-        if let Some(lists) = state.spill.lists_mut() {
+        if let Some(lists) = &mut state.lists {
             let (buried, earlier) = rest.split_at((packed[0] >> 32) as usize);
             let piece = |&word: &u64| {
                 Buried::new(
@@ -45,7 +42,7 @@ impl<B: Width> Engine<B> {
                 )
             };
             lists.buried = buried.iter().map(piece).collect();
-            lists.earlier = (!earlier.is_empty()).then(|| earlier.into());
+            lists.earlier = earlier.to_vec();
         }
         state
             .layers
@@ -74,11 +71,9 @@ impl<B: Width> Engine<B> {
     pub fn board_key(&self, state: &State<B>) -> u64 {
         // The products do not wait on one another, so this costs less than keeping a key up to date.
         let mut key = 0u64;
-        for words in self.keyed_words.chunks_exact(B::WORDS) {
-            let layer = state.layers[words[0].0];
-            for (index, &(_, [offset, factor])) in words.iter().enumerate() {
-                key = key.wrapping_add(folded_product(layer.word(index) ^ offset, factor));
-            }
+        for &(layer, word, [offset, factor]) in &self.keyed_words {
+            let word = state.layers[layer].word(word);
+            key = key.wrapping_add(folded_product(word ^ offset, factor));
         }
         state.buried().iter().fold(key, |key, &piece| mix(key, word(piece)))
     }
@@ -109,7 +104,7 @@ impl<B: Width> Engine<B> {
                 let (rules, layers) = (&self.rules, &self.rules.layers);
                 let mut writer = Writer { words: key, length: 0 };
                 // With one or two players, nobody is ever out.
-                let State { layers: _, counters, spill, to_move, last_mover, retired: _ } = state;
+                let State { layers: _, counters, lists, to_move, last_mover, retired: _ } = state;
                 writer.put(u64::from(to_move | last_mover << 1), 2);
                 writer.put_set(state.occupied(), self.board);
                 // The last owner's squares follow from the others', and so do the first kind's.
@@ -131,12 +126,12 @@ impl<B: Width> Engine<B> {
                         writer.put_number(value);
                     }
                 }
-                if let Some(Lists { buried, earlier }) = spill.lists() {
+                if let Some(Lists { buried, earlier }) = lists.as_deref() {
                     self.write_lists(
                         &mut writer,
                         state.occupied(),
                         buried,
-                        self.forbidden(state, earlier.as_deref().unwrap_or_default()),
+                        self.forbidden(state, earlier),
                     );
                 }
                 writer.length

@@ -1,6 +1,6 @@
 //! Finds, adds and removes whole pieces, whatever their size.
 
-use super::state::{Spill, State, Width};
+use super::state::{State, Width};
 use super::tables::Engine;
 use crate::bits::Cell;
 use crate::equipment::KindId;
@@ -132,7 +132,7 @@ impl<B: Width> Engine<B> {
     #[inline(always)]
     pub fn remove(&self, state: &mut State<B>, cells: B) {
         self.clear(state, cells);
-        if let Some(lists) = state.spill.lists_mut().filter(|lists| !lists.buried.is_empty()) {
+        if let Some(lists) = state.lists.as_mut().filter(|lists| !lists.buried.is_empty()) {
             lists.buried.retain(|piece| !cells.has(piece.cell()));
         }
     }

@@ -2,7 +2,6 @@
 //! that two positions that play alike are equal.
 
 use super::walker::Walker;
-use crate::engine::state::Spill;
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::equipment::arrangement::{Arrangement, Buried};
 use crate::primitives::Novelty;
@@ -23,13 +22,12 @@ impl<B: Width> Engine<B> {
                 self.set_counts(&mut state, counter, B::single(cell), counts[cell]);
             }
         }
-        if let Some(lists) = state.spill.lists_mut() {
+        if let Some(lists) = &mut state.lists {
             // A piece may have been lifted off by hand.
             let is_covered =
                 |piece: &&Buried| arrangement.pieces.iter().any(|top| top.anchor == piece.cell());
             lists.buried = arrangement.buried.iter().filter(is_covered).copied().collect();
-            lists.earlier =
-                (!arrangement.earlier.is_empty()).then(|| arrangement.earlier[..].into());
+            lists.earlier.clone_from(&arrangement.earlier);
         }
         let ep_victim = self.whole(&state, B::of(arrangement.ep_victim));
         self.settle_en_passant(&mut state, B::narrow(&arrangement.en_passant), ep_victim);

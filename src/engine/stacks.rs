@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::state::{Spill, State, Width};
+use super::state::{State, Width};
 use super::tables::Engine;
 use crate::bits::Cell;
 use crate::equipment::arrangement::{Buried, Piece};
@@ -51,7 +51,7 @@ impl<B: Width> Engine<B> {
         if covered.is_some() {
             self.clear(state, B::single(anchor));
         }
-        if let Some(lists) = state.spill.lists_mut() {
+        if let Some(lists) = &mut state.lists {
             let end = Buried::on(&lists.buried, anchor).end;
             let buried =
                 covered.iter().chain(beneath).map(|it| Buried::new(anchor, it.kind, it.owner));

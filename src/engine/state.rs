@@ -2,9 +2,6 @@
 
 use std::fmt::Debug;
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
-
-use smallvec::SmallVec;
 
 use crate::bits::{Bits, Wide};
 use crate::equipment::arrangement::Buried;
@@ -15,25 +12,21 @@ use crate::rules::core::{Layers, Player};
 pub trait Width: Bits {
     type Layers: Store<Self>;
     type Counters: Store<i32>;
-    type Spill: Spill;
 }
 
 impl Width for u64 {
     type Layers = Fixed<u64, 16>;
     type Counters = Fixed<i32, 14>;
-    type Spill = ();
 }
 
 impl Width for u128 {
     type Layers = Fixed<u128, 20>;
     type Counters = Fixed<i32, 22>;
-    type Spill = ();
 }
 
 impl<const N: usize> Width for Wide<N> {
-    type Layers = Growing<Self, 14>;
-    type Counters = Growing<i32, 8>;
-    type Spill = Lists;
+    type Layers = Vec<Self>;
+    type Counters = Vec<i32>;
 }
 
 /// The parts of a position that have no fixed size.
@@ -42,36 +35,13 @@ pub struct Lists {
     /// By square, and then from the bottom up.
     pub buried: Vec<Buried>,
     /// The board after each turn, as a hash with the turn's player in its lowest bits.
-    pub earlier: Option<Arc<[u64]>>,
+    pub earlier: Vec<u64>,
 }
 
-/// Room for [`Lists`]. The narrow widths have none, so that their positions are plain values.
-pub trait Spill: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
-    fn lists(&self) -> Option<&Lists>;
-    fn lists_mut(&mut self) -> Option<&mut Lists>;
-}
-
-impl Spill for () {
-    #[inline(always)]
-    fn lists(&self) -> Option<&Lists> {
-        None
-    }
-
-    #[inline(always)]
-    fn lists_mut(&mut self) -> Option<&mut Lists> {
-        None
-    }
-}
-
-impl Spill for Lists {
-    #[inline(always)]
-    fn lists(&self) -> Option<&Lists> {
-        Some(self)
-    }
-
-    #[inline(always)]
-    fn lists_mut(&mut self) -> Option<&mut Lists> {
-        Some(self)
+impl Lists {
+    fn copy_from(&mut self, Lists { buried, earlier }: &Lists) {
+        self.buried.clone_from(buried);
+        self.earlier.clone_from(earlier);
     }
 }
 
@@ -86,54 +56,48 @@ pub trait Store<T>:
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Fixed<T, const N: usize>([T; N]);
 
-#[derive(PartialEq, Debug)]
-pub struct Growing<T, const N: usize>(SmallVec<[T; N]>);
+impl<T, const N: usize> Deref for Fixed<T, N> {
+    type Target = [T];
 
-impl<T: Copy, const N: usize> Clone for Growing<T, N> {
-    fn clone(&self) -> Self {
-        Growing(SmallVec::from_slice(&self.0))
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.0
     }
 }
 
-macro_rules! store {
-    ($type:ident, $capacity:expr, $zeroed:expr) => {
-        impl<T, const N: usize> Deref for $type<T, N> {
-            type Target = [T];
-
-            #[inline(always)]
-            fn deref(&self) -> &[T] {
-                &self.0
-            }
-        }
-
-        impl<T, const N: usize> DerefMut for $type<T, N> {
-            #[inline(always)]
-            fn deref_mut(&mut self) -> &mut [T] {
-                &mut self.0
-            }
-        }
-
-        impl<T, const N: usize> Store<T> for $type<T, N>
-        where
-            T: Copy + Default + PartialEq + Debug + Send + Sync + 'static,
-        {
-            const CAPACITY: usize = $capacity;
-
-            fn zeroed(length: usize) -> Self {
-                $type($zeroed(length))
-            }
-        }
-    };
+impl<T, const N: usize> DerefMut for Fixed<T, N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
 }
 
-store!(Fixed, N, |_| [T::default(); N]);
-store!(Growing, usize::MAX, |length| SmallVec::from_elem(T::default(), length));
+pub trait Item: Copy + Default + PartialEq + Debug + Send + Sync + 'static {}
+
+impl<T: Copy + Default + PartialEq + Debug + Send + Sync + 'static> Item for T {}
+
+impl<T: Item, const N: usize> Store<T> for Fixed<T, N> {
+    const CAPACITY: usize = N;
+
+    fn zeroed(_: usize) -> Self {
+        Fixed([T::default(); N])
+    }
+}
+
+impl<T: Item> Store<T> for Vec<T> {
+    const CAPACITY: usize = usize::MAX;
+
+    fn zeroed(length: usize) -> Self {
+        vec![T::default(); length]
+    }
+}
 
 #[derive(Clone, PartialEq, Debug)]
 pub struct State<B: Width> {
     pub layers: B::Layers,
     pub counters: B::Counters,
-    pub spill: B::Spill,
+    /// Only in a game with stacks, or one that remembers its boards.
+    pub lists: Option<Box<Lists>>,
     pub to_move: u8,
     /// Zero in a game whose rules never ask.
     pub last_mover: u8,
@@ -144,19 +108,29 @@ impl<B: Width> State<B> {
     pub fn holds(rules: &Rules) -> bool {
         rules.board.span() <= 64 * B::WORDS
             && rules.layers.total <= B::Layers::CAPACITY
-            && (B::Spill::default().lists().is_some()
-                || !rules.has_stacks && rules.remembers.is_none())
             && rules.counters.len() <= B::Counters::CAPACITY
     }
 
     pub fn blank(rules: &Rules) -> Self {
         State {
             layers: B::Layers::zeroed(rules.layers.total),
-            spill: B::Spill::default(),
+            lists: (rules.has_stacks || rules.remembers.is_some()).then(Box::default),
             counters: B::Counters::zeroed(rules.counters.len()),
             to_move: 0,
             last_mover: 0,
             retired: 0,
+        }
+    }
+
+    /// Becomes another position of the same game, in the memory that it has.
+    #[inline(always)]
+    pub fn copy_from(&mut self, other: &Self) {
+        let State { layers, counters, lists, to_move, last_mover, retired } = other;
+        self.layers.copy_from_slice(layers);
+        self.counters.copy_from_slice(counters);
+        (self.to_move, self.last_mover, self.retired) = (*to_move, *last_mover, *retired);
+        if let (Some(ours), Some(theirs)) = (&mut self.lists, lists) {
+            ours.copy_from(theirs);
         }
     }
 
@@ -177,12 +151,12 @@ impl<B: Width> State<B> {
 
     #[inline(always)]
     pub fn buried(&self) -> &[Buried] {
-        self.spill.lists().map_or(&[], |lists| &lists.buried)
+        self.lists.as_ref().map_or(&[], |lists| &lists.buried)
     }
 
     #[inline(always)]
     pub fn earlier(&self) -> &[u64] {
-        self.spill.lists().and_then(|lists| lists.earlier.as_deref()).unwrap_or_default()
+        self.lists.as_ref().map_or(&[], |lists| &lists.earlier)
     }
 
     #[inline(always)]

@@ -34,8 +34,9 @@ pub struct Engine<B: Width> {
     pub(super) royal_layers: Vec<Layer>,
     /// The counters that tell one position from another, which clocks do not.
     pub(super) keyed_counters: Vec<Slot>,
-    /// For each word of the layers that tell positions apart: its layer, and two numbers to hash it with.
-    pub(super) keyed_words: Vec<(Layer, [u64; 2])>,
+    /// For each word of the layers that tell positions apart: its layer and place, and two numbers to
+    /// hash it with. They are the same in any width.
+    pub(super) keyed_words: Vec<(Layer, usize, [u64; 2])>,
     /// The layers of the kinds that castle, or are castled with.
     pub(super) castler_layers: Vec<Layer>,
     /// Two players take turns, unless a step says otherwise.
@@ -77,7 +78,7 @@ impl<B: Width> Engine<B> {
             keyed_counters: (0..rules.counters.len())
                 .filter(|&slot| rules.counters[slot].role != Role::Clock)
                 .collect(),
-            keyed_words: keyed_words::<B>(&rules),
+            keyed_words: keyed_words(&rules),
             castler_layers: kinds()
                 .filter(|&kind| rules.castles(kind))
                 .map(|kind| rules.layers.kind(kind))
@@ -105,13 +106,16 @@ fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
 }
 
 /// The occupied squares follow from the other layers, and so do the last owner's.
-fn keyed_words<B: Bits>(rules: &Rules) -> Vec<(Layer, [u64; 2])> {
+fn keyed_words(rules: &Rules) -> Vec<(Layer, usize, [u64; 2])> {
     let implied = |layer: &Layer| {
         *layer == Layers::owner(rules.neutral())
             || !rules.has_neutral_pieces && *layer == Layers::owner(rules.neutral() - 1)
     };
-    let words = (1..rules.layers.total)
-        .filter(|layer| !implied(layer))
-        .flat_map(|layer| (0..B::WORDS).map(move |word| (layer, (layer * B::WORDS + word) as u64)));
-    words.map(|(layer, number)| (layer, [mix(1, number), mix(2, number) | 1])).collect()
+    let width = rules.board.span().div_ceil(64);
+    let keyed = |layer, word| {
+        let number = (layer * width + word) as u64;
+        (layer, word, [mix(1, number), mix(2, number) | 1])
+    };
+    let layers = (1..rules.layers.total).filter(|layer| !implied(layer));
+    layers.flat_map(|layer| (0..width).map(move |word| keyed(layer, word))).collect()
 }

@@ -11,6 +11,7 @@ mod history;
 mod judge;
 mod key;
 mod level;
+mod mutator;
 mod numbering;
 mod pieces;
 pub mod plain;
@@ -26,6 +27,7 @@ mod state;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod throws;
 mod walker;
 mod widths;
 

@@ -45,7 +45,7 @@ impl<B: Width> Plan<B> {
             (u64::from(template.does != ActionKind::Idle) << template.kind, None);
         let (mut passed, ep_victim, mover) = (B::EMPTY, vars.sets[SELF], state.mover());
         if let Some(ep_landings) =
-            template.ep_landings.get(Cell::from(step.from)).filter(|_| vars.captures == 0)
+            template.ep_landings.get(Cell::from(step.from)).filter(|_| vars.progress.captures == 0)
         {
             passed = ep_landings
                 .iter()
@@ -64,7 +64,7 @@ impl<B: Width> Plan<B> {
             next_player = chosen;
             passed = if ep_victim.within(state.owned_by(mover)) { passed } else { B::EMPTY };
         }
-        engine.tick_clocks(state, vars.captures > 0, moved);
+        engine.tick_clocks(state, vars.progress.captures > 0, moved);
         if engine.alternates && next_player.is_none() {
             engine.alternate(state)
         } else {
@@ -161,7 +161,7 @@ impl<B: Width> Plan<B> {
         }
         if hit.any() {
             vars.sets[CAPTURED] = engine.whole(state, hit);
-            vars.captures = engine.capture(state, vars.sets[CAPTURED], state.mover());
+            vars.progress.captures = engine.capture(state, vars.sets[CAPTURED], state.mover());
         }
         if let Some(slot) = template.hand {
             state.counters[slot] -= 1;

@@ -13,7 +13,7 @@ use crate::engine::program::{Chooser, Op, Program};
 use crate::engine::walker::{Landing, Walker};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::rules::core::{Number, ORIGIN, Player, SELF, Slot, Travel};
+use crate::rules::core::{Number, Player, Slot, Travel};
 
 /// One way to make a choice, before it is made.
 pub enum Choice<B> {
@@ -193,27 +193,25 @@ impl<B: Width> Machine<'_, B> {
         let mut carried = None;
         let identity = match *choice {
             Choice::Travel(Journey { from, to, victims, en_passant, ref doomed, .. }) => {
-                let (origin, body) = (engine.body_of(&from), engine.body_of(&to));
                 let Chooser::Travel(travel) = chooser else { return None };
                 let count = self.portion(frame, travel, &from);
                 let is_fixed = matches!(travel.portion, Some(Number::Const(_)));
                 carried =
                     count.filter(|_| !is_fixed && engine.height(&frame.state, from.anchor) > 1);
-                let load = engine.lift(&mut next.state, &from, count.map(|count| count as usize));
-                self.capture(&mut next, victims, travel.side);
-                engine.put_down(&mut next.state, &to, load);
-                next.vars.follow(&[(origin, body)]);
-                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (body, origin);
-                (next.moved, next.en_passant) = (next.moved | 1 << from.kind, (en_passant, body));
+                let portion = count.map(|count| count as usize);
+                next.mutator(engine).travel(
+                    (&from, &to),
+                    portion,
+                    (victims, travel.side),
+                    en_passant,
+                );
                 if doomed.is_some() {
                     (next.doomed, next.next) = (doomed.clone(), Program::END);
                 }
                 [1 + from.anchor, to.anchor, to.form]
             }
             Choice::Place(piece) => {
-                engine.stack(&mut next.state, piece.anchor, &[piece]);
-                (next.vars.sets[SELF], next.vars.sets[ORIGIN]) = (engine.body_of(&piece), B::EMPTY);
-                next.moved |= 1 << piece.kind;
+                next.mutator(engine).place(&piece);
                 match chooser {
                     Chooser::Place(place) => {
                         place.hand.into_iter().for_each(|slot| next.state.counters[slot] -= 1)

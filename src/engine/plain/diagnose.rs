@@ -2,6 +2,7 @@
 
 use super::eval::{Eval, Vars};
 use crate::bits::Cell;
+use crate::engine::mutator::Obstacle;
 use crate::engine::walker::{Landing, Walker};
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::equipment::arrangement::Piece;
@@ -104,8 +105,25 @@ impl<B: Width> Eval<'_, B> {
 }
 
 impl<B: Width> Engine<B> {
-    /// Why `pieces`, of which two stand for any more, cannot be lifted to `to`.
-    pub fn why_not_put(&self, pieces: &[Piece], to: B) -> String {
+    pub fn why_stopped(&self, obstacle: &Obstacle<B>) -> String {
+        let (kinds, board) = (&self.rules.kinds, &self.rules.board);
+        match obstacle {
+            Obstacle::NotOneSquare(count) => {
+                format!("pieces can be stacked on only one square, and are given {count}")
+            }
+            Obstacle::CannotLie(kind, cell) => {
+                format!("the {} cannot lie on {}", kinds[*kind].name, board.name(*cell))
+            }
+            Obstacle::OnAnEdge => "a piece on an edge cannot be pushed".into(),
+            Obstacle::Walled => "a piece on an edge is in the way".into(),
+            Obstacle::InTheWay(Piece { kind, anchor, .. }) => {
+                format!("the {} on {} is in the way", kinds[*kind].name, board.name(*anchor))
+            }
+            Obstacle::NoRoom(pieces, to) => self.why_not_put(pieces, *to),
+        }
+    }
+
+    fn why_not_put(&self, pieces: &[Piece], to: B) -> String {
         let [piece] = pieces else {
             let found = if pieces.is_empty() { "there is none" } else { "there are several" };
             return format!("exactly one piece must be shifted, and {found}");

@@ -1,6 +1,7 @@
 //! Works out sets, numbers and tests.
 
 use crate::bits::Cell;
+use crate::engine::mutator::Progress;
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::limits::{self, NAMED_NUMBERS};
 use crate::rules::core::{Ahead, CAPTOR, Cells, Each, Number, Player, SELF, Test, Unit, VARS};
@@ -11,30 +12,10 @@ use crate::rules::direction::Course;
 pub struct Vars<B> {
     pub sets: [B; VARS],
     pub numbers: [i32; NAMED_NUMBERS],
-    pub captures: i32,
-    /// A bit for each set that goes with its pieces.
-    pub following: u16,
+    pub progress: Progress<B>,
 }
 
 impl<B: Width> Vars<B> {
-    /// Tells the sets that follow pieces that those on `from` have gone to `to`, or left the board.
-    pub fn follow(&mut self, journeys: &[(B, B)]) {
-        for var in (0..VARS).filter(|var| self.following >> var & 1 == 1) {
-            let gone = journeys.iter().filter(|(from, _)| from.meets(self.sets[var]));
-            let (left, come) =
-                gone.fold((B::EMPTY, B::EMPTY), |all, it| (all.0 | it.0, all.1 | it.1));
-            self.sets[var] = self.sets[var] & !left | come;
-        }
-    }
-
-    /// The same, for pieces that a step takes elsewhere with no choice. `self` goes with its piece.
-    pub fn carry(&mut self, journeys: &[(B, B)]) {
-        self.follow(journeys);
-        if let Some(&(_, body)) = journeys.iter().find(|(from, _)| *from == self.sets[SELF]) {
-            self.sets[SELF] = body;
-        }
-    }
-
     /// For a condition on a capture.
     pub fn capture(captor: B, victim: B) -> Self {
         let mut vars = Vars::default().with_self(victim);
@@ -172,7 +153,7 @@ impl<'a, B: Width> Eval<'a, B> {
                     .take_while(|rest| rest.any() && self.fuel.spend(rays.len() * B::WORDS))
                     .count() as i32
             }
-            Number::Captures => self.vars.captures,
+            Number::Captures => self.vars.progress.captures,
             Number::Var(var) => self.vars.numbers[*var],
             Number::CellCount(counter, cells) => {
                 let holders = self.engine.holders(self.state, *counter, self.cells(cells));

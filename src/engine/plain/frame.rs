@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::eval::Vars;
 use crate::decision::{Part, mix};
-use crate::engine::program::{Pc, Program};
+use crate::engine::mutator::Mutator;
+use crate::engine::program::{Op, Pc, Program};
 use crate::engine::{Engine, State, Width};
-use crate::rules::core::Player;
 
 /// A turn's values under `maximise`, in order.
 pub type Scores = SmallVec<[i32; 2]>;
@@ -26,11 +26,6 @@ pub struct Frame<B: Width> {
     pub signature: u64,
     /// Each with the step that gave it.
     pub scores: SmallVec<[(i32, Pc); 2]>,
-    pub next_player: Option<Player>,
-    /// A bit for each kind that has been moved or placed.
-    pub moved: u64,
-    /// Where the piece last moved may be taken en passant, and its squares.
-    pub en_passant: (B, B),
     /// How many of the choices at `next` have been tried, when they are tried a few at a time.
     pub tried: usize,
     /// It has stopped before the choice at `next`.
@@ -54,9 +49,6 @@ impl<B: Width> Frame<B> {
             parts: Vec::new(),
             signature: 0,
             scores: SmallVec::new(),
-            next_player: None,
-            moved: 0,
-            en_passant: (B::EMPTY, B::EMPTY),
             tried: 0,
             waits: false,
             shown: None,
@@ -68,12 +60,23 @@ impl<B: Width> Frame<B> {
 
     /// At the start of the turn of the player to move, or where a throw has stopped it.
     pub fn start(engine: &Engine<B>, state: &State<B>) -> Box<Self> {
-        if let Some(resumed) = engine.resume(state) {
-            return resumed;
-        }
         let is_setup = engine.placement(state).is_some();
         let first = if is_setup { Program::SETUP } else { engine.turns[state.mover()] };
-        Box::new(Frame::new(state, Vars::default(), first))
+        let mut frame = Box::new(Frame::new(state, Vars::default(), first));
+        if let Some((place, is_made)) = engine.stopped_at(state)
+            && let Some(&pc) = engine.throws[state.mover()].get(place)
+            && let Op::Throw(throw, next) = &engine.program[pc]
+        {
+            let mut numbers = frame.vars.numbers;
+            frame.mutator(engine).resume(&mut numbers, throw);
+            (frame.vars.numbers, frame.next) = (numbers, if is_made { *next } else { pc });
+        }
+        frame
+    }
+
+    pub fn mutator<'a>(&'a mut self, engine: &'a Engine<B>) -> Mutator<'a, B> {
+        let Vars { sets, progress, .. } = &mut self.vars;
+        Mutator { engine, state: &mut self.state, sets, progress }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -100,16 +103,17 @@ impl<B: Width> Frame<B> {
         if self.is_finished() {
             return key;
         }
-        let sets = self.vars.sets.iter().chain([&self.en_passant.0, &self.en_passant.1]);
+        let progress = &self.vars.progress;
+        let sets = self.vars.sets.iter().chain([&progress.en_passant.0, &progress.en_passant.1]);
         let members = sets
             .zip(0..)
             .filter(|(set, _)| set.any())
             .flat_map(|(set, var)| (0..B::WORDS).map(|index| set.word(index)).chain([var]));
-        let next_player = self.next_player.map_or(0, |player| player as u64 + 1);
+        let next_player = progress.next_player.map_or(0, |player| u64::from(player) + 1);
         let numbers = self.vars.numbers.iter().zip(0..).filter(|(number, _)| **number != 0);
         members
             .chain(numbers.map(|(&number, var): (_, u64)| var << 32 | u64::from(number as u32)))
-            .chain([self.next.into(), self.vars.captures as u64, self.moved, next_player])
+            .chain([self.next.into(), progress.captures as u64, progress.moved, next_player])
             .fold(key, mix)
     }
 }

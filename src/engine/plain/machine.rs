@@ -353,16 +353,11 @@ impl<'r, B: Width> Machine<'r, B> {
         // A player who is in check may still throw first, and answer it afterwards.
         let mut must_be_safe = true;
         if let Op::Throw(throw, _) = &self.program[frame.next] {
-            engine.keep(frame, throw, false);
-            must_be_safe = frame.moved != 0;
+            let numbers = frame.vars.numbers;
+            frame.mutator(engine).keep(&numbers, throw, false);
+            must_be_safe = frame.vars.progress.moved != 0;
         } else {
-            engine.tick_clocks(&mut frame.state, frame.vars.captures > 0, frame.moved);
-            engine.hand_over(&mut frame.state, frame.next_player);
-            let (passed, victim) = frame.en_passant;
-            let victim = if victim.within(frame.state.owned_by(mover)) { victim } else { B::EMPTY };
-            engine.settle_en_passant(&mut frame.state, passed, victim);
-            engine.settle_unmoved(&mut frame.state);
-            engine.remember(&mut frame.state, mover);
+            frame.mutator(engine).end_turn();
         }
         frame.next = Program::DONE;
         let is_safe = frame.doomed.is_none() && !(must_be_safe && self.eval(frame).in_check(mover));

@@ -6,6 +6,7 @@ use super::frame::{Frame, Scores};
 use super::machine::{Goal, Machine, Refusals};
 use crate::decision::{Halt, Judging, Part};
 use crate::diagnostic::Span;
+use crate::engine::mutator::Progress;
 use crate::engine::program::{Pc, Program};
 use crate::engine::{Engine, Fuel, State, Status, Width};
 use crate::rules::core::{Effect, Player, Rule};
@@ -18,11 +19,11 @@ impl<B: Width> Engine<B> {
 
     /// Whether the player to move can carry out one of the rules' probes.
     pub(super) fn can(&self, probe: usize, state: &State<B>, vars: &Vars<B>, fuel: &Fuel) -> bool {
-        Machine::new(self, fuel, Goal::Find).finds(Box::new(Frame::new(
-            state,
-            *vars,
-            self.probes[probe],
-        )))
+        let Progress { captures, following, .. } = vars.progress;
+        let vars =
+            Vars { progress: Progress { captures, following, ..Progress::default() }, ..*vars };
+        let frame = Box::new(Frame::new(state, vars, self.probes[probe]));
+        Machine::new(self, fuel, Goal::Find).finds(frame)
     }
 
     pub(super) fn can_take_royal(&self, state: &State<B>, of: Player, fuel: &Fuel) -> bool {
@@ -120,7 +121,7 @@ impl FollowUp {
         let mut frame = Frame::new(state, *vars, self.start);
         let legal = self.machine(engine, fuel, Goal::Find).advance(&mut frame);
         (*state, *vars) = (frame.state, frame.vars);
-        legal.then_some(frame.next_player)
+        legal.then_some(vars.progress.next_player.map(Player::from))
     }
 
     /// What the steps would add to the move's text.

@@ -5,6 +5,8 @@ use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
+use crate::cpu;
+
 /// The number of a square, hex or point: its bit in a set.
 pub type Cell = usize;
 
@@ -82,14 +84,15 @@ pub trait Bits:
     fn nth(self, mut skipped: u32) -> Cell {
         let (mut word, mut base) = (self.word(0), 0);
         for index in 1..Self::WORDS {
-            let beyond = skipped >= word.count_ones() && base == 64 * (index - 1);
+            let count = cpu::count_ones(word);
+            let beyond = skipped >= count && base == 64 * (index - 1);
             (word, base, skipped) = std::hint::select_unpredictable(
                 beyond,
-                (self.word(index), 64 * index, skipped.wrapping_sub(word.count_ones())),
+                (self.word(index), 64 * index, skipped.wrapping_sub(count)),
                 (word, base, skipped),
             );
         }
-        base + crate::cpu::nth_bit(word, skipped) as Cell
+        base + cpu::nth_bit(word, skipped) as Cell
     }
 
     #[inline(always)]
@@ -151,7 +154,7 @@ macro_rules! native_bits {
 
             #[inline(always)]
             fn count(self) -> u32 {
-                self.count_ones()
+                (0..$words).map(|index| cpu::count_ones(self.word(index))).sum()
             }
 
             #[inline(always)]
@@ -171,7 +174,10 @@ macro_rules! native_bits {
 
             #[inline(always)]
             fn down_to_highest(self) -> Self {
-                Self::MAX << (self | 1).ilog2()
+                let is_high = $words > 1 && self.word($words - 1) != 0;
+                let (word, top) =
+                    if is_high { (self.word($words - 1), 127) } else { (self.word(0) | 1, 63) };
+                Self::MAX << (top - cpu::leading_zeros(word))
             }
 
             // A rotation serves both signs without a branch.
@@ -281,6 +287,23 @@ impl<const N: usize> Bits for Wide<N> {
 
     #[inline(always)]
     fn shifted(self, by: i32) -> Self {
+        // Words at fixed places stay in registers.
+        if (1..64).contains(&by) {
+            let below = |index: usize| if index == 0 { 0 } else { self.0[index - 1] >> (64 - by) };
+            return Wide::by_word(|index| self.0[index] << by | below(index));
+        }
+        if (-63..0).contains(&by) {
+            let above =
+                |index: usize| if index + 1 == N { 0 } else { self.0[index + 1] << (64 + by) };
+            return Wide::by_word(|index| self.0[index] >> -by | above(index));
+        }
+        self.shifted_far(by)
+    }
+}
+
+impl<const N: usize> Wide<N> {
+    #[inline(never)]
+    fn shifted_far(self, by: i32) -> Self {
         let (words, bits) = (by.div_euclid(64) as isize, by.rem_euclid(64));
         let word = |index: isize| self.0.get(index as usize).copied().unwrap_or(0);
         Wide::by_word(|index| {

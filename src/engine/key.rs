@@ -98,45 +98,34 @@ impl<B: Width> Engine<B> {
 
     /// Writes a position of one or two players into `key`, and returns the bits that it takes.
     pub fn write_exactly(&self, state: &State<B>, with_clocks: bool, key: &mut [u64]) -> usize {
-        cpu::tuned(
-            #[inline(always)]
-            || {
-                let (rules, layers) = (&self.rules, &self.rules.layers);
-                let mut writer = Writer { words: key, length: 0 };
-                // With one or two players, nobody is ever out.
-                let State { layers: _, counters, lists, to_move, last_mover, retired: _ } = state;
-                writer.put(u64::from(to_move | last_mover << 1), 2);
-                writer.put_set(state.occupied(), self.board);
-                // The last owner's squares follow from the others', and so do the first kind's.
-                let last_owner = rules.neutral() - usize::from(!rules.has_neutral_pieces);
-                let is_inner = |layer: &Layer| Some(*layer) != layers.en_passant;
-                let inner = (1..Layers::owner(last_owner)).chain(
-                    (layers.first_kind + 1).min(layers.kind(rules.kinds.len()))..layers.count,
-                );
-                for layer in inner.filter(is_inner) {
-                    writer.put_set(state.layers[layer], state.occupied());
-                }
-                for layer in layers.en_passant.into_iter().chain(layers.count..layers.total) {
-                    let squares = state.layers[layer];
-                    writer.put(u64::from(squares.any()), 1);
-                    writer.put_set(squares, if squares.any() { self.board } else { B::EMPTY });
-                }
-                for (counter, &value) in rules.counters.iter().zip(counters.iter()) {
-                    if with_clocks || !matches!(counter.role, Role::Clock) {
-                        writer.put_number(value);
-                    }
-                }
-                if let Some(Lists { buried, earlier }) = lists.as_deref() {
-                    self.write_lists(
-                        &mut writer,
-                        state.occupied(),
-                        buried,
-                        self.forbidden(state, earlier),
-                    );
-                }
-                writer.length
-            },
-        )
+        let (rules, layers) = (&self.rules, &self.rules.layers);
+        let mut writer = Writer { words: key, length: 0 };
+        // With one or two players, nobody is ever out.
+        let State { layers: _, counters, lists, to_move, last_mover, retired: _ } = state;
+        writer.put(u64::from(to_move | last_mover << 1), 2);
+        writer.put_set(state.occupied(), self.board);
+        // The last owner's squares follow from the others', and so do the first kind's.
+        let last_owner = rules.neutral() - usize::from(!rules.has_neutral_pieces);
+        let is_inner = |layer: &Layer| Some(*layer) != layers.en_passant;
+        let inner = (1..Layers::owner(last_owner))
+            .chain((layers.first_kind + 1).min(layers.kind(rules.kinds.len()))..layers.count);
+        for layer in inner.filter(is_inner) {
+            writer.put_set(state.layers[layer], state.occupied());
+        }
+        for layer in layers.en_passant.into_iter().chain(layers.count..layers.total) {
+            let squares = state.layers[layer];
+            writer.put(u64::from(squares.any()), 1);
+            writer.put_set(squares, if squares.any() { self.board } else { B::EMPTY });
+        }
+        for (counter, &value) in rules.counters.iter().zip(counters.iter()) {
+            if with_clocks || !matches!(counter.role, Role::Clock) {
+                writer.put_number(value);
+            }
+        }
+        if let Some(Lists { buried, earlier }) = lists.as_deref() {
+            self.write_lists(&mut writer, state.occupied(), buried, self.forbidden(state, earlier));
+        }
+        writer.length
     }
 
     #[inline(never)]
@@ -186,7 +175,7 @@ impl Writer<'_> {
         for index in 0..B::WORDS {
             self.put(
                 cpu::gather_bits(set.word(index), frame.word(index)),
-                frame.word(index).count_ones(),
+                frame.word(index).count(),
             );
         }
     }

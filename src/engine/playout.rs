@@ -4,7 +4,6 @@ use super::fast::{Lean, Moves};
 use super::fuel::Fuel;
 use super::runner::Runner;
 use super::state::{State, Width};
-use crate::cpu;
 use crate::decision::{Ending, Halt, History, Judging, Playout};
 use crate::limits;
 
@@ -51,10 +50,7 @@ impl<B: Width> RandomGame<'_, B> {
             }
             turns = 1;
         }
-        let ending = cpu::tuned(
-            #[inline(always)]
-            || self.play(state, &mut turns),
-        );
+        let ending = self.play(state, &mut turns);
         self.playout.turns += u64::from(turns);
         self.fuel.renew();
         self.fuel.spend(LEAN_WORK * (1 + turns as usize));
@@ -108,24 +104,19 @@ impl<B: Width> RandomGame<'_, B> {
         longest: u32,
     ) -> (Judging, u32) {
         let RandomGame { runner, ref mut playout, ref mut moves, fuel } = *self;
-        cpu::tuned(
-            #[inline(always)]
-            || {
-                let (mut rng, mut turns) = (playout.rng.clone(), 0);
-                loop {
-                    let (side, judging) =
-                        (&lean[state.mover() & 1], enter(runner, &mut playout.history, state));
-                    let step = side
-                        .random_step::<ONLY_PLACES>(runner, state, judging, moves, &mut rng, fuel);
-                    let Some(step) = step.filter(|_| turns < longest) else {
-                        playout.rng = rng;
-                        return (judging, turns);
-                    };
-                    side.play(runner, state, step);
-                    turns += 1;
-                }
-            },
-        )
+        let (mut rng, mut turns) = (playout.rng.clone(), 0);
+        loop {
+            let (side, judging) =
+                (&lean[state.mover() & 1], enter(runner, &mut playout.history, state));
+            let step =
+                side.random_step::<ONLY_PLACES>(runner, state, judging, moves, &mut rng, fuel);
+            let Some(step) = step.filter(|_| turns < longest) else {
+                playout.rng = rng;
+                return (judging, turns);
+            };
+            side.play(runner, state, step);
+            turns += 1;
+        }
     }
 }
 

@@ -9,9 +9,9 @@ use super::judge::Status;
 use super::state::{State, Width};
 use super::tables::Engine;
 use crate::decision::{Ending, Halt, Info, Judging, Limit};
+use crate::limits;
 use crate::rules::Rules;
 use crate::rules::core::Layer;
-use crate::{cpu, limits};
 
 /// The work that may go into showing that a capture en passant cannot be made.
 const EN_PASSANT_WORK: u64 = 300_000;
@@ -60,10 +60,7 @@ impl<B: Width> Runner<B> {
         fuel: &Fuel,
     ) -> Result<Option<Ending>, Halt> {
         if let Some(lean) = self.fast().lean(self, state)
-            && cpu::tuned(
-                #[inline(always)]
-                || lean[state.mover() & 1].expand(self, state, judging, moves, fuel),
-            )
+            && lean[state.mover() & 1].expand(self, state, judging, moves, fuel)
         {
             return Ok(None);
         }
@@ -78,25 +75,20 @@ impl<B: Width> Runner<B> {
         moves: &mut Moves<B>,
         fuel: &Fuel,
     ) -> Result<Option<Ending>, Halt> {
-        cpu::tuned(
-            #[inline(always)]
-            || {
-                moves.clear();
-                fuel.renew();
-                let fast = self.fast();
-                match self.plan(state) {
-                    Some(plan) => Generator { engine: self, fast, plan, state, fuel }.run(moves),
-                    None => return self.expand_plainly(state, judging, fuel, moves),
-                }
-                if moves.len() > 0
-                    && !fast.precheck(state).may_end(self, state, judging, fuel)
-                    && !fuel.is_spent()
-                {
-                    return Ok(None);
-                }
-                self.conclude(state, judging, fuel, moves)
-            },
-        )
+        moves.clear();
+        fuel.renew();
+        let fast = self.fast();
+        match self.plan(state) {
+            Some(plan) => Generator { engine: self, fast, plan, state, fuel }.run(moves),
+            None => return self.expand_plainly(state, judging, fuel, moves),
+        }
+        if moves.len() > 0
+            && !fast.precheck(state).may_end(self, state, judging, fuel)
+            && !fuel.is_spent()
+        {
+            return Ok(None);
+        }
+        self.conclude(state, judging, fuel, moves)
     }
 
     #[inline(never)]
@@ -159,10 +151,7 @@ impl<B: Width> Runner<B> {
     pub(super) fn advance(&self, state: &mut State<B>, step: Step<B>, fuel: &Fuel) {
         let fast = self.fast();
         if let Some(plan) = &fast.plans[state.mover()] {
-            cpu::tuned(
-                #[inline(always)]
-                || plan.play(self, fast, state, step, fuel),
-            );
+            plan.play(self, fast, state, step, fuel);
         }
     }
 

@@ -52,6 +52,7 @@ pub trait AttackLookup<B: Width>: Debug + Send + Sync + UnwindSafe + RefUnwindSa
 
 impl<B: Width> Engine<B> {
     pub fn new(rules: Arc<Rules>) -> Self {
+        crate::cpu::detect();
         let (kinds, mut program) = (|| 0..rules.kinds.len(), Program::new());
         let mut lay = |turn| {
             let first = program.len();

@@ -8,7 +8,6 @@ use super::aims::Aims;
 use super::features::{self, Feature};
 use super::material::{Exchange, Material};
 use super::preferences::preferred;
-use crate::cpu;
 use crate::decision::{Action, Appraisal, Candidate, Evaluator, GameState, Halt};
 use crate::engine::{AnyEngine, Preview, RuleState, Runner, State, Step, Width, with_engine};
 use crate::rules::core::{Layer, Player};
@@ -148,10 +147,7 @@ impl<B: Width> Evaluator for Derived<B> {
     fn appraise(&self, state: &mut dyn GameState, window: Range<i32>) -> Result<Appraisal, Halt> {
         let (is_checked, state, engine) =
             (self.is_checked(state), own_mut::<B>(state), &*self.engine);
-        let (mut lead, early) = cpu::tuned(
-            #[inline(always)]
-            || self.material.lead(engine, state.position()),
-        );
+        let (mut lead, early) = self.material.lead(engine, state.position());
         if !engine.rules.preferences.is_empty() {
             let (position, mover) = (state.position(), state.position().mover());
             lead += preferred(engine, position, mover) - preferred(engine, position, mover ^ 1);
@@ -207,29 +203,24 @@ impl<B: Width> Evaluator for Derived<B> {
         let parries =
             features.fold(!B::EMPTY, |all, feature| all & feature.parries(engine, position));
         let mut before = None;
-        cpu::tuned(
+        state.preview(
+            onto,
             #[inline(always)]
-            || {
-                state.preview(
-                    onto,
-                    #[inline(always)]
-                    |position, action, preview| {
-                        let candidate = match preview {
-                            Preview::Step(step) => Candidate {
-                                may_parry: parries.has(step.to.into()),
-                                ..self.of_step(position, action, step)
-                            },
-                            Preview::Position(next) => {
-                                let before = *before
-                                    .get_or_insert_with(|| self.material_lead(position, mover));
-                                self.of_position(position, action, next, before)
-                            }
-                        };
-                        if candidate.is_tactical || !only_tactical {
-                            list.push(candidate);
-                        }
+            |position, action, preview| {
+                let candidate = match preview {
+                    Preview::Step(step) => Candidate {
+                        may_parry: parries.has(step.to.into()),
+                        ..self.of_step(position, action, step)
                     },
-                )
+                    Preview::Position(next) => {
+                        let before =
+                            *before.get_or_insert_with(|| self.material_lead(position, mover));
+                        self.of_position(position, action, next, before)
+                    }
+                };
+                if candidate.is_tactical || !only_tactical {
+                    list.push(candidate);
+                }
             },
         )
     }

@@ -2,7 +2,6 @@
 
 use super::feature::{Feature, Scene, for_mover};
 use crate::bits::Cell;
-use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
 use crate::equipment::KindId;
@@ -108,18 +107,15 @@ impl<B: Width> Marchers<B> {
 impl<B: Width> Feature<B> for PassedPieces<B> {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let (state, mut lead) = (scene.state.position(), 0);
-        cpu::tuned(
-            #[inline(always)]
-            || {
-                for marchers in &self.0 {
-                    lead += for_mover(
-                        state,
-                        marchers.owner,
-                        marchers.prospects(scene.engine, state, scene.early),
-                    );
-                }
-            },
-        );
+        {
+            for marchers in &self.0 {
+                lead += for_mover(
+                    state,
+                    marchers.owner,
+                    marchers.prospects(scene.engine, state, scene.early),
+                );
+            }
+        };
         Ok(lead)
     }
 }

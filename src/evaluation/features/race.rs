@@ -3,7 +3,6 @@
 //! The weights were fitted to the results of self-play on a race of pawns.
 
 use super::feature::{Feature, Scene, for_mover};
-use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
 use crate::equipment::KindId;
@@ -70,10 +69,7 @@ impl<B: Width> Race<B> {
 impl<B: Width> Feature<B> for Race<B> {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let state = scene.state.position();
-        Ok(cpu::tuned(
-            #[inline(always)]
-            || for_mover(state, 0, self.first_lead(scene.engine, state)),
-        ))
+        Ok(for_mover(state, 0, self.first_lead(scene.engine, state)))
     }
 
     fn thresholds(&self, player: Player) -> B {

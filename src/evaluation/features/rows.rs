@@ -1,7 +1,6 @@
 //! Rows that would win, and that no enemy has spoilt, by how few pieces they lack.
 
 use super::feature::{Feature, Scene, for_mover};
-use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, State, Width};
 use crate::evaluation::aims::{Aims, Row};
@@ -56,20 +55,17 @@ impl Rows {
 impl<B: Width> Feature<B> for Rows {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let (engine, state, mut lead) = (scene.engine, scene.state.position(), 0);
-        cpu::tuned(
-            #[inline(always)]
-            || {
-                for row in &self.0 {
-                    // A row is worth more to the player who can add to it first.
-                    let initiative = if row.player == state.mover() { 3 } else { 2 };
-                    lead += for_mover(
-                        state,
-                        row.player,
-                        Self::prospects(engine, state, row) * initiative / 2,
-                    );
-                }
-            },
-        );
+        {
+            for row in &self.0 {
+                // A row is worth more to the player who can add to it first.
+                let initiative = if row.player == state.mover() { 3 } else { 2 };
+                lead += for_mover(
+                    state,
+                    row.player,
+                    Self::prospects(engine, state, row) * initiative / 2,
+                );
+            }
+        };
         Ok(lead)
     }
 

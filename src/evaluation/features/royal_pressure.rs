@@ -1,7 +1,6 @@
 //! Attackers and guards near a royal piece.
 
 use super::feature::{Feature, Scene};
-use crate::cpu;
 use crate::decision::Halt;
 use crate::engine::{Runner, Width};
 use crate::evaluation::material::EARLIEST;
@@ -39,9 +38,6 @@ impl<B: Width> RoyalPressure<B> {
 impl<B: Width> Feature<B> for RoyalPressure<B> {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let mover = scene.state.position().mover();
-        Ok(cpu::tuned(
-            #[inline(always)]
-            || self.of(scene, mover) - self.of(scene, mover ^ 1),
-        ))
+        Ok(self.of(scene, mover) - self.of(scene, mover ^ 1))
     }
 }

@@ -1,7 +1,6 @@
 //! On a board that fills up until a player cannot move: the squares that each side reaches first.
 
 use super::feature::{Feature, Scene};
-use crate::cpu;
 use crate::decision::{Halt, Judging};
 use crate::engine::{Fuel, Runner, State, Status, Width};
 use crate::equipment::KindId;
@@ -88,18 +87,13 @@ impl Territory {
 impl<B: Width> Feature<B> for Territory {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let (engine, state) = (scene.engine, scene.state.position());
-        Ok(cpu::tuned(
-            #[inline(always)]
-            || {
-                let ((by_moves, contested), (by_steps, _)) =
-                    (self.divide(engine, state, 0), self.divide(engine, state, 1));
-                let (free, all) = (
-                    (engine.board & !state.occupied()).count() as i32,
-                    engine.board.count() as i32,
-                );
-                BY_MOVES * by_moves + CONTESTED * contested + BY_STEPS * by_steps * free / all
-            },
-        ))
+        Ok({
+            let ((by_moves, contested), (by_steps, _)) =
+                (self.divide(engine, state, 0), self.divide(engine, state, 1));
+            let (free, all) =
+                ((engine.board & !state.occupied()).count() as i32, engine.board.count() as i32);
+            BY_MOVES * by_moves + CONTESTED * contested + BY_STEPS * by_steps * free / all
+        })
     }
 
     fn is_volatile(&self) -> bool {

@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::feature::{Feature, Scene, for_mover};
 use crate::bits::Cell;
-use crate::cpu;
 use crate::decision::{GameState, Halt};
 use crate::engine::{Runner, State, Width};
 use crate::equipment::KindId;
@@ -71,10 +70,7 @@ impl<B: Width> TrappedMobility<B> {
 impl<B: Width> Feature<B> for TrappedMobility<B> {
     fn lead(&self, scene: &mut Scene<B>) -> Result<i32, Halt> {
         let state = scene.state.position();
-        let (lead, is_surrounded) = cpu::tuned(
-            #[inline(always)]
-            || self.judge(scene.engine, state),
-        );
+        let (lead, is_surrounded) = self.judge(scene.engine, state);
         scene.is_threatened |= is_surrounded && !scene.state.is_mid_turn();
         Ok(for_mover(state, 0, lead))
     }

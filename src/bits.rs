@@ -70,6 +70,16 @@ pub trait Bits:
     }
 
     #[inline(always)]
+    fn is_single(self) -> bool {
+        self.any() && self.without_first().is_empty()
+    }
+
+    #[inline(always)]
+    fn take_out(&mut self, cell: Cell) {
+        *self &= !Self::single(cell);
+    }
+
+    #[inline(always)]
     fn meets(self, other: Self) -> bool {
         (self & other).any()
     }
@@ -246,6 +256,11 @@ impl<const N: usize> Bits for Wide<N> {
     #[inline(always)]
     fn has(self, cell: Cell) -> bool {
         self.0[cell / 64] >> (cell % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    fn take_out(&mut self, cell: Cell) {
+        self.0[cell / 64] &= !(1 << (cell % 64));
     }
 
     #[inline(always)]

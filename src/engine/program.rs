@@ -32,6 +32,24 @@ pub enum Op {
     Done,
 }
 
+impl Op {
+    /// The steps that can come straight after it.
+    pub fn followers(&self) -> Vec<Pc> {
+        match self {
+            Op::Either(all) | Op::FirstOf(all) => all.clone(),
+            Op::If(cases, otherwise) => cases.iter().map(|it| it.1).chain([*otherwise]).collect(),
+            Op::Repeat { body, exit } => vec![*exit, *body],
+            Op::Require(.., next)
+            | Op::Choose(_, next)
+            | Op::Imply(_, next)
+            | Op::ImplyNumber(.., next)
+            | Op::Do(_, next)
+            | Op::Throw(_, next) => vec![*next],
+            Op::End | Op::Done => Vec::new(),
+        }
+    }
+}
+
 /// A step that starts a decision.
 #[derive(Clone, Debug)]
 pub enum Chooser {
@@ -101,6 +119,23 @@ impl Program {
     fn push(&mut self, op: Op) -> Pc {
         self.0.push(op);
         self.0.len() as Pc - 1
+    }
+
+    /// The rule that a step comes from, if that is known.
+    pub fn span(&self, pc: Pc) -> Option<Span> {
+        match &self[pc] {
+            Op::Require(_, _, span, _) | Op::ImplyNumber(_, _, span, _) => Some(*span),
+            Op::Choose(Chooser::Travel(travel), _) => Some(travel.span),
+            Op::Choose(Chooser::Place(place), _) => Some(place.span),
+            Op::Choose(Chooser::Pick(choose), _) | Op::Imply(choose, _) => Some(choose.span),
+            Op::Throw(throw, _) => Some(throw.span),
+            _ => None,
+        }
+    }
+
+    /// How many steps the loop that starts at `pc` has.
+    pub fn loop_length(&self, pc: Pc) -> u32 {
+        1 + self[pc].followers().into_iter().max().map_or(0, |body| body.saturating_sub(pc))
     }
 
     pub fn len(&self) -> Pc {

@@ -1,6 +1,6 @@
 //! Looks through the parts of a core expression or rule.
 
-use super::core::{Cells, End, MoveRule, Number, Rule, Test};
+use super::core::{Cells, Effect, End, Fate, MoveRule, Number, Rule, Test};
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -137,6 +137,80 @@ impl Rule {
             | Rule::ChooseNumber(..)
             | Rule::Throw(_)
             | Rule::Do(_) => {}
+        }
+    }
+}
+
+impl Rule {
+    /// The same, with each step as `change` has it, from the inside out.
+    pub fn mapped(&self, change: &dyn Fn(Rule) -> Rule) -> Rule {
+        let all = |rules: &[Rule]| rules.iter().map(|rule| rule.mapped(change)).collect::<Vec<_>>();
+        change(match self {
+            Rule::Sequence(rules) => Rule::sequence(all(rules)),
+            Rule::Either(rules) => Rule::Either(all(rules)),
+            Rule::FirstOf(rules) => Rule::FirstOf(all(rules)),
+            Rule::If(cases) => Rule::If(
+                cases.iter().map(|(test, rule)| (test.clone(), rule.mapped(change))).collect(),
+            ),
+            Rule::Repeat(body) => Rule::Repeat(Box::new(body.mapped(change))),
+            Rule::While(test, body) => Rule::While(test.clone(), Box::new(body.mapped(change))),
+            Rule::Require(..)
+            | Rule::Travel(_)
+            | Rule::Place(_)
+            | Rule::Choose(_)
+            | Rule::ChooseNumber(..)
+            | Rule::Throw(_)
+            | Rule::Do(_) => self.clone(),
+        })
+    }
+
+    /// The values that this step works out, without those of the steps within it.
+    pub fn parts(&self) -> Vec<Part<'_>> {
+        match self {
+            Rule::Sequence(_) | Rule::Either(_) | Rule::FirstOf(_) | Rule::Repeat(_) => Vec::new(),
+            Rule::If(cases) => cases.iter().map(|(test, _)| Part::Test(test)).collect(),
+            Rule::While(test, _) | Rule::Require(test, ..) => vec![Part::Test(test)],
+            Rule::Travel(travel) => (travel.move_rules.iter().flat_map(MoveRule::parts))
+                .chain([Part::Cells(&travel.among)])
+                .chain(travel.portion.as_ref().map(Part::Number))
+                .collect(),
+            Rule::Place(place) => place.onto.iter().chain([&place.on]).map(Part::Cells).collect(),
+            Rule::Choose(choose) => vec![Part::Cells(&choose.from)],
+            Rule::ChooseNumber(_, bounds, _) => bounds.iter().map(Part::Number).collect(),
+            Rule::Throw(throw) => vec![Part::Test(&throw.until)],
+            Rule::Do(effect) => effect.parts(),
+        }
+    }
+}
+
+impl Effect {
+    fn parts(&self) -> Vec<Part<'_>> {
+        match self {
+            Effect::Capture(cells, _)
+            | Effect::Remove(cells)
+            | Effect::Convert(cells, _)
+            | Effect::Change(cells, _)
+            | Effect::Fill(cells, ..)
+            | Effect::Shift(cells, ..)
+            | Effect::Bind(_, cells) => vec![Part::Cells(cells)],
+            Effect::Relocate(piece, to, _) => vec![Part::Cells(piece), Part::Cells(to)],
+            Effect::Restack(restack) => {
+                let on = if let Fate::Put { on, .. } = &restack.fate { Some(on) } else { None };
+                let sets = on.into_iter().chain([&restack.from]).map(Part::Cells);
+                sets.chain(restack.count.as_ref().map(Part::Number)).collect()
+            }
+            Effect::CellCount(_, cells, _, number) => {
+                vec![Part::Cells(cells), Part::Number(number)]
+            }
+            Effect::BindNumber(_, number)
+            | Effect::Count(_, number)
+            | Effect::Maximise(number, _)
+            | Effect::SayNumber(number) => vec![Part::Number(number)],
+            Effect::Follow(..)
+            | Effect::NextPlayer(_)
+            | Effect::Say(_)
+            | Effect::Ask(_)
+            | Effect::Announce(_) => Vec::new(),
         }
     }
 }

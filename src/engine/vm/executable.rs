@@ -1,0 +1,68 @@
+//! A compiled program, with its sets and tables in one width.
+
+use std::fmt::{self, Debug, Formatter};
+use std::sync::OnceLock;
+
+use super::fit::Fit;
+use super::frame::Frame;
+use super::gait::Gait;
+use super::sweep::Sweep;
+use crate::engine::compiler::{ActionKind, Code, View, compile};
+use crate::engine::{Engine, Width};
+use crate::limits;
+
+pub struct Executable<B: Width> {
+    pub code: Code,
+    pub(super) constants: Vec<B>,
+    pub(super) groups: Vec<Vec<B>>,
+    pub(super) sweeps: Vec<Sweep<B>>,
+    /// By memo, and then by square: the set or the number that follows from it.
+    pub(super) memos: Vec<Box<[OnceLock<(B, i32)>]>>,
+    pub(super) gaits: Vec<Gait<B>>,
+    /// By kind.
+    pub(super) fits: Vec<Vec<Fit<B>>>,
+    pub(super) blank: Frame<B>,
+    /// A move may be barred by a condition on its victim, or by check.
+    pub(super) has_hazards: bool,
+    /// A position may wait for a piece to be placed before play, or for the rest of a turn.
+    pub(super) has_stages: bool,
+    /// Steps that leave no choice may not be put off, since their text is wanted.
+    pub(super) ends_eagerly: bool,
+    /// The work counted for a copy of a frame.
+    pub(super) frame_work: usize,
+}
+
+impl<B: Width> Executable<B> {
+    pub fn new(engine: &Engine<B>, view: View) -> Self {
+        let (rules, code) = (&engine.rules, compile(&engine.rules, view));
+        let (span, blank) = (rules.board.span(), Frame::blank(engine, &code.registers));
+        let size = size_of_val(&blank)
+            + size_of_val(&blank.sets[..])
+            + size_of_val(&blank.state.layers[..]);
+        Executable {
+            constants: code.constants.iter().map(B::narrow).collect(),
+            groups: code.groups.iter().map(|it| it.iter().map(B::narrow).collect()).collect(),
+            sweeps: code
+                .rays
+                .iter()
+                .map(|rays| Sweep::new(&rules.directions, rays, span))
+                .collect(),
+            memos: code.memos.iter().map(|_| vec![OnceLock::new(); span].into()).collect(),
+            gaits: code.movers.iter().map(|mover| Gait::new(engine, &code, mover)).collect(),
+            fits: (0..rules.kinds.len()).map(|kind| Fit::of_kind(engine, kind)).collect(),
+            blank,
+            has_hazards: !code.guards.layers.is_empty() || !engine.royal_layers.is_empty(),
+            has_stages: rules.kept.is_some() || rules.placements.iter().any(|it| !it.is_empty()),
+            ends_eagerly: view == View::Decisions
+                && code.templates.iter().any(|it| it.does == ActionKind::Idle),
+            frame_work: size.div_ceil(limits::BYTES_PER_STEP),
+            code,
+        }
+    }
+}
+
+impl<B: Width> Debug for Executable<B> {
+    fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
+        formatter.debug_struct("Executable").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,136 @@
+//! The choices that a decision offers, before any is tried.
+
+use super::batch::{Batch, Step, Tag, flag};
+use crate::bits::Bits;
+
+#[derive(Clone, Default)]
+pub struct Offers<B> {
+    /// None is empty, once they have been counted.
+    pub batches: Vec<Batch<B>>,
+    /// The frame whose choices are being added.
+    frame: u32,
+    total: u32,
+    /// The flags that every batch has.
+    common: u8,
+    /// The classes and families of this frame's templates, and the families of earlier frames'.
+    classes: u64,
+    families: u64,
+    earlier: u64,
+    /// The classes and families in which one action may have been offered twice.
+    pub suspects: u64,
+    /// Some choices have the same text, so they must be followed together.
+    pub overlap: bool,
+    /// A batch has been changed since it was counted.
+    is_stale: bool,
+    pub may_end: bool,
+}
+
+impl<B: Bits> Offers<B> {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        (self.frame, self.total, self.common) = (0, 0, u8::MAX);
+        (self.classes, self.families, self.earlier, self.suspects) = (0, 0, 0, 0);
+        (self.overlap, self.is_stale, self.may_end) = (false, false, false);
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.batches.len()
+    }
+
+    #[inline(always)]
+    pub fn total(&self) -> u32 {
+        self.total
+    }
+
+    /// Each choice is exactly one legal turn.
+    #[inline(always)]
+    pub fn are_turns(&self) -> bool {
+        self.common & flag::SURE != 0 && !self.overlap
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, frame: usize) {
+        if self.frame != frame as u32 {
+            self.earlier |= self.families;
+            (self.frame, self.classes) = (frame as u32, 0);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, tag: Tag, targets: B) {
+        self.push_with(tag, targets, B::EMPTY);
+    }
+
+    #[inline(always)]
+    pub fn push_with(&mut self, tag: Tag, targets: B, victims: B) {
+        if targets.any() {
+            self.total += targets.count();
+            self.common &= tag.flags();
+            self.batches.push(Batch {
+                targets,
+                victims,
+                total: self.total,
+                frame: self.frame,
+                tag,
+            });
+        }
+    }
+
+    /// Says what sort of choices one operation has added.
+    #[inline(always)]
+    pub fn classify(&mut self, class: u64, family: u64) {
+        self.suspects |= self.classes & class | self.earlier & family;
+        self.classes |= class;
+        self.families |= family;
+    }
+
+    /// The batches from `first` on, to be changed.
+    #[inline(always)]
+    pub fn revise(&mut self, first: usize) -> &mut [Batch<B>] {
+        self.is_stale = true;
+        &mut self.batches[first..]
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.is_stale |= length < self.len();
+        self.batches.truncate(length);
+    }
+
+    #[inline(always)]
+    pub fn count(&mut self) {
+        if self.is_stale {
+            self.recount();
+        }
+    }
+
+    fn recount(&mut self) {
+        let (mut total, mut common, mut length) = (0, u8::MAX, 0);
+        let batches = &mut self.batches[..];
+        for place in 0..batches.len() {
+            let batch = batches[place];
+            let is_kept = batch.targets.any();
+            total += batch.targets.count();
+            common &= batch.tag.flags() | u8::from(is_kept).wrapping_sub(1);
+            batches[length] = Batch { total, ..batch };
+            length += usize::from(is_kept);
+        }
+        self.batches.truncate(length);
+        (self.total, self.common, self.is_stale) = (total, common, false);
+    }
+
+    /// The choice that has `skipped` others before it.
+    #[inline(always)]
+    pub fn nth(&self, skipped: u32) -> Step<B> {
+        let batches = &self.batches[..];
+        // Counting has no branch that depends on the draw.
+        let place = if batches.len() <= 24 {
+            batches.iter().map(|batch| usize::from(batch.total <= skipped)).sum()
+        } else {
+            batches.partition_point(|batch| batch.total <= skipped)
+        };
+        let batch = &batches[place];
+        batch.step(batch.targets.nth(skipped + batch.targets.count() - batch.total))
+    }
+}

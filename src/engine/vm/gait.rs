@@ -1,0 +1,235 @@
+//! A mover's ways, as tables for one width of set.
+
+use super::attack_table::{AttackTable, Shift};
+use super::batch::Tag;
+use super::jumps::Jumps;
+use crate::bits::{Bits, Cell};
+use crate::engine::compiler::{Code, Mask, Mover, View, Way};
+use crate::engine::routes::Limited;
+use crate::engine::{Engine, Width};
+use crate::equipment::KindId;
+use crate::rules::pattern::{Hop, MovePattern, Path};
+
+#[derive(Debug)]
+pub struct Gait<B> {
+    /// If there are any, they do the work of `tables` for all the pieces at once.
+    pub shifts: Vec<Shift<B>>,
+    /// The ways that have no conditions but fixed ones.
+    pub tables: Vec<AttackTable<B>>,
+    /// The other ways, each by its place among the mover's.
+    pub extras: Vec<(usize, Extra<B>)>,
+    /// It has one square, and nothing to work out but `tables`.
+    pub is_plain: bool,
+    pub only_captures: bool,
+    /// The squares from which it has any move.
+    pub starts: B,
+    /// By square: from where it might capture en passant there. Empty if it never does.
+    pub takers: Vec<B>,
+    /// By starting square: the landings after which it can be taken en passant, and where. Empty if
+    /// there are none, or if a move's two ends do not settle that.
+    pub passes: Vec<Box<[(Cell, B)]>>,
+    pub usual: Tag,
+    pub splits: Vec<Split<B>>,
+    /// A move may have another outcome than the usual one only if it starts from the first, ends on
+    /// the second, or captures on the third.
+    pub unusual: Option<[B; 3]>,
+    pub class: u64,
+    pub family: u64,
+    /// Two of its outcomes may be one action.
+    pub has_twins: bool,
+    /// Two moves between the same squares may be one action, though they capture differently.
+    pub minds_victims: bool,
+}
+
+#[derive(Debug)]
+pub enum Extra<B> {
+    Tables(Vec<AttackTable<B>>),
+    /// A piece of one square goes straight to any square of a set.
+    Lift,
+    Jumps(Jumps<B>),
+    /// Only the walker can follow it.
+    Walk,
+}
+
+/// An [`Outcome`](crate::engine::compiler::Outcome).
+#[derive(Debug)]
+pub struct Split<B> {
+    pub from: Mask<B>,
+    pub to: Mask<B>,
+    pub captures: Option<bool>,
+    pub tag: Tag,
+}
+
+impl<B: Width> Gait<B> {
+    pub fn new(engine: &Engine<B>, code: &Code, mover: &Mover) -> Self {
+        let (rules, kind) = (&engine.rules, mover.kind);
+        let template = |index: u32| &code.templates[index as usize];
+        let narrow = |mask: &Mask| Mask { fixed: B::narrow(&mask.fixed), varying: mask.varying };
+        let splits: Vec<_> = (mover.outcomes.iter())
+            .map(|it| Split {
+                from: narrow(&it.from),
+                to: narrow(&it.to),
+                captures: it.captures,
+                tag: Tag::new(it.template, template(it.template)),
+            })
+            .collect();
+        let passes = passes(engine, mover);
+        let (mut fixed, mut extras) = (Vec::new(), Vec::new());
+        for (place, way) in mover.ways.iter().enumerate() {
+            let is_lifted = engine.bodies[kind].is_empty()
+                && rules.kinds[kind].forms.len() == 1
+                && way.rule.chain.is_none()
+                && !matches!(*way.rule.pattern, MovePattern::Paths(_));
+            let extra = if passes.is_none() {
+                Extra::Walk
+            } else if is_tabled(engine, kind, way) && way.conditions.is_none() {
+                fixed.extend(limited(engine, kind, way));
+                continue;
+            } else if is_tabled(engine, kind, way) {
+                Extra::Tables(tables(engine, kind, limited(engine, kind, way).collect()))
+            } else if is_lifted {
+                Extra::Lift
+            } else {
+                let jumps = Jumps::new(engine, kind, way).filter(|_| code.guards.layers.is_empty());
+                jumps.map_or(Extra::Walk, Extra::Jumps)
+            };
+            extras.push((place, extra));
+        }
+        let is_small = engine.bodies[kind].is_empty();
+        let has_only_jumps = extras.iter().all(|(_, extra)| matches!(extra, Extra::Jumps(_)));
+        // A shift costs about as much as looking one piece up.
+        let pieces = rules.most_pieces(kind, mover.owner);
+        let shifts = (is_small && has_only_jumps && pieces > 2)
+            .then(|| Shift::all(engine, kind, &fixed, pieces / B::WORDS.min(2)));
+        let move_rules = mover.ways.iter().map(|way| (kind, &way.rule));
+        let templates = || mover.outcomes.iter().map(|it| template(it.template));
+        let describes = code.view == View::Decisions;
+        let from = mover.ways.iter().fold(B::EMPTY, |all, way| all | anchors(engine, kind, way));
+        Gait {
+            shifts: shifts.flatten().unwrap_or_default(),
+            tables: tables(engine, kind, fixed),
+            is_plain: is_small && extras.is_empty() && mover.portion.is_none(),
+            extras,
+            only_captures: splits.iter().all(|split| split.captures == Some(true)),
+            starts: from & splits.iter().fold(B::EMPTY, |all, split| all | split.from.fixed),
+            takers: engine.takers(move_rules),
+            passes: passes.unwrap_or_default(),
+            usual: splits[0].tag,
+            unusual: unusual(engine, code, &splits, is_small),
+            class: templates().fold(0, |all, it| all | it.class),
+            family: templates().fold(0, |all, it| all | it.family),
+            has_twins: describes && has_twins(code, &splits),
+            minds_victims: describes || templates().any(|it| it.flow.alters_board),
+            splits,
+        }
+    }
+}
+
+fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> bool {
+    let MovePattern::Paths(paths) = &*way.rule.pattern else { return false };
+    let is_straight = |path: &Path| matches!(&path.legs[..], [leg] if leg.hop == Hop::None);
+    way.rule.chain.is_none()
+        && paths.iter().all(|path| engine.has_routes(kind, path))
+        && (way.rule.manner.is_none()
+            || engine.bodies[kind].is_empty() && paths.iter().all(is_straight))
+}
+
+/// The anchors from which a piece may go some way, as far as its fixed conditions say.
+fn anchors<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> B {
+    let from = B::narrow(&way.from);
+    if engine.rules.kinds[kind].forms.len() > 1 {
+        return engine.board;
+    }
+    B::of(engine.board.cells().filter(|&anchor| engine.body(kind, 0, anchor).meets(from)))
+}
+
+fn limited<'a, B: Width>(
+    engine: &Engine<B>,
+    kind: KindId,
+    way: &'a Way,
+) -> impl Iterator<Item = Limited<'a, B>> + use<'a, B> {
+    let (from, to) = (anchors(engine, kind, way), B::narrow(&way.to));
+    way.rule.pattern.paths().iter().map(move |path| Limited { path, from, to })
+}
+
+fn tables<B: Width>(
+    engine: &Engine<B>,
+    kind: KindId,
+    paths: Vec<Limited<B>>,
+) -> Vec<AttackTable<B>> {
+    let (first, always): (Vec<_>, Vec<_>) =
+        paths.into_iter().partition(|it| it.path.first_move_only);
+    let groups = [always, first].into_iter().filter(|paths| !paths.is_empty());
+    groups.map(|paths| AttackTable::new(engine, kind, &paths)).collect()
+}
+
+fn unusual<B: Width>(
+    engine: &Engine<B>,
+    code: &Code,
+    splits: &[Split<B>],
+    is_small: bool,
+) -> Option<[B; 3]> {
+    let (board, usual) = (engine.board, &splits[0]);
+    let is_fixed = |mask: &Mask<B>| {
+        let mut fixed = code.registers.fixed_sets.iter();
+        fixed.any(|(register, set)| *register == mask.varying && board.within(B::narrow(set)))
+    };
+    let only_captures = splits.iter().all(|split| split.captures == Some(true));
+    let minds_captures = splits.iter().any(|split| split.captures.is_some());
+    if !is_fixed(&usual.from)
+        || !is_fixed(&usual.to)
+        || usual.captures == Some(true) && !only_captures
+        || minds_captures && !is_small
+    {
+        return Some([board; 3]);
+    }
+    let starts = splits.iter().fold(B::EMPTY, |all, split| all | split.from.fixed);
+    let on_capture = if usual.captures == Some(false) { board } else { B::EMPTY };
+    let mut masks = [starts & !usual.from.fixed, board & !usual.to.fixed, on_capture];
+    for Split { from, to, captures, .. } in &splits[1..] {
+        if from.fixed.count() < to.fixed.count() {
+            masks[0] |= from.fixed;
+        } else {
+            masks[if *captures == Some(true) { 2 } else { 1 }] |= to.fixed;
+        }
+    }
+    (masks.iter().any(|mask| mask.any()) || minds_captures && !only_captures).then_some(masks)
+}
+
+fn has_twins<B: Bits>(code: &Code, splits: &[Split<B>]) -> bool {
+    let template = |split: &Split<B>| &code.templates[split.tag.template() as usize];
+    let are_twins = |first: &Split<B>, second: &Split<B>| {
+        first.from.fixed.meets(second.from.fixed)
+            && first.to.fixed.meets(second.to.fixed)
+            && first.captures.zip(second.captures).is_none_or(|(first, second)| first == second)
+            && (template(first).promotion == template(second).promotion
+                || template(first).flow.notes
+                || template(second).flow.notes)
+    };
+    (0..splits.len()).any(|last| splits[..last].iter().any(|it| are_twins(it, &splits[last])))
+}
+
+/// `None` if a move's two ends do not settle where it can be taken en passant.
+fn passes<B: Width>(engine: &Engine<B>, mover: &Mover) -> Option<Vec<Box<[(Cell, B)]>>> {
+    let paths = || mover.ways.iter().flat_map(|way| way.rule.pattern.paths());
+    if engine.rules.layers.en_passant.is_none() || !paths().any(|path| path.allows_en_passant) {
+        return Some(Vec::new());
+    }
+    let is_settled = |way: &Way| is_tabled(engine, mover.kind, way) && way.rule.manner.is_none();
+    if engine.rules.kinds[mover.kind].is_big() || !mover.ways.iter().all(is_settled) {
+        return None;
+    }
+    let (mut passes, mut agree) = (vec![Vec::new(); engine.rules.board.span()], true);
+    for path in paths().filter(|path| path.legs.iter().all(|leg| leg.onto.empty)) {
+        let limited = Limited { path, from: engine.board, to: engine.board };
+        limited.routes(engine, mover.kind, |from, route| {
+            let passed = if path.allows_en_passant { route.between } else { B::EMPTY };
+            agree &= (path.legs.len() == 1 || !path.allows_en_passant)
+                && passes[from].iter().all(|&(to, other)| to != route.anchor || other == passed);
+            passes[from].push((route.anchor, passed));
+        });
+    }
+    let passing =
+        |list: Vec<(Cell, B)>| list.into_iter().filter(|(_, passed)| passed.any()).collect();
+    agree.then(|| passes.into_iter().map(passing).collect())
+}

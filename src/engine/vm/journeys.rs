@@ -1,0 +1,152 @@
+//! Follows a piece's ways with the walker, where tables cannot hold them or a move is to be described.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::batch::flag;
+use super::frame::Frame;
+use super::gait::Gait;
+use super::machine::Machine;
+use super::offers::Offers;
+use crate::bits::Cell;
+use crate::engine::Width;
+use crate::engine::chain::Routes;
+use crate::engine::compiler::{Mover, Set, View, Way};
+use crate::engine::walker::{Landing, Manner, Walker};
+
+/// One end of one way of moving.
+pub struct Journey<'a, B> {
+    pub landing: Landing<B>,
+    pub way: &'a Way,
+    /// For a chain: all its routes, and the place of this one's end among them.
+    pub chain: Option<(&'a Routes<B>, usize)>,
+}
+
+impl<B: Width> Journey<'_, B> {
+    pub fn via(&self) -> Vec<Cell> {
+        self.chain.map_or_else(Vec::new, |(routes, end)| routes.via(end))
+    }
+}
+
+impl<B: Width> Machine<'_, B> {
+    /// The squares that `body` may land on by `way`, and its manner, if it may go that way at all.
+    /// The way's routine finds it in the register `piece`.
+    #[inline(always)]
+    pub(super) fn opening(
+        &self,
+        frame: &mut Frame<B>,
+        piece: Set,
+        way: &Way,
+        body: B,
+    ) -> Option<(B, Option<Manner<B>>)> {
+        let to = body.meets(B::narrow(&way.from)).then(|| B::narrow(&way.to))?;
+        let Some(conditions) = way.conditions else { return Some((to, None)) };
+        if let Some(routine) = conditions.routine {
+            frame.sets[usize::from(piece)] = body;
+            self.holds(frame, routine).then_some(())?;
+        }
+        let set = |register: Set| frame.sets[usize::from(register)];
+        let manner = conditions.manner.map(|[through, capturing, jumping, onto]| Manner {
+            through: through.map_or(B::EMPTY, set),
+            capturing: capturing.map(set),
+            jumping: jumping.map_or(!B::EMPTY, set),
+            onto: onto.map_or(B::EMPTY, set),
+        });
+        Some((to & set(conditions.to), manner)).filter(|(opening, _)| opening.any())
+    }
+
+    /// Reports each end of each of a piece's ways in order, perhaps more than once.
+    pub(super) fn journeys(
+        &self,
+        frame: &mut Frame<B>,
+        mover: &Mover,
+        from: Cell,
+        found: &mut dyn FnMut(Journey<B>),
+    ) {
+        let (engine, piece) = (self.engine, self.engine.piece_at(&frame.state, from));
+        let body = engine.body_of(&piece);
+        for way in &mover.ways {
+            let Some((opening, manner)) = self.opening(frame, mover.piece, way, body) else {
+                continue;
+            };
+            let frame = &*frame;
+            let mut walker = Walker::new(engine, &frame.state, self.fuel, piece, mover.side);
+            (walker.opening, walker.manner) = (opening, manner);
+            let Some(chain) = way.rule.chain else {
+                walker.pattern(&way.rule.pattern, walker.start(), &mut |landing| {
+                    if landing.body.within(opening) {
+                        found(Journey { landing, way, chain: None });
+                    }
+                });
+                continue;
+            };
+            let guarded = self.guarded(&frame.state);
+            let is_protected = |victims: B| {
+                self.with_copy(frame, |it| self.protected(it.root(), victims, mover.side, body))
+                    .any()
+            };
+            let allowed = |to: &Landing<B>| {
+                to.body.within(opening) && !(to.victims.meets(guarded) && is_protected(to.victims))
+            };
+            let routes = Routes::find(&walker, &way.rule, chain, &allowed);
+            // Of all moves, only a chain can use up the work by itself.
+            if self.fuel.check(engine.rules.kinds[mover.kind].span).is_err() {
+                return;
+            }
+            for &end in &routes.ends {
+                found(Journey { landing: routes.landing(end), way, chain: Some((&routes, end)) });
+            }
+        }
+    }
+
+    /// Offers the moves of one piece.
+    #[inline(never)]
+    pub(super) fn walk_piece(
+        &self,
+        frame: &mut Frame<B>,
+        (mover, gait): (&Mover, &Gait<B>),
+        from: Cell,
+        offers: &mut Offers<B>,
+    ) {
+        let (engine, tag) = (self.engine, gait.usual.starting(from));
+        let others = frame.state.occupied() & !engine.whole(&frame.state, B::single(from));
+        let has_chains = mover.ways.iter().any(|way| way.rule.chain.is_some());
+        let minds_via = self.code().view == View::Decisions && has_chains && mover.ways.len() > 1;
+        let mut landings = SmallVec::<[_; 16]>::new();
+        let mut vias = FxHashMap::<_, Vec<_>>::default();
+        self.journeys(frame, mover, from, &mut |journey| {
+            let Landing { anchor, form, victims, .. } = journey.landing;
+            let mut route = 0;
+            if minds_via {
+                let (known, via) =
+                    (vias.entry((anchor, form, victims)).or_default(), journey.via());
+                route = known.iter().position(|it| *it == via).unwrap_or(known.len());
+                known.extend((route == known.len()).then_some(via));
+            }
+            if victims.any() || !gait.only_captures {
+                landings.push((journey.landing, route));
+            }
+        });
+        let (mut ordinary, mut distinct) = (SmallVec::<[B; 4]>::new(), FxHashMap::default());
+        for (Landing { anchor, form, body, victims, ep_squares, .. }, route) in landings {
+            let is_passing = gait.passes.is_empty() && ep_squares.any() && victims.is_empty();
+            let is_usual = victims == engine.whole(&frame.state, body & others);
+            if is_usual && !is_passing && route == 0 {
+                ordinary.resize(ordinary.len().max(form + 1), B::EMPTY);
+                ordinary[form] |= B::single(anchor);
+                continue;
+            }
+            let (flags, set) =
+                if is_passing { (flag::PASSING, ep_squares) } else { (flag::EXACT, victims) };
+            let flags = flags | flag::of_route(route);
+            if distinct.insert((anchor, form, flags, set), ()).is_none() {
+                offers.push_with(tag.in_form(form).with(flags), B::single(anchor), set);
+                offers.suspects |= if gait.minds_victims || is_passing { gait.class } else { 0 };
+            }
+        }
+        offers.suspects |= if gait.has_twins { gait.class } else { 0 };
+        for (form, targets) in ordinary.into_iter().enumerate() {
+            offers.push(tag.in_form(form), targets);
+        }
+    }
+}

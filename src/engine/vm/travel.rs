@@ -1,0 +1,265 @@
+//! Offers the moves of one kind of piece, from its tables where it can.
+
+use super::attack_table::Ground;
+use super::batch::{Batch, flag};
+use super::frame::Frame;
+use super::gait::{Extra, Gait};
+use super::machine::Machine;
+use super::offers::Offers;
+use crate::bits::Cell;
+use crate::engine::compiler::{Index, Mask, Mover, View};
+use crate::engine::{State, Width};
+use crate::rules::pattern::MovePattern;
+
+impl<B: Width> Machine<'_, B> {
+    #[inline(always)]
+    pub(super) fn travels(
+        &self,
+        frame: &mut Frame<B>,
+        index: Index,
+        mut pieces: B,
+        offers: &mut Offers<B>,
+    ) {
+        let (engine, state) = (self.engine, &frame.state);
+        let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
+        let (occupied, first) = (state.occupied(), offers.len());
+        let ground = Ground {
+            occupied,
+            free: if gait.only_captures { B::EMPTY } else { engine.board & !occupied },
+            prey: engine.enemies(state, mover.side),
+            unmoved: engine.rules.layers.unmoved.map_or(B::EMPTY, |layer| state.layers[layer]),
+        };
+        let is_plain = gait.is_plain && (gait.takers.is_empty() || self.passed(state).is_empty());
+        if is_plain {
+            pieces &= gait.starts;
+            gait.offer_tabled(pieces, &ground, offers);
+        } else {
+            pieces = self.unusual_travels(frame, (mover, gait), pieces, &ground, offers);
+        }
+        if offers.len() == first {
+            return;
+        }
+        if let Some([from, to, on_capture]) = gait.unusual {
+            let to = to | on_capture & occupied;
+            let is_unusual =
+                |batch: &Batch<B>| batch.targets.meets(to) || batch.tag.is(flag::EXACT);
+            if pieces.meets(from) || offers.batches[first..].iter().any(is_unusual) {
+                self.divide(frame, gait, first, offers);
+            }
+        }
+        offers.classify(gait.class, gait.family);
+    }
+
+    /// The squares of en passant.
+    #[inline(always)]
+    fn passed(&self, state: &State<B>) -> B {
+        self.engine.rules.layers.en_passant.map_or(B::EMPTY, |layer| state.layers[layer])
+    }
+
+    /// Returns the anchors of the pieces.
+    #[inline(never)]
+    fn unusual_travels(
+        &self,
+        frame: &mut Frame<B>,
+        (mover, gait): (&Mover, &Gait<B>),
+        pieces: B,
+        ground: &Ground<B>,
+        offers: &mut Offers<B>,
+    ) -> B {
+        let engine = self.engine;
+        let mut all =
+            engine.anchors(&frame.state, engine.whole(&frame.state, pieces)) & gait.starts;
+        if mover.portion.is_some() {
+            for from in all.cells() {
+                let height = engine.height(&frame.state, from) as i32;
+                if self.portion(frame, mover, from).is_some_and(|it| !(1..=height).contains(&it)) {
+                    all.take_out(from);
+                }
+            }
+        }
+        let passed = if gait.takers.is_empty() { B::EMPTY } else { self.passed(&frame.state) };
+        let takers = all & passed.cells().fold(B::EMPTY, |all, square| all | gait.takers[square]);
+        for from in takers.cells() {
+            self.walk_piece(frame, (mover, gait), from, offers);
+        }
+        let (pieces, mut singled_out) = (all & !takers, B::EMPTY);
+        for (_, extra) in &gait.extras {
+            singled_out |=
+                if let Extra::Jumps(it) = extra { it.able(pieces, ground) } else { pieces };
+        }
+        if engine.bodies[mover.kind].is_empty() {
+            gait.offer_tabled(pieces & !singled_out, ground, offers);
+        } else {
+            singled_out = pieces;
+        }
+        for from in singled_out.cells() {
+            let first = offers.len();
+            if self.look_up(frame, (mover, gait), from, ground, offers).is_none() {
+                offers.truncate(first);
+                self.walk_piece(frame, (mover, gait), from, offers);
+            }
+        }
+        all
+    }
+
+    /// Offers the moves of one piece, unless only the walker can tell them apart.
+    #[inline(always)]
+    fn look_up(
+        &self,
+        frame: &mut Frame<B>,
+        (mover, gait): (&Mover, &Gait<B>),
+        from: Cell,
+        ground: &Ground<B>,
+        offers: &mut Offers<B>,
+    ) -> Option<()> {
+        if self.engine.rules.kinds[mover.kind].forms.len() > 1 {
+            return None;
+        }
+        let (engine, tag, first) = (self.engine, gait.usual.starting(from), offers.len());
+        let body = engine.body(mover.kind, 0, from);
+        let ground = &Ground {
+            occupied: ground.occupied & !body,
+            free: if gait.only_captures { B::EMPTY } else { ground.free | body },
+            prey: ground.prey & !body,
+            ..*ground
+        };
+        let (mut targets, mut stacked, mut hopped) =
+            (gait.landings(from, ground), B::EMPTY, B::EMPTY);
+        for (way, extra) in &gait.extras {
+            let way = &mover.ways[*way];
+            let tables = match extra {
+                Extra::Walk => return None,
+                Extra::Jumps(jumps) => {
+                    let (earlier, mut is_distinct) = (offers.len(), true);
+                    let mut found = |to: Cell, victims: B| {
+                        let is_same = |it: &Batch<B>| it.victims == victims && it.targets.has(to);
+                        match offers.batches[first..].iter().position(is_same) {
+                            Some(place) => is_distinct &= first + place >= earlier,
+                            None => offers.push_with(tag.with(flag::EXACT), B::single(to), victims),
+                        }
+                    };
+                    let ends = jumps.ends(from, ground, &mut found)?;
+                    (is_distinct && !ends.meets(hopped)).then_some(())?;
+                    hopped |= ends;
+                    continue;
+                }
+                Extra::Tables(tables) => Some(tables),
+                Extra::Lift => None,
+            };
+            let Some((opening, manner)) = self.opening(frame, mover.piece, way, body) else {
+                continue;
+            };
+            let landings = |ground: &Ground<B>| match tables {
+                Some(tables) => {
+                    tables.iter().fold(B::EMPTY, |all, it| all | it.landings(from, ground))
+                }
+                None if *way.rule.pattern == MovePattern::Anywhere => ground.free & !body,
+                None => (ground.free | ground.prey) & !body,
+            };
+            let Some(manner) = manner else {
+                targets |= self.fitting(mover, landings(ground), opening);
+                continue;
+            };
+            let (others, occupied) = (ground.occupied, ground.occupied & !manner.through);
+            let prey = manner.capturing.map(|it| engine.whole(&frame.state, it) & others);
+            let ground = Ground { occupied, prey: prey.unwrap_or(ground.prey), ..*ground };
+            targets |= landings(&ground) & opening;
+            if manner.onto.any()
+                && !gait.only_captures
+                && *way.rule.pattern != MovePattern::Anywhere
+            {
+                let free = manner.onto & others;
+                stacked |= landings(&Ground { free, prey: B::EMPTY, ..ground }) & opening;
+            }
+        }
+        // A chain that ends where a step does is another move to whoever reads it.
+        (!targets.meets(hopped) || self.code().view == View::Turns).then_some(())?;
+        let exact = offers.len() - first + usize::from(stacked.any());
+        offers.push(tag.with(flag::EXACT), stacked);
+        offers.push(tag, targets | hopped);
+        if gait.has_twins || gait.minds_victims && exact > 0 && offers.len() > first + 1 {
+            offers.suspects |= gait.class;
+        }
+        Some(())
+    }
+
+    /// Those of `anchors` on which the piece lies wholly within `opening`.
+    #[inline(always)]
+    fn fitting(&self, mover: &Mover, anchors: B, opening: B) -> B {
+        if self.engine.bodies[mover.kind].is_empty() {
+            return anchors & opening;
+        }
+        B::of(anchors.cells().filter(|&to| self.engine.body(mover.kind, 0, to).within(opening)))
+    }
+
+    /// How many pieces a move from `from` carries, if that is not simply all.
+    pub(super) fn portion(&self, frame: &mut Frame<B>, mover: &Mover, from: Cell) -> Option<i32> {
+        let (value, _) = mover.portion?;
+        frame.sets[usize::from(mover.piece)] = self.engine.whole(&frame.state, B::single(from));
+        Some(self.value(frame, value))
+    }
+
+    /// Gives each of the moves from the batch `first` on the outcomes that it has.
+    #[inline(never)]
+    fn divide(&self, frame: &Frame<B>, gait: &Gait<B>, first: usize, offers: &mut Offers<B>) {
+        let squares = |mask: &Mask<B>| mask.fixed & frame.sets[usize::from(mask.varying)];
+        for place in first..offers.len() {
+            let batch = offers.batches[place];
+            let captures = self.capturing(&frame.state, &batch);
+            for (index, split) in gait.splits.iter().enumerate() {
+                let (from, mut targets) =
+                    (squares(&split.from), batch.targets & squares(&split.to));
+                targets &= match batch.tag.shift() {
+                    Some(by) => from.shifted(by),
+                    None if from.has(batch.tag.origin(0)) => targets,
+                    None => B::EMPTY,
+                };
+                targets &=
+                    split.captures.map_or(targets, |it| if it { captures } else { !captures });
+                if index > 0 {
+                    offers.push_with(batch.tag.under(split.tag), targets, batch.victims);
+                } else if targets != batch.targets {
+                    offers.revise(place)[0].targets = targets;
+                }
+            }
+        }
+    }
+
+    /// The targets of those of a batch's moves that capture.
+    #[inline(always)]
+    pub fn capturing(&self, state: &State<B>, batch: &Batch<B>) -> B {
+        if batch.tag.is(flag::EXACT | flag::PASSING) {
+            let captures = batch.tag.is(flag::EXACT) && batch.victims.any();
+            if captures { batch.targets } else { B::EMPTY }
+        } else if self.template(batch.tag.template()).is_big {
+            let captures = |&to: &Cell| self.victims(state, batch.step(to)).any();
+            B::of(batch.targets.cells().filter(captures))
+        } else {
+            batch.targets & state.occupied()
+        }
+    }
+}
+
+impl<B: Width> Gait<B> {
+    #[inline(always)]
+    fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
+        self.tables.iter().fold(B::EMPTY, |all, table| all | table.landings(from, ground))
+    }
+
+    /// For pieces of one square.
+    #[inline(always)]
+    fn offer_tabled(&self, pieces: B, ground: &Ground<B>, offers: &mut Offers<B>) {
+        if self.has_twins {
+            offers.suspects |= self.class;
+        }
+        if !self.shifts.is_empty() {
+            for shift in &self.shifts {
+                offers.push(self.usual.shifted(shift.by), shift.landings(pieces, ground));
+            }
+            return;
+        }
+        for from in pieces.cells() {
+            offers.push(self.usual.starting(from), self.landings(from, ground));
+        }
+    }
+}

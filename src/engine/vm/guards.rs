@@ -1,0 +1,89 @@
+//! The conditions on what may be captured.
+
+use super::batch::flag;
+use super::frame::Frame;
+use super::machine::Machine;
+use super::offers::Offers;
+use crate::engine::compiler::ActionKind;
+use crate::engine::{State, Width};
+use crate::rules::core::Player;
+
+impl<B: Width> Machine<'_, B> {
+    /// Takes from the batches from `first` on those moves that a guard or check rules out.
+    #[inline(always)]
+    pub(super) fn vet(&self, frame: &mut Frame<B>, offers: &mut Offers<B>, first: usize) {
+        let guarded = self.guarded(&frame.state);
+        if guarded.any() {
+            self.shield(frame, guarded, offers, first);
+        }
+        if !self.engine.royal_layers.is_empty() && !self.is_reckless {
+            self.secure(frame, offers, first);
+        }
+    }
+
+    /// The pieces whose capture has a condition.
+    #[inline(always)]
+    pub(super) fn guarded(&self, state: &State<B>) -> B {
+        self.code().guards.layers.iter().fold(B::EMPTY, |all, &layer| all | state.layers[layer])
+    }
+
+    /// Those of some whole pieces that `captor` may not take now with the piece on `by`.
+    #[inline(always)]
+    pub(super) fn protected(&self, frame: &mut Frame<B>, victims: B, captor: Player, by: B) -> B {
+        let guarded = victims & self.guarded(&frame.state);
+        if guarded.any() { self.ask_guards(frame, guarded, captor, by) } else { B::EMPTY }
+    }
+
+    fn ask_guards(&self, frame: &mut Frame<B>, victims: B, captor: Player, by: B) -> B {
+        let (engine, rules, guards) = (self.engine, &self.engine.rules, &self.code().guards);
+        let (machine, mut protected) = (self.aside(), B::EMPTY);
+        for anchor in engine.anchors(&frame.state, engine.whole(&frame.state, victims)).cells() {
+            let piece = engine.piece_at(&frame.state, anchor);
+            // A neutral piece has the captor for its enemy, as a piece of the next player would.
+            let is_neutral = piece.owner == rules.neutral();
+            let side = if is_neutral { (captor + 1) % rules.players.len() } else { piece.owner };
+            let own = guards.kinds.iter().find(|(kind, _)| *kind == piece.kind);
+            let own = own.and_then(|(_, by_owner)| by_owner.get(side));
+            let (body, span) = (engine.body_of(&piece), rules.kinds[piece.kind].span);
+            frame.sets[usize::from(guards.victim)] = body;
+            frame.sets[usize::from(guards.captor)] = by;
+            let mut conditions = own.into_iter().chain(guards.common.get(captor));
+            let holds = || conditions.all(|&condition| machine.holds(frame, condition));
+            if !self.fuel.working_out(span, || self.fuel.look_ahead(holds)) {
+                protected |= body;
+            }
+        }
+        protected
+    }
+
+    fn shield(&self, frame: &mut Frame<B>, guarded: B, offers: &mut Offers<B>, first: usize) {
+        // What has been found for one side, unless it matters which piece captures.
+        let (mut side, mut asked, mut protected) = (0, B::EMPTY, B::EMPTY);
+        for place in first..offers.len() {
+            let batch = offers.batches[place];
+            let template = self.template(batch.tag.template());
+            let meets_guard = match batch.tag.is(flag::EXACT) {
+                true => batch.victims.meets(guarded),
+                false => template.is_big || batch.targets.meets(guarded),
+            };
+            if !meets_guard || template.does != ActionKind::Travel {
+                continue;
+            }
+            for to in self.capturing(&frame.state, &batch).cells() {
+                let step = batch.step(to);
+                let victims = self.victims(&frame.state, step) & guarded;
+                if side != template.side || self.code().guards.mind_captor {
+                    (side, asked, protected) = (template.side, B::EMPTY, B::EMPTY);
+                }
+                if !victims.within(asked) {
+                    let by = self.engine.whole(&frame.state, B::single(step.from.into()));
+                    protected |= self.ask_guards(frame, victims & !asked, side, by);
+                    asked |= victims;
+                }
+                if victims.meets(protected) {
+                    offers.revise(place)[0].targets.take_out(to);
+                }
+            }
+        }
+    }
+}

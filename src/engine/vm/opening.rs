@@ -1,0 +1,119 @@
+//! The start of a turn, and the questions that are answered by starting one.
+
+use super::frame::Frame;
+use super::machine::{Entry, Machine};
+use super::node::Node;
+use crate::decision::Halt;
+use crate::engine::compiler::{Address, Index};
+use crate::engine::judge::Umpire;
+use crate::engine::mutator::Progress;
+use crate::engine::{State, Status, Width};
+use crate::rules::core::Player;
+
+impl<B: Width> Machine<'_, B> {
+    /// Runs the turn from the position in the first frame as far as its first decision. Returns
+    /// whether the end rules were looked at and none can hold, unless the player is stuck.
+    #[inline(always)]
+    pub fn open(&self, node: &mut Node<B>, entry: Entry) -> bool {
+        node.clear();
+        node.is_opening = true;
+        let root = node.root();
+        if root.is_begun {
+            root.restart(&self.code().registers);
+        }
+        let entries = &self.code().turns[root.state.mover()];
+        let resumed = if self.exe.has_stages { self.stage(root) } else { None };
+        let start = resumed.unwrap_or(match entry {
+            Entry::Unjudged => entries.turn,
+            Entry::After(previous) if previous == entries.previous => entries.continued,
+            Entry::Judged | Entry::After(_) => entries.judged,
+        });
+        self.run(node, 0, start);
+        self.close(node);
+        resumed.is_none() && !node.offers.may_end
+    }
+
+    /// Where to start, if pieces are still being placed or the turn has stopped for a throw.
+    #[inline(never)]
+    fn stage(&self, root: &mut Frame<B>) -> Option<Address> {
+        let (engine, mover) = (self.engine, root.state.mover());
+        let entries = &self.code().turns[mover];
+        if let Some(place) = engine.placed(&root.state) {
+            return Some(entries.placements[place]);
+        }
+        let (place, is_made) = engine.stopped_at(&root.state)?;
+        let toss = &self.code().throws[(*entries.throws.get(place)?)? as usize];
+        let mut numbers = std::mem::take(&mut root.numbers);
+        root.mutator(engine).resume(&mut numbers, &toss.throw);
+        (root.numbers, root.is_begun) = (numbers, true);
+        Some(if is_made { toss.resumed } else { toss.before })
+    }
+
+    /// How the position of a node that has just been opened stands.
+    #[inline(always)]
+    pub fn status(&self, node: &Node<B>) -> Result<Status, Halt> {
+        let stuck = !self.any_from(node, 0, &[]);
+        self.check(&node.frames[0].state)?;
+        if !stuck && !node.offers.may_end {
+            return Ok(Status::Playing);
+        }
+        self.judge(&node.frames[0].state, stuck)
+    }
+
+    /// `stuck` is whether the player to move has no legal move.
+    #[inline(never)]
+    pub fn judge(&self, state: &State<B>, stuck: bool) -> Result<Status, Halt> {
+        let machine = Machine { stuck: Some(stuck), ..*self };
+        self.with_position(state, |node| {
+            let umpire = &mut (machine, node.root());
+            self.engine.judge(state, stuck, self.judging, self.fuel, umpire)
+        })
+    }
+
+    pub(super) fn is_stuck(&self, state: &State<B>, player: Player) -> bool {
+        let machine = Machine { seeks_any: true, ..self.aside() };
+        let can_move = |node: &mut Node<B>| {
+            self.engine.turn_to(&mut node.root().state, player);
+            machine.open(node, Entry::Unjudged);
+            machine.any_from(node, 0, &[])
+        };
+        match self.stuck {
+            Some(stuck) if player == state.mover() => stuck,
+            _ if state.is_retired(player) => true,
+            _ => !self.fuel.look_ahead(|| self.with_position(state, can_move)),
+        }
+    }
+
+    /// Whether one of the rules' probes can be carried out.
+    pub(super) fn can(&self, frame: &Frame<B>, probe: Index) -> bool {
+        let (code, machine) = (self.code(), Machine { seeks_any: true, ..self.aside() });
+        let probe = &code.probes[probe as usize];
+        let succeeds = |node: &mut Node<B>| {
+            let (root, Progress { captures, following, .. }) = (node.root(), frame.progress);
+            for &(var, register) in &probe.renamed {
+                root.sets[var] = frame.sets[usize::from(register)];
+            }
+            let captures = if probe.knows_captures { captures } else { 0 };
+            root.progress = Progress { captures, following, ..Progress::default() };
+            root.scores.clear();
+            self.engine.turn_to(&mut root.state, self.engine.rules.probes[probe.index].0);
+            machine.run(node, 0, code.probe_starts[probe.index]);
+            machine.any_from(node, 0, &[])
+        };
+        self.fuel.look_ahead(|| self.with_copy(frame, succeeds))
+    }
+}
+
+impl<B: Width> Umpire for (Machine<'_, B>, &mut Frame<B>) {
+    fn holds(&mut self, rule: usize, case: usize) -> bool {
+        self.0.holds(self.1, self.0.code().ends[rule][case].test)
+    }
+
+    fn score(&mut self, rule: usize, case: usize, player: Player) -> i32 {
+        self.0.value(self.1, self.0.code().ends[rule][case].scores[player])
+    }
+
+    fn is_stuck(&mut self, player: Player) -> bool {
+        self.0.is_stuck(&self.1.state, player)
+    }
+}

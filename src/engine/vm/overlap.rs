@@ -1,0 +1,108 @@
+//! Finds the choices that are one move, though different branches of a rule offer them.
+
+use smallvec::SmallVec;
+
+use super::batch::{Batch, Tag, flag};
+use super::machine::Machine;
+use super::node::Node;
+use crate::bits::Cell;
+use crate::decision::mix;
+use crate::engine::Width;
+use crate::engine::compiler::{ActionKind, Code, END, Template, View};
+
+impl<B: Width> Machine<'_, B> {
+    /// Finishes a node once all its branches have been run.
+    #[inline(always)]
+    pub(super) fn close(&self, node: &mut Node<B>) {
+        if node.offers.suspects != 0 || self.exe.ends_eagerly {
+            self.look_for_overlap(node);
+        }
+        node.offers.count();
+    }
+
+    /// What the text of a batch's choices has in common, with what has been said before them.
+    /// The choice that ends on `to` stands for those that start where it does.
+    #[inline]
+    pub(super) fn prefix(&self, node: &Node<B>, batch: &Batch<B>, to: Cell) -> u64 {
+        let (template, trace) =
+            (self.template(batch.tag.template()), &node.frames[batch.frame as usize].trace);
+        let piece = match template.does {
+            ActionKind::Travel => 1 << 20 | batch.tag.origin(to),
+            ActionKind::Place => 2 << 20 | template.kind << 8 | template.owner,
+            ActionKind::Pick => 3 << 20,
+            // Those that are alike have been made one already.
+            ActionKind::Idle | ActionKind::Ended => 4 << 20,
+        };
+        let ending = if piece == 4 << 20 { u64::from(batch.total) << 32 } else { 0 };
+        mix(
+            trace.signature ^ trace.route,
+            ending | (piece as u64) << 8 | u64::from(batch.tag.form()),
+        )
+    }
+
+    #[inline(never)]
+    fn look_for_overlap(&self, node: &mut Node<B>) {
+        // One turn is as good as two that are alike.
+        if self.seeks_any {
+            return;
+        }
+        let suspects = node.offers.suspects;
+        if self.code().view == View::Decisions || suspects & Template::ENDINGS != 0 {
+            self.merge_endings(node);
+        }
+        if suspects & !Template::ENDINGS == 0 {
+            return;
+        }
+        let mut keyed = SmallVec::<[(u64, B); 16]>::new();
+        for batch in &node.offers.batches {
+            if self.template(batch.tag.template()).class & suspects & !Template::ENDINGS == 0 {
+                continue;
+            }
+            if batch.tag.is(flag::SHIFTED) {
+                keyed.extend(
+                    batch.targets.cells().map(|to| (self.prefix(node, batch, to), B::single(to))),
+                );
+            } else {
+                keyed.push((self.prefix(node, batch, 0), batch.targets));
+            }
+        }
+        keyed.sort_unstable_by_key(|&(key, _)| key);
+        node.offers.overlap = keyed.chunk_by(|first, second| first.0 == second.0).any(|alike| {
+            let all = alike.iter().fold(B::EMPTY, |all, it| all | it.1);
+            alike.len() > 1 && all.count() < alike.iter().map(|it| it.1.count()).sum()
+        });
+    }
+
+    /// Carries out the steps that were put off, and keeps one of the endings that are alike.
+    fn merge_endings(&self, node: &mut Node<B>) {
+        let mut ended = SmallVec::<[usize; 4]>::new();
+        for place in 0..node.offers.len() {
+            let batch = node.offers.batches[place];
+            match self.template(batch.tag.template()).does {
+                _ if batch.targets.is_empty() => {}
+                ActionKind::Ended => ended.push(place),
+                ActionKind::Idle => {
+                    let copy = self.branch_off(node, batch.frame as usize, END);
+                    let copy = copy.filter(|&it| self.attempt(&mut node.frames[it], batch.step(0)));
+                    let tag = Tag::new(Code::ENDED, self.template(Code::ENDED));
+                    node.offers.revise(place)[0] = match copy {
+                        Some(copy) => Batch { frame: copy as u32, tag, ..batch },
+                        None => Batch { targets: B::EMPTY, ..batch },
+                    };
+                    node.kept = copy.map_or(node.kept, |copy| copy + 1);
+                    ended.extend(copy.map(|_| place));
+                }
+                ActionKind::Travel | ActionKind::Place | ActionKind::Pick => {}
+            }
+        }
+        if ended.len() > 1 {
+            let mut seen = rustc_hash::FxHashSet::default();
+            for place in ended {
+                let frame = &node.frames[node.offers.batches[place].frame as usize];
+                if !seen.insert(frame.outcome(self.engine)) {
+                    node.offers.revise(place)[0].targets = B::EMPTY;
+                }
+            }
+        }
+    }
+}

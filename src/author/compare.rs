@@ -89,7 +89,7 @@ fn board(position: &Position, other: &Position) -> String {
     if !equipment.board.has_edges() && equipment.cell_counters.is_empty() {
         return text;
     }
-    let seen = position.plain_state().view();
+    let seen = position.game_state().view();
     for piece in seen.pieces.iter().filter(|piece| equipment.kinds[piece.kind].is_on_edges) {
         let symbol = equipment.symbol(piece.kind, piece.owner);
         text += &format!(" {symbol}@{}", equipment.board.name(piece.anchor));
@@ -182,7 +182,7 @@ impl Comparer {
 
     /// Makes the same random decisions in both games, for as long as they offer the same.
     fn random_turn(&mut self, positions: &[Position; 2]) -> Result<Agreement, Error> {
-        let mut states = positions.each_ref().map(Position::plain_state);
+        let mut states = positions.each_ref().map(Position::game_state);
         let (mut chosen, mut begun): ([Vec<Action>; 2], String) = Default::default();
         let failure = |side: usize| move |halt| positions[side].game().failure(halt);
         loop {

@@ -79,3 +79,30 @@ impl<B: Width> Routes<B> {
         distinct.map(|&(from, to, victims)| Jump { from, to, victims: victims.widen() })
     }
 }
+
+impl<B: Width> Walker<'_, B> {
+    /// The squares of `care` on which one way of moving could capture an enemy, if one stood there.
+    pub fn attacks(&mut self, move_rule: &MoveRule, care: B) -> B {
+        let (others, enemies, mut attacked) = (self.others, self.enemies, self.struck(move_rule));
+        // An enemy could only matter on a square that the walk came to.
+        let open = self.seen.get() & care & !attacked & !enemies & !self.start().body;
+        for square in open.cells().map(B::single) {
+            (self.others, self.enemies) = (others | square, enemies | square);
+            attacked |= self.struck(move_rule) & square;
+        }
+        attacked & care
+    }
+
+    /// The squares on which one way of moving captures. Of a big piece, only those that are landed on.
+    fn struck(&self, move_rule: &MoveRule) -> B {
+        let (mut struck, allowed) = (B::EMPTY, |to: &Landing<B>| to.body.within(self.opening));
+        let Some(chain) = move_rule.chain else {
+            self.pattern(&move_rule.pattern, self.start(), &mut |landing| {
+                struck |= if allowed(&landing) { landing.struck } else { B::EMPTY }
+            });
+            return struck;
+        };
+        let routes = Routes::find(self, move_rule, chain, &allowed);
+        routes.ends.iter().fold(struck, |struck, &end| struck | routes.landing(end).struck)
+    }
+}

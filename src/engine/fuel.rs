@@ -22,15 +22,19 @@ pub struct Fuel {
     /// With the depth at which it was blamed.
     culprit: Cell<Option<(Span, u32)>>,
     limit: Option<Box<Limit>>,
-    /// Attacks may be looked up in tables.
-    pub shortcuts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Cause {
-    Limit,
+    /// Whichever rule took the work is to blame.
     Ceiling,
-    Overflow(Span, i32),
+    Halt(Halt),
+}
+
+impl Default for Fuel {
+    fn default() -> Self {
+        Fuel::new()
+    }
 }
 
 impl Fuel {
@@ -44,13 +48,7 @@ impl Fuel {
             depth: Cell::new(0),
             culprit: Cell::new(None),
             limit: None,
-            shortcuts: false,
         }
-    }
-
-    #[inline(always)]
-    pub fn with_shortcuts() -> Self {
-        Fuel { shortcuts: true, ..Fuel::new() }
     }
 
     pub fn set_limit(&mut self, limit: Limit) {
@@ -78,6 +76,15 @@ impl Fuel {
         }
     }
 
+    /// The same, but only if there is still work to spare, which it returns.
+    #[inline(always)]
+    pub fn carry_on(&self) -> bool {
+        !self.is_spent() && {
+            self.renew();
+            true
+        }
+    }
+
     #[inline(always)]
     pub fn is_spent(&self) -> bool {
         self.left.get() <= 0
@@ -97,8 +104,11 @@ impl Fuel {
         if self.spent.get().is_none() {
             let is_reached = self.limit.as_ref().is_some_and(|limit| limit.is_reached(used));
             let is_over = used as i64 >= self.ceiling.get();
-            self.spent
-                .set(is_reached.then_some(Cause::Limit).or(is_over.then_some(Cause::Ceiling)));
+            self.spent.set(
+                is_reached
+                    .then_some(Cause::Halt(Halt::Stopped))
+                    .or(is_over.then_some(Cause::Ceiling)),
+            );
         }
         let slice = if self.spent.get().is_some() { 0 } else { SLICE };
         self.left.set(slice);
@@ -114,10 +124,8 @@ impl Fuel {
 
     #[cold]
     fn halt(&self, suspect: Span) -> Halt {
-        match self.spent.get() {
-            Some(Cause::Limit) => return Halt::Stopped,
-            Some(Cause::Overflow(span, most)) => return Halt::Overflow(span, most),
-            Some(Cause::Ceiling) | None => {}
+        if let Some(Cause::Halt(halt)) = self.spent.get() {
+            return halt;
         }
         let culprit = self.culprit.get().unwrap_or((suspect, self.depth.get()));
         self.culprit.set(Some(culprit));
@@ -138,10 +146,10 @@ impl Fuel {
         result
     }
 
-    /// Stops all work, since what is declared at `span` has gone past `most`.
+    /// Stops all work, unless it has been stopped already.
     #[cold]
-    pub fn overflow(&self, span: Span, most: i32) {
-        self.spent.set(self.spent.get().or(Some(Cause::Overflow(span, most))));
+    pub fn stop(&self, halt: Halt) {
+        self.spent.set(self.spent.get().or(Some(Cause::Halt(halt))));
         self.refill();
     }
 

@@ -1,9 +1,8 @@
 //! Decides whether a game is over, and what a player who has no move must do.
 
-use super::plain::{Eval, Vars};
 use crate::decision::{Ending, Halt, Judging};
 use crate::engine::{Engine, Fuel, State, Width};
-use crate::rules::core::{Number, Player, Verdict};
+use crate::rules::core::{Player, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
@@ -20,14 +19,14 @@ impl Status {
     }
 }
 
-impl<B: Width> Engine<B> {
-    /// How a position stands. One legal turn is all that this needs to find.
-    pub fn status(&self, state: &State<B>, judging: Judging, fuel: &Fuel) -> Result<Status, Halt> {
-        let stuck = !self.can_move(state, fuel);
-        fuel.check(self.rules.players[state.mover()].turn_span)?;
-        self.judge(state, stuck, judging, fuel)
-    }
+/// Works out the end rules in one position. A case is known by its rule's place, and its own.
+pub trait Umpire {
+    fn holds(&mut self, rule: usize, case: usize) -> bool;
+    fn score(&mut self, rule: usize, case: usize, player: Player) -> i32;
+    fn is_stuck(&mut self, player: Player) -> bool;
+}
 
+impl<B: Width> Engine<B> {
     /// `stuck` is whether the player to move has no legal move.
     pub fn judge(
         &self,
@@ -35,13 +34,8 @@ impl<B: Width> Engine<B> {
         stuck: bool,
         judging: Judging,
         fuel: &Fuel,
+        umpire: &mut dyn Umpire,
     ) -> Result<Status, Halt> {
-        let vars = Vars::default();
-        let eval = Eval {
-            stuck: Some(stuck),
-            occurrences: judging.occurrences,
-            ..Eval::new(self, state, &vars, fuel)
-        };
         let placing = self.placement(state).is_some();
         // A turn that has stopped for a throw is not over, unless it cannot go on.
         let is_settled = !placing && (stuck || self.stage(state) == 0);
@@ -53,8 +47,9 @@ impl<B: Width> Engine<B> {
             .filter(|(_, end)| is_settled && (judging.adjudicate || !end.adjudication))
         {
             let open = |verdict: &Verdict| !matches!(*verdict, Verdict::Wins(player) | Verdict::Loses(player) if state.is_retired(player));
-            let case = end.cases.iter().find(|(test, verdict)| open(verdict) && eval.test(test));
-            let status = case.map(|(_, verdict)| self.verdict(&eval, verdict, index));
+            let case =
+                (0..end.cases.len()).find(|&it| open(&end.cases[it].1) && umpire.holds(index, it));
+            let status = case.map(|case| self.verdict(state, (index, case), umpire));
             fuel.check(end.span)?;
             if let Some(status) = status {
                 return Ok(status);
@@ -66,7 +61,7 @@ impl<B: Width> Engine<B> {
         if placing || !self.rules.stuck_players_pass {
             return Ok(self.loss(state, state.mover(), None));
         }
-        let deadlock = self.active(state).all(|player| eval.is_stuck(player));
+        let deadlock = self.active(state).all(|player| umpire.is_stuck(player));
         fuel.check(self.rules.players[state.mover()].turn_span)?;
         Ok(if deadlock {
             Status::Over(Ending { winner: None, loser: None, rule: None })
@@ -75,17 +70,22 @@ impl<B: Width> Engine<B> {
         })
     }
 
-    fn verdict(&self, eval: &Eval<B>, verdict: &Verdict, rule: usize) -> Status {
-        let winner = match verdict {
-            Verdict::Loses(loser) => return self.loss(eval.state, *loser, Some(rule)),
+    fn verdict(
+        &self,
+        state: &State<B>,
+        (rule, case): (usize, usize),
+        umpire: &mut dyn Umpire,
+    ) -> Status {
+        let winner = match &self.rules.ends[rule].cases[case].1 {
+            Verdict::Loses(loser) => return self.loss(state, *loser, Some(rule)),
             Verdict::Wins(winner) => Some(*winner),
             Verdict::Draw => None,
-            Verdict::Best { most, scores, .. } => {
-                let signed = |player: Player| {
-                    i64::from(eval.number(&scores[player])) * if *most { 1 } else { -1 }
+            Verdict::Best { most, .. } => {
+                let mut signed = |player: Player| {
+                    i64::from(umpire.score(rule, case, player)) * if *most { 1 } else { -1 }
                 };
                 let scores: Vec<_> =
-                    self.active(eval.state).map(|player| (signed(player), player)).collect();
+                    self.active(state).map(|player| (signed(player), player)).collect();
                 let best = scores
                     .iter()
                     .max()
@@ -102,12 +102,6 @@ impl<B: Width> Engine<B> {
             (winner, None) => Status::Over(Ending { winner, loser: Some(loser), rule }),
             _ => Status::MustRetire(loser),
         }
-    }
-
-    pub fn scores(&self, state: &State<B>, scores: &[Number]) -> Vec<i32> {
-        let (fuel, vars) = (Fuel::new(), Vars::default());
-        let eval = Eval::new(self, state, &vars, &fuel);
-        scores.iter().map(|score| eval.number(score)).collect()
     }
 
     pub fn active(&self, state: &State<B>) -> impl Iterator<Item = Player> + use<B> {

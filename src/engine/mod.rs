@@ -1,23 +1,24 @@
 //! Runs a rule file, on bitboards as narrow as the board allows. No I/O, clock or thread.
 //!
-//! `plain` says what the rules mean, and `fast` is a quicker way for some. `Runner` chooses between
-//! them, and `RuleState` offers that as a [`GameState`](crate::decision::GameState).
+//! `compiler` turns every rule into a program, `vm` runs that, and `RuleState` offers it as a
+//! [`GameState`](crate::decision::GameState). `plain` says what the rules mean.
 
 mod cell_counts;
 mod chain;
-mod fast;
+mod compiler;
 mod fuel;
 mod history;
 mod judge;
 mod key;
 mod level;
+mod measures;
 mod mutator;
 mod numbering;
 mod pieces;
 pub mod plain;
-mod playout;
 mod program;
 mod queries;
+mod routes;
 mod rule_state;
 mod runner;
 mod settle;
@@ -28,16 +29,18 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod throws;
+mod vm;
 mod walker;
 mod widths;
 
-pub use fast::{ActionKind, Step};
+pub use compiler::ActionKind;
 pub use fuel::Fuel;
 pub use judge::Status;
-pub use rule_state::{Generator, Preview, RuleState};
+pub use rule_state::RuleState;
 pub use runner::Runner;
 pub use state::{State, Width};
 pub use tables::Engine;
+pub use vm::{Preview, Step};
 pub use walker::Walker;
 pub use widths::AnyEngine;
 pub(crate) use widths::with_engine;

@@ -6,6 +6,7 @@ use super::fuel::Fuel;
 use super::state::{State, Width};
 use super::tables::Engine;
 use crate::bits::Cell;
+use crate::decision::Halt;
 use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Arithmetic, CAPTURED, Layers, ORIGIN, Player, SELF};
@@ -161,7 +162,7 @@ impl<B: Width> Mutator<'_, B> {
             let old = engine.cell_count(self.state, counter, cell);
             let new = operation.map_or(amount, |operation| operation.of(old, amount));
             if new > declared.most {
-                fuel.overflow(declared.span, declared.most);
+                fuel.stop(Halt::Overflow(declared.span, declared.most));
             }
             engine.set_counts(self.state, counter, B::single(cell), new.clamp(0, declared.most));
         }

@@ -124,6 +124,10 @@ impl Numbering {
         self.first_throws[dice]
     }
 
+    pub fn has_squares(&self, base: u32) -> bool {
+        base >= self.first_pick
+    }
+
     pub fn base(&self, number: u32) -> u32 {
         number / (1 + self.promotions.len() as u32)
     }

@@ -199,14 +199,19 @@ impl<B: Width> Engine<B> {
     #[inline(always)]
     pub fn as_turn_of(&self, state: &State<B>, player: Player) -> State<B> {
         let mut turned = state.clone();
+        self.turn_to(&mut turned, player);
+        turned
+    }
+
+    #[inline(always)]
+    pub fn turn_to(&self, state: &mut State<B>, player: Player) {
         if player != state.mover() {
-            self.give_move(&mut turned, player);
-            self.forget_throws(&mut turned);
+            self.give_move(state, player);
+            self.forget_throws(state);
             if let Some(layer) = self.rules.layers.en_passant {
-                (turned.layers[layer], turned.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
+                (state.layers[layer], state.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
             }
         }
-        turned
     }
 
     #[inline(always)]

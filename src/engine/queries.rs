@@ -1,24 +1,95 @@
 //! Questions about attacks and moves, answered quickly, for evaluation and for marking a board.
 
-use super::fast::{Moves, Step, Template};
-use super::fuel::Fuel;
-use super::plain::{Decision, Eval, Vars};
-use super::runner::Runner;
+use super::compiler::{Template, View};
+use super::judge::Status;
+use super::runner::{Runner, Workspace};
 use super::state::{State, Width};
-use crate::decision::{Halt, Judging};
+use super::vm::{Entry, Frame, Machine, Step};
+use crate::decision::{Halt, Judging, Limit, Part};
 use crate::equipment::KindId;
-use crate::rules::core::{Player, Test};
+use crate::rules::core::{Layer, Player, Test};
+
+/// The work that may go into showing that a capture en passant cannot be made.
+const EN_PASSANT_WORK: u64 = 300_000;
 
 impl<B: Width> Runner<B> {
-    /// Whether the player to move is in check.
-    #[inline(always)]
-    pub fn is_checked(&self, state: &State<B>, fuel: &Fuel) -> bool {
-        !self.royal_layers.is_empty() && self.fast().in_check(self, state, state.mover(), fuel)
+    /// For a question or two.
+    fn asking<T>(
+        &self,
+        state: &State<B>,
+        question: impl FnOnce(&Machine<B>, &mut Frame<B>) -> T,
+    ) -> T {
+        let workspace = Workspace::default();
+        let machine = self.machine(View::Decisions, &workspace);
+        machine.with_position(state, |node| question(&machine, node.root()))
     }
 
     pub fn in_check(&self, state: &State<B>, player: Player) -> bool {
-        let fuel = Fuel::new();
-        Eval::new(self, state, &Vars::default(), &fuel).in_check(player) && !fuel.is_spent()
+        !self.royal_layers.is_empty()
+            && self.asking(state, |it, frame| it.in_check(frame, player) && !it.fuel.is_spent())
+    }
+
+    /// How a position would stand if the player to move had no move.
+    pub fn status_if_stuck(&self, state: &State<B>) -> Result<Status, Halt> {
+        self.asking(state, |machine, _| machine.judge(state, true))
+    }
+
+    /// By player, under one case of one end rule.
+    pub fn scores(&self, state: &State<B>, (rule, case): (usize, usize)) -> Vec<i32> {
+        self.asking(state, |machine, frame| {
+            machine.code().ends[rule][case]
+                .scores
+                .iter()
+                .map(|&it| machine.value(frame, it))
+                .collect()
+        })
+    }
+
+    /// The moves that a rule forbids, each with the reason, as far as `guide` lets them be followed.
+    pub fn refusals_in_play(
+        &self,
+        state: &State<B>,
+        judging: Judging,
+        guide: &dyn Fn(&[Part]) -> bool,
+    ) -> Vec<(Vec<Part>, String)> {
+        let workspace = Workspace::default();
+        let machine = Machine { judging, ..self.machine(View::Decisions, &workspace) };
+        let status = machine.with_position(state, |node| {
+            machine.open(node, Entry::Judged);
+            machine.status(node)
+        });
+        if status == Ok(Status::Playing) { self.refusals(state, guide) } else { Vec::new() }
+    }
+
+    /// The same for any two positions that are one for `repeated`.
+    #[inline(always)]
+    pub(super) fn repetition_key(&self, state: &State<B>) -> u64 {
+        match self.rules.layers.en_passant {
+            Some(layer) if state.layers[layer].any() => self.key_with_en_passant(state, layer),
+            _ => self.key(state),
+        }
+    }
+
+    /// A capture en passant that cannot be made, as by a pinned piece, is no difference.
+    #[cold]
+    fn key_with_en_passant(&self, state: &State<B>, layer: Layer) -> u64 {
+        let (mut without, mut workspace) = (state.clone(), Workspace::default());
+        (without.layers[layer], without.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
+        workspace.fuel.set_limit(Limit { work: Some(EN_PASSANT_WORK), ..Limit::default() });
+        let machine = self.machine(View::Decisions, &workspace);
+        let successors = |state: &State<B>| {
+            machine.with_position(state, |node| {
+                let mut sum = 0u64;
+                machine.open(node, Entry::Judged);
+                machine.successors(node, machine.status(node).ok()?, &mut |next| {
+                    sum = sum.wrapping_add(self.key(&next.root().state));
+                    true
+                });
+                (!machine.fuel.is_spent()).then_some(sum)
+            })
+        };
+        let is_idle = successors(state).is_some_and(|all| Some(all) == successors(&without));
+        self.key(if is_idle { &without } else { state })
     }
 
     pub fn checked_squares(&self, state: &State<B>) -> B {
@@ -31,8 +102,6 @@ impl<B: Width> Runner<B> {
 
     /// The squares of big pieces that their enemies attack, unless they can never be captured.
     pub fn attacked_big_squares(&self, state: &State<B>) -> B {
-        let (vars, fuel) = (Vars::default(), Fuel::new());
-        let eval = Eval::new(self, state, &vars, &fuel);
         let is_prey = |&&kind: &&KindId| {
             self.rules.powers[kind].capturable.first() != Some(&Test::Const(false))
         };
@@ -42,14 +111,15 @@ impl<B: Width> Runner<B> {
             .filter(is_prey)
             .fold(B::EMPTY, |all, &kind| all | self.of_kind(state, kind));
         let hunters = self.active(state).map(|player| (player, big & self.enemies(state, player)));
-        hunters
-            .filter(|(_, prey)| prey.any())
-            .fold(B::EMPTY, |all, (player, prey)| all | eval.attacked(player, prey))
+        let attacked = |(player, prey)| {
+            self.asking(state, |it, frame| it.attacked(frame, player, prey, false))
+        };
+        hunters.filter(|(_, prey)| prey.any()).map(attacked).fold(B::EMPTY, |all, it| all | it)
     }
 
     /// Whether attacks are quick to find.
     pub fn has_cover(&self) -> bool {
-        self.fast().threats_of(self, 0).is_some()
+        !self.attacks.threats(self).is_empty()
     }
 
     /// The squares that `player` attacks at least once, and at least twice, if nothing blocks.
@@ -58,7 +128,7 @@ impl<B: Width> Runner<B> {
     pub fn cover(&self, state: &State<B>, player: Player) -> [B; 2] {
         let (anchors, mut once, mut twice) =
             (self.anchors(state, state.owned_by(player)), B::EMPTY, B::EMPTY);
-        let Some(threats) = self.fast().threats_of(self, player) else { return [once, twice] };
+        let Some(threats) = self.attacks.threats(self).get(player) else { return [once, twice] };
         for (kind, range) in threats.ranges() {
             for anchor in (self.of_kind(state, kind) & anchors).cells() {
                 twice |= once & range[anchor];
@@ -72,48 +142,27 @@ impl<B: Width> Runner<B> {
     /// slow to find out, it is taken not to.
     pub fn is_defended(&self, state: &State<B>, step: Step<B>) -> bool {
         let vacated = state.occupied() & !B::single(step.from.into());
-        self.fast()
-            .threats_of(self, state.mover() ^ 1)
+        self.attacks
+            .threats(self)
+            .get(state.mover() ^ 1)
             .is_some_and(|threats| threats.attacks(self, state, step.to.into(), None, vacated))
     }
 
-    /// What one of the fast generator's moves does.
+    /// What the step of an action does.
     #[inline(always)]
-    pub fn template(&self, state: &State<B>, step: Step<B>) -> Option<&Template<B>> {
-        self.fast().plans[state.mover()].as_ref().map(|plan| plan.template(step))
+    pub fn template(&self, step: Step<B>) -> &Template {
+        &self.executable(View::Decisions).code.templates[step.template as usize]
     }
 
-    /// Whether every turn is one decision that is quick to list.
+    /// Whether every turn is one decision that needs no search.
     pub fn is_quick(&self) -> bool {
-        self.fast().plans.iter().all(|plan| plan.as_ref().is_some_and(|plan| !plan.is_slow))
-    }
-
-    /// About how many actions the first decision of a turn has.
-    #[inline(always)]
-    pub fn breadth(
-        &self,
-        state: &State<B>,
-        spare: &mut Moves<B>,
-        fuel: &Fuel,
-    ) -> Result<usize, Halt> {
-        if self.plan(state).is_none_or(|plan| plan.is_slow) {
-            return Decision::breadth(self, state, fuel);
-        }
-        self.expand(state, Judging::TIMELESS, spare, fuel).map(|_| spare.len())
+        let code = &self.executable(View::Decisions).code;
+        !code.has_long_turns && code.templates.iter().all(|template| template.is_sure)
     }
 
     /// Whether captures are compulsory in this game.
     #[inline(always)]
     pub fn must_capture_ever(&self) -> bool {
-        self.fast().plans[0].as_ref().is_some_and(|plan| plan.compels_capture())
-    }
-
-    /// Whether all of `moves` are captures that the player cannot decline.
-    #[inline(always)]
-    pub fn must_capture(&self, state: &State<B>, moves: &Moves<B>) -> bool {
-        self.must_capture_ever()
-            && moves.steps().next().is_some_and(|step| {
-                step.victims.any() || self.enemies(state, state.mover()).has(step.to.into())
-            })
+        self.executable(View::Decisions).code.compels_capture
     }
 }

@@ -2,201 +2,165 @@
 
 use std::sync::Arc;
 
-use super::fast::{Moves, Step};
-use super::fuel::Fuel;
-use super::level::{Level, Source};
-use super::plain::Sequel;
-use super::playout::RandomGame;
-use super::runner::Runner;
+use super::compiler::View;
+use super::judge::Status;
+use super::level::{Level, Source, forced_action};
+use super::runner::{Runner, Workspace};
 use super::size::most_positions;
 use super::state::{State, Width};
+use super::vm::{Batch, Entry, Frame, Machine, Preview, flag};
 use crate::decision::{
     Action, Description, Ending, GameState, Halt, Info, Judging, Limit, Marks, Node, Packed, Part,
-    Playout, Rng, mix,
+    Playout, Rng,
 };
 use crate::equipment::arrangement::Arrangement;
 use crate::notation::move_text;
+use crate::rules::core::Player;
 
-/// The work counted for a node or an action that needs none of the plain evaluator's.
+/// The work counted for an action, beside its loops.
 const NODE_WORK: usize = 100;
-
-/// Both give the same actions, but not in the same order.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Generator {
-    /// It needs no tables, and is the quicker for a few positions.
-    Plain,
-    Fastest,
-}
 
 pub struct RuleState<B: Width> {
     runner: Arc<Runner<B>>,
-    generator: Generator,
     /// Those above `top` are kept for their buffers.
     levels: Vec<Level<B>>,
     top: usize,
-    fuel: Fuel,
-    spare: Moves<B>,
-    /// The positions after each turn of the first level, once random games have started there.
-    openings: Vec<State<B>>,
+    workspace: Workspace<B>,
 }
 
-/// What can be seen of an action without playing it.
-pub enum Preview<'a, B: Width> {
-    Step(Step<B>),
-    /// The position soon after it.
-    Position(&'a State<B>),
+/// The machine that runs a state's decisions, borrowed apart from its levels.
+macro_rules! machine {
+    ($state:expr) => {
+        $state.runner.machine(View::Decisions, &$state.workspace)
+    };
 }
 
 impl<B: Width> RuleState<B> {
-    pub fn new(runner: &Arc<Runner<B>>, state: State<B>, generator: Generator) -> Self {
-        RuleState {
-            runner: Arc::clone(runner),
-            generator,
-            levels: vec![Level::new(state)],
-            top: 0,
-            fuel: if generator == Generator::Plain { Fuel::new() } else { Fuel::with_shortcuts() },
-            spare: Moves::default(),
-            openings: Vec::new(),
-        }
+    pub fn new(runner: &Arc<Runner<B>>, state: &State<B>) -> Self {
+        let workspace = Workspace::default();
+        let machine = runner.machine(View::Decisions, &workspace);
+        let mut level = Level::new(&machine);
+        level.load(&machine, state);
+        RuleState { runner: Arc::clone(runner), levels: vec![level], top: 0, workspace }
     }
 
     #[inline(always)]
     pub fn position(&self) -> &State<B> {
-        &self.levels[self.top].state
+        self.levels[self.top].decision.state()
     }
 
+    /// Whether the player to move is in check.
     #[inline(always)]
-    pub fn fuel(&self) -> &Fuel {
-        &self.fuel
+    pub fn is_checked(&self) -> bool {
+        !self.runner.royal_layers.is_empty() && machine!(self).is_checked(self.position())
     }
 
-    /// The moves of this node, if they have been listed in batches.
+    /// The amount of each of the rules' preferences for `player`.
+    pub fn preferences(&self, player: Player, mut visit: impl FnMut(usize, i32)) {
+        let machine = machine!(self);
+        machine.fuel.renew();
+        machine.with_position(self.position(), |node| {
+            for (place, amounts) in machine.code().preferences.iter().enumerate() {
+                visit(place, machine.value(node.root(), amounts[player]));
+            }
+        })
+    }
+
+    /// About how many turns there are, if each is one action.
     #[inline(always)]
-    pub fn batches(&self) -> Option<&Moves<B>> {
-        Some(&self.levels[self.top])
-            .filter(|level| level.source == Source::Batches)
-            .map(|level| &level.moves)
+    pub fn turn_count(&self) -> Option<usize> {
+        let level = &self.levels[self.top];
+        (level.source() == Source::Decision && !machine!(self).code().has_long_turns)
+            .then(|| level.decision.node.offers.total() as usize)
+    }
+
+    /// Whether the player to move has captures, and cannot decline them.
+    #[inline(always)]
+    pub fn must_capture(&self) -> bool {
+        let (machine, level) = (machine!(self), &self.levels[self.top]);
+        let node = &level.decision.node;
+        let captures =
+            |it: &Batch<B>| machine.capturing(&node.frames[it.frame as usize].state, it).any();
+        machine.code().compels_capture
+            && level.source() == Source::Decision
+            && node.offers.batches.first().is_some_and(captures)
     }
 
     /// About how many actions `player` would have at the start of a turn from here.
     #[inline(always)]
-    pub fn breadth_of(&mut self, player: usize) -> Result<usize, Halt> {
-        let state = &self.levels[self.top].state;
-        match self.batches().filter(|_| {
-            player == state.mover() && self.runner.plan(state).is_some_and(|plan| !plan.is_slow)
-        }) {
-            Some(moves) => Ok(moves.len()),
-            None => self.runner.breadth(
-                &self.runner.as_turn_of(state, player),
-                &mut self.spare,
-                &self.fuel,
-            ),
+    pub fn breadth_of(&mut self, player: Player) -> Result<usize, Halt> {
+        let (machine, level) = (machine!(self), &self.levels[self.top]);
+        let state = level.decision.state();
+        if player == state.mover() && level.judged.is_some() && !level.decision.is_mid_turn {
+            return Ok(level.decision.node.offers.total() as usize);
         }
+        machine.fuel.renew();
+        let breadth = machine.with_position(state, |node| {
+            machine.engine.turn_to(&mut node.root().state, player);
+            machine.open(node, Entry::Unjudged);
+            node.offers.total() as usize
+        });
+        machine.check(state).map(|()| breadth)
     }
 
     /// Shows `visit` the position and each action. With `onto`, it may leave out those that neither
-    /// end there nor capture on the way.
+    /// end there nor capture.
     #[inline(always)]
     pub fn preview(
         &mut self,
         onto: Option<B>,
         mut visit: impl FnMut(&State<B>, Action, Preview<B>),
     ) -> Result<(), Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
-        match (level.listed(runner, fuel)?, runner.plan(&level.state)) {
-            (Source::Batches, Some(plan)) => {
-                level.moves.each_first_onto(
-                    onto.unwrap_or(!B::EMPTY),
-                    #[inline(always)]
-                    |index, step| {
-                        visit(
-                            &level.state,
-                            level.action(runner, plan, (index, step), fuel),
-                            Preview::Step(step),
-                        )
-                    },
-                );
-                fuel.check(runner.rules.players[level.state.mover()].turn_span)
-            }
-            _ => self.preview_slowly(onto, &mut visit),
+        let (machine, level) = (machine!(self), &mut self.levels[self.top]);
+        if level.source() != Source::Decision {
+            return self.preview_slowly(&mut visit);
         }
+        let wanted = |_: &Frame<B>, batch: &Batch<B>| {
+            let flow = &machine.template(batch.tag.template()).flow;
+            let may_capture = batch.tag.is(flag::EXACT) || flow.removes && !flow.is_sure();
+            onto.filter(|_| !may_capture).unwrap_or(!B::EMPTY)
+        };
+        machine.fuel.renew();
+        level.decision.each(&machine, wanted, visit)
     }
 
     #[inline(never)]
-    fn preview_slowly(&mut self, onto: Option<B>, visit: Visitor<B>) -> Result<(), Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
-        match level.source {
-            Source::Forced => visit(
-                &level.state,
-                level.forced_action(runner),
-                Preview::Position(&level.moves.successors()[0]),
-            ),
-            Source::SecondPart => level
-                .second_parts(runner, !B::EMPTY)
-                .for_each(|(action, [_, part])| visit(&level.state, action, Preview::Step(part))),
-            Source::Plain => {
-                let (state, mut actions) = (level.state.clone(), Vec::new());
-                let captures = |part: &Part| crate::bits::Bits::any(part.victims());
-                let filters = onto.is_some() && !runner.rules.captures_by_steps;
-                let decision = level.decision(runner, fuel)?;
-                decision.actions(runner, fuel, filters.then_some(&captures), &mut actions)?;
-                actions.iter().for_each(|&action| {
-                    visit(&state, action, Preview::Position(decision.glimpse(action)))
-                });
+    fn preview_slowly(
+        &self,
+        visit: &mut dyn FnMut(&State<B>, Action, Preview<B>),
+    ) -> Result<(), Halt> {
+        let (level, state) = (&self.levels[self.top], self.position());
+        match level.source() {
+            Source::Forced(status) => {
+                visit(state, forced_action(&machine!(self), status).0, Preview::Position(state))
             }
-            Source::Chance => level
-                .throw()?
-                .actions(runner)
-                .for_each(|action| visit(&level.state, action, Preview::Position(&level.state))),
-            Source::Nowhere | Source::Plan | Source::Batches => {}
-        }
-        Ok(())
-    }
-
-    /// The present level, and the one that an action will fill.
-    #[inline(always)]
-    fn ascending(levels: &mut Vec<Level<B>>, top: usize) -> (&mut Level<B>, &mut Level<B>) {
-        if top + 1 == levels.len() {
-            levels.push(Level::new(levels[top].state.clone()));
-        }
-        let (below, above) = levels.split_at_mut(top + 1);
-        (&mut below[top], &mut above[0])
-    }
-
-    #[inline(never)]
-    fn apply_slowly(&mut self, action: Action) -> Result<(), Halt> {
-        let (runner, fuel) = (&*self.runner, &self.fuel);
-        let (level, next) = Self::ascending(&mut self.levels, self.top);
-        next.reset(Source::Nowhere);
-        match (level.source, &level.begun) {
-            (Source::Forced, _) if action == level.forced_action(runner) => {
-                next.state.clone_from(&level.moves.successors()[0])
+            Source::Chance => {
+                level.results.iter().for_each(|it| visit(state, it.0, Preview::Position(state)))
             }
-            (Source::Chance, _) => next.state = level.throw()?.after(runner, action, fuel)?,
-            (Source::SecondPart, Some((start, ..))) => {
-                let find = |squares| level.second_parts(runner, squares).find(|it| it.0 == action);
-                let hint = Some(action.place as usize).filter(|&it| it < runner.rules.board.span());
-                let found = hint.and_then(|cell| find(B::single(cell))).or_else(|| find(!B::EMPTY));
-                next.state.clone_from(start);
-                runner.advance(&mut next.state, found.ok_or(Halt::Illegal)?.1[0], fuel);
-            }
-            (Source::Plain | Source::Plan, _) => {
-                match level.decision(runner, fuel)?.after(runner, fuel, action)? {
-                    Sequel::NextTurn(state) => next.state = state,
-                    Sequel::NextDecision(state, decision) => {
-                        next.reset(Source::Plain);
-                        next.planned_first = (level.source == Source::Plan).then_some(action);
-                        (next.state, next.decision) = (state, Some(decision));
-                    }
-                }
-            }
-            _ => return Err(Halt::Illegal),
+            Source::Nowhere | Source::Decision => {}
         }
         Ok(())
     }
 }
 
-type Visitor<'a, B> = &'a mut dyn FnMut(&State<B>, Action, Preview<B>);
+/// The present level, and the one that an action will fill.
+#[inline(always)]
+fn ascending<'a, B: Width>(
+    machine: &Machine<B>,
+    levels: &'a mut Vec<Level<B>>,
+    top: usize,
+) -> (&'a mut Level<B>, &'a mut Level<B>) {
+    if top + 1 == levels.len() {
+        levels.push(Level::new(machine));
+    }
+    let (below, above) = levels.split_at_mut(top + 1);
+    (&mut below[top], &mut above[0])
+}
+
+/// What is too much work for whole turns may be none for their decisions.
+fn by_turns(halt: Halt) -> Halt {
+    if let Halt::Overrun(_) | Halt::TooLong = halt { Halt::TooMany } else { halt }
+}
 
 impl<B: Width> GameState for RuleState<B> {
     fn info(&self) -> &Arc<Info> {
@@ -204,27 +168,7 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn node(&mut self, judging: Judging) -> Result<Node, Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
-        match level.judged {
-            _ if level.is_mid_turn => return Ok(Node::Player(level.state.mover())),
-            Some((known, node)) if known == judging => return Ok(node),
-            _ => (level.judged, level.source) = (None, Source::Nowhere),
-        }
-        let plan = (self.generator == Generator::Fastest).then(|| runner.plan(&level.state));
-        let ending = match plan.flatten() {
-            Some(plan) if !plan.is_slow => level.expand(runner, judging, fuel)?,
-            // Most nodes of a search or of a random game never need the whole list.
-            Some(_) => level.judge(runner, judging, Source::Plan, fuel)?,
-            None => level.judge(runner, judging, Source::Plain, fuel)?,
-        };
-        let open = if level.source == Source::Chance {
-            Node::Chance
-        } else {
-            Node::Player(level.state.mover())
-        };
-        let node = ending.map_or(open, Node::Over);
-        level.judged = Some((judging, node));
-        Ok(node)
+        self.levels[self.top].judge(&Machine { judging, ..machine!(self) })
     }
 
     fn mover(&self) -> usize {
@@ -232,7 +176,7 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn is_mid_turn(&self) -> bool {
-        self.levels[self.top].is_mid_turn
+        self.levels[self.top].decision.is_mid_turn
     }
 
     fn is_out(&self, player: usize) -> bool {
@@ -240,12 +184,7 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn actions(&mut self, actions: &mut Vec<Action>) -> Result<(), Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
-        if level.source == Source::Plain {
-            return level.decision(runner, fuel)?.actions(runner, fuel, None, actions);
-        }
         actions.clear();
-        fuel.renew();
         self.preview(
             None,
             #[inline(always)]
@@ -258,49 +197,65 @@ impl<B: Width> GameState for RuleState<B> {
         wanted: &dyn Fn(&Part) -> bool,
         actions: &mut Vec<Action>,
     ) -> Result<(), Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
-        match level.source {
-            Source::Nowhere | Source::Forced | Source::Chance => self.actions(actions),
-            _ => level.decision(runner, fuel)?.actions(runner, fuel, Some(wanted), actions),
+        let (machine, level) = (machine!(self), &mut self.levels[self.top]);
+        if level.source() != Source::Decision {
+            return self.actions(actions);
         }
+        let wanted = |frame: &Frame<B>, batch: &Batch<B>| {
+            let is_wanted = |&to: &usize| {
+                machine.part_of(frame, batch.step(to), false).is_none_or(|it| wanted(&it))
+            };
+            B::of(batch.targets.cells().filter(is_wanted))
+        };
+        actions.clear();
+        machine.fuel.renew();
+        level.decision.each(&machine, wanted, |_, action, _| actions.push(action))
     }
 
     fn breadth(&mut self, spare: &mut Vec<Action>) -> Result<usize, Halt> {
-        match self.batches() {
-            Some(moves) => Ok(moves.len()),
+        let is_sure = self.levels[self.top].decision.node.offers.are_turns();
+        match self.turn_count().filter(|_| is_sure) {
+            Some(count) => Ok(count),
             None => self.actions(spare).map(|()| spare.len()),
         }
     }
 
     fn weight(&self, action: Action) -> u32 {
-        let result = self.levels[self.top].throw().and_then(|it| it.result(&self.runner, action));
-        result.map_or(1, |(_, weight)| weight)
+        self.levels[self.top].weight(action).unwrap_or(1)
     }
 
     fn random_action(&mut self, rng: &mut Rng, spare: &mut Vec<Action>) -> Result<Action, Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
-        if let Source::Plain | Source::Plan = level.source {
-            return level.decision(runner, fuel)?.random_action(runner, fuel, rng);
-        }
-        self.actions(spare)?;
-        if self.levels[self.top].source == Source::Chance {
-            return Ok(spare[rng.weighted(spare.iter().map(|&action| self.weight(action)))]);
-        }
-        rng.choose(spare).copied().ok_or(Halt::Illegal)
+        let (machine, level) = (machine!(self), &mut self.levels[self.top]);
+        machine.fuel.renew();
+        let drawn = match level.source() {
+            Source::Decision => level.decision.random_action(&machine, rng)?,
+            Source::Chance => {
+                level.results.get(rng.weighted(level.results.iter().map(|it| it.1))).map(|it| it.0)
+            }
+            Source::Nowhere | Source::Forced(_) => None,
+        };
+        drawn.map_or_else(
+            || self.actions(spare).and_then(|()| rng.choose(spare).copied().ok_or(Halt::Illegal)),
+            Ok,
+        )
     }
 
     fn describe(&mut self, action: Action) -> Result<Description, Halt> {
-        let (runner, fuel, level) = (&*self.runner, &self.fuel, &mut self.levels[self.top]);
+        let (machine, level) = (machine!(self), &mut self.levels[self.top]);
         let word = |word| Description { parts: vec![Part::Word(word)], ..Description::default() };
-        let described = match level.source {
-            Source::Forced if action == level.forced_action(runner) => {
-                word(level.forced_word().into())
+        machine.fuel.renew();
+        let described = match level.source() {
+            Source::Forced(status) if action == forced_action(&machine, status).0 => {
+                word(forced_action(&machine, status).1.into())
             }
-            Source::Chance => word(level.throw()?.text(runner, action)?),
-            Source::Nowhere | Source::Forced => return Err(Halt::Illegal),
-            _ => level.decision(runner, fuel)?.describe(runner, fuel, action)?,
+            Source::Chance => {
+                let (dice, result) = level.result(&machine, action)?;
+                word(Arc::clone(&self.runner.rules.dice[dice].throws[result].text))
+            }
+            Source::Decision => level.decision.describe(&machine, action)?,
+            Source::Nowhere | Source::Forced(_) => return Err(Halt::Illegal),
         };
-        Ok(Description { text: move_text::text(&runner.rules, &described.parts), ..described })
+        Ok(Description { text: move_text::text(&self.runner.rules, &described.parts), ..described })
     }
 
     fn spell(&self, part: &Part) -> String {
@@ -308,45 +263,47 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn apply(&mut self, action: Action) -> Result<(), Halt> {
-        let (runner, fuel) = (&*self.runner, &self.fuel);
-        fuel.renew();
-        let (level, next) = Self::ascending(&mut self.levels, self.top);
-        let mover = level.state.mover();
-        if level.source != Source::Batches {
-            self.apply_slowly(action)?;
-        } else if let Some(plan) = &runner.fast().plans[mover] {
-            let hinted =
-                level.moves.step(action.place as usize).map(|step| (action.place as usize, step));
-            let (index, step) = hinted
-                .filter(|&hinted| level.action(runner, plan, hinted, fuel) == action)
-                .or_else(|| level.find(runner, plan, action, fuel))
-                .ok_or(Halt::Illegal)?;
-            next.state.clone_from(&level.state);
-            if plan.is_slow && plan.template(step).second.is_some() {
-                next.reset(Source::SecondPart);
-                next.planned_first = Some(action);
-                next.begun =
-                    level.moves.batch(index).map(|&batch| (level.state.clone(), action, batch));
-                plan.first_part(runner, &mut next.state, step);
-            } else {
-                next.reset(Source::Nowhere);
-                runner.advance(&mut next.state, step, fuel);
+        let machine = machine!(self);
+        let (level, next) = ascending(&machine, &mut self.levels, self.top);
+        let (source, mover) = (level.source(), level.decision.state().mover());
+        machine.fuel.renew();
+        next.entry = match level.judged {
+            _ if level.decision.is_mid_turn => level.entry,
+            Some((judging, Status::Playing)) if level.is_quiet => {
+                Some((judging.adjudicate, Entry::After(mover)))
             }
+            _ => None,
+        };
+        next.judged = None;
+        match source {
+            Source::Decision => level.decision.after(&machine, action, &mut next.decision)?,
+            Source::Chance => {
+                let (_, result) = level.result(&machine, action)?;
+                let awaited = machine.awaited(&level.decision.node).ok_or(Halt::Illegal)?;
+                machine.throw(awaited, result, next.decision.reset());
+            }
+            Source::Forced(status) if action == forced_action(&machine, status).0 => {
+                let forced = machine.engine.forced(level.decision.state(), status);
+                next.load(&machine, &forced.ok_or(Halt::Illegal)?);
+            }
+            Source::Nowhere | Source::Forced(_) => return Err(Halt::Illegal),
         }
-        self.fuel.spend(NODE_WORK);
-        self.fuel.check(self.runner.rules.players[mover].turn_span)?;
+        machine.fuel.spend(NODE_WORK);
+        machine.check(level.decision.state())?;
         self.top += 1;
         Ok(())
     }
 
     fn pass(&mut self) -> bool {
-        let (level, next) = Self::ascending(&mut self.levels, self.top);
-        let may_pass = !level.is_mid_turn
-            && self.runner.stage(&level.state) == 0
+        let machine = machine!(self);
+        let (level, next) = ascending(&machine, &mut self.levels, self.top);
+        let state = level.decision.state();
+        let may_pass = !level.decision.is_mid_turn
+            && self.runner.stage(state) == 0
             && self.runner.info.players == 2;
         if may_pass {
-            next.reset(Source::Nowhere);
-            next.state = self.runner.as_turn_of(&level.state, level.state.mover() ^ 1);
+            next.load(&machine, state);
+            self.runner.turn_to(&mut next.decision.reset().state, state.mover() ^ 1);
             self.top += 1;
         }
         may_pass
@@ -366,11 +323,10 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn key(&self) -> u64 {
-        let (runner, level) = (&*self.runner, &self.levels[self.top]);
-        match (level.planned_first, &level.decision) {
-            _ if !level.is_mid_turn => runner.repetition_key(&level.state),
-            (Some(first), _) => mix(runner.key(&level.state), first.number.into()),
-            (None, decision) => decision.as_ref().map_or(0, |decision| decision.key(runner)),
+        let decision = &self.levels[self.top].decision;
+        match decision.is_mid_turn {
+            true => decision.key(&machine!(self)),
+            false => self.runner.repetition_key(decision.state()),
         }
     }
 
@@ -390,7 +346,8 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn scores(&self) -> Vec<i32> {
-        self.runner.scores(self.position(), self.runner.rules.scores().0)
+        let case = self.runner.rules.scoring_case();
+        case.map_or_else(Vec::new, |case| self.runner.scores(self.position(), case))
     }
 
     fn pack(&self) -> Packed {
@@ -399,9 +356,7 @@ impl<B: Width> GameState for RuleState<B> {
 
     fn load(&mut self, packed: &[u64]) {
         self.top = 0;
-        self.openings.clear();
-        self.levels[0].reset(Source::Nowhere);
-        self.levels[0].state = self.runner.unpack(packed);
+        self.levels[0].load(&machine!(self), &self.runner.unpack(packed));
     }
 
     fn write_exactly(&self, with_clocks: bool, key: &mut [u64]) -> usize {
@@ -413,32 +368,34 @@ impl<B: Width> GameState for RuleState<B> {
     }
 
     fn fork(&self) -> Box<dyn GameState> {
-        let mut fork = RuleState::new(&self.runner, self.position().clone(), self.generator);
-        fork.set_limit(self.fuel.limit());
+        let mut fork = RuleState::new(&self.runner, self.position());
+        fork.set_limit(self.workspace.fuel.limit());
         Box::new(fork)
     }
 
     fn set_limit(&mut self, limit: Limit) {
-        self.fuel.set_limit(limit);
+        self.workspace.fuel.set_limit(limit);
     }
 
     fn work(&self) -> u64 {
-        self.fuel.used()
+        self.workspace.fuel.used()
     }
 
     fn quick_perft(&mut self, depth: u32, most: u64) -> Option<Result<u64, Halt>> {
-        let mut buffers: Vec<_> = (0..depth).map(|_| Moves::default()).collect();
-        (!self.is_mid_turn())
-            .then(|| self.runner.count(self.position(), &mut buffers, most, &self.fuel))
+        let perft = || {
+            self.runner.machine(View::Turns, &self.workspace).perft(self.position(), depth, most)
+        };
+        (!self.is_mid_turn()).then(|| perft().map_err(by_turns))
     }
 
     fn quick_playout(&mut self, playout: &mut Playout) -> Option<Result<Option<Ending>, Halt>> {
-        let (runner, level) = (&*self.runner, &self.levels[self.top]);
-        let is_even = !level.is_mid_turn && !runner.info.has_chance;
-        (is_even && (playout.by_turns || runner.is_quick())).then(|| {
-            let openings = (self.top == 0).then_some(&mut self.openings);
-            RandomGame { runner, playout, moves: &mut self.spare, fuel: &self.fuel }
-                .run(&level.state, openings)
-        })
+        let is_alike = playout.by_turns || !machine!(self).code().has_long_turns;
+        (is_alike && !self.is_mid_turn())
+            .then(|| {
+                let machine = self.runner.machine(View::Turns, &self.workspace);
+                machine.play_out(self.position(), playout, &|it| self.runner.repetition_key(it))
+            })
+            .map(|ending| ending.map_err(by_turns))
+            .filter(|ending| playout.by_turns || *ending != Err(Halt::TooMany))
     }
 }

@@ -1,27 +1,29 @@
-//! Lists and plays whole turns without their text: by the fast generator where it has a plan, and
-//! else by the plain evaluator.
+//! A game's engine with its compiled programs, and what one thread needs to run them.
 
 use std::sync::{Arc, OnceLock};
 
-use super::fast::{Fast, Generator, Moves, Plan, Step};
+use super::compiler::View;
 use super::fuel::Fuel;
-use super::judge::Status;
-use super::state::{State, Width};
+use super::state::Width;
 use super::tables::Engine;
-use crate::decision::{Ending, Halt, Info, Judging, Limit};
-use crate::limits;
+use super::vm::{Attacks, Executable, Machine, Pool};
+use crate::decision::{Info, Judging};
 use crate::rules::Rules;
-use crate::rules::core::Layer;
-
-/// The work that may go into showing that a capture en passant cannot be made.
-const EN_PASSANT_WORK: u64 = 300_000;
 
 #[derive(Debug)]
 pub struct Runner<B: Width> {
     engine: Engine<B>,
     pub info: Arc<Info>,
-    /// Built when it is first needed, which listing one position's moves never makes it.
-    fast: OnceLock<Fast<B>>,
+    pub(super) attacks: Attacks<B>,
+    /// By view. Each is compiled when it is first needed.
+    executables: [OnceLock<Executable<B>>; 2],
+}
+
+#[derive(Default)]
+pub struct Workspace<B: Width> {
+    pub fuel: Fuel,
+    /// By view.
+    pools: [Pool<B>; 2],
 }
 
 impl<B: Width> std::ops::Deref for Runner<B> {
@@ -37,179 +39,27 @@ impl<B: Width> Runner<B> {
     pub fn new(rules: Arc<Rules>) -> Self {
         let engine = Engine::new(rules);
         let info = Arc::new(info(&engine.rules, engine.numbering.count));
-        Runner { engine, info, fast: OnceLock::new() }
+        Runner { attacks: Attacks::new(&engine), engine, info, executables: Default::default() }
     }
 
     #[inline(always)]
-    pub(super) fn fast(&self) -> &Fast<B> {
-        self.fast.get_or_init(|| Fast::new(self))
+    pub(super) fn executable(&self, view: View) -> &Executable<B> {
+        self.executables[view as usize].get_or_init(|| Executable::new(self, view))
     }
 
     #[inline(always)]
-    pub(super) fn plan(&self, state: &State<B>) -> Option<&Plan<B>> {
-        self.fast().plans[state.mover()].as_ref().filter(|_| self.placement(state).is_none())
-    }
-
-    /// Fills `moves`, or leaves it empty and says how the game has ended.
-    #[inline(never)]
-    pub(super) fn expand(
-        &self,
-        state: &State<B>,
-        judging: Judging,
-        moves: &mut Moves<B>,
-        fuel: &Fuel,
-    ) -> Result<Option<Ending>, Halt> {
-        if let Some(lean) = self.fast().lean(self, state)
-            && lean[state.mover() & 1].expand(self, state, judging, moves, fuel)
-        {
-            return Ok(None);
+    pub(super) fn machine<'a>(&'a self, view: View, workspace: &'a Workspace<B>) -> Machine<'a, B> {
+        Machine {
+            engine: self,
+            attacks: &self.attacks,
+            exe: self.executable(view),
+            pool: &workspace.pools[view as usize],
+            fuel: &workspace.fuel,
+            judging: Judging::TIMELESS,
+            stuck: None,
+            seeks_any: false,
+            is_reckless: false,
         }
-        self.expand_generally(state, judging, moves, fuel)
-    }
-
-    #[inline(never)]
-    pub(super) fn expand_generally(
-        &self,
-        state: &State<B>,
-        judging: Judging,
-        moves: &mut Moves<B>,
-        fuel: &Fuel,
-    ) -> Result<Option<Ending>, Halt> {
-        moves.clear();
-        fuel.renew();
-        let fast = self.fast();
-        match self.plan(state) {
-            Some(plan) => Generator { engine: self, fast, plan, state, fuel }.run(moves),
-            None => return self.expand_plainly(state, judging, fuel, moves),
-        }
-        if moves.len() > 0
-            && !fast.precheck(state).may_end(self, state, judging, fuel)
-            && !fuel.is_spent()
-        {
-            return Ok(None);
-        }
-        self.conclude(state, judging, fuel, moves)
-    }
-
-    #[inline(never)]
-    fn expand_plainly(
-        &self,
-        state: &State<B>,
-        judging: Judging,
-        fuel: &Fuel,
-        moves: &mut Moves<B>,
-    ) -> Result<Option<Ending>, Halt> {
-        // The turns of a finished game need not be listed.
-        if self.fast().precheck(state).may_end(self, state, judging, fuel) {
-            let status = self.status(state, judging, fuel)?;
-            if status != Status::Playing {
-                moves.set_successors(self.forced(state, status));
-                return Ok(status.ending());
-            }
-        }
-        // What is too much work for whole turns may be none for their decisions.
-        let turns = self.whole_turns(state, limits::FEW_TURNS, fuel).map_err(|halt| match halt {
-            Halt::Overrun(_) => Halt::TooMany,
-            other => other,
-        });
-        moves.set_successors(turns?);
-        if moves.len() > 0 { Ok(None) } else { self.conclude(state, judging, fuel, moves) }
-    }
-
-    #[inline(never)]
-    fn conclude(
-        &self,
-        state: &State<B>,
-        judging: Judging,
-        fuel: &Fuel,
-        moves: &mut Moves<B>,
-    ) -> Result<Option<Ending>, Halt> {
-        fuel.check(self.rules.players[state.mover()].turn_span)?;
-        let status = self.judge(state, moves.len() == 0, judging, fuel)?;
-        if status != Status::Playing {
-            moves.set_successors(self.forced(state, status));
-        }
-        Ok(status.ending())
-    }
-
-    /// The position after the move at `index` of those that `expand` found for `state`.
-    pub(super) fn play(
-        &self,
-        state: &State<B>,
-        moves: &Moves<B>,
-        index: usize,
-        fuel: &Fuel,
-    ) -> State<B> {
-        let Some(step) = moves.step(index) else { return moves.successors()[index].clone() };
-        let mut next = state.clone();
-        self.advance(&mut next, step, fuel);
-        next
-    }
-
-    /// Plays one of the fast generator's moves. If that spends the fuel, the position is void.
-    #[inline(never)]
-    pub(super) fn advance(&self, state: &mut State<B>, step: Step<B>, fuel: &Fuel) {
-        let fast = self.fast();
-        if let Some(plan) = &fast.plans[state.mover()] {
-            plan.play(self, fast, state, step, fuel);
-        }
-    }
-
-    /// Perft, with one buffer for each turn still to play. It stops once the count is above `most`.
-    pub(super) fn count(
-        &self,
-        state: &State<B>,
-        buffers: &mut [Moves<B>],
-        most: u64,
-        fuel: &Fuel,
-    ) -> Result<u64, Halt> {
-        let Some((moves, deeper)) = buffers.split_first_mut() else { return Ok(1) };
-        self.expand(state, Judging::TIMELESS, moves, fuel)?;
-        if deeper.is_empty() {
-            return Ok(moves.len() as u64);
-        }
-        let mut nodes = 0;
-        for step in moves.steps() {
-            let mut next = state.clone();
-            self.advance(&mut next, step, fuel);
-            nodes += self.count(&next, deeper, most - nodes, fuel)?;
-            if nodes > most {
-                return Ok(nodes);
-            }
-        }
-        for next in moves.successors() {
-            nodes += self.count(next, deeper, most - nodes, fuel)?;
-            if nodes > most {
-                break;
-            }
-        }
-        Ok(nodes)
-    }
-
-    /// The same for any two positions that are one for `repeated`.
-    #[inline(always)]
-    pub(super) fn repetition_key(&self, state: &State<B>) -> u64 {
-        match self.rules.layers.en_passant {
-            Some(layer) if state.layers[layer].any() => self.key_with_en_passant(state, layer),
-            _ => self.key(state),
-        }
-    }
-
-    /// A capture en passant that cannot be made, as by a pinned piece, is no difference.
-    #[cold]
-    fn key_with_en_passant(&self, state: &State<B>, layer: Layer) -> u64 {
-        let mut without = state.clone();
-        (without.layers[layer], without.layers[layer + 1]) = (B::EMPTY, B::EMPTY);
-        let (mut moves, mut fuel) = (Moves::default(), Fuel::with_shortcuts());
-        fuel.set_limit(Limit { work: Some(EN_PASSANT_WORK), ..Limit::default() });
-        let mut successors = |state: &State<B>| {
-            self.expand(state, Judging::TIMELESS, &mut moves, &fuel).ok()?;
-            let keys =
-                (0..moves.len()).map(|index| self.key(&self.play(state, &moves, index, &fuel)));
-            Some(keys.fold(0, u64::wrapping_add))
-        };
-        let is_idle = successors(state).is_some_and(|all| Some(all) == successors(&without));
-        self.key(if is_idle { &without } else { state })
     }
 }
 

@@ -42,15 +42,23 @@ impl<B: Width> Engine<B> {
     /// The piece that the player to move must place before play starts.
     #[inline(always)]
     pub fn placement(&self, state: &State<B>) -> Option<&Placement> {
+        Some(&self.rules.placements[state.mover()][self.placed(state)?])
+    }
+
+    /// How many pieces the player to move has placed before play, if there are more to place.
+    #[inline(always)]
+    pub fn placed(&self, state: &State<B>) -> Option<usize> {
         let waiting = state.counters[self.rules.players[state.mover()].waiting?] as usize;
-        let placements = &self.rules.placements[state.mover()];
-        placements.get(placements.len().checked_sub(waiting)?)
+        self.rules.placements[state.mover()].len().checked_sub(waiting).filter(|_| waiting > 0)
     }
 
     /// Gives the move to `chosen`, or else to whoever is next.
     pub fn hand_over(&self, state: &mut State<B>, chosen: Option<Player>) {
         let (mover, players) = (state.mover(), self.rules.players.len());
         self.forget_throws(state);
+        if self.alternates && chosen.is_none() && state.retired == 0 {
+            return self.alternate(state);
+        }
         let mut next = chosen.filter(|&player| !state.is_retired(player));
         if let (None, Some((slot, order))) = (next, self.rules.turn_order()) {
             let mut places = (1..=order.len())
@@ -96,11 +104,6 @@ impl<B: Width> Engine<B> {
         self.give_move(state, state.mover() ^ 1);
     }
 
-    #[inline(always)]
-    pub fn castlers(&self, state: &State<B>) -> B {
-        self.castler_layers.iter().fold(B::EMPTY, |all, &layer| all | state.layers[layer])
-    }
-
     /// `moved` has a bit for each kind that the turn moved or placed.
     #[inline(always)]
     pub fn tick_clocks(&self, state: &mut State<B>, captured: bool, moved: u64) {
@@ -115,9 +118,10 @@ impl<B: Width> Engine<B> {
     pub fn settle_en_passant(&self, state: &mut State<B>, passed: B, ep_victim: B) {
         let Some(layer) = self.rules.layers.en_passant else { return };
         (state.layers[layer], state.layers[layer + 1]) = (passed & !state.occupied(), ep_victim);
-        let (mut usable, fuel) = (B::EMPTY, Fuel::new());
+        let mut usable = B::EMPTY;
         if passed.any() && ep_victim.any() {
-            for piece in self.pieces(state, state.owned_by(state.mover())) {
+            let (takers, fuel) = (self.takers_of(state, passed), Fuel::new());
+            for piece in takers.cells().map(|anchor| self.piece_at(state, anchor)) {
                 let walker = Walker::new(self, state, &fuel, piece, piece.owner);
                 let paths = self.rules.powers[piece.kind].move_rules[piece.owner]
                     .iter()
@@ -133,6 +137,32 @@ impl<B: Width> Engine<B> {
         }
         (state.layers[layer], state.layers[layer + 1]) =
             (usable, if usable.any() { ep_victim } else { B::EMPTY });
+    }
+
+    /// The anchors of the pieces of the player to move that might capture en passant on `passed`.
+    fn takers_of(&self, state: &State<B>, passed: B) -> B {
+        let of_player = |player: Player| {
+            let of_kind = |kind: usize| {
+                (
+                    kind,
+                    self.takers(
+                        self.rules.powers[kind].move_rules[player].iter().map(|it| (kind, it)),
+                    ),
+                )
+            };
+            (0..self.rules.kinds.len())
+                .map(of_kind)
+                .filter(|(_, takers)| !takers.is_empty())
+                .collect()
+        };
+        let all =
+            self.takers.get_or_init(|| (0..self.rules.players.len()).map(of_player).collect());
+        let mut found = B::EMPTY;
+        for (kind, takers) in &all[state.mover()] {
+            found |= passed.cells().fold(B::EMPTY, |all, square| all | takers[square])
+                & self.of_kind(state, *kind);
+        }
+        self.anchors(state, state.owned_by(state.mover())) & found
     }
 
     /// A piece counts as unmoved only while it has a first move to make, or can castle.

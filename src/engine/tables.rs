@@ -1,19 +1,17 @@
 //! The rules, with what both evaluators need of them in one width of bitboard.
 
-use std::fmt::Debug;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use super::numbering::Numbering;
 use super::program::{Pc, Program};
-use super::state::{State, Width};
+use super::state::Width;
 use crate::bits::Bits;
 use crate::decision::mix;
 use crate::equipment::board::Board;
 use crate::equipment::piece::Kind;
 use crate::equipment::{KindId, Role};
 use crate::rules::Rules;
-use crate::rules::core::{Effect, Layer, Layers, Player, Rule, Slot};
+use crate::rules::core::{Effect, Layer, Layers, Rule, Slot};
 
 #[derive(Debug)]
 pub struct Engine<B: Width> {
@@ -37,17 +35,10 @@ pub struct Engine<B: Width> {
     /// For each word of the layers that tell positions apart: its layer and place, and two numbers to
     /// hash it with. They are the same in any width.
     pub(super) keyed_words: Vec<(Layer, usize, [u64; 2])>,
-    /// The layers of the kinds that castle, or are castled with.
-    pub(super) castler_layers: Vec<Layer>,
     /// Two players take turns, unless a step says otherwise.
     pub(super) alternates: bool,
-    /// Lent by whoever has built tables of attacks, and used if the fuel allows shortcuts.
-    pub(super) attacks: OnceLock<Box<dyn AttackLookup<B>>>,
-}
-
-/// A quicker way to the squares of `care` that a player attacks.
-pub trait AttackLookup<B: Width>: Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
-    fn attacked(&self, engine: &Engine<B>, state: &State<B>, player: Player, care: B) -> B;
+    /// By player: each kind that captures en passant, with its [`takers`](Self::takers).
+    pub(super) takers: OnceLock<Vec<Vec<(KindId, Vec<B>)>>>,
 }
 
 impl<B: Width> Engine<B> {
@@ -80,12 +71,8 @@ impl<B: Width> Engine<B> {
                 .filter(|&slot| rules.counters[slot].role != Role::Clock)
                 .collect(),
             keyed_words: keyed_words(&rules),
-            castler_layers: kinds()
-                .filter(|&kind| rules.castles(kind))
-                .map(|kind| rules.layers.kind(kind))
-                .collect(),
             alternates: rules.players.len() == 2 && rules.turn_order().is_none(),
-            attacks: OnceLock::new(),
+            takers: OnceLock::new(),
             rules,
         }
     }

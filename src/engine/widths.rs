@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::rule_state::{Generator, RuleState};
+use super::rule_state::RuleState;
 use super::runner::Runner;
 use super::state::{State, Width};
 use crate::bits::{CellSet, Wide};
@@ -43,7 +43,7 @@ impl AnyEngine {
             .expect("the widest engine holds every game that is within the limits")
     }
 
-    pub fn state(&self, packed: &[u64], generator: Generator) -> Box<dyn GameState> {
-        with_engine!(self, runner => Box::new(RuleState::new(runner, runner.unpack(packed), generator)))
+    pub fn state(&self, packed: &[u64]) -> Box<dyn GameState> {
+        with_engine!(self, runner => Box::new(RuleState::new(runner, &runner.unpack(packed))))
     }
 }

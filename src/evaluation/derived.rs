@@ -140,18 +140,17 @@ impl<B: Width> Evaluator for Derived<B> {
     }
 
     fn standing(&self, state: &dyn GameState, player: usize) -> i32 {
-        let state = own(state).position();
-        self.material.standing(&self.engine, state, player) + preferred(&self.engine, state, player)
+        let state = own(state);
+        self.material.standing(&self.engine, state.position(), player)
+            + preferred(&self.engine, state, player)
     }
 
     fn appraise(&self, state: &mut dyn GameState, window: Range<i32>) -> Result<Appraisal, Halt> {
         let (is_checked, state, engine) =
             (self.is_checked(state), own_mut::<B>(state), &*self.engine);
         let (mut lead, early) = self.material.lead(engine, state.position());
-        if !engine.rules.preferences.is_empty() {
-            let (position, mover) = (state.position(), state.position().mover());
-            lead += preferred(engine, position, mover) - preferred(engine, position, mover ^ 1);
-        }
+        let mover = state.mover();
+        lead += preferred(engine, state, mover) - preferred(engine, state, mover ^ 1);
         let mut scene = features::Scene {
             engine,
             state,
@@ -165,24 +164,24 @@ impl<B: Width> Evaluator for Derived<B> {
             lead += feature.lead(&mut scene)?;
         }
         let is_threatened = scene.is_threatened;
-        let (position, moves) = (state.position(), state.batches());
+        let (position, turns) = (state.position(), state.turn_count());
         let own_pieces = position.owned_by(position.mover());
         Ok(Appraisal {
             lead: lead + TEMPO,
             is_threatened: is_threatened || !state.is_mid_turn() && self.faces_goal(position),
-            must_capture: moves.is_some_and(|moves| engine.must_capture(position, moves)),
-            has_one_move: moves.is_some_and(|moves| moves.len() == 1),
+            must_capture: state.must_capture(),
+            has_one_move: turns == Some(1),
             is_calm: !self.is_volatile && !state.is_mid_turn(),
             is_roomy: !state.is_mid_turn()
                 && self.material.captures.contains(&true)
-                && moves.is_none_or(|moves| moves.len() >= 14)
+                && turns.is_none_or(|turns| turns >= 14)
                 && own_pieces.without_first().without_first().any(),
         })
     }
 
     fn is_checked(&self, state: &dyn GameState) -> bool {
         let state = own::<B>(state);
-        !state.is_mid_turn() && self.engine.is_checked(state.position(), state.fuel())
+        !state.is_mid_turn() && state.is_checked()
     }
 
     fn candidates(

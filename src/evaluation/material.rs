@@ -128,14 +128,15 @@ impl<B: Width> Material<B> {
     #[inline(always)]
     pub fn exchange(&self, engine: &Runner<B>, state: &State<B>, step: Step<B>) -> Exchange {
         let (mover, worths) = (state.mover(), &self.worths[state.mover()]);
-        let template = engine.template(state, step);
-        let Some(template) = template.filter(|it| it.does != ActionKind::Idle && it.owner == mover)
-        else {
+        let template = engine.template(step);
+        if !matches!(template.does, ActionKind::Travel | ActionKind::Place)
+            || template.owner != mover
+        {
             return Exchange::default();
-        };
+        }
         let (worth, travels) = (&worths[template.kind], template.does == ActionKind::Travel);
         let left = if travels { worth.squares[usize::from(step.from)][0] } else { worth.base };
-        let victims = (step.victims | engine.body(template.kind, 0, step.to.into()))
+        let victims = (step.victims | engine.body(template.kind, step.form.into(), step.to.into()))
             & engine.enemies(state, mover);
         let mut taken = 0;
         if victims.any() && travels {

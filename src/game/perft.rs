@@ -30,7 +30,7 @@ impl Position {
     }
 
     fn shared_perft(&self, mut depth: u32, threads: usize) -> Result<u64, Halt> {
-        let (mut positions, state) = (vec![self.packed().clone()], &mut *self.fastest_state());
+        let (mut positions, state) = (vec![self.packed().clone()], &mut *self.game_state());
         while depth > 1 && positions.len() < SHARES * threads {
             for position in std::mem::take(&mut positions) {
                 state.load(&position);
@@ -40,7 +40,7 @@ impl Position {
             depth -= 1;
         }
         let count = |position: &Packed| {
-            let state = &mut *self.fastest_state();
+            let state = &mut *self.game_state();
             state.load(position);
             turns::perft(state, depth, u64::MAX)
         };
@@ -49,7 +49,7 @@ impl Position {
 
     /// The count, unless it is above `most`.
     pub(crate) fn perft_up_to(&self, depth: u32, most: u64) -> Result<Option<u64>, Error> {
-        let counted = turns::perft(&mut *self.fastest_state(), depth, most);
+        let counted = turns::perft(&mut *self.game_state(), depth, most);
         counted
             .map(|nodes| (nodes <= most).then_some(nodes))
             .map_err(|halt| self.game().failure(halt))

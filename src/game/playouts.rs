@@ -66,7 +66,7 @@ impl Position {
                 .step_by(threads)
                 .map(|block| (mix(seed, block), BLOCK.min(most - block * BLOCK)));
             let playout = Playout::new(Rng::new(0), History::new(self.earlier_keys()), LONGEST);
-            let state = &mut *self.fastest_state();
+            let state = &mut *self.game_state();
             state.set_limit(limit.clone());
             play(state, Playout { by_turns, ..playout }, blocks)
         };

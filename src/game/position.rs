@@ -124,7 +124,7 @@ impl Position {
     /// Whether it waits for a [`throw`](Self::throw) of chance, and not for a player's choice.
     pub fn is_chance(&self) -> bool {
         // A rule that cannot be worked out is reported when the moves are asked for.
-        let judge = || self.plain_state().node(self.judging()) == Ok(Node::Chance);
+        let judge = || self.game_state().node(self.judging()) == Ok(Node::Chance);
         self.game().info().has_chance && *self.0.is_chance.get_or_init(judge)
     }
 
@@ -202,12 +202,12 @@ impl Position {
     }
 
     pub(crate) fn tallies(&self, labels: Labels) -> Vec<render::text::Tally> {
-        let scores = self.plain_state().scores();
+        let scores = self.game_state().scores();
         render::text::tallies(self.game().equipment(), &self.arrangement(), &scores, labels)
     }
 
     pub(crate) fn marks(&self) -> Marks {
-        self.plain_state().marks()
+        self.game_state().marks()
     }
 
     /// The text of the position that play began from, unless that is the game's start.
@@ -251,21 +251,15 @@ impl Position {
     }
 
     pub(crate) fn arrangement(&self) -> Arrangement {
-        self.plain_state().view()
+        self.game_state().view()
     }
 
     pub(crate) fn judging(&self) -> Judging {
         Judging::seen(self.0.occurrences.get(&self.key()).copied().unwrap_or(1))
     }
 
-    /// For a question or two, and for naming moves.
-    pub(crate) fn plain_state(&self) -> Box<dyn GameState> {
+    pub(crate) fn game_state(&self) -> Box<dyn GameState> {
         self.game().ruleset().state(self.packed())
-    }
-
-    /// For many positions.
-    pub(crate) fn fastest_state(&self) -> Box<dyn GameState> {
-        self.game().ruleset().fastest_state(self.packed())
     }
 
     /// Puts a question to its node, once that has been judged.
@@ -273,7 +267,7 @@ impl Position {
         &self,
         question: impl FnOnce(&mut dyn GameState) -> Result<T, Halt>,
     ) -> Result<T, Error> {
-        let state = &mut *self.plain_state();
+        let state = &mut *self.game_state();
         state
             .node(self.judging())
             .and_then(|_| question(state))

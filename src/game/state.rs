@@ -69,7 +69,7 @@ impl From<decision::Node> for Node {
 impl Position {
     /// A state that starts here, and knows the play before it.
     pub fn state(&self) -> Result<State, Error> {
-        let (mut inner, mut history) = (self.fastest_state(), History::new(self.earlier_keys()));
+        let (mut inner, mut history) = (self.game_state(), History::new(self.earlier_keys()));
         let node = inner.enter(&mut history).map_err(|halt| self.game().failure(halt))?.into();
         Ok(State { start: self.clone(), inner, history, node, played: Vec::new() })
     }

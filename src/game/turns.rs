@@ -65,7 +65,7 @@ impl Position {
 
     /// The move that has exactly this text, but for letter case.
     pub(crate) fn move_spelt(&self, text: &str, judging: Judging) -> Result<Option<Move>, Error> {
-        let state = &mut *self.plain_state();
+        let state = &mut *self.game_state();
         let turn = state.node(judging).and_then(|_| turns::spelt(state, text));
         Ok(turn.map_err(|halt| self.game().failure(halt))?.map(|turn| self.owning(turn)))
     }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use crate::bits::Cell;
 use crate::decision::{Ending, Evaluator, GameState, Info, Judging, Packed, Part, Wording};
 use crate::diagnostic::{Diagnostic, Fault, Problem, Sources, Span};
-use crate::engine::{AnyEngine, Generator, with_engine};
+use crate::engine::{AnyEngine, with_engine};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, KindId};
 use crate::rules::core::{Effect, Rule};
@@ -146,11 +146,7 @@ impl Ruleset for RuleFile {
     }
 
     fn state(&self, position: &[u64]) -> Box<dyn GameState> {
-        self.engine.state(position, Generator::Plain)
-    }
-
-    fn fastest_state(&self, position: &[u64]) -> Box<dyn GameState> {
-        self.engine.state(position, Generator::Fastest)
+        self.engine.state(position)
     }
 
     fn evaluator(&self) -> Box<dyn Evaluator> {
@@ -185,7 +181,7 @@ impl Ruleset for RuleFile {
         judging: Judging,
         guide: &dyn Fn(&[Part]) -> bool,
     ) -> Vec<(Vec<Part>, String)> {
-        with_engine!(&self.engine, engine => engine.refusals(&engine.unpack(position), judging, guide))
+        with_engine!(&self.engine, engine => engine.refusals_in_play(&engine.unpack(position), judging, guide))
     }
 
     fn obstacle(&self, position: &[u64], piece: Piece, to: Cell) -> Option<String> {

@@ -20,10 +20,10 @@ pub fn by_rule(
         Verdict::Wins(_) => ending.winner,
         Verdict::Loses(_) => ending.loser,
         Verdict::Draw => None,
-        Verdict::Best { most, scores, in_halves } => {
+        Verdict::Best { most, in_halves, .. } => {
             let mut standings: Vec<_> = with_engine!(&file.engine, engine => {
                 let state = engine.unpack(position);
-                let scores = engine.scores(&state, scores);
+                let scores = engine.scores(&state, (rule, 0));
                 engine.active(&state).map(|player| (player, scores[player])).collect()
             });
             standings.sort_by_key(|&(_, score)| i64::from(score) * if *most { -1 } else { 1 });

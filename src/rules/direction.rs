@@ -135,7 +135,7 @@ impl Directions {
     }
 
     #[inline(always)]
-    fn step<B: Bits>(&self, ray: &Ray, cells: B, occupied: B) -> B {
+    pub fn step<B: Bits>(&self, ray: &Ray, cells: B, occupied: B) -> B {
         let direction = &self[ray.dir];
         direction.step(if ray.minds_walls { cells & !direction.walled(occupied) } else { cells })
     }

@@ -70,8 +70,6 @@ pub struct Rules {
     /// Turns can put new pieces on the board.
     pub adds_pieces: bool,
     pub minds_repetition: bool,
-    /// The paths of its moves and its sets of pieces are not all there is to it, so no table of those holds it.
-    pub needs_plain: bool,
 }
 
 /// Counts turns, and starts again on a capture or on a move of certain kinds.
@@ -155,15 +153,30 @@ impl Rules {
     /// Each player's score under the first rule that compares scores, and whether that is in halves;
     /// none if no rule does.
     pub fn scores(&self) -> (&[Number], bool) {
-        let mut verdicts = self.ends.iter().flat_map(|end| &end.cases).map(|(_, verdict)| verdict);
-        let scores = verdicts.find_map(|verdict| {
-            if let Verdict::Best { scores, in_halves, .. } = verdict {
-                Some((&scores[..], *in_halves))
-            } else {
-                None
-            }
-        });
-        scores.unwrap_or_default()
+        match self.scoring_case().map(|(rule, case)| &self.ends[rule].cases[case].1) {
+            Some(Verdict::Best { scores, in_halves, .. }) => (scores, *in_halves),
+            _ => (&[], false),
+        }
+    }
+
+    /// The places of the first end rule that goes by scores, and of its case that does.
+    pub fn scoring_case(&self) -> Option<(usize, usize)> {
+        let is_scored = |(_, verdict): &(_, Verdict)| matches!(verdict, Verdict::Best { .. });
+        (self.ends.iter().enumerate())
+            .find_map(|(rule, end)| Some((rule, end.cases.iter().position(is_scored)?)))
+    }
+
+    /// About how many pieces of one kind a player has on the board at once.
+    pub fn most_pieces(&self, kind: KindId, owner: Player) -> usize {
+        let at_first =
+            self.start.pieces.iter().filter(|it| (it.kind, it.owner) == (kind, owner)).count();
+        let to_place = self
+            .placements
+            .get(owner)
+            .map_or(0, |all| all.iter().filter(|it| it.kind == kind).count());
+        at_first
+            + to_place
+            + self.hand(owner, kind).map_or(0, |slot| self.start.counters[slot] as usize)
     }
 
     pub fn has_royals(&self) -> bool {

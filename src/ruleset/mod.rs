@@ -41,13 +41,7 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
 
     fn write_position(&self, position: &[u64], move_number: u32) -> String;
 
-    /// For a question or two.
     fn state(&self, position: &[u64]) -> Box<dyn GameState>;
-
-    /// For many positions. It has the same actions, in any order, and may first build tables.
-    fn fastest_state(&self, position: &[u64]) -> Box<dyn GameState> {
-        self.state(position)
-    }
 
     /// It is given only this game's states.
     fn evaluator(&self) -> Box<dyn Evaluator> {

@@ -75,13 +75,13 @@ impl Agent {
         let seed = mix(mix(search.seed, position.key()), earlier.len() as u64 + 1);
         let (budget, mut rng, judging) =
             (Budget::new(search, seed), Rng::new(seed), position.judging());
-        let mut state = position.fastest_state();
+        let mut state = position.game_state();
         state.set_limit(budget.limit(0));
         let (node, has_time) = match unless_stopped(state.node(judging))? {
             Some(node) => (node, true),
-            // The plain evaluator can find one move without listing the rest.
+            // There must be a move, however long it takes to find one.
             None => {
-                state = position.plain_state();
+                state = position.game_state();
                 (state.node(judging)?, false)
             }
         };
@@ -99,7 +99,7 @@ impl Agent {
                 let Some(progress) = &search.progress else { return };
                 // A line that stops in the middle of its first turn has no name.
                 if let Ok(advice) =
-                    advice(&mut *position.fastest_state(), position, findings, LONGEST_LINE)
+                    advice(&mut *position.game_state(), position, findings, LONGEST_LINE)
                 {
                     progress.0(&advice);
                 }

@@ -131,7 +131,7 @@ fn ticking(
 
 #[test]
 fn the_clock_is_read_in_the_middle_of_listing_moves() {
-    let state = &mut *slow_positions()[2].fastest_state();
+    let state = &mut *slow_positions()[2].game_state();
     let (clock, _) = ticking(|_| {});
     state.node(Judging::TIMELESS).unwrap();
     let before = state.work();
@@ -171,8 +171,7 @@ fn time_and_cancelling_end_a_search_or_a_solver_at_once() {
 #[test]
 fn nodes_bound_the_work_too() {
     let position = &slow_positions()[2];
-    let (state, budget) =
-        (&mut *position.fastest_state(), Budget::new(&Search::new().nodes(100), 1));
+    let (state, budget) = (&mut *position.game_state(), Budget::new(&Search::new().nodes(100), 1));
     state.node(position.judging()).unwrap();
     let mut planner = Planner::new(position.game().ruleset().evaluator());
     planner.plan((state, position.judging()), (&[], &[]), &budget, &|_| {}).unwrap();
@@ -187,7 +186,7 @@ fn a_long_forced_turn_takes_work_in_proportion() {
             "board 2x1; players A, B; piece Man {{ moves W }}; counter n; setup A {{ Man on a1 }}
             turn {{ while n < {length} {{ move; add 1 to n }} }}"
         );
-        let state = &mut *Game::parse(&rules).unwrap().start().plain_state();
+        let state = &mut *Game::parse(&rules).unwrap().start().game_state();
         state.node(Judging::TIMELESS).unwrap();
         assert_eq!(
             turns::finish_at_random(state, &mut Rng::new(1)).unwrap().len(),

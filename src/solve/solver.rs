@@ -126,7 +126,7 @@ impl Solver {
         let (game, started, earlier) = (position.game(), self.clock.now(), position.earlier_keys());
         let within = |time| Limit::cancelled_by(&self.cancel).within(&self.clock, time);
         // Half of any time is kept back for a proof.
-        let (mut state, limit) = (position.fastest_state(), within(self.time.map(|time| time / 2)));
+        let (mut state, limit) = (position.game_state(), within(self.time.map(|time| time / 2)));
         state.set_limit(limit.clone());
         let root = Root { state: &*state, earlier: &earlier };
         let (mut sample, mut listed) = (None, 0);

@@ -106,7 +106,7 @@ struct Counter<'a> {
 impl Counter<'_> {
     /// The estimate is the product of the actions at each decision of the turn that was `played`.
     fn turns(&mut self, position: &Position, played: &Move) -> Result<u64, Halt> {
-        let (state, most) = (&mut *position.fastest_state(), limits::FEW_TURNS as u64);
+        let (state, most) = (&mut *position.game_state(), limits::FEW_TURNS as u64);
         state.set_limit(Limit::cancelled_by(self.cancel));
         if !self.estimates {
             match turns::perft(state, 1, most) {

@@ -82,7 +82,7 @@ pub fn report(game: &Game, most: usize, coverage: &mut Coverage) -> Result<Strin
     }
     let mut counts = "== Move sequences, by length".to_owned();
     for depth in 1..=PERFT_DEPTH {
-        let nodes = match turns::perft(&mut *start.fastest_state(), depth, PERFT_NODES) {
+        let nodes = match turns::perft(&mut *start.game_state(), depth, PERFT_NODES) {
             Ok(nodes @ ..=PERFT_NODES) => nodes,
             // A turn that can go on for ever has no count.
             Ok(_) | Err(Halt::TooLong) => break,

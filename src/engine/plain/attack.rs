@@ -2,47 +2,26 @@
 
 use super::eval::Eval;
 use crate::engine::Width;
-use crate::engine::chain::Routes;
-use crate::engine::walker::{Landing, Walker};
+use crate::engine::walker::Walker;
 use crate::equipment::arrangement::Piece;
-use crate::rules::core::{MoveRule, Player, SELF};
+use crate::rules::core::{Player, SELF};
 
 impl<B: Width> Eval<'_, B> {
     /// The squares of `care` on which `player` could capture an enemy, if one stood there.
     pub fn attacked(&self, player: Player, care: B) -> B {
-        let ep_victim = self
-            .engine
-            .rules
-            .layers
-            .en_passant
-            .map_or(B::EMPTY, |layer| self.state.layers[layer + 1]);
-        if self.fuel.shortcuts
-            && !care.meets(ep_victim)
-            && let Some(lookup) = self.engine.attacks.get()
-        {
-            return lookup.attacked(self.engine, self.state, player, care);
-        }
         let mut attacked = B::EMPTY;
         for piece in self.engine.pieces(self.state, self.state.owned_by(player)) {
-            let body = self.engine.body_of(&piece);
             for move_rule in self.engine.rules.powers[piece.kind].move_rules[player]
                 .iter()
                 .filter(|move_rule| move_rule.pattern.captures())
             {
                 let mut walker = Walker::new(self.engine, self.state, self.fuel, piece, player);
-                let Some(opening) = self.prepare(&mut walker, move_rule) else { continue };
-                let (others, enemies) = (walker.others, walker.enemies);
-                attacked |= victims(&walker, move_rule, opening);
-                // An enemy could only matter on a square that the walk came to.
-                for square in
-                    (walker.seen.get() & care & !attacked & !enemies & !body).cells().map(B::single)
-                {
-                    (walker.others, walker.enemies) = (others | square, enemies | square);
-                    attacked |= victims(&walker, move_rule, opening) & square;
+                if self.prepare(&mut walker, move_rule).is_some() {
+                    attacked |= walker.attacks(move_rule, care & !attacked);
                 }
             }
         }
-        attacked & care
+        attacked
     }
 
     /// Whether an enemy, were it their turn, could capture a royal piece of `player`.
@@ -78,23 +57,4 @@ impl<B: Width> Eval<'_, B> {
                 })
             })
     }
-}
-
-/// The squares on which one way of moving captures. Of a big piece, only those that are landed on.
-fn victims<B: Width>(walker: &Walker<B>, move_rule: &MoveRule, opening: B) -> B {
-    let mut struck = B::EMPTY;
-    let allowed = |landing: &Landing<B>| landing.body.within(opening);
-    match move_rule.chain {
-        None => walker.pattern(&move_rule.pattern, walker.start(), &mut |landing| {
-            if allowed(&landing) {
-                struck |= landing.struck;
-            }
-        }),
-        Some(chain) => {
-            let routes = Routes::find(walker, move_rule, chain, &allowed);
-            struck =
-                routes.ends.iter().fold(struck, |struck, &end| struck | routes.landing(end).struck);
-        }
-    }
-    struck
 }

@@ -8,7 +8,6 @@ use super::machine::{Goal, Machine};
 use crate::decision::{Action, Halt};
 use crate::engine::program::Op;
 use crate::engine::{Engine, Fuel, State, Width};
-use crate::rules::core::Throw;
 
 pub struct Chance<B: Width> {
     frame: Box<Frame<B>>,
@@ -65,20 +64,5 @@ impl<B: Width> Chance<B> {
         let numbers = frame.vars.numbers;
         frame.mutator(engine).keep(&numbers, throw, true);
         Ok(frame.state)
-    }
-}
-
-impl<B: Width> Eval<'_, B> {
-    pub(super) fn results(&self, throw: &Throw) -> impl Iterator<Item = (usize, u32)> {
-        let is_allowed = move |result: usize| {
-            throw.until == crate::rules::core::Test::Const(true) || {
-                let mut state = self.state.clone();
-                self.engine.throw(&mut state, throw.dice, result);
-                Eval { state: &state, ..*self }.test(&throw.until)
-            }
-        };
-        let results = 0..self.engine.rules.dice[throw.dice].throws.len();
-        let weights = results.map(|it| (it, self.engine.weight(self.state, throw.dice, it)));
-        weights.filter(move |&(result, weight)| weight > 0 && is_allowed(result))
     }
 }

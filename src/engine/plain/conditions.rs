@@ -2,8 +2,7 @@
 
 use super::eval::{Eval, Vars};
 use crate::engine::Width;
-use crate::engine::chain::Routes;
-use crate::engine::walker::{Landing, Manner, Walker};
+use crate::engine::walker::{Manner, Walker};
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Cells, MoveRule, Player, Test};
 
@@ -36,32 +35,6 @@ impl<'a, B: Width> Eval<'a, B> {
                 rules.powers[piece.kind].capturable.get(side).into_iter().chain(common).find(fails);
             failed.map(|test| (piece, test))
         })
-    }
-
-    /// Reports every legal end of one way of moving, perhaps more than once.
-    pub fn landings(
-        &self,
-        walker: &Walker<B>,
-        move_rule: &MoveRule,
-        side: Player,
-        found: &mut dyn FnMut(Landing<B>),
-    ) {
-        let Some(opening) = self.opening(move_rule, walker.start().body) else { return };
-        let allowed = |to: &Landing<B>| {
-            to.body.within(opening)
-                && self.protected(to.victims, side, walker.start().body).is_none()
-        };
-        match move_rule.chain {
-            None => walker.pattern(&move_rule.pattern, walker.start(), &mut |landing| {
-                if allowed(&landing) {
-                    found(landing);
-                }
-            }),
-            Some(chain) => {
-                let routes = Routes::find(walker, move_rule, chain, &allowed);
-                routes.ends.iter().for_each(|&end| found(routes.landing(end)));
-            }
-        }
     }
 
     /// Sets `walker` up for `move_rule`, and returns its [`opening`](Self::opening).

@@ -10,7 +10,7 @@ use super::choices::Choice;
 use super::frame::{Frame, Scores};
 use super::machine::{Goal, Machine};
 use crate::bits::Cell;
-use crate::decision::{Action, Description, Halt, Part, Rng, mix};
+use crate::decision::{Action, Description, Halt, Part};
 use crate::engine::numbering::promotion;
 use crate::engine::program::Op;
 use crate::engine::{Engine, Fuel, State, Width};
@@ -63,77 +63,18 @@ impl<B: Width> Decision<B> {
         Ok(Decision::new(machine.found, machine.best))
     }
 
-    /// How many ways the first choice of a turn offers, whether or not the turn can then be finished.
-    pub fn breadth(engine: &Engine<B>, state: &State<B>, fuel: &Fuel) -> Result<usize, Halt> {
-        let mut machine = Machine::new(engine, fuel, Goal::Decide);
-        machine.run(Frame::start(engine, state))?;
-        let mut count = 0;
-        for frame in &machine.found {
-            match &engine.program[frame.next] {
-                Op::Choose(chooser, _) => machine.each_choice(frame, chooser, &mut |_| {
-                    count += 1;
-                    true
-                }),
-                _ => count += 1,
-            }
-        }
-        Ok(count)
-    }
-
     fn new(frames: Vec<Box<Frame<B>>>, best: Scores) -> Self {
         let (offers, by_base, groups, branches) = Default::default();
         Decision { frames, best, offers, by_base, groups, branches }
     }
 
-    pub fn key(&self, engine: &Engine<B>) -> u64 {
-        let best = self.best.iter().fold(0, |key, &score| mix(key, score as u64));
-        self.frames.iter().fold(best, |key, frame| mix(key, frame.key(engine)))
-    }
-
-    /// The legal actions that start with a `wanted` part, in the rules' order. It may give others too.
-    pub fn actions(
-        &mut self,
-        engine: &Engine<B>,
-        fuel: &Fuel,
-        wanted: Option<&dyn Fn(&Part) -> bool>,
-        actions: &mut Vec<Action>,
-    ) -> Result<(), Halt> {
+    /// The legal actions.
+    pub fn actions(&mut self, engine: &Engine<B>, fuel: &Fuel) -> Result<Vec<Action>, Halt> {
         self.gather(engine, fuel)?;
-        let machine = Machine::new(engine, fuel, Goal::Decide);
-        actions.clear();
         for group in 0..self.groups.len() {
-            let is_wanted = |&(_, offer): &(u32, usize)| match (wanted, &self.offers[offer]) {
-                (Some(wanted), (frame, Some(choice))) => {
-                    wanted(&machine.part(&self.frames[*frame], choice))
-                }
-                _ => true,
-            };
-            if self.by_base[self.groups[group].offers.clone()].iter().any(is_wanted) {
-                let branches = self.resolve(engine, fuel, group)?;
-                actions.extend(self.branches[branches].iter().map(|branch| branch.action));
-            }
+            self.resolve(engine, fuel, group)?;
         }
-        actions.sort_by_key(|action| self.branches[action.place as usize].offer);
-        Ok(())
-    }
-
-    /// Draws a choice of squares, and draws again if it is illegal.
-    pub fn random_action(
-        &mut self,
-        engine: &Engine<B>,
-        fuel: &Fuel,
-        rng: &mut Rng,
-    ) -> Result<Action, Halt> {
-        self.gather(engine, fuel)?;
-        let mut untried: Vec<usize> = (0..self.groups.len()).collect();
-        while !untried.is_empty() {
-            let branches =
-                self.resolve(engine, fuel, untried.swap_remove(rng.below(untried.len())))?;
-            if let Some(branch) = rng.choose(&self.branches[branches]) {
-                return Ok(branch.action);
-            }
-        }
-        Err(Halt::Illegal)
+        Ok(self.branches.iter().map(|branch| branch.action).collect())
     }
 
     /// All but its text.
@@ -161,11 +102,6 @@ impl<B: Width> Decision<B> {
             prompt: before.prompt.clone().filter(|_| choice.is_some()),
             word_prompt: branch.word_prompt.clone(),
         })
-    }
-
-    /// The position soon after an action that has just been listed, without playing it.
-    pub fn glimpse(&self, action: Action) -> &State<B> {
-        &self.branches[action.place as usize].frames[0].state
     }
 
     pub fn after(
@@ -209,9 +145,6 @@ impl<B: Width> Decision<B> {
     }
 
     fn find(&mut self, engine: &Engine<B>, fuel: &Fuel, action: Action) -> Result<usize, Halt> {
-        if self.branches.get(action.place as usize).is_some_and(|known| known.action == action) {
-            return Ok(action.place as usize);
-        }
         self.gather(engine, fuel)?;
         let base = engine.numbering.base(action.number);
         let group =
@@ -286,7 +219,6 @@ impl<B: Width> Decision<B> {
                 legal.push(branch);
             }
         }
-        // Twins are counted in an order that another generator can find too.
         let mut twins: Vec<usize> = (0..legal.len()).collect();
         twins.sort_by_key(|&twin| {
             (legal[twin].action.number, self.route(legal[twin].offer).0.widen().0)
@@ -298,10 +230,7 @@ impl<B: Width> Decision<B> {
             }
         }
         let places = self.branches.len()..self.branches.len() + legal.len();
-        for (mut branch, place) in legal.into_iter().zip(places.clone()) {
-            branch.action.place = place as u32;
-            self.branches.push(branch);
-        }
+        self.branches.extend(legal);
         self.groups[group].branches = Some(places.clone());
         Ok(places)
     }

@@ -4,8 +4,9 @@ use crate::bits::Cell;
 use crate::engine::mutator::Progress;
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::limits::{self, NAMED_NUMBERS};
-use crate::rules::core::{Ahead, CAPTOR, Cells, Each, Number, Player, SELF, Test, Unit, VARS};
-use crate::rules::direction::Course;
+use crate::rules::core::{
+    Ahead, CAPTOR, Cells, Each, Number, Player, SELF, Test, Throw, Unit, VARS,
+};
 
 /// What a turn knows while it is being made.
 #[derive(Clone, Copy, Default)]
@@ -160,8 +161,7 @@ impl<'a, B: Width> Eval<'a, B> {
                 self.engine.total(self.state, *counter, holders)
             }
             Number::Attribute(cells, values) => {
-                let pieces = self.engine.pieces(self.state, self.cells(cells));
-                pieces.fold(0, |sum, piece| sum.saturating_add(values[piece.kind]))
+                self.engine.attribute(self.state, self.cells(cells), values)
             }
             Number::Stacked(cells, kinds, owners) => {
                 self.fuel.spend(self.state.buried().len() / 4);
@@ -200,12 +200,7 @@ impl<'a, B: Width> Eval<'a, B> {
                 operation.of(self.number(&pair[0]), self.number(&pair[1]))
             }
             Number::Extreme { highest, axis, of } => {
-                let mut extreme = None;
-                for cell in self.cells(of).cells() {
-                    let place = axis.of(self.engine.rules.board.written(cell)) + 1;
-                    extreme = extreme.filter(|&known| (known > place) == *highest).or(Some(place));
-                }
-                extreme.unwrap_or(0)
+                self.engine.extreme(self.cells(of), *axis, *highest)
             }
             Number::When(pair) if self.test(&pair.0) => self.number(&pair.1),
             Number::When(_) => 0,
@@ -239,6 +234,20 @@ impl<'a, B: Width> Eval<'a, B> {
             }
             Test::Repeated(times) => self.occurrences >= *times,
         }
+    }
+
+    /// The results that can come up, by their places among those of the dice, with their weights.
+    pub(super) fn results(&self, throw: &Throw) -> impl Iterator<Item = (usize, u32)> {
+        let is_allowed = move |result: usize| {
+            throw.until == Test::Const(true) || {
+                let mut state = self.state.clone();
+                self.engine.throw(&mut state, throw.dice, result);
+                Eval { state: &state, ..*self }.test(&throw.until)
+            }
+        };
+        let results = 0..self.engine.rules.dice[throw.dice].throws.len();
+        let weights = results.map(|it| (it, self.engine.weight(self.state, throw.dice, it)));
+        weights.filter(move |&(result, weight)| weight > 0 && is_allowed(result))
     }
 
     fn nth<'t, T>(&self, place: &Number, items: &'t [T]) -> Option<&'t T> {
@@ -289,31 +298,8 @@ impl<'a, B: Width> Eval<'a, B> {
     }
 
     fn ahead(&self, Ahead { from, through, steps, courses }: &Ahead) -> B {
-        let (from, through) = (self.cells(from), self.cells(through));
-        let (wanted, mut reached) = (steps.as_ref().map(|steps| self.number(steps)), B::EMPTY);
-        if let Some(steps @ ..=0) = wanted {
-            return if steps == 0 { from } else { B::EMPTY };
-        }
-        for course in courses {
-            let last = wanted.unwrap_or(match course {
-                Course::Ray(ray) => ray.range.into(),
-                Course::Crossing { stations, .. } => stations.len() as i32,
-            });
-            for start in from.cells() {
-                self.engine.rules.directions.walk(
-                    course,
-                    start,
-                    self.state.occupied(),
-                    &mut |cell, steps| {
-                        if wanted.is_none() || steps == last {
-                            reached |= B::single(cell);
-                        }
-                        steps < last && through.has(cell) && self.fuel.spend(1)
-                    },
-                );
-            }
-        }
-        reached
+        let (sets, steps) = ([from, through].map(|it| self.cells(it)), steps.as_ref());
+        self.engine.ahead(self.state, sets, steps.map(|it| self.number(it)), courses, self.fuel)
     }
 
     /// The cells of the first set that are not in the second.

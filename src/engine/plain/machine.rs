@@ -17,6 +17,7 @@ use crate::rules::core::{Effect, Player, Throw};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
     /// Every turn that can be finished, unless there are more than this.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only the specification lists turns"))]
     List(usize),
     /// Every way to go on without a choice of squares: to the end of the turn, or to such a choice.
     Decide,
@@ -176,6 +177,7 @@ impl<'r, B: Width> Machine<'r, B> {
     }
 
     /// Runs a frame to its end or to a throw. Returns whether it got there with nothing to decide or say.
+    #[cfg(test)]
     pub fn goes_straight(&mut self, frame: &mut Frame<B>) -> bool {
         self.advance(frame) && self.pending.is_empty() && frame.parts.is_empty()
     }
@@ -348,7 +350,8 @@ impl<'r, B: Width> Machine<'r, B> {
     pub fn stop(&mut self, frame: &mut Frame<B>) -> bool {
         let (engine, mover) = (self.engine, frame.state.mover());
         if frame.state.buried().len() > limits::BURIED {
-            self.fuel.overflow(engine.rules.players[mover].turn_span, limits::BURIED as i32);
+            self.fuel
+                .stop(Halt::Overflow(engine.rules.players[mover].turn_span, limits::BURIED as i32));
         }
         // A player who is in check may still throw first, and answer it afterwards.
         let mut must_be_safe = true;

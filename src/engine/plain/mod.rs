@@ -1,10 +1,12 @@
-//! The plain evaluator of the core. It is the specification that any faster code is held to, and
-//! the only part of the engine that knows how a move was made.
+//! The plain evaluator of the core. It is the specification that tests hold the compiled program to,
+//! and it says why a move is refused.
 
 mod attack;
+#[cfg(test)]
 mod chance;
 mod choices;
 mod conditions;
+#[cfg(test)]
 mod decision;
 mod diagnose;
 // What the core gains must be given its meaning here, and cannot fall to a default.
@@ -17,8 +19,11 @@ mod frame;
 mod machine;
 mod questions;
 mod sentence;
+#[cfg(test)]
+mod specification;
 
+#[cfg(test)]
 pub use chance::Chance;
+#[cfg(test)]
 pub use decision::{Decision, Sequel};
 pub use eval::{Eval, Vars};
-pub use questions::FollowUp;

@@ -1,8 +1,8 @@
 //! On a board that fills up until a player cannot move: the squares that each side reaches first.
 
 use super::feature::{Feature, Scene};
-use crate::decision::{Halt, Judging};
-use crate::engine::{Fuel, Runner, State, Status, Width};
+use crate::decision::Halt;
+use crate::engine::{Runner, State, Status, Width};
 use crate::equipment::KindId;
 use crate::evaluation::aims::Aims;
 use crate::evaluation::material::Material;
@@ -53,7 +53,7 @@ impl Territory {
             && !material.captures.contains(&true)
             && !rules.captures_by_steps;
         let start = engine.state(&rules.start);
-        let stuck = engine.judge(&start, true, Judging::TIMELESS, &Fuel::new());
+        let stuck = engine.status_if_stuck(&start);
         let stuck_loses = matches!(stuck, Ok(Status::Over(ending)) if ending.loser == Some(start.mover()) || ending.winner == Some(start.mover() ^ 1));
         let suits = only_room_counts && rules.adds_pieces && stuck_loses;
         (suits && movers.iter().all(|kinds| !kinds.is_empty())).then_some(Territory { movers })

@@ -129,7 +129,7 @@ impl<'a> Lowerer<'a> {
     pub fn capture_test(&mut self, condition: &Expr, scope: Scope) -> Lowered<Test> {
         let test = self.test(condition, &Scope { is_capture: true, ..scope })?;
         if Part::Test(&test).mentions(&|part| matches!(part, Part::Cells(Cells::Var(CAPTOR)))) {
-            (self.mentions.beyond_paths, self.mentions.capturing_step) = (true, true);
+            self.mentions.capturing_step = true;
         }
         Ok(test)
     }
@@ -143,7 +143,7 @@ impl<'a> Lowerer<'a> {
             .all_players()
             .map(|side| self.capture_test(condition, Scope::new(Context::Piece, Some(side))));
         let tests = tests.collect::<Lowered<_>>()?;
-        (self.mentions.beyond_paths, self.mentions.capturing_step) = (true, true);
+        self.mentions.capturing_step = true;
         self.rules.capture_rule = Some((tests, self.condition(condition, &Scope::fixed()).into()));
         Ok(())
     }

@@ -26,7 +26,6 @@ impl Lowerer<'_> {
     }
 
     pub fn add_cell_counter(&mut self, counter: CellCounter) -> usize {
-        self.mentions.beyond_paths = true;
         self.rules.cell_counters.push(counter);
         self.rules.first_counts.push(vec![0; self.pieces.len()]);
         self.rules.start.cell_counts.push(vec![0; self.rules.board.span()]);

@@ -243,8 +243,7 @@ impl Lowerer<'_> {
         throws.push(dice);
         let (id, following) = (throws.len() - 1, self.departures.following(scope.next_var));
         let most = self.mentions.kept.unwrap_or_default();
-        (self.mentions.kept, self.mentions.beyond_paths) =
-            (Some((most.0.max(named.0), most.1.max(named.1))), true);
+        self.mentions.kept = Some((most.0.max(named.0), most.1.max(named.1)));
         self.shown.close(Choices::MAX);
         let throw = Rule::Throw(Box::new(Throw { id, dice, until, named, following, span }));
         Ok(Rule::sequence([self.compulsory_capture(), throw]))

@@ -25,8 +25,6 @@ pub struct Mentions {
     pub adding_step: bool,
     /// In the setup, or as the owner of a new piece.
     pub neutral: bool,
-    /// Whatever makes a move depend on more than its paths and its conditions.
-    pub beyond_paths: bool,
     /// If there is a throw: the most sets and numbers that are named at one.
     pub kept: Option<(usize, usize)>,
     pub novelty: Option<Novelty>,
@@ -42,7 +40,6 @@ impl Lowerer<'_> {
             capturing_step,
             adding_step,
             neutral,
-            beyond_paths,
             kept: _,
             novelty,
         } = self.mentions;
@@ -54,7 +51,6 @@ impl Lowerer<'_> {
         rules.minds_repetition = repeated;
         rules.clocks_matter = clock;
         rules.captures_by_steps = capturing_step;
-        rules.needs_plain = beyond_paths || novelty.is_some() || rules.board.has_edges();
         rules.remembers = novelty;
         rules.adds_pieces = adding_step;
         rules.has_neutral_pieces = neutral;

@@ -79,7 +79,6 @@ impl Lowerer<'_> {
             }
         };
         let is_unusual = through.is_some() || capturing.is_some() || jumping.is_some();
-        self.mentions.beyond_paths |= is_unusual || *pattern == MovePattern::Direct;
         self.mentions.capturing_step |= capturing.is_some();
         let manner =
             is_unusual.then(|| Box::new(core::Manner { through, capturing, jumping, onto }));

@@ -34,7 +34,6 @@ impl Lowerer<'_> {
     }
 
     fn shift(&mut self, pieces: Cells, dir: Dir, span: Span, scope: &Scope) -> Lowered<Rule> {
-        self.mentions.beyond_paths = true;
         Ok(Rule::Do(Effect::Shift(pieces, dir, scope.side("a step", span)?, span)))
     }
 

@@ -18,7 +18,7 @@ impl Lowerer<'_> {
             )
             .at(span));
         }
-        (self.rules.has_stacks, self.mentions.beyond_paths) = (true, true);
+        self.rules.has_stacks = true;
         Ok(())
     }
 

@@ -2,19 +2,51 @@
 
 use std::sync::OnceLock;
 
-use super::attack_table::Limited;
-use super::shape::touching;
 use crate::bits::{Bits, Cell};
+use crate::engine::compiler::touching;
+use crate::engine::routes::Limited;
 use crate::engine::{Engine, State, Width};
 use crate::equipment::KindId;
 use crate::rules::core::{Cells, Layer, Layers, MoveRule, Player, SELF, Test};
-use crate::rules::pattern::Path;
+use crate::rules::pattern::{MovePattern, Path};
+
+/// Tables of attacks, which are built when they are first asked for.
+#[derive(Debug)]
+pub struct Attacks<B> {
+    /// By player. Empty if some capture is beyond them.
+    threats: OnceLock<Vec<Threats<B>>>,
+    /// Nothing but an attack captures a royal piece, and any attack does.
+    checks_are_attacks: bool,
+}
+
+impl<B: Width> Attacks<B> {
+    pub fn new(engine: &Engine<B>) -> Self {
+        let rules = &engine.rules;
+        let checks_are_attacks = !rules.captures_by_steps
+            && rules.capture_rule.is_none()
+            && rules.powers.iter().all(|kind| !kind.royal || kind.capturable.is_empty());
+        Attacks { threats: OnceLock::new(), checks_are_attacks }
+    }
+
+    #[inline(always)]
+    pub fn threats(&self, engine: &Engine<B>) -> &[Threats<B>] {
+        self.threats.get_or_init(|| Threats::of_all(engine).unwrap_or_default())
+    }
+
+    /// By player, if a royal piece is in check exactly when they say that it is attacked.
+    #[inline(always)]
+    pub fn checks(&self, engine: &Engine<B>) -> Option<&[Threats<B>]> {
+        self.checks_are_attacks.then(|| self.threats(engine)).filter(|it| !it.is_empty())
+    }
+}
 
 /// One player's attacks.
 #[derive(Debug)]
 pub struct Threats<B> {
     player: Player,
     attackers: Vec<Attacker<B>>,
+    /// Some attacker captures only one kind.
+    is_choosy: bool,
     /// By square, worked out when that square is first asked about.
     targets: Vec<OnceLock<Box<[Approach<B>]>>>,
 }
@@ -61,7 +93,7 @@ impl<B: Bits> Threat<B> {
 }
 
 /// The fixed squares that a way may start from and end on, if its conditions are only that.
-pub fn fixed_limits<B: Width>(
+fn fixed_limits<B: Width>(
     engine: &Engine<B>,
     kind: KindId,
     move_rule: &MoveRule,
@@ -81,8 +113,7 @@ pub fn fixed_limits<B: Width>(
 impl<B: Width> Threats<B> {
     /// By player. `None` if some capture is beyond these tables.
     pub fn of_all(engine: &Engine<B>) -> Option<Vec<Self>> {
-        let of = |player| Self::new(engine, player).filter(|_| !engine.rules.needs_plain);
-        (0..engine.rules.players.len()).map(of).collect()
+        (0..engine.rules.players.len()).map(|player| Self::new(engine, player)).collect()
     }
 
     fn new(engine: &Engine<B>, player: Player) -> Option<Self> {
@@ -110,7 +141,8 @@ impl<B: Width> Threats<B> {
                 move_rule,
                 if against.is_some() { &anywhere } else { &move_rule.to },
             )
-            .filter(|_| move_rule.chain.is_none())?;
+            .filter(|_| move_rule.chain.is_none() && move_rule.manner.is_none())
+            .filter(|_| *move_rule.pattern != MovePattern::Direct)?;
             if attackers.last().is_none_or(|last| (last.kind, last.against) != (kind, against)) {
                 attackers.push(Attacker {
                     kind,
@@ -134,7 +166,13 @@ impl<B: Width> Threats<B> {
                 attacker.paths.push((path.clone(), from, to));
             }
         }
-        Some(Threats { player, attackers, targets: (0..span).map(|_| OnceLock::new()).collect() })
+        let is_choosy = attackers.iter().any(|attacker| attacker.against.is_some());
+        Some(Threats {
+            player,
+            attackers,
+            is_choosy,
+            targets: (0..span).map(|_| OnceLock::new()).collect(),
+        })
     }
 
     /// Each kind that captures, with all that it attacks from each anchor of an empty board.
@@ -249,28 +287,20 @@ impl<B: Width> Threats<B> {
         false
     }
 
-    /// Whether every square of an enemy is attacked.
-    #[inline(always)]
-    pub fn surround(&self, engine: &Engine<B>, state: &State<B>, body: B, kind: KindId) -> bool {
-        for square in body.cells() {
-            if !self.attacks(engine, state, square, Some(kind), state.occupied()) {
-                return false;
+    /// The squares of `care` that the player attacks. With `all_or_none`, it stops at one that is not.
+    #[inline]
+    pub fn attacked(&self, engine: &Engine<B>, state: &State<B>, care: B, all_or_none: bool) -> B {
+        let (choosy, mut attacked) = (self.is_choosy, B::EMPTY);
+        for cell in care.cells() {
+            let is_enemy = choosy && engine.enemies(state, self.player).has(cell);
+            let victim = is_enemy.then(|| engine.piece_at(state, cell).kind);
+            if self.attacks(engine, state, cell, victim, state.occupied()) {
+                attacked |= B::single(cell);
+            } else if all_or_none {
+                break;
             }
         }
-        true
-    }
-
-    /// The squares of `care` that the player attacks.
-    pub fn attacked(&self, engine: &Engine<B>, state: &State<B>, care: B) -> B {
-        let choosy = self.attackers.iter().any(|attacker| attacker.against.is_some());
-        let victim = |cell| {
-            (choosy && engine.enemies(state, self.player).has(cell))
-                .then(|| engine.piece_at(state, cell).kind)
-        };
-        B::of(
-            care.cells()
-                .filter(|&cell| self.attacks(engine, state, cell, victim(cell), state.occupied())),
-        )
+        attacked
     }
 }
 

@@ -1,10 +1,11 @@
 //! Chains of short jumps over an adjacent piece, without the general search.
 
 use super::attack_table::Ground;
-use crate::bits::Cell;
+use crate::bits::{Bits, Cell};
+use crate::engine::compiler::Way;
 use crate::engine::{Engine, Width};
+use crate::equipment::KindId;
 use crate::primitives::Chain;
-use crate::rules::core::{MoveRule, Test};
 use crate::rules::pattern::{Hop, Leg, Onto};
 
 /// A search that takes more jumps than this is left to the general one, which remembers its places.
@@ -22,11 +23,13 @@ pub struct Jumps<B> {
 }
 
 impl<B: Width> Jumps<B> {
-    pub fn new(engine: &Engine<B>, move_rule: &MoveRule) -> Option<Self> {
-        let rules = &engine.rules;
+    pub fn new(engine: &Engine<B>, kind: KindId, way: &Way) -> Option<Self> {
+        let (rules, move_rule) = (&engine.rules, &way.rule);
         let plain_game = engine.big_kinds.is_empty()
-            && move_rule.when == Test::Const(true)
-            && move_rule.to.as_constant() == Some(rules.board.cells);
+            && !rules.board.has_edges()
+            && rules.kinds[kind].forms.len() == 1
+            && way.conditions.is_none()
+            && rules.board.cells.within(way.from & way.to);
         let chain = move_rule.chain.filter(|_| plain_game)?;
         let captures = move_rule.pattern.captures();
         let is_step = |leg: &Leg, onto: Onto| {
@@ -65,12 +68,14 @@ impl<B: Width> Jumps<B> {
             .iter()
             .enumerate()
             .all(|(start, jumps)| jumps.iter().all(|&(_, landing)| landing != start));
-        (leaves_room && !move_rule.pattern.paths().is_empty()).then(|| Jumps {
-            chain,
-            captures,
-            from: from.into_iter().map(Vec::into_boxed_slice).collect(),
-            shifts,
-        })
+        (leaves_room && (captures || chain.may_stop) && !move_rule.pattern.paths().is_empty()).then(
+            || Jumps {
+                chain,
+                captures,
+                from: from.into_iter().map(Vec::into_boxed_slice).collect(),
+                shifts,
+            },
+        )
     }
 
     /// Those of `pieces` that have a first jump.
@@ -88,11 +93,17 @@ impl<B: Width> Jumps<B> {
         }) & pieces
     }
 
-    /// Reports each end with its victims, perhaps more than once. `ground` leaves the piece out.
-    /// Returns false if it gave up.
-    pub fn ends(&self, start: Cell, ground: &Ground<B>, found: &mut impl FnMut(Cell, B)) -> bool {
+    /// Reports each end that has victims, perhaps more than once, and returns those that have none,
+    /// unless it gives up. `ground` leaves the piece out.
+    pub fn ends(
+        &self,
+        start: Cell,
+        ground: &Ground<B>,
+        found: &mut impl FnMut(Cell, B),
+    ) -> Option<B> {
         if self.captures {
-            return self.capture_from(start, B::EMPTY, ground, &mut { PATIENCE }, found);
+            let is_done = self.capture_from(start, B::EMPTY, ground, &mut { PATIENCE }, found);
+            return is_done.then_some(B::EMPTY);
         }
         let (mut reached, mut front) = (B::single(start), B::single(start));
         while front.any() {
@@ -100,10 +111,9 @@ impl<B: Width> Jumps<B> {
                 over.meets(ground.occupied) && !(ground.occupied | reached).has(to)
             });
             let new = B::of(jumps.map(|&(_, to)| to));
-            new.cells().for_each(|to| found(to, B::EMPTY));
             (reached, front) = (reached | new, front.without_first() | new);
         }
-        true
+        Some(if ground.free.any() { reached & !B::single(start) } else { B::EMPTY })
     }
 
     fn capture_from(

@@ -3,6 +3,7 @@
 use crate::bits::Cell;
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
+use crate::rules::core::MoveRule;
 use crate::rules::pattern::{Hop, Leg, Path};
 
 /// One landing of a path.
@@ -15,9 +16,32 @@ pub struct Route<B> {
     pub screens: u32,
 }
 
+/// A path, with the fixed squares that it may start from and end on.
+pub struct Limited<'r, B> {
+    pub path: &'r Path,
+    pub from: B,
+    pub to: B,
+}
+
+impl<B: Width> Limited<'_, B> {
+    pub fn last(&self) -> &Leg {
+        &self.path.legs[self.path.legs.len() - 1]
+    }
+
+    pub fn routes(&self, engine: &Engine<B>, kind: KindId, mut found: impl FnMut(Cell, Route<B>)) {
+        for from in (engine.board & self.from).cells() {
+            engine.routes(kind, self.path, from, &mut |route| {
+                if route.body.within(self.to) {
+                    found(from, route);
+                }
+            });
+        }
+    }
+}
+
 impl<B: Width> Engine<B> {
     /// Whether all that decides a path is how many pieces stand on some fixed squares.
-    pub(super) fn has_routes(&self, kind: KindId, path: &Path) -> bool {
+    pub fn has_routes(&self, kind: KindId, path: &Path) -> bool {
         let Some((last, earlier)) = path.legs.split_last() else { return false };
         let clear = |leg: &Leg| leg.hop == Hop::None && !leg.jumps;
         // A big screen is one piece on several squares, which counting squares would get wrong.
@@ -27,6 +51,7 @@ impl<B: Width> Engine<B> {
             && self.big_kinds.is_empty();
         let steps_only = path.legs.iter().filter(|leg| leg.range > 1).count() <= 1;
         self.rules.kinds[kind].forms.len() == 1
+            && !self.rules.board.has_edges()
             && (clear(last) || screened)
             && steps_only
             && earlier
@@ -35,7 +60,7 @@ impl<B: Width> Engine<B> {
     }
 
     /// A quick way to rule out that a piece comes to cover `target` along a path.
-    pub(super) fn may_reach(&self, kind: KindId, path: &Path, anchor: Cell, target: Cell) -> bool {
+    pub fn may_reach(&self, kind: KindId, path: &Path, anchor: Cell, target: Cell) -> bool {
         let [leg] = &path.legs[..] else { return true };
         let landings =
             std::iter::successors(Some(anchor), |&at| self.rules.directions[leg.step].of(at));
@@ -47,7 +72,7 @@ impl<B: Width> Engine<B> {
     }
 
     /// Reports each landing of a path that [`has_routes`](Self::has_routes).
-    pub(super) fn routes(
+    pub fn routes(
         &self,
         kind: KindId,
         path: &Path,
@@ -63,6 +88,28 @@ impl<B: Width> Engine<B> {
                 }
             });
         }
+    }
+
+    /// By square, at least every anchor from which these ways could capture en passant on it. Empty
+    /// if none ever does.
+    pub fn takers<'r>(&self, ways: impl Iterator<Item = (KindId, &'r MoveRule)>) -> Vec<B> {
+        let (span, mut takers) = (self.rules.board.span(), Vec::new());
+        for (kind, way) in ways.filter(|_| self.rules.layers.en_passant.is_some()) {
+            for path in way.pattern.paths().iter().filter(|path| path.takes_en_passant()) {
+                if way.chain.is_some() || way.manner.is_some() || !self.has_routes(kind, path) {
+                    return vec![self.board; span];
+                }
+                takers.resize(span, B::EMPTY);
+                Limited { path, from: self.board, to: self.board }.routes(
+                    self,
+                    kind,
+                    |from, route| {
+                        route.body.cells().for_each(|square| takers[square] |= B::single(from))
+                    },
+                );
+            }
+        }
+        takers
     }
 
     fn extend_route(

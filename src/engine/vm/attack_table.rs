@@ -1,29 +1,27 @@
 //! The landings of one piece, looked up by its square.
 
-use super::routes::Route;
 use crate::bits::Cell;
+use crate::engine::routes::{Limited, Route};
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
-use crate::rules::core::MoveRule;
-use crate::rules::pattern::{Hop, Leg, Path};
+use crate::rules::pattern::Hop;
 
 /// The board as a moving piece sees it.
 #[derive(Clone, Copy)]
 pub struct Ground<B> {
+    /// What is in its way.
     pub occupied: B,
     /// Where it may land without capturing. None while only captures are wanted.
     pub free: B,
     /// The enemies that it may capture.
     pub prey: B,
+    pub unmoved: B,
 }
 
 /// Paths that are open under the same conditions.
 #[derive(Clone, Debug)]
 pub struct AttackTable<B> {
-    pub first_move_only: bool,
-    small: bool,
-    /// The way that they belong to, if its conditions depend on the position.
-    pub condition: Option<MoveRule>,
+    first_move_only: bool,
     /// By square: where it can leap without capturing, and where it can capture.
     leaps: Vec<[B; 2]>,
     slides: Vec<Slide<B>>,
@@ -54,42 +52,12 @@ struct Lane<B> {
     captures: bool,
 }
 
-/// A path, with the fixed squares that it may start from and end on.
-pub struct Limited<'r, B> {
-    pub path: &'r Path,
-    pub from: B,
-    pub to: B,
-}
-
-impl<B: Width> Limited<'_, B> {
-    pub fn last(&self) -> &Leg {
-        &self.path.legs[self.path.legs.len() - 1]
-    }
-
-    pub fn routes(&self, engine: &Engine<B>, kind: KindId, mut found: impl FnMut(Cell, Route<B>)) {
-        for from in (engine.board & self.from).cells() {
-            engine.routes(kind, self.path, from, &mut |route| {
-                if route.body.within(self.to) {
-                    found(from, route);
-                }
-            });
-        }
-    }
-}
-
 impl<B: Width> AttackTable<B> {
-    pub fn new(
-        engine: &Engine<B>,
-        kind: KindId,
-        paths: &[Limited<B>],
-        condition: Option<MoveRule>,
-    ) -> Self {
+    pub fn new(engine: &Engine<B>, kind: KindId, paths: &[Limited<B>]) -> Self {
         let (span, small) = (engine.rules.board.span(), !engine.rules.kinds[kind].is_big());
         let first_move_only = paths.iter().all(|limited| limited.path.first_move_only);
         let mut attack_table = AttackTable {
             first_move_only,
-            small,
-            condition,
             leaps: vec![[B::EMPTY; 2]; span],
             slides: Vec::new(),
             lanes: Vec::new(),
@@ -173,14 +141,12 @@ impl<B: Width> AttackTable<B> {
         true
     }
 
-    /// The table as bare leaps, if that is all that it has.
-    pub fn as_leaps(&self) -> Option<&[[B; 2]]> {
-        (self.slides.is_empty() && self.lanes.is_empty() && self.small).then_some(&self.leaps)
-    }
-
     /// The anchors that the piece on `from` can go to. `ground` leaves that piece out.
     #[inline(always)]
     pub fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
+        if self.first_move_only && !ground.unmoved.has(from) {
+            return B::EMPTY;
+        }
         let [moves, captures] = self.leaps[from];
         let mut landings = moves & ground.free | captures & ground.prey;
         for slide in &self.slides {
@@ -202,8 +168,8 @@ impl<B: Width> AttackTable<B> {
             } else {
                 blockers.count() == lane.screens
             };
-            let lands = lane.moves & hit.is_empty() & ground.free.any()
-                | lane.captures & hit.any() & hit.within(ground.prey);
+            let lands = lane.moves & lane.body.within(ground.free)
+                | lane.captures & lane.body.meets(ground.prey) & hit.within(ground.prey);
             landings |= if passes & lands { lane.anchor } else { B::EMPTY };
         }
         landings
@@ -220,7 +186,7 @@ pub struct Shift<B> {
     blocker: i32,
     /// It captures exactly as it moves.
     alike: bool,
-    pub first_move_only: bool,
+    first_move_only: bool,
 }
 
 impl<B: Width> Shift<B> {
@@ -270,6 +236,7 @@ impl<B: Width> Shift<B> {
     /// Where `pieces` land.
     #[inline(always)]
     pub fn landings(&self, pieces: B, ground: &Ground<B>) -> B {
+        let pieces = if self.first_move_only { pieces & ground.unmoved } else { pieces };
         let onto = if self.alike { ground.free | ground.prey } else { ground.free };
         let mut landings = (pieces & self.from[0]).shifted(self.by) & onto;
         if !self.alike && self.from[1].any() {

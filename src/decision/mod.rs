@@ -3,6 +3,7 @@
 
 mod action;
 mod evaluator;
+mod gauge;
 mod halt;
 mod hash;
 mod history;
@@ -16,6 +17,7 @@ pub mod turns;
 
 pub use action::Action;
 pub use evaluator::{Appraisal, Candidate, Evaluator, Ignorant};
+pub use gauge::Gauge;
 pub use halt::Halt;
 pub use hash::{folded_product, mix};
 pub use history::History;

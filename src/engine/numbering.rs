@@ -49,10 +49,10 @@ impl Numbering {
                 Rule::Travel(travel) => forms = forms.max(rules.kinds[travel.kind].forms.len()),
                 Rule::Place(place) => placed.push(whose(place.kind, place.owner, mover)),
                 Rule::Choose(choose) if !choose.is_implied => picks = 1,
-                Rule::Do(Effect::SayNumber(_)) => says_numbers = true,
+                Rule::Do(Effect::SayNumber(_), _) => says_numbers = true,
                 Rule::Throw(throw) => words.push(throw_word(&rules.dice[throw.dice]).into()),
-                Rule::Do(Effect::Say(word)) => words.push(Arc::clone(word)),
-                Rule::Do(Effect::Announce(kind)) => promotions.push(*kind),
+                Rule::Do(Effect::Say(word), _) => words.push(Arc::clone(word)),
+                Rule::Do(Effect::Announce(kind), _) => promotions.push(*kind),
                 _ => {}
             });
         }

@@ -61,7 +61,11 @@ pub enum Chooser {
 }
 
 #[derive(Clone, Debug)]
-pub struct Program(Vec<Op>);
+pub struct Program {
+    ops: Vec<Op>,
+    /// By step: the rule that it comes from, if that is known.
+    spans: Vec<Option<Span>>,
+}
 
 impl Program {
     pub const END: Pc = 0;
@@ -69,7 +73,8 @@ impl Program {
     pub const SETUP: Pc = 2;
 
     pub fn new() -> Self {
-        Program(vec![Op::End, Op::Done, Op::Choose(Chooser::Setup, Self::DONE)])
+        let ops = vec![Op::End, Op::Done, Op::Choose(Chooser::Setup, Self::DONE)];
+        Program { spans: vec![None; ops.len()], ops }
     }
 
     /// Adds a whole turn, and returns where it starts.
@@ -85,18 +90,19 @@ impl Program {
             }
             Rule::Either(rules) => Op::Either(each(rules)),
             Rule::FirstOf(rules) => Op::FirstOf(each(rules)),
-            Rule::If(cases) => {
+            Rule::If(cases, _) => {
                 let case = |(test, rule): &(Test, Rule)| (test.clone(), self.before(rule, next));
                 Op::If(cases.iter().map(case).collect(), next)
             }
             Rule::Repeat(body) => {
-                let again = self.push(Op::End);
-                self.0[again as usize] = Op::Repeat { body: self.before(body, again), exit: next };
+                let again = self.push(Op::End, rule);
+                self.ops[again as usize] =
+                    Op::Repeat { body: self.before(body, again), exit: next };
                 return again;
             }
-            Rule::While(test, body) => {
-                let again = self.push(Op::End);
-                self.0[again as usize] =
+            Rule::While(test, body, _) => {
+                let again = self.push(Op::End, rule);
+                self.ops[again as usize] =
                     Op::If(vec![(test.clone(), self.before(body, again))], next);
                 return again;
             }
@@ -111,26 +117,19 @@ impl Program {
                 Op::ImplyNumber(*var, bounds.clone(), *span, next)
             }
             Rule::Throw(throw) => Op::Throw(throw.clone(), next),
-            Rule::Do(effect) => Op::Do(effect.clone(), next),
+            Rule::Do(effect, _) => Op::Do(effect.clone(), next),
         };
-        self.push(op)
+        self.push(op, rule)
     }
 
-    fn push(&mut self, op: Op) -> Pc {
-        self.0.push(op);
-        self.0.len() as Pc - 1
+    fn push(&mut self, op: Op, rule: &Rule) -> Pc {
+        self.spans.push(rule.span().filter(|span| *span != Span::default()));
+        self.ops.push(op);
+        self.ops.len() as Pc - 1
     }
 
-    /// The rule that a step comes from, if that is known.
     pub fn span(&self, pc: Pc) -> Option<Span> {
-        match &self[pc] {
-            Op::Require(_, _, span, _) | Op::ImplyNumber(_, _, span, _) => Some(*span),
-            Op::Choose(Chooser::Travel(travel), _) => Some(travel.span),
-            Op::Choose(Chooser::Place(place), _) => Some(place.span),
-            Op::Choose(Chooser::Pick(choose), _) | Op::Imply(choose, _) => Some(choose.span),
-            Op::Throw(throw, _) => Some(throw.span),
-            _ => None,
-        }
+        self.spans[pc as usize]
     }
 
     /// How many steps the loop that starts at `pc` has.
@@ -139,7 +138,7 @@ impl Program {
     }
 
     pub fn len(&self) -> Pc {
-        self.0.len() as Pc
+        self.ops.len() as Pc
     }
 
     /// The throws that have been added since it had this length. One that an option has turned off is `END`.
@@ -155,7 +154,9 @@ impl Program {
     }
 
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.0.iter().filter_map(|op| if let Op::Do(effect, _) = op { Some(effect) } else { None })
+        self.ops
+            .iter()
+            .filter_map(|op| if let Op::Do(effect, _) = op { Some(effect) } else { None })
     }
 }
 
@@ -164,6 +165,6 @@ impl std::ops::Index<Pc> for Program {
 
     #[inline(always)]
     fn index(&self, pc: Pc) -> &Op {
-        &self.0[pc as usize]
+        &self.ops[pc as usize]
     }
 }

@@ -163,6 +163,6 @@ impl<B: Width> Runner<B> {
     /// Whether captures are compulsory in this game.
     #[inline(always)]
     pub fn must_capture_ever(&self) -> bool {
-        self.executable(View::Decisions).code.compels_capture
+        self.executable(View::Decisions).code.turns[0].compels_capture
     }
 }

@@ -81,7 +81,7 @@ impl<B: Width> RuleState<B> {
         let node = &level.decision.node;
         let captures =
             |it: &Batch<B>| machine.capturing(&node.frames[it.frame as usize].state, it).any();
-        machine.code().compels_capture
+        machine.code().turns[self.mover()].compels_capture
             && level.source() == Source::Decision
             && node.offers.batches.first().is_some_and(captures)
     }

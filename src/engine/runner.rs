@@ -7,7 +7,7 @@ use super::fuel::Fuel;
 use super::state::Width;
 use super::tables::Engine;
 use super::vm::{Attacks, Executable, Machine, Pool};
-use crate::decision::{Info, Judging};
+use crate::decision::{Gauge, Info, Judging};
 use crate::rules::Rules;
 
 #[derive(Debug)]
@@ -17,6 +17,8 @@ pub struct Runner<B: Width> {
     pub(super) attacks: Attacks<B>,
     /// By view. Each is compiled when it is first needed.
     executables: [OnceLock<Executable<B>>; 2],
+    /// Its programs show their work on this.
+    gauge: Option<Gauge>,
 }
 
 #[derive(Default)]
@@ -36,15 +38,22 @@ impl<B: Width> std::ops::Deref for Runner<B> {
 }
 
 impl<B: Width> Runner<B> {
-    pub fn new(rules: Arc<Rules>) -> Self {
+    pub fn new(rules: Arc<Rules>, gauge: Option<Gauge>) -> Self {
         let engine = Engine::new(rules);
         let info = Arc::new(info(&engine.rules, engine.numbering.count));
-        Runner { attacks: Attacks::new(&engine), engine, info, executables: Default::default() }
+        Runner {
+            attacks: Attacks::new(&engine),
+            engine,
+            info,
+            executables: Default::default(),
+            gauge,
+        }
     }
 
     #[inline(always)]
     pub(super) fn executable(&self, view: View) -> &Executable<B> {
-        self.executables[view as usize].get_or_init(|| Executable::new(self, view))
+        self.executables[view as usize]
+            .get_or_init(|| Executable::new(self, view, self.gauge.clone()))
     }
 
     #[inline(always)]

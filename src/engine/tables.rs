@@ -54,10 +54,9 @@ impl<B: Width> Engine<B> {
             board: B::narrow(&rules.board.cells),
             turns,
             throws,
-            maximises: rules
-                .turns
-                .iter()
-                .any(|turn| turn.has_step(&|step| matches!(step, Rule::Do(Effect::Maximise(..))))),
+            maximises: rules.turns.iter().any(|turn| {
+                turn.has_step(&|step| matches!(step, Rule::Do(Effect::Maximise(..), _)))
+            }),
             probes: rules.probes.iter().map(|(_, probe)| program.add(probe)).collect(),
             program,
             numbering: Numbering::new(&rules),

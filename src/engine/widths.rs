@@ -6,7 +6,7 @@ use super::rule_state::RuleState;
 use super::runner::Runner;
 use super::state::{State, Width};
 use crate::bits::{CellSet, Wide};
-use crate::decision::GameState;
+use crate::decision::{GameState, Gauge};
 use crate::rules::Rules;
 
 #[derive(Debug)]
@@ -31,15 +31,16 @@ macro_rules! with_engine {
 pub(crate) use with_engine;
 
 impl AnyEngine {
-    pub fn new(rules: &Arc<Rules>) -> Self {
-        fn fitting<B: Width>(rules: &Arc<Rules>) -> Option<Arc<Runner<B>>> {
-            State::<B>::holds(rules).then(|| Arc::new(Runner::new(Arc::clone(rules))))
+    pub fn new(rules: &Arc<Rules>, gauge: Option<&Gauge>) -> Self {
+        fn fitting<B: Width>(rules: &Arc<Rules>, gauge: Option<&Gauge>) -> Option<Arc<Runner<B>>> {
+            State::<B>::holds(rules)
+                .then(|| Arc::new(Runner::new(Arc::clone(rules), gauge.cloned())))
         }
-        fitting(rules)
+        fitting(rules, gauge)
             .map(AnyEngine::Bits64)
-            .or_else(|| fitting(rules).map(AnyEngine::Bits128))
-            .or_else(|| fitting(rules).map(AnyEngine::Bits256))
-            .or_else(|| fitting(rules).map(AnyEngine::Widest))
+            .or_else(|| fitting(rules, gauge).map(AnyEngine::Bits128))
+            .or_else(|| fitting(rules, gauge).map(AnyEngine::Bits256))
+            .or_else(|| fitting(rules, gauge).map(AnyEngine::Widest))
             .expect("the widest engine holds every game that is within the limits")
     }
 

@@ -5,12 +5,24 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::{Error, Position};
-use crate::decision::{Clock, GameState, Halt, History, Limit, Playout, Rng, mix, turns};
+use crate::decision::{Clock, GameState, Gauge, Halt, History, Limit, Playout, Rng, mix, turns};
 
 /// A random game that is still going after this many turns is given up.
 pub const LONGEST: u32 = 5000;
 /// Each block of this many games has its own seed, so threads do not change what is played.
 const BLOCK: u64 = 256;
+
+/// Random games, until there have been `most` of them or `time` has passed.
+#[derive(Clone, Copy)]
+pub struct Trial<'a> {
+    pub most: u64,
+    pub time: Option<Duration>,
+    pub seed: u64,
+    pub threads: usize,
+    /// Each decision is uniformly random, and not each whole turn.
+    pub by_decisions: bool,
+    pub gauge: Option<&'a Gauge>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
@@ -21,7 +33,7 @@ pub struct Tally {
     pub unfinished: u64,
     /// The turns of games that time cut short, which count for nothing else.
     pub spare_plies: u64,
-    /// Some position had too many whole turns to choose among, so each decision was drawn in turn.
+    /// Each decision was drawn in turn: as asked, or since a position had too many whole turns.
     pub by_decisions: bool,
 }
 
@@ -49,24 +61,21 @@ impl Position {
     /// # Ok::<(), gambol::Error>(())
     /// ```
     pub fn random_wins(&self, games: u64, seed: u64) -> Result<Vec<u64>, Error> {
-        Ok(self.playouts(games, None, seed, 1)?.wins[..self.game().players().len()].to_vec())
+        let trial =
+            Trial { most: games, time: None, seed, threads: 1, by_decisions: false, gauge: None };
+        Ok(self.playouts(&trial)?.wins[..self.game().players().len()].to_vec())
     }
 
-    /// Plays random games until there have been `most` of them, or `time` has passed.
-    pub(crate) fn playouts(
-        &self,
-        most: u64,
-        time: Option<Duration>,
-        seed: u64,
-        threads: usize,
-    ) -> Result<Tally, Error> {
+    pub(crate) fn playouts(&self, trial: &Trial) -> Result<Tally, Error> {
+        let &Trial { most, time, seed, threads, by_decisions, gauge } = trial;
         let limit = Limit::default().within(&Clock::default(), time);
         let share = |thread: usize, by_turns: bool| {
             let blocks = (thread as u64..most.div_ceil(BLOCK))
                 .step_by(threads)
                 .map(|block| (mix(seed, block), BLOCK.min(most - block * BLOCK)));
             let playout = Playout::new(Rng::new(0), History::new(self.earlier_keys()), LONGEST);
-            let state = &mut *self.game_state();
+            let profiled = |gauge| self.game().ruleset().profiled_state(self.packed(), gauge);
+            let state = &mut *gauge.map_or_else(|| self.game_state(), profiled);
             state.set_limit(limit.clone());
             play(state, Playout { by_turns, ..playout }, blocks)
         };
@@ -80,7 +89,7 @@ impl Position {
                 shares.try_reduce(Tally::default, |a, b| Ok(a.add(b)))
             }),
         };
-        let tally = match all(true)? {
+        let tally = match if by_decisions { Err(Halt::TooMany) } else { all(true)? } {
             Err(Halt::TooMany) => all(false)?.map(|tally| Tally { by_decisions: true, ..tally }),
             tally => tally,
         };

@@ -49,7 +49,7 @@ pub fn faults(file: &RuleFile) -> Vec<Fault> {
     let mut faults = immobile(rules, &possible);
     faults.extend(unthrown(rules));
     let sample = LazyCell::new(|| sample(&mut *file.state(&start)));
-    let computes = |rule: &Rule| matches!(rule, Rule::Do(Effect::Count(_, number)) if Part::Number(number).mentions(&grows_fast));
+    let computes = |rule: &Rule| matches!(rule, Rule::Do(Effect::Count(_, number), _) if Part::Number(number).mentions(&grows_fast));
     if rules.turns.iter().any(|turn| turn.has_step(&computes))
         && let Some((slot, value)) = sample.saturated
     {

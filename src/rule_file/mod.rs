@@ -16,7 +16,7 @@ pub use terms::check_betza;
 use std::sync::Arc;
 
 use crate::bits::Cell;
-use crate::decision::{Ending, Evaluator, GameState, Info, Judging, Packed, Part, Wording};
+use crate::decision::{Ending, Evaluator, GameState, Gauge, Info, Judging, Packed, Part, Wording};
 use crate::diagnostic::{Diagnostic, Fault, Problem, Sources, Span};
 use crate::engine::{AnyEngine, with_engine};
 use crate::equipment::arrangement::{Arrangement, Piece};
@@ -51,7 +51,7 @@ impl RuleFile {
             return Err(messages);
         }
         let rules = Arc::new(rules);
-        Ok((RuleFile { engine: AnyEngine::new(&rules), rules }, messages))
+        Ok((RuleFile { engine: AnyEngine::new(&rules, None), rules }, messages))
     }
 
     #[cfg(test)]
@@ -80,7 +80,7 @@ impl RuleFile {
         if !rules.has_royals() {
             return None;
         }
-        let hands_over = |rule: &Rule| matches!(rule, Rule::Do(Effect::NextPlayer(_)));
+        let hands_over = |rule: &Rule| matches!(rule, Rule::Do(Effect::NextPlayer(_), _));
         let is_regular = rules.turn_order().is_none()
             && !rules.stuck_players_pass
             && rules.placements.iter().all(Vec::is_empty)
@@ -147,6 +147,10 @@ impl Ruleset for RuleFile {
 
     fn state(&self, position: &[u64]) -> Box<dyn GameState> {
         self.engine.state(position)
+    }
+
+    fn profiled_state(&self, position: &[u64], gauge: &Gauge) -> Box<dyn GameState> {
+        AnyEngine::new(&self.rules, Some(gauge)).state(position)
     }
 
     fn evaluator(&self) -> Box<dyn Evaluator> {

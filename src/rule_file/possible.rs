@@ -86,27 +86,27 @@ impl<'a> Possible<'a> {
             Rule::Either(rules) | Rule::FirstOf(rules) => {
                 rules.iter().for_each(|rule| self.follow(rule))
             }
-            Rule::If(branches) => branches.iter().for_each(|(_, rule)| self.follow(rule)),
-            Rule::Repeat(rule) | Rule::While(_, rule) => self.follow(rule),
+            Rule::If(branches, _) => branches.iter().for_each(|(_, rule)| self.follow(rule)),
+            Rule::Repeat(rule) | Rule::While(_, rule, _) => self.follow(rule),
             Rule::Travel(travel) => self.travel(travel),
             Rule::Place(place) => self.create(place.kind, place.owner),
-            Rule::Do(Effect::Fill(_, kind, owner)) => self.create(*kind, *owner),
-            Rule::Do(Effect::Count(slot, _)) => self.changing_counters[*slot] = true,
-            Rule::Do(Effect::Shift(..) | Effect::Restack(_)) => {
+            Rule::Do(Effect::Fill(_, kind, owner), _) => self.create(*kind, *owner),
+            Rule::Do(Effect::Count(slot, _), _) => self.changing_counters[*slot] = true,
+            Rule::Do(Effect::Shift(..) | Effect::Restack(_), _) => {
                 self.thin_out();
                 self.troops
                     .values_mut()
                     .for_each(|troop| (troop.anchors, troop.can_move) = (board, true))
             }
-            Rule::Do(Effect::Relocate(..)) => {
+            Rule::Do(Effect::Relocate(..), _) => {
                 self.troops.values_mut().for_each(|troop| troop.anchors = board)
             }
-            Rule::Do(Effect::Capture(..) | Effect::Remove(_)) => self.thin_out(),
-            Rule::Do(Effect::Convert(_, owner)) => {
+            Rule::Do(Effect::Capture(..) | Effect::Remove(_), _) => self.thin_out(),
+            Rule::Do(Effect::Convert(_, owner), _) => {
                 self.thin_out();
                 everyone.into_iter().for_each(|(kind, _)| self.create(kind, *owner));
             }
-            Rule::Do(Effect::Change(_, kind)) => {
+            Rule::Do(Effect::Change(_, kind), _) => {
                 self.thin_out();
                 everyone.into_iter().for_each(|(_, owner)| self.create(*kind, owner));
             }
@@ -125,6 +125,7 @@ impl<'a> Possible<'a> {
                 | Effect::Maximise(..)
                 | Effect::Say(_)
                 | Effect::Announce(_),
+                _,
             ) => {}
         }
     }

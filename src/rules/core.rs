@@ -207,11 +207,11 @@ pub enum Rule {
     /// The first alternative with which the turn can be finished.
     FirstOf(Vec<Rule>),
     /// The first branch whose test holds, if any does.
-    If(Vec<(Test, Rule)>),
+    If(Vec<(Test, Rule)>, Span),
     /// Any number of times.
     Repeat(Box<Rule>),
     /// For as long as the test holds.
-    While(Test, Box<Rule>),
+    While(Test, Box<Rule>, Span),
     /// With what to tell a player whose move fails the test.
     Require(Test, Arc<str>, Span),
     Travel(Box<Travel>),
@@ -220,7 +220,7 @@ pub enum Rule {
     /// Any one number from the first to the second, which the move's text does not show.
     ChooseNumber(Var, Box<[Number; 2]>, Span),
     Throw(Box<Throw>),
-    Do(Effect),
+    Do(Effect, Span),
 }
 
 /// Leaves a choice to chance. The turn stops before it and after it, so that it is recorded alone.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::core::{Arithmetic, Cells, Number, Rule, Test};
+use super::core::{Arithmetic, Cells, Effect, Number, Rule, Test};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Span;
 use crate::primitives::Comparison;
@@ -181,13 +181,18 @@ impl Rule {
         if rules.len() == 1 { rules.remove(0) } else { Rule::Either(rules) }
     }
 
+    /// It has no span until it is [located](Self::locate).
+    pub fn effect(effect: Effect) -> Self {
+        Rule::Do(effect, Span::default())
+    }
+
     pub fn branches(branches: impl IntoIterator<Item = (Test, Rule)>) -> Self {
         let mut branches: Vec<_> =
             branches.into_iter().filter(|(test, _)| *test != Test::Const(false)).collect();
         match branches.first() {
             None => Rule::NOTHING,
             Some((Test::Const(true), _)) => branches.remove(0).1,
-            Some(_) => Rule::If(branches),
+            Some(_) => Rule::If(branches, Span::default()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Looks through the parts of a core expression or rule.
 
 use super::core::{Cells, Effect, End, Fate, MoveRule, Number, Rule, Test};
+use crate::diagnostic::Span;
 
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
@@ -128,15 +129,15 @@ impl Rule {
             Rule::Sequence(rules) | Rule::Either(rules) | Rule::FirstOf(rules) => {
                 rules.iter().for_each(|rule| rule.each_step(visit))
             }
-            Rule::If(branches) => branches.iter().for_each(|(_, rule)| rule.each_step(visit)),
-            Rule::Repeat(rule) | Rule::While(_, rule) => rule.each_step(visit),
+            Rule::If(branches, _) => branches.iter().for_each(|(_, rule)| rule.each_step(visit)),
+            Rule::Repeat(rule) | Rule::While(_, rule, _) => rule.each_step(visit),
             Rule::Require(..)
             | Rule::Travel(_)
             | Rule::Place(_)
             | Rule::Choose(_)
             | Rule::ChooseNumber(..)
             | Rule::Throw(_)
-            | Rule::Do(_) => {}
+            | Rule::Do(_, _) => {}
         }
     }
 }
@@ -149,27 +150,73 @@ impl Rule {
             Rule::Sequence(rules) => Rule::sequence(all(rules)),
             Rule::Either(rules) => Rule::Either(all(rules)),
             Rule::FirstOf(rules) => Rule::FirstOf(all(rules)),
-            Rule::If(cases) => Rule::If(
+            Rule::If(cases, span) => Rule::If(
                 cases.iter().map(|(test, rule)| (test.clone(), rule.mapped(change))).collect(),
+                *span,
             ),
             Rule::Repeat(body) => Rule::Repeat(Box::new(body.mapped(change))),
-            Rule::While(test, body) => Rule::While(test.clone(), Box::new(body.mapped(change))),
+            Rule::While(test, body, span) => {
+                Rule::While(test.clone(), Box::new(body.mapped(change)), *span)
+            }
             Rule::Require(..)
             | Rule::Travel(_)
             | Rule::Place(_)
             | Rule::Choose(_)
             | Rule::ChooseNumber(..)
             | Rule::Throw(_)
-            | Rule::Do(_) => self.clone(),
+            | Rule::Do(_, _) => self.clone(),
         })
+    }
+
+    /// Where a step is written, unless it only joins others.
+    pub fn span(&self) -> Option<Span> {
+        match self {
+            Rule::Sequence(_) | Rule::Either(_) | Rule::FirstOf(_) | Rule::Repeat(_) => None,
+            Rule::If(_, span)
+            | Rule::While(.., span)
+            | Rule::Require(.., span)
+            | Rule::ChooseNumber(.., span)
+            | Rule::Do(_, span) => Some(*span),
+            Rule::Travel(travel) => Some(travel.span),
+            Rule::Place(place) => Some(place.span),
+            Rule::Choose(choose) => Some(choose.span),
+            Rule::Throw(throw) => Some(throw.span),
+        }
+    }
+
+    /// Gives `span` to those of its steps that have none.
+    pub fn locate(&mut self, span: Span) {
+        match self {
+            Rule::Do(_, own) | Rule::If(_, own) | Rule::While(.., own)
+                if *own != Span::default() => {}
+            Rule::Sequence(rules) | Rule::Either(rules) | Rule::FirstOf(rules) => {
+                rules.iter_mut().for_each(|rule| rule.locate(span))
+            }
+            Rule::Repeat(body) => body.locate(span),
+            Rule::Do(_, own) => *own = span,
+            Rule::If(cases, own) => {
+                *own = span;
+                cases.iter_mut().for_each(|(_, rule)| rule.locate(span))
+            }
+            Rule::While(_, body, own) => {
+                *own = span;
+                body.locate(span)
+            }
+            Rule::Require(..)
+            | Rule::Travel(_)
+            | Rule::Place(_)
+            | Rule::Choose(_)
+            | Rule::ChooseNumber(..)
+            | Rule::Throw(_) => {}
+        }
     }
 
     /// The values that this step works out, without those of the steps within it.
     pub fn parts(&self) -> Vec<Part<'_>> {
         match self {
             Rule::Sequence(_) | Rule::Either(_) | Rule::FirstOf(_) | Rule::Repeat(_) => Vec::new(),
-            Rule::If(cases) => cases.iter().map(|(test, _)| Part::Test(test)).collect(),
-            Rule::While(test, _) | Rule::Require(test, ..) => vec![Part::Test(test)],
+            Rule::If(cases, _) => cases.iter().map(|(test, _)| Part::Test(test)).collect(),
+            Rule::While(test, _, _) | Rule::Require(test, ..) => vec![Part::Test(test)],
             Rule::Travel(travel) => (travel.move_rules.iter().flat_map(MoveRule::parts))
                 .chain([Part::Cells(&travel.among)])
                 .chain(travel.portion.as_ref().map(Part::Number))
@@ -178,7 +225,7 @@ impl Rule {
             Rule::Choose(choose) => vec![Part::Cells(&choose.from)],
             Rule::ChooseNumber(_, bounds, _) => bounds.iter().map(Part::Number).collect(),
             Rule::Throw(throw) => vec![Part::Test(&throw.until)],
-            Rule::Do(effect) => effect.parts(),
+            Rule::Do(effect, _) => effect.parts(),
         }
     }
 }

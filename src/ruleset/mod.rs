@@ -15,7 +15,9 @@ use std::any::Any;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::bits::Cell;
-use crate::decision::{Evaluator, GameState, Ignorant, Info, Judging, Packed, Part, Wording};
+use crate::decision::{
+    Evaluator, GameState, Gauge, Ignorant, Info, Judging, Packed, Part, Wording,
+};
 use crate::diagnostic::{Fault, Sources};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, KindId};
@@ -42,6 +44,11 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn write_position(&self, position: &[u64], move_number: u32) -> String;
 
     fn state(&self, position: &[u64]) -> Box<dyn GameState>;
+
+    /// The same, but it shows on `gauge` which rule it is working on, if it has rules to show.
+    fn profiled_state(&self, position: &[u64], _gauge: &Gauge) -> Box<dyn GameState> {
+        self.state(position)
+    }
 
     /// It is given only this game's states.
     fn evaluator(&self) -> Box<dyn Evaluator> {

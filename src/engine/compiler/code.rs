@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::op::{Address, Index, Note, Num, Op, Set};
+use super::op::{Address, END, Index, Note, Num, Op, Set};
 use super::passes::Flow;
 use crate::bits::CellSet;
 use crate::diagnostic::Span;
+use crate::rules::Rules;
 use crate::rules::core::{KindId, Layer, MoveRule, Player, Slot, Throw, Unit, Var};
 use crate::rules::direction::{Course, Ray};
 
@@ -53,7 +54,6 @@ pub struct Code {
     pub preferences: Vec<Vec<Value>>,
     /// Only some of the turns that can be finished may be legal.
     pub maximises: bool,
-    pub compels_capture: bool,
     /// Some turn may take more than one decision.
     pub has_long_turns: bool,
 }
@@ -93,6 +93,8 @@ pub struct Entries {
     /// The same, straight after a turn of `previous` from a position in which none did.
     pub continued: Address,
     pub previous: Player,
+    /// Its first alternative is the turns that capture, and its second is all of them.
+    pub compels_capture: bool,
     /// By piece to be placed before play.
     pub placements: Vec<Address>,
     /// By throw in the turn, unless an option has turned it off.
@@ -266,6 +268,29 @@ impl Template {
 impl Code {
     /// The template of a frame whose turn is over.
     pub const ENDED: Index = 0;
+
+    /// Puts a mark wherever work on another rule may start.
+    pub fn add_marks(&mut self, rules: &Rules) {
+        let mut is_entered = vec![false; self.ops.len()];
+        self.each_address(&mut |address| is_entered[*address as usize] = true);
+        let (mut ops, mut spans, mut moved) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, (&op, &span)) in self.ops.iter().zip(&self.spans).enumerate() {
+            // The ways of moving are written with the piece.
+            let span = match op {
+                Op::Travel { mover, .. } => rules.kinds[self.movers[mover as usize].kind].span,
+                _ => span,
+            };
+            let follows_a_call = matches!(ops.last(), Some(Op::If(..) | Op::Do(_) | Op::Fork(_)));
+            let is_new = is_entered[place] || follows_a_call || spans.last() != Some(&span);
+            moved.push(ops.len() as Address);
+            ops.extend(
+                (is_new && place > END as usize).then_some(Op::Mark).into_iter().chain([op]),
+            );
+            spans.resize(ops.len(), span);
+        }
+        (self.ops, self.spans) = (ops, spans);
+        self.each_address(&mut |address| *address = moved[*address as usize]);
+    }
 
     /// Visits every address that it holds.
     pub(super) fn each_address(&mut self, visit: &mut dyn FnMut(&mut Address)) {

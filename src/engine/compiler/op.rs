@@ -37,6 +37,8 @@ pub enum Op {
     Spend(u32),
     /// An end rule may hold.
     MayEnd,
+    /// Shows its span on the gauge, in a program that is being profiled.
+    Mark,
 
     Copy {
         to: Set,

@@ -83,7 +83,22 @@ impl<B: Width> Machine<'_, B> {
         })
     }
 
+    /// The work of check goes to the line of the first royal piece.
+    #[inline(always)]
+    pub(super) fn mark_royals(&self) {
+        let rules = &self.engine.rules;
+        self.mark(|| {
+            rules
+                .powers
+                .iter()
+                .position(|it| it.royal)
+                .map(|it| rules.kinds[it].span)
+                .unwrap_or_default()
+        });
+    }
+
     fn could_lose(&self, frame: &mut Frame<B>, player: Player, royals: B) -> bool {
+        self.mark_royals();
         self.engine.active(&frame.state).filter(|&enemy| enemy != player).any(|enemy| {
             if self.engine.rules.captures_by_steps {
                 return self.fuel.look_ahead(|| self.can_take_royal(frame, enemy, player));

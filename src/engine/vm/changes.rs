@@ -101,6 +101,7 @@ impl<B: Width> Machine<'_, B> {
     /// Ends the turn, and returns whether that is legal.
     pub(super) fn end(&self, frame: &mut Frame<B>) -> bool {
         let mover = frame.state.mover();
+        self.mark(Default::default);
         self.bound_stacks(frame);
         frame.mutator(self.engine).end_turn();
         frame.is_begun = true;

@@ -63,6 +63,7 @@ impl<B: Width> Machine<'_, B> {
                         return self.blame(here);
                     }
                 }
+                Op::Mark => self.mark(|| exe.code.spans[here as usize]),
                 Op::MayEnd => offers!().may_end = true,
 
                 Op::Copy { to, from } => set!(to) = set!(from),

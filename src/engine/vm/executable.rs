@@ -7,7 +7,8 @@ use super::fit::Fit;
 use super::frame::Frame;
 use super::gait::Gait;
 use super::sweep::Sweep;
-use crate::engine::compiler::{ActionKind, Code, View, compile};
+use crate::decision::Gauge;
+use crate::engine::compiler::{Code, View, compile};
 use crate::engine::{Engine, Width};
 use crate::limits;
 
@@ -26,15 +27,17 @@ pub struct Executable<B: Width> {
     pub(super) has_hazards: bool,
     /// A position may wait for a piece to be placed before play, or for the rest of a turn.
     pub(super) has_stages: bool,
-    /// Steps that leave no choice may not be put off, since their text is wanted.
-    pub(super) ends_eagerly: bool,
     /// The work counted for a copy of a frame.
     pub(super) frame_work: usize,
+    pub(super) gauge: Option<Gauge>,
 }
 
 impl<B: Width> Executable<B> {
-    pub fn new(engine: &Engine<B>, view: View) -> Self {
-        let (rules, code) = (&engine.rules, compile(&engine.rules, view));
+    pub fn new(engine: &Engine<B>, view: View, gauge: Option<Gauge>) -> Self {
+        let (rules, mut code) = (&engine.rules, compile(&engine.rules, view));
+        if gauge.is_some() {
+            code.add_marks(rules);
+        }
         let (span, blank) = (rules.board.span(), Frame::blank(engine, &code.registers));
         let size = size_of_val(&blank)
             + size_of_val(&blank.sets[..])
@@ -53,9 +56,8 @@ impl<B: Width> Executable<B> {
             blank,
             has_hazards: !code.guards.layers.is_empty() || !engine.royal_layers.is_empty(),
             has_stages: rules.kept.is_some() || rules.placements.iter().any(|it| !it.is_empty()),
-            ends_eagerly: view == View::Decisions
-                && code.templates.iter().any(|it| it.does == ActionKind::Idle),
             frame_work: size.div_ceil(limits::BYTES_PER_STEP),
+            gauge,
             code,
         }
     }

@@ -90,6 +90,12 @@ impl<B: Width> Machine<'_, B> {
             }
             Fork::Or(next) => (next, Later::Always),
             Fork::Otherwise(next) if self.seeks_any => (next, Later::Always),
+            // A capture that a player would have to make does not stop them from giving check.
+            Fork::Otherwise(next)
+                if self.is_reckless && self.code().turns[frame.state.mover()].compels_capture =>
+            {
+                (next, Later::Always)
+            }
             Fork::Otherwise(next) => (next, Later::Unless(node.offers.len())),
             Fork::EachPart { var, of, unit } => {
                 let of = frame.sets[usize::from(of)];

@@ -5,6 +5,7 @@ use super::frame::Frame;
 use super::node::{Node, Pool};
 use super::threats::Attacks;
 use crate::decision::Judging;
+use crate::diagnostic::Span;
 use crate::engine::compiler::{Address, Code, Index, Template, Value};
 use crate::engine::{Engine, Fuel, State, Width};
 use crate::rules::core::Player;
@@ -54,6 +55,14 @@ impl<'a, B: Width> Machine<'a, B> {
     #[inline(always)]
     pub fn template(&self, index: Index) -> &'a Template {
         &self.exe.code.templates[index as usize]
+    }
+
+    /// Says which rule is being worked on, if the program is being profiled.
+    #[inline(always)]
+    pub(super) fn mark(&self, span: impl FnOnce() -> Span) {
+        if let Some(gauge) = &self.exe.gauge {
+            gauge.show(span());
+        }
     }
 
     /// For a question about another position, or another turn.

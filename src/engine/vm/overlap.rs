@@ -8,13 +8,14 @@ use super::node::Node;
 use crate::bits::Cell;
 use crate::decision::mix;
 use crate::engine::Width;
-use crate::engine::compiler::{ActionKind, Code, END, Template, View};
+use crate::engine::compiler::{ActionKind, Code, END, Template};
 
 impl<B: Width> Machine<'_, B> {
     /// Finishes a node once all its branches have been run.
     #[inline(always)]
     pub(super) fn close(&self, node: &mut Node<B>) {
-        if node.offers.suspects != 0 || self.exe.ends_eagerly {
+        self.mark(Default::default);
+        if node.offers.suspects != 0 {
             self.look_for_overlap(node);
         }
         node.offers.count();
@@ -47,7 +48,7 @@ impl<B: Width> Machine<'_, B> {
             return;
         }
         let suspects = node.offers.suspects;
-        if self.code().view == View::Decisions || suspects & Template::ENDINGS != 0 {
+        if suspects & Template::ENDINGS != 0 {
             self.merge_endings(node);
         }
         if suspects & !Template::ENDINGS == 0 {

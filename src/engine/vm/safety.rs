@@ -18,6 +18,7 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn secure(&self, frame: &Frame<B>, offers: &mut Offers<B>, first: usize) {
         let (engine, state) = (self.engine, &frame.state);
         let royals = engine.royals(state, state.mover());
+        self.mark_royals();
         let is_judged = royals.is_single() && frame.progress.en_passant.0.is_empty();
         let threats = self.attacks.checks(engine).filter(|_| is_judged);
         let safety = threats.map(|threats| Safety::new(engine, threats, state, royals));

@@ -215,7 +215,7 @@ impl Lowerer<'_> {
             let value = value
                 .apply(Arithmetic::Greatest, Number::Const(0))
                 .apply(Arithmetic::Least, Number::Const(limits::HAND));
-            Rule::branches([(test, Rule::Do(Effect::Count(slot, value)))])
+            Rule::branches([(test, Rule::effect(Effect::Count(slot, value)))])
         };
         Ok(Rule::sequence(slots.into_iter().map(change)))
     }
@@ -265,7 +265,7 @@ impl Lowerer<'_> {
         let (slot, total) =
             (dice.slots.start, Number::sum(dice.slots.clone().map(|slot| shown(dice, slot))));
         if kinds.is_empty() {
-            let named = Rule::Do(Effect::BindNumber(self.name_number(name, scope)?, total));
+            let named = Rule::effect(Effect::BindNumber(self.name_number(name, scope)?, total));
             return Ok(Rule::sequence([throw, named, self.block(rest, scope)?]));
         }
         let ways = self.apart(kinds, scope, |this, kind, inner| {

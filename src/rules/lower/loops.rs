@@ -4,13 +4,14 @@ use super::families::Range;
 use super::scope::Scope;
 use super::value::Member;
 use super::{Lowered, Lowerer};
+use crate::diagnostic::Span;
 use crate::limits;
 use crate::primitives::Comparison;
 use crate::rules::core::{Arithmetic, Cells, Effect, Number, Rule, Test, Unit, Var};
 use crate::syntax::ast::{Expr, Family, Name, Step};
 
 fn bind(var: Var, number: Number) -> Rule {
-    Rule::Do(Effect::BindNumber(var, number))
+    Rule::effect(Effect::BindNumber(var, number))
 }
 
 fn advance(var: Var, by: i32) -> Rule {
@@ -32,7 +33,10 @@ impl Lowerer<'_> {
                 let left = inner.fresh_number(times.span)?;
                 let round = Rule::sequence([advance(left, -1), this.step(body, inner)?]);
                 let goes_on = is(left, Comparison::More, Number::Const(0));
-                Ok(Rule::sequence([bind(left, count), Rule::While(goes_on, Box::new(round))]))
+                Ok(Rule::sequence([
+                    bind(left, count),
+                    Rule::While(goes_on, Box::new(round), Span::default()),
+                ]))
             }),
         }
     }
@@ -106,7 +110,7 @@ impl Lowerer<'_> {
                 Ok(Rule::sequence([
                     bind(var, low),
                     bind(last, high),
-                    Rule::While(goes_on, Box::new(round)),
+                    Rule::While(goes_on, Box::new(round), Span::default()),
                 ]))
             }),
             Range::Parts(all, unit, mask) => self.perhaps(scope, |this, inner| {
@@ -115,16 +119,16 @@ impl Lowerer<'_> {
                     (Cells::First(Box::new(Cells::Var(rest)), unit.clone()), unit == Unit::Piece);
                 let mut rounds = |this: &mut Self| {
                     let round = Rule::sequence([
-                        Rule::Do(Effect::Bind(var, first.clone())),
-                        Rule::Do(Effect::Bind(rest, Cells::Var(rest).minus(Cells::Var(var)))),
+                        Rule::effect(Effect::Bind(var, first.clone())),
+                        Rule::effect(Effect::Bind(rest, Cells::Var(rest).minus(Cells::Var(var)))),
                         this.step(body, inner)?,
                     ]);
-                    Ok(Rule::While(Test::any(Cells::Var(rest)), Box::new(round)))
+                    Ok(Rule::While(Test::any(Cells::Var(rest)), Box::new(round), Span::default()))
                 };
                 // An earlier round may move a later round's piece, or take it.
                 this.departures.name(rest);
                 let rounds = if follows { this.following(rest, rounds)? } else { rounds(this)? };
-                Ok(Rule::sequence([Rule::Do(Effect::Bind(rest, all)), rounds]))
+                Ok(Rule::sequence([Rule::effect(Effect::Bind(rest, all)), rounds]))
             }),
         }
     }

@@ -301,7 +301,7 @@ impl<'a> Lowerer<'a> {
                 follow_up: None,
             };
             let follow_up =
-                Rule::Do(Effect::Relocate(partner, from_self(self.everywhere(), behind), span));
+                Rule::effect(Effect::Relocate(partner, from_self(self.everywhere(), behind), span));
             groups.push(Group {
                 move_rules: vec![move_rule],
                 follow_up: FollowUp::Lowered(follow_up),
@@ -365,9 +365,11 @@ impl<'a> Lowerer<'a> {
         for name in kinds {
             let kind = self.kind_of_same_shape(name, from, scope)?;
             self.rules.powers[kind].exposed_on |= zone.unwrap_or(self.rules.equipment.board.cells);
-            let announcement = announced.then_some(Rule::Do(Effect::Announce(kind)));
+            let announcement = announced.then_some(Rule::effect(Effect::Announce(kind)));
             choices.push(Rule::sequence(
-                [Rule::Do(Effect::Change(Cells::Var(SELF), kind))].into_iter().chain(announcement),
+                [Rule::effect(Effect::Change(Cells::Var(SELF), kind))]
+                    .into_iter()
+                    .chain(announcement),
             ));
         }
         Ok(Rule::either(choices))

@@ -102,7 +102,7 @@ impl Lowerer<'_> {
     /// Gives a name to a variable, and sets that to a value as it is now.
     fn keep(&mut self, name: &Name, value: Value, scope: &mut Scope) -> Lowered<Rule> {
         let mask = part_mask(value.mask());
-        Ok(Rule::Do(match value {
+        Ok(Rule::effect(match value {
             Value::Number(number) => Effect::BindNumber(self.name_number(name, scope)?, number),
             Value::Halves(halves) => {
                 let var = scope.fresh_number(name.span)?;
@@ -164,7 +164,7 @@ impl Lowerer<'_> {
         let cells = Cells::Whole(Box::new(value.into_cells(pieces.span)?));
         let var = self.name_set(name, mask.map(|mask| self.with_its_shape(mask)), scope)?;
         let rest = self.following(var, |this| this.block(rest, scope))?;
-        Ok(Rule::sequence([Rule::Do(Effect::Bind(var, cells)), rest]))
+        Ok(Rule::sequence([Rule::effect(Effect::Bind(var, cells)), rest]))
     }
 
     /// Some steps, during which a variable goes with its pieces.
@@ -174,7 +174,7 @@ impl Lowerer<'_> {
         lower: impl FnOnce(&mut Self) -> Lowered<Rule>,
     ) -> Lowered<Rule> {
         self.departures.follow(var);
-        let [start, stop] = [true, false].map(|follows| Rule::Do(Effect::Follow(var, follows)));
+        let [start, stop] = [true, false].map(|follows| Rule::effect(Effect::Follow(var, follows)));
         Ok(Rule::sequence([start, lower(self)?, stop]))
     }
 
@@ -261,7 +261,7 @@ impl Lowerer<'_> {
             (_, Some(kind)) => Effect::Say(crate::text::fold(&self.rules.kinds[kind].name).into()),
             (_, None) => return None,
         };
-        Some(if self.shown.is_implied(choice) { Rule::NOTHING } else { Rule::Do(effect) })
+        Some(if self.shown.is_implied(choice) { Rule::NOTHING } else { Rule::effect(effect) })
     }
 
     /// `set`, `add` or `subtract`, if `target` is a name that `let` or `choose` has given.

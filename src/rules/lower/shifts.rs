@@ -34,7 +34,7 @@ impl Lowerer<'_> {
     }
 
     fn shift(&mut self, pieces: Cells, dir: Dir, span: Span, scope: &Scope) -> Lowered<Rule> {
-        Ok(Rule::Do(Effect::Shift(pieces, dir, scope.side("a step", span)?, span)))
+        Ok(Rule::effect(Effect::Shift(pieces, dir, scope.side("a step", span)?, span)))
     }
 
     /// By a quarter turn, or on hexes by a sixth.
@@ -48,7 +48,7 @@ impl Lowerer<'_> {
         let Some(clockwise) = clockwise else {
             let way = |(clockwise, word): (bool, &str)| {
                 Ok(Rule::sequence([
-                    Rule::Do(Effect::Say(word.into())),
+                    Rule::effect(Effect::Say(word.into())),
                     self.rotate(region, Some(clockwise), span, scope)?,
                 ]))
             };

@@ -62,7 +62,13 @@ impl Lowerer<'_> {
             portion.is_some_and(|it| it.from_bottom),
         );
         self.mentions.capturing_step = true;
-        Ok(Rule::Do(Effect::Restack(Box::new(Restack { from, count, from_bottom, fate, span }))))
+        Ok(Rule::effect(Effect::Restack(Box::new(Restack {
+            from,
+            count,
+            from_bottom,
+            fate,
+            span,
+        }))))
     }
 
     pub fn take_part(

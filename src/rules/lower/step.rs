@@ -20,7 +20,9 @@ impl Lowerer<'_> {
     /// Lowers a step. `scope` gains the names and the `self` that later steps can use.
     pub fn step(&mut self, step: &Step, scope: &mut Scope) -> Lowered<Rule> {
         self.spend(scope.locals.len(), step.span)?;
-        self.nested(step.span, |this| this.structure(step, scope))
+        let mut rule = self.nested(step.span, |this| this.structure(step, scope))?;
+        rule.locate(step.span);
+        Ok(rule)
     }
 
     /// Lowers parts of a turn of which only some will run. Their names end with them, but their
@@ -101,9 +103,11 @@ impl Lowerer<'_> {
             StepKind::RepeatBetween(fewest, most, body) => {
                 self.repeat_between((fewest.as_ref(), most.as_ref()), body, scope)?
             }
-            StepKind::While(condition, body) => {
-                Rule::While(self.test(condition, scope)?, Box::new(self.branch(body, scope)?))
-            }
+            StepKind::While(condition, body) => Rule::While(
+                self.test(condition, scope)?,
+                Box::new(self.branch(body, scope)?),
+                Span::default(),
+            ),
             StepKind::ForEach(name, family, body) => self.for_each(name, family, body, scope)?,
             StepKind::Invoke(name, arguments) => self.invoke(name, arguments, scope)?,
             StepKind::Move(written) => self.move_step(written, step.span, scope)?,
@@ -133,14 +137,14 @@ impl Lowerer<'_> {
                 });
                 Rule::require(test, complaint, step.span)
             }
-            StepKind::Change(pieces, kind) => Rule::Do(self.change(pieces, kind, scope)?),
-            StepKind::Fill(squares, owned) => Rule::Do(self.fill(squares, owned, scope)?),
-            StepKind::Put(piece, on) => Rule::Do(self.put(piece, on, step.span, scope)?),
+            StepKind::Change(pieces, kind) => Rule::effect(self.change(pieces, kind, scope)?),
+            StepKind::Fill(squares, owned) => Rule::effect(self.fill(squares, owned, scope)?),
+            StepKind::Put(piece, on) => Rule::effect(self.put(piece, on, step.span, scope)?),
             StepKind::Maximise(amount) => {
                 let number = self.number(amount, scope)?;
                 let narrator = self.narrator();
                 let amount = narrator.amount(amount, &narrator.voice_within(scope)).text;
-                Rule::Do(Effect::Maximise(
+                Rule::effect(Effect::Maximise(
                     number,
                     format!("another move makes {amount} greater").into(),
                 ))
@@ -151,22 +155,24 @@ impl Lowerer<'_> {
                 {
                     return self.restock((name, arguments), *operator, amount, scope);
                 }
-                Rule::Do(self.count_step(counter, *operator, amount, scope)?)
+                Rule::effect(self.count_step(counter, *operator, amount, scope)?)
             }
             StepKind::Say(word) if word.key.chars().all(char::is_alphabetic) => {
-                Rule::Do(Effect::Say(word.key.as_str().into()))
+                Rule::effect(Effect::Say(word.key.as_str().into()))
             }
             StepKind::Say(word) => {
                 return Err(Problem::unsupported("a move's name is letters alone").at(word.span));
             }
-            StepKind::Ask(prompt) => Rule::Do(Effect::Ask(prompt.as_str().into())),
-            StepKind::Pass => Rule::Do(Effect::Say("pass".into())),
+            StepKind::Ask(prompt) => Rule::effect(Effect::Ask(prompt.as_str().into())),
+            StepKind::Pass => Rule::effect(Effect::Say("pass".into())),
             StepKind::Begin(phase) => {
                 let (slot, index) = self.phase(phase)?;
-                Rule::Do(Effect::Count(slot, Number::Const(index as i32)))
+                Rule::effect(Effect::Count(slot, Number::Const(index as i32)))
             }
-            StepKind::GoAgain => Rule::Do(Effect::NextPlayer(scope.side("a step", step.span)?)),
-            StepKind::HandOver(who) => Rule::Do(Effect::NextPlayer(self.one_player(who, scope)?)),
+            StepKind::GoAgain => Rule::effect(Effect::NextPlayer(scope.side("a step", step.span)?)),
+            StepKind::HandOver(who) => {
+                Rule::effect(Effect::NextPlayer(self.one_player(who, scope)?))
+            }
         })
     }
 
@@ -272,7 +278,7 @@ impl Lowerer<'_> {
         }
         self.mentions.capturing_step = true;
         self.has_flips |= how == Taking::Flip;
-        steps.push(Rule::Do(match how {
+        steps.push(Rule::effect(match how {
             Taking::Capture => Effect::Capture(cells.clone(), side),
             Taking::Remove => Effect::Remove(cells.clone()),
             Taking::Flip => Effect::Convert(cells.clone(), side),

@@ -62,7 +62,7 @@ impl Lowerer<'_> {
     /// What `must capture` adds wherever a turn ends or stops for a throw.
     pub fn compulsory_capture(&self) -> Rule {
         let maximise = |(most, _)| {
-            Rule::Do(match most {
+            Rule::effect(match most {
                 true => Effect::Maximise(
                     Number::Captures,
                     "you must capture as many pieces as you can".into(),

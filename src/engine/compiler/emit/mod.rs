@@ -32,8 +32,7 @@ pub fn compile(rules: &Rules, view: View) -> Code {
     let mut turns = Vec::new();
     for turn in &rules.turns {
         let ((turn, compels_capture), first) = (passes::rewrite(rules, turn, view), program.len());
-        assembler.code.compels_capture |= compels_capture;
-        turns.push((program.add(&turn), program.throws_from(first)));
+        turns.push((program.add(&turn), program.throws_from(first), compels_capture));
     }
     let probes: Vec<Pc> = rules.probes.iter().map(|(_, probe)| program.add(probe)).collect();
     for effect in program.effects() {
@@ -45,9 +44,9 @@ pub fn compile(rules: &Rules, view: View) -> Code {
     let flows = Flows::new(rules, &program, &starts, &probes);
     let splitter = Splitter { rules, program: &program, flows: &flows, view, following };
     let mut steps = Steps::new(assembler, splitter);
-    for (mover, (start, throws)) in turns.into_iter().enumerate() {
+    for (mover, (start, throws, compels_capture)) in turns.into_iter().enumerate() {
         let entries = steps.turn(mover, start, &throws);
-        steps.assembler.code.turns.push(entries);
+        steps.assembler.code.turns.push(Entries { compels_capture, ..entries });
     }
     let code = &mut steps.assembler.code;
     let says_first = |pc: Pc| {
@@ -98,7 +97,7 @@ impl Steps<'_, '_> {
         }
         self.finish();
         let throws = throws.iter().map(|pc| self.throws.get(pc).copied()).collect();
-        Entries { turn, judged, continued, previous, placements, throws }
+        Entries { turn, judged, continued, previous, placements, throws, compels_capture: false }
     }
 }
 

@@ -43,9 +43,9 @@ impl Changes {
             Rule::Travel(travel) if may_capture(travel) => changes.add_captures(rules),
             Rule::Travel(travel) => changes.add_piece(rules, travel.owner, travel.kind),
             Rule::Place(place) => changes.add_piece(rules, place.owner, place.kind),
-            Rule::Do(Effect::Fill(_, kind, owner)) => changes.add_piece(rules, *owner, *kind),
-            Rule::Do(Effect::CellCount(..)) => changes.cell_counters = true,
-            Rule::Do(effect) if alters_board(effect) => changes.add_all_pieces(),
+            Rule::Do(Effect::Fill(_, kind, owner), _) => changes.add_piece(rules, *owner, *kind),
+            Rule::Do(Effect::CellCount(..), _) => changes.cell_counters = true,
+            Rule::Do(effect, _) if alters_board(effect) => changes.add_all_pieces(),
             _ => {}
         });
         changes

@@ -44,7 +44,7 @@ fn fuse_first(rules: &Rules, choose: &Choose, mut rest: &[Rule]) -> Option<Vec<R
     let mut follows = false;
     loop {
         match rest.first()? {
-            Rule::Do(Effect::Follow(named, true)) if *named == var => follows = true,
+            Rule::Do(Effect::Follow(named, true), _) if *named == var => follows = true,
             Rule::Require(test, ..) if is_small => {
                 let may_use = |part: Part| !mentions(part, var) && !part.looks_ahead();
                 from = from.and(as_mask(test, var, rules.board.cells, &may_use)?)
@@ -58,7 +58,7 @@ fn fuse_first(rules: &Rules, choose: &Choose, mut rest: &[Rule]) -> Option<Vec<R
     let is_wanted = later().any(|step| step.has_step(&|step| fusion.reads(step)));
     let first = fusion.join(&rest[0], is_wanted)?;
     let stops_following =
-        |step: &&Rule| matches!(step, Rule::Do(Effect::Follow(it, _)) if *it == var);
+        |step: &&Rule| matches!(step, Rule::Do(Effect::Follow(it, _), _) if *it == var);
     let is_named = first.has_step(&|step| stops_following(&step));
     let later = later().filter(|step| is_wanted || is_named || !stops_following(step));
     Some([first].into_iter().chain(later.cloned()).collect())
@@ -108,10 +108,10 @@ impl Fusion<'_> {
             return None;
         }
         let mut steps = vec![first];
-        steps.extend((!self.choose.is_implied).then(|| Rule::Do(Effect::Say(PICKED.into()))));
+        steps.extend((!self.choose.is_implied).then(|| Rule::effect(Effect::Say(PICKED.into()))));
         if is_wanted {
-            steps.push(Rule::Do(Effect::Bind(var, Cells::Var(chosen))));
-            steps.extend(self.follows.then_some(Rule::Do(Effect::Follow(var, true))));
+            steps.push(Rule::effect(Effect::Bind(var, Cells::Var(chosen))));
+            steps.extend(self.follows.then_some(Rule::effect(Effect::Follow(var, true))));
         }
         Some(Rule::sequence(steps))
     }

@@ -12,7 +12,7 @@ pub fn rewrite(rules: &Rules, turn: &Rule, view: View) -> (Rule, bool) {
     let mut turn = turn.clone();
     if view == View::Turns {
         turn = turn.mapped(&|step| match step {
-            Rule::Do(Effect::Ask(_)) => Rule::NOTHING,
+            Rule::Do(Effect::Ask(_), _) => Rule::NOTHING,
             other => other,
         });
     }
@@ -23,13 +23,13 @@ pub fn rewrite(rules: &Rules, turn: &Rule, view: View) -> (Rule, bool) {
 /// A turn that ends by maximising its captures tries those that capture, and only then the rest.
 fn captures_first(turn: &Rule) -> Option<Rule> {
     let Rule::Sequence(steps) = turn else { return None };
-    let (last @ Rule::Do(Effect::Maximise(score, _)), body) = steps.split_last()? else {
+    let (last @ Rule::Do(Effect::Maximise(score, _), _), body) = steps.split_last()? else {
         return None;
     };
     let any_will_do = *score == Number::Captures.apply(Arithmetic::Least, Number::Const(1));
     // These depend on how the turn could be finished, or stop it early.
     let interferes = |step: &Rule| {
-        matches!(step, Rule::FirstOf(_) | Rule::Throw(_) | Rule::Do(Effect::Maximise(..)))
+        matches!(step, Rule::FirstOf(_) | Rule::Throw(_) | Rule::Do(Effect::Maximise(..), _))
     };
     let body = Rule::sequence(body.iter().cloned());
     if !any_will_do && *score != Number::Captures || body.has_step(&interferes) {

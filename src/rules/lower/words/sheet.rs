@@ -223,7 +223,7 @@ impl Narrator<'_, '_> {
     fn may_hold(&self, player: Player) -> bool {
         let rules = &self.lowerer.rules;
         let is_filled = |slot: Slot| {
-            let fills = |rule: &Rule| matches!(rule, Rule::Do(Effect::Count(counter, _)) if *counter == slot);
+            let fills = |rule: &Rule| matches!(rule, Rule::Do(Effect::Count(counter, _), _) if *counter == slot);
             rules.captives.are_held()
                 || rules.start.counters[slot] > 0
                 || rules.turns.iter().any(|turn| turn.has_step(&fills))

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Installs Gambol's peers, runs each beside it in turns on the same work, and prints the ratios.
 
-Usage: benches/peers.py [ROUNDS]. Needs cargo, Python's venv, and Debian or a relative of it.
+Usage: benches/peers.py [--rounds N] [TABLE...]. Needs cargo, g++, Python's venv, and Debian or a relative of it.
 """
 
+import argparse
 import json
 import os
 import shutil
@@ -17,7 +18,39 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "peers"
 GAMBOL = ROOT / "target" / "release" / "gambol"
+RULES = ROOT / "benches" / "rules"
 SECONDS = "0.5"
+FAIRY_STOCKFISH = "0.0.90"
+FAIRY_DEFINES = ["NDEBUG", "IS_64BIT", "USE_POPCNT", "USE_PTHREADS", "NNUE_EMBEDDING_OFF"]
+
+# Where OpenSpiel makes several actions of a turn, Gambol draws each decision too.
+OPEN_SPIEL = [
+    ("amazons --decisions", "amazons"),
+    ("backgammon --decisions", "backgammon"),
+    ("breakthrough", "breakthrough"),
+    ("chess", "chess"),
+    ("chinese-checkers --decisions", "chinese_checkers"),
+    ("connect-four", "connect_four"),
+    ("dots-and-boxes", "dots_and_boxes(num_rows=3,num_cols=3)"),
+    ("english-draughts --decisions", "checkers"),
+    ("go", "go(board_size=9)"),
+    ("go --set size=19", "go(board_size=19)"),
+    ("gomoku", "gomoku"),
+    ("havannah", "havannah(board_size=5)"),
+    ("hex", "hex(board_size=11)"),
+    ("kalah", "mancala"),
+    ("lines-of-action", "lines_of_action"),
+    ("nine-mens-morris --decisions", "nine_mens_morris"),
+    ("oware", "oware"),
+    ("pentago", "pentago"),
+    ("qubic", "gomoku(dims=3,size=4,connect=4)"),
+    ("quoridor", "quoridor"),
+    ("reversi", "othello"),
+    ("shogi", "shogi"),
+    ("tic-tac-toe", "tic_tac_toe"),
+    ("ultimate-tic-tac-toe", "ultimate_tic_tac_toe"),
+    ("xiangqi", "xiangqi"),
+]
 
 # The work done, which both sides must agree on if it is a count, and the rate.
 Measure = Callable[[], tuple[int | None, float]]
@@ -68,67 +101,104 @@ def counting(*command: object, given: str = "", idle: float = 0.0) -> Measure:
     return measure
 
 
-def playing(*command: object) -> Measure:
+def playing(*command: object, unit: str = "playouts") -> Measure:
     def measure() -> tuple[None, float]:
         report = json.loads(run(*command))
-        return None, report["playouts"] / report["seconds"]
+        return None, report[unit] / report["seconds"]
 
     return measure
 
 
-def perft(game: str, depth: int, threads: int = 1) -> Measure:
-    return counting(GAMBOL, "perft", game, depth, "--threads", threads)
+def perft(game: object, depth: int, threads: int = 1) -> Measure:
+    """Without the time that it takes to start."""
+    started = time.perf_counter()
+    run(GAMBOL, "perft", game, 0)
+    return counting(GAMBOL, "perft", game, depth, "--threads", threads, idle=time.perf_counter() - started)
 
 
-def playouts(game: object, threads: int = 1) -> Measure:
-    return playing(GAMBOL, "bench", game, "--seconds", SECONDS, "--threads", threads, "--json")
+def playouts(game: object, *flags: object, unit: str = "playouts") -> Measure:
+    return playing(GAMBOL, "bench", game, *flags, "--seconds", SECONDS, "--json", unit=unit)
 
 
-def fairy_stockfish(game: str, depth: int) -> Measure:
-    program, setup = debian_program("fairy-stockfish"), f"setoption name UCI_Variant value {game}\nposition startpos\n"
+def built_fairy_stockfish() -> Path:
+    """Debian's is too old to have atomic chess. Its makers publish its source as that of `pyffish`."""
+    program, source = WORK / "fairy-stockfish", WORK / f"pyffish-{FAIRY_STOCKFISH}"
+    if not program.exists():
+        run(python_with("pip"), "-m", "pip", "download", "--quiet", "--no-deps", "--no-binary=pyffish", "-d", WORK, f"pyffish=={FAIRY_STOCKFISH}")
+        run("tar", "-xzf", f"{source}.tar.gz", "-C", WORK)
+        files = [file for file in source.glob("src/**/*.cpp") if "ffish" not in file.name]
+        run("g++", "-std=c++17", "-O3", "-flto=auto", "-march=native", "-w", *(f"-D{name}" for name in FAIRY_DEFINES), *files, "-pthread", "-o", program)
+    return program
+
+
+def fairy_stockfish(program: object, game: str, depth: int) -> Measure:
+    setup = f"setoption name UCI_Variant value {game}\nposition startpos\n"
     started = time.perf_counter()
     run(program, given=setup + "quit\n")
     return counting(program, given=f"{setup}go perft {depth}\nquit\n", idle=time.perf_counter() - started)
 
 
-# A search of two simulations is two calls of the C++ evaluator, which Python cannot call alone.
-ROLLOUTS = """
-import json, sys, time, pyspiel
-game, rollouts = pyspiel.load_game(sys.argv[1]), int(sys.argv[2])
-evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 1)
-bot = pyspiel.MCTSBot(game, evaluator, 2.0, 2, 100, False, 1, False)
-started = time.perf_counter()
-bot.step(game.new_initial_state())
-print(json.dumps({"playouts": 2 * rollouts, "seconds": time.perf_counter() - started}))
-"""
-
-
-def compare(rounds: int) -> None:
-    python, portable, tuned = python_with("open_spiel"), hand_written("portable"), hand_written("tuned", "-Ctarget-cpu=native")
-    fox = playing(portable, "fox-playouts", SECONDS)
-    variants = [("chess", 5), ("breakthrough", 5), ("capablanca", 5), ("xiangqi", 4), ("shogi", 5)]
-    rollouts = [("breakthrough", 2000), ("connect-four", 20000), ("chess", 100)]
-    rows: list[tuple[str, str, Measure, Measure]] = [
-        *((f"perft {depth}, {game}", "Fairy-Stockfish", perft(game, depth), fairy_stockfish(game, depth)) for game, depth in variants),
-        ("perft 6, chess", "cozy-chess", perft("chess", 6), counting(bench_program("cozy"), 6)),
-        ("perft 7, elephant-hunt", "tuned by hand", perft("elephant-hunt", 7), counting(tuned, "hunt-perft", 7)),
-        ("playouts, elephant-hunt", "tuned by hand", playouts("elephant-hunt"), playing(tuned, "hunt-playouts", SECONDS)),
-        *((f"playouts, {game}", "the fox, by hand", playouts(game), fox) for game in ["fox-and-hounds", "reversi", "english-draughts"]),
-        *((f"playouts, {game}", "OpenSpiel", playouts(game), playing(python, "-c", ROLLOUTS, game.replace("-", "_"), count)) for game, count in rollouts),
-        ("perft 6, chess, two threads", "one thread", perft("chess", 6, 2), perft("chess", 6)),
-        ("playouts, breakthrough, two threads", "one thread", playouts("breakthrough", 2), playouts("breakthrough")),
-    ]
-    print("| Work | Gambol, a second | Peer | Peer, a second | Ratio |\n|---|--:|---|--:|--:|")
+def table(rows: list[tuple[str, str, Measure, Measure]], rounds: int) -> None:
+    print("\n| Work | Gambol, a second | Peer | Peer, a second | Ratio |\n|---|--:|---|--:|--:|")
+    ratios = []
     for work, peer, *measures in rows:
         samples = [[measure() for measure in measures] for _ in range(rounds)]
         if any(ours[0] != theirs[0] for ours, theirs in samples):
             sys.exit(f"{work}: Gambol and {peer} count differently: {samples[0]}")
         ours, theirs = (statistics.median(sample[side][1] for sample in samples) for side in (0, 1))
-        ratio = statistics.median(ours[1] / theirs[1] for ours, theirs in samples)
-        print(f"| {work} | {float(f'{ours:.3g}'):,.0f} | {peer} | {float(f'{theirs:.3g}'):,.0f} | {ratio:.3g} |", flush=True)
+        ratios.append(statistics.median(ours[1] / theirs[1] for ours, theirs in samples))
+        print(f"| {work} | {float(f'{ours:.3g}'):,.0f} | {peer} | {float(f'{theirs:.3g}'):,.0f} | {ratios[-1]:.3g} |", flush=True)
+    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.3g}")
 
 
-def growth() -> None:
+def fairy(rounds: int) -> None:
+    new, large = built_fairy_stockfish(), debian_program("fairy-stockfish")
+    rows = [
+        *((name, name, 5, new) for name in ["chess", "breakthrough"]),
+        *((name, RULES / f"{name}.game", 5, new) for name in ["atomic", "crazyhouse", "giveaway"]),
+        *((name, name, depth, large) for name, depth in [("capablanca", 5), ("xiangqi", 4), ("shogi", 5)]),
+    ]
+    table([(f"perft {depth}, {name}", "Fairy-Stockfish", perft(game, depth), fairy_stockfish(program, name, depth)) for name, game, depth, program in rows], rounds)
+
+
+def by_hand(rounds: int) -> None:
+    portable, tuned = hand_written("portable"), hand_written("tuned", "-Ctarget-cpu=native")
+    rows = [
+        ("perft 6, chess", "cozy-chess", perft("chess", 6), counting(bench_program("cozy"), 6)),
+        ("perft 7, elephant-hunt", "tuned by hand", perft("elephant-hunt", 7), counting(tuned, "hunt-perft", 7)),
+        ("playouts, elephant-hunt", "tuned by hand", playouts("elephant-hunt"), playing(tuned, "hunt-playouts", SECONDS)),
+        ("playouts, fox-and-hounds", "by hand", playouts("fox-and-hounds"), playing(portable, "fox-playouts", SECONDS)),
+        ("perft 6, chess, two threads", "one thread", perft("chess", 6, 2), perft("chess", 6)),
+        ("playouts, breakthrough, two threads", "one thread", playouts("breakthrough", "--threads", 2), playouts("breakthrough")),
+    ]
+    table(rows, rounds)
+
+
+def open_spiel(rounds: int) -> None:
+    python, rows = python_with("open_spiel"), []
+    for ours, theirs in OPEN_SPIEL:
+        peer = (python, ROOT / "benches" / "rollouts.py", theirs)
+        turns = run(*peer, "--length", *(["--split"] if "--decisions" in ours else [])).strip()
+        measures = playouts(*ours.split(), unit="plies"), playing(*peer, "--turns", turns, "--seconds", SECONDS, unit="plies")
+        rows.append((f"turns, {ours}", "OpenSpiel", *measures))
+    table(rows, rounds)
+
+
+def rewrites(rounds: int) -> None:
+    """Each file is named after the game whose moves it leaves as they are."""
+    print("\n| Rewrite | Cost in playouts | Cost in perft |\n|---|--:|--:|")
+    for file in sorted((RULES / "rewrites").glob("*.game")):
+        game, costs = file.name.split(".")[0], []
+        depth = next((depth for depth in range(2, 14) if (perft(game, depth)()[0] or 0) > 3_000_000), 9)
+        for measures in [playouts(it, unit="plies") for it in (game, file)], [perft(it, depth) for it in (game, file)]:
+            samples = [[measure() for measure in measures] for _ in range(rounds)]
+            if samples[0][0][0] != samples[0][1][0]:
+                sys.exit(f"{file.name} and {game} count differently: {samples[0]}")
+            costs.append(f"{statistics.median(plain[1] / rewritten[1] for plain, rewritten in samples):.2g}")
+        print(f"| {file.stem} | {' | '.join(costs)} |", flush=True)
+
+
+def growth(_rounds: int) -> None:
     """The same armies, which fill their ranks, on ever larger boards."""
     rules = WORK / "growth.game"
     print("\n| Board | Pawns, ns a turn | Queens and a king, ns a turn |\n|---|--:|--:|")
@@ -162,8 +232,16 @@ def start_up(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    repeats = int(sys.argv[1]) if len(sys.argv) > 1 else 5
-    run("cargo", "build", "--release", "--locked")
-    compare(repeats)
-    growth()
-    start_up(repeats)
+    tables = {it.__name__.replace("_", "-"): it for it in [rewrites, open_spiel, fairy, by_hand, growth, start_up]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"only these, of {', '.join(tables)}")
+    parser.add_argument("--rounds", type=int, default=5, help="how many times to measure each")
+    parser.add_argument("--built", action="store_true", help="take the release build as it is")
+    arguments = parser.parse_args()
+    if not set(arguments.tables) <= set(tables):
+        parser.error(f"the tables are {', '.join(tables)}")
+    WORK.mkdir(parents=True, exist_ok=True)
+    if not arguments.built:
+        run("cargo", "build", "--release", "--locked")
+    for name in arguments.tables or tables:
+        tables[name](arguments.rounds)

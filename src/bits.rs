@@ -119,8 +119,13 @@ pub trait Bits:
         Wide::by_word(|index| if index < Self::WORDS { self.word(index) } else { 0 })
     }
 
+    #[inline]
     fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
-        cells.into_iter().fold(Self::EMPTY, |set, cell| set | Self::single(cell))
+        let mut set = Self::EMPTY;
+        for cell in cells {
+            set |= Self::single(cell);
+        }
+        set
     }
 }
 
@@ -164,7 +169,7 @@ macro_rules! native_bits {
 
             #[inline(always)]
             fn count(self) -> u32 {
-                (0..$words).map(|index| cpu::count_ones(self.word(index))).sum()
+                (0..$words).fold(0, |count, index| count + cpu::count_ones(self.word(index)))
             }
 
             #[inline(always)]
@@ -265,7 +270,7 @@ impl<const N: usize> Bits for Wide<N> {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count()).sum()
+        self.0.iter().fold(0, |count, word| count + word.count())
     }
 
     #[inline(always)]

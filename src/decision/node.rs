@@ -34,6 +34,7 @@ impl Judging {
     /// The position alone decides, as in published perft tables.
     pub const TIMELESS: Judging = Judging { occurrences: 1, adjudicate: false };
 
+    #[inline]
     pub fn seen(occurrences: u32) -> Self {
         Judging { occurrences, adjudicate: true }
     }

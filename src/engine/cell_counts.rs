@@ -5,11 +5,13 @@ use super::tables::Engine;
 use crate::bits::Cell;
 
 impl<B: Width> Engine<B> {
+    #[inline(always)]
     fn digits<'a>(&self, state: &'a State<B>, counter: usize) -> &'a [B] {
         &state.layers[self.rules.layers.digits[counter].clone()]
     }
 
     /// The cells that hold the numbers of `cells`.
+    #[inline]
     pub fn holders(&self, state: &State<B>, counter: usize, cells: B) -> B {
         match self.rules.cell_counters[counter].is_on_pieces {
             true => self.anchors(state, self.whole(state, cells)),
@@ -17,21 +19,28 @@ impl<B: Width> Engine<B> {
         }
     }
 
+    #[inline]
     pub fn total(&self, state: &State<B>, counter: usize, holders: B) -> i32 {
-        let digits = self.digits(state, counter).iter().rev();
-        digits.fold(0, |total, &digit| 2 * total + (digit & holders).count() as i32)
+        let mut total = 0;
+        for &digit in self.digits(state, counter).iter().rev() {
+            total = 2 * total + (digit & holders).count() as i32;
+        }
+        total
     }
 
+    #[inline]
     pub fn cell_count(&self, state: &State<B>, counter: usize, cell: Cell) -> i32 {
         self.total(state, counter, B::single(cell))
     }
 
     /// Where it is above zero.
+    #[inline]
     pub fn counted(&self, state: &State<B>, counter: usize) -> B {
         self.digits(state, counter).iter().fold(B::EMPTY, |all, &digit| all | digit)
     }
 
     /// `value` is within the counter's range.
+    #[inline]
     pub fn set_counts(&self, state: &mut State<B>, counter: usize, holders: B, value: i32) {
         for (place, layer) in self.rules.layers.digits[counter].clone().enumerate() {
             let ones = if value >> place & 1 == 1 { holders } else { B::EMPTY };
@@ -39,7 +48,30 @@ impl<B: Width> Engine<B> {
         }
     }
 
+    /// Adds `amount` on all of `holders` at once, unless that might take one past `most`.
+    #[inline]
+    pub fn add_counts(
+        &self,
+        state: &mut State<B>,
+        counter: usize,
+        holders: B,
+        (amount, most): (i32, i32),
+    ) -> bool {
+        let digits = &mut state.layers[self.rules.layers.digits[counter].clone()];
+        // None is greater than the number that has each digit which any of them has.
+        let bound =
+            digits.iter().rev().fold(0, |bound, digit| 2 * bound + i32::from(digit.meets(holders)));
+        let fits = (0..=most - bound).contains(&amount);
+        let mut carry = B::EMPTY;
+        for (place, digit) in digits.iter_mut().enumerate().filter(|_| fits) {
+            let added = if amount >> place & 1 == 1 { holders } else { B::EMPTY };
+            (*digit, carry) = (*digit ^ added ^ carry, *digit & added | carry & (*digit ^ added));
+        }
+        fits
+    }
+
     /// The counters that go with pieces.
+    #[inline]
     pub fn piece_counters(&self) -> impl Iterator<Item = usize> {
         let counters = self.rules.cell_counters.iter().enumerate();
         counters.filter(|(_, counter)| counter.is_on_pieces).map(|(index, _)| index)

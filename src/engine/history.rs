@@ -32,11 +32,15 @@ impl<B: Width> Engine<B> {
 
     pub fn is_novel(&self, state: &State<B>, novelty: Novelty) -> bool {
         let (now, earlier) = (self.memory(state, state.mover()), state.earlier());
-        let differs = |board: &u64| (board ^ now) & !PLAYER_BITS != 0;
-        match novelty {
-            Novelty::Changed => earlier.last().is_none_or(differs),
-            Novelty::Situation => !earlier.contains(&now),
-            Novelty::Position => earlier.iter().all(differs),
-        }
+        let ignored = if novelty == Novelty::Situation { 0 } else { PLAYER_BITS };
+        let barred = if novelty == Novelty::Changed {
+            &earlier[earlier.len().saturating_sub(1)..]
+        } else {
+            earlier
+        };
+        // Without a branch, and on half of each hash, several are compared at once.
+        let is_like = |board: &u64| ((board ^ now) >> 32) as u32 == 0;
+        !(barred.iter().fold(false, |any, board| any | is_like(board))
+            && barred.iter().any(|board| (board ^ now) & !ignored == 0))
     }
 }

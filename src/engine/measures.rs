@@ -4,7 +4,7 @@ use super::fuel::Fuel;
 use super::state::{State, Width};
 use super::tables::Engine;
 use crate::primitives::Axis;
-use crate::rules::direction::Course;
+use crate::rules::direction::{Course, Ray};
 
 impl<B: Width> Engine<B> {
     /// The squares that are `steps` along some course from `from`, or any number of steps.
@@ -25,6 +25,23 @@ impl<B: Width> Engine<B> {
                 Course::Ray(ray) => ray.range.into(),
                 Course::Crossing { stations, .. } => stations.len() as i32,
             });
+            if let (Course::Ray(ray @ Ray { minds_walls: false, .. }), Some(steps)) =
+                (course, steps.filter(|&it| it as usize <= self.rules.board.span()))
+            {
+                // The commonest case needs none of the walk's bookkeeping.
+                for start in from.cells() {
+                    let (direction, mut at) = (&self.rules.directions[ray.dir], Some(start));
+                    for taken in 0..steps {
+                        let Some(cell) = at.filter(|&cell| taken == 0 || through.has(cell)) else {
+                            at = None;
+                            break;
+                        };
+                        at = direction.of(cell);
+                    }
+                    reached |= at.map_or(B::EMPTY, B::single);
+                }
+                continue;
+            }
             for start in from.cells() {
                 self.rules.directions.walk(course, start, state.occupied(), &mut |cell, taken| {
                     if steps.is_none() || taken == last {

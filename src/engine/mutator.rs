@@ -158,7 +158,19 @@ impl<B: Width> Mutator<'_, B> {
         fuel: &Fuel,
     ) {
         let (engine, declared) = (self.engine, &self.engine.rules.cell_counters[counter]);
-        for cell in engine.holders(self.state, counter, cells).cells() {
+        let (holders, most) = (engine.holders(self.state, counter, cells), declared.most);
+        match operation {
+            None if amount <= most => {
+                return engine.set_counts(self.state, counter, holders, amount.max(0));
+            }
+            Some(Arithmetic::Add)
+                if engine.add_counts(self.state, counter, holders, (amount, most)) =>
+            {
+                return;
+            }
+            _ => {}
+        }
+        for cell in holders.cells() {
             let old = engine.cell_count(self.state, counter, cell);
             let new = operation.map_or(amount, |operation| operation.of(old, amount));
             if new > declared.most {

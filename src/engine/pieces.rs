@@ -45,12 +45,11 @@ impl<B: Width> Engine<B> {
 
     #[inline(always)]
     pub fn form_at(&self, state: &State<B>, anchor: Cell) -> usize {
-        self.rules
-            .layers
-            .forms
-            .clone()
-            .rev()
-            .fold(0, |form, layer| form << 1 | usize::from(state.layers[layer].has(anchor)))
+        let mut form = 0;
+        for layer in self.rules.layers.forms.clone().rev() {
+            form = form << 1 | usize::from(state.layers[layer].has(anchor));
+        }
+        form
     }
 
     /// All the squares of every piece that has one among `cells`.
@@ -69,26 +68,30 @@ impl<B: Width> Engine<B> {
         for &kind in &self.big_kinds {
             let squares = self.of_kind(state, kind);
             if squares.meets(cells) {
-                let bodies = (squares & state.layers[anchors])
-                    .cells()
-                    .map(|anchor| self.body(kind, self.form_at(state, anchor), anchor));
-                whole =
-                    bodies.filter(|body| body.meets(cells)).fold(whole, |whole, body| whole | body);
+                for anchor in (squares & state.layers[anchors]).cells() {
+                    let body = self.body(kind, self.form_at(state, anchor), anchor);
+                    whole |= if body.meets(cells) { body } else { B::EMPTY };
+                }
             }
         }
         whole
     }
 
     /// The piece whose anchor this is.
+    #[inline]
     pub fn piece_at(&self, state: &State<B>, anchor: Cell) -> Piece {
+        // One layer of each sort has it, and adding up has no branch to mispredict.
+        let find = |first: Layer, count: usize| {
+            let mut found = 0;
+            for (place, layer) in state.layers[first..first + count].iter().enumerate().skip(1) {
+                found += if layer.has(anchor) { place } else { 0 };
+            }
+            found
+        };
         Piece {
             anchor,
-            kind: (0..self.rules.kinds.len())
-                .find(|&kind| self.of_kind(state, kind).has(anchor))
-                .unwrap_or_default(),
-            owner: (0..=self.rules.neutral())
-                .find(|&owner| state.owned_by(owner).has(anchor))
-                .unwrap_or_default(),
+            kind: find(self.rules.layers.kind(0), self.rules.kinds.len()),
+            owner: find(Layers::owner(0), self.rules.neutral() + 1),
             form: self.form_at(state, anchor),
             unmoved: self.rules.layers.unmoved.is_some_and(|layer| state.layers[layer].has(anchor)),
         }

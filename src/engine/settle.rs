@@ -168,20 +168,21 @@ impl<B: Width> Engine<B> {
     /// A piece counts as unmoved only while it has a first move to make, or can castle.
     pub fn settle_unmoved(&self, state: &mut State<B>) {
         let Some(layer) = self.rules.layers.unmoved else { return };
-        let unmoved = |kind| self.of_kind(state, kind) & state.layers[layer];
-        let mut kept = B::EMPTY;
-        for (id, kind) in self.rules.powers.iter().enumerate() {
-            if kind.minds_first_move {
-                kept |= unmoved(id);
-            }
-            for &partner in &kind.partners {
-                for own in (0..=self.rules.neutral()).map(|owner| state.owned_by(owner)) {
-                    if unmoved(id).meets(own) && unmoved(partner).meets(own) {
-                        kept |= (unmoved(id) | unmoved(partner)) & own;
-                    }
-                }
+        let (unmoved, mut kept) = (state.layers[layer], B::EMPTY);
+        for &first_mover in &self.first_movers {
+            kept |= state.layers[first_mover];
+        }
+        for &[kind, partner] in &self.castlers {
+            let (kind, partner) = (state.layers[kind] & unmoved, state.layers[partner] & unmoved);
+            for owner in (0..=self.rules.neutral()).filter(|_| kind.any()) {
+                let own = state.owned_by(owner);
+                kept |= if kind.meets(own) & partner.meets(own) {
+                    (kind | partner) & own
+                } else {
+                    B::EMPTY
+                };
             }
         }
-        state.layers[layer] = kept;
+        state.layers[layer] = unmoved & kept;
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::state::{State, Width};
 use super::tables::Engine;
-use crate::bits::Cell;
+use crate::bits::{Bits, Cell};
 use crate::equipment::arrangement::{Buried, Piece};
 
 /// Pieces that are off the board for a moment, from the bottom up.
@@ -26,10 +26,19 @@ impl<B: Width> Engine<B> {
 
     /// How many pieces on `cells`, at any level, have a bit in both `kinds` and `owners`.
     pub fn stacked(&self, state: &State<B>, cells: B, kinds: u64, owners: u16) -> i32 {
-        let buried = state.buried().iter().filter(|it| cells.has(it.cell())).map(|it| it.piece());
-        let is_meant =
-            |piece: &Piece| kinds >> piece.kind & 1 == 1 && owners >> piece.owner & 1 == 1;
-        self.pieces(state, cells).chain(buried).filter(is_meant).count() as i32
+        let (mut of_kinds, mut owned) = (B::EMPTY, B::EMPTY);
+        for kind in (kinds & u64::MAX >> (64 - self.rules.kinds.len())).cells() {
+            of_kinds |= self.of_kind(state, kind);
+        }
+        for owner in (u64::from(owners) & !(u64::MAX << (self.rules.neutral() + 1))).cells() {
+            owned |= state.owned_by(owner);
+        }
+        let mut count = self.anchors(state, self.whole(state, cells) & of_kinds & owned).count();
+        for piece in state.buried() {
+            let is_meant = kinds >> piece.kind() & u64::from(owners >> piece.owner()) & 1 == 1;
+            count += u32::from(is_meant & cells.has(piece.cell()));
+        }
+        count as i32
     }
 
     /// Takes all that is on a square off the board.
@@ -53,9 +62,9 @@ impl<B: Width> Engine<B> {
         }
         if let Some(lists) = &mut state.lists {
             let end = Buried::on(&lists.buried, anchor).end;
-            let buried =
-                covered.iter().chain(beneath).map(|it| Buried::new(anchor, it.kind, it.owner));
-            lists.buried.splice(end..end, buried);
+            for piece in beneath.iter().rev().chain(&covered) {
+                lists.buried.insert(end, Buried::new(anchor, piece.kind, piece.owner));
+            }
         }
         self.add(state, &Piece { anchor, unmoved: top.unmoved && top.anchor == anchor, ..*top });
     }
@@ -66,6 +75,13 @@ impl<B: Width> Engine<B> {
             self.piece_counters().map(|it| self.cell_count(state, it, piece.anchor)).collect();
         if !self.rules.has_stacks {
             self.clear(state, self.body_of(piece));
+            return Load { beneath: Column::new(), counts };
+        }
+        let beneath = Buried::on(state.buried(), piece.anchor);
+        if let (true, Some(lists)) = (count == Some(1) || beneath.is_empty(), &mut state.lists) {
+            let uncovered = beneath.last().map(|place| lists.buried.remove(place));
+            self.clear(state, self.body_of(piece));
+            uncovered.into_iter().for_each(|it| self.add(state, &it.piece()));
             return Load { beneath: Column::new(), counts };
         }
         let mut column = self.take_column(state, piece.anchor);

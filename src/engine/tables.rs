@@ -35,6 +35,9 @@ pub struct Engine<B: Width> {
     /// For each word of the layers that tell positions apart: its layer and place, and two numbers to
     /// hash it with. They are the same in any width.
     pub(super) keyed_words: Vec<(Layer, usize, [u64; 2])>,
+    /// The layers of the kinds that have a first move of their own, and of those that castle together.
+    pub(super) first_movers: Vec<Layer>,
+    pub(super) castlers: Vec<[Layer; 2]>,
     /// Two players take turns, unless a step says otherwise.
     pub(super) alternates: bool,
     /// By player: each kind that captures en passant, with its [`takers`](Self::takers).
@@ -70,6 +73,14 @@ impl<B: Width> Engine<B> {
                 .filter(|&slot| rules.counters[slot].role != Role::Clock)
                 .collect(),
             keyed_words: keyed_words(&rules),
+            first_movers: kinds()
+                .filter(|&kind| rules.powers[kind].minds_first_move)
+                .map(|kind| rules.layers.kind(kind))
+                .collect(),
+            castlers: kinds()
+                .flat_map(|kind| rules.powers[kind].partners.iter().map(move |&it| [kind, it]))
+                .map(|pair| pair.map(|kind| rules.layers.kind(kind)))
+                .collect(),
             alternates: rules.players.len() == 2 && rules.turn_order().is_none(),
             takers: OnceLock::new(),
             rules,

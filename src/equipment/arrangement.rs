@@ -42,23 +42,28 @@ pub struct Buried {
 }
 
 impl Buried {
+    #[inline]
     pub fn new(cell: Cell, kind: KindId, owner: Player) -> Self {
         Buried { cell: cell as u16, kind: kind as u8, owner: owner as u8 }
     }
 
+    #[inline]
     pub fn cell(self) -> Cell {
         self.cell.into()
     }
 
+    #[inline]
     pub fn kind(self) -> KindId {
         self.kind.into()
     }
 
+    #[inline]
     pub fn owner(self) -> Player {
         self.owner.into()
     }
 
     /// As it would be on top.
+    #[inline]
     pub fn piece(self) -> Piece {
         Piece {
             anchor: self.cell(),
@@ -70,6 +75,7 @@ impl Buried {
     }
 
     /// The places in a list, which is in the order of squares, of those on one square.
+    #[inline]
     pub fn on(all: &[Buried], cell: Cell) -> std::ops::Range<usize> {
         all.partition_point(|it| it.cell() < cell)..all.partition_point(|it| it.cell() <= cell)
     }

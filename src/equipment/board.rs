@@ -82,6 +82,7 @@ impl Board {
     }
 
     /// One more than the highest cell.
+    #[inline]
     pub fn span(&self) -> usize {
         self.coords.len()
     }

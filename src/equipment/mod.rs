@@ -116,6 +116,7 @@ pub enum Role {
 
 impl Equipment {
     /// The owner of pieces that belong to no player.
+    #[inline]
     pub fn neutral(&self) -> Player {
         self.players.len()
     }
@@ -134,6 +135,7 @@ impl Equipment {
     }
 
     /// The counter that holds the place in `turn order`, and that order.
+    #[inline]
     pub fn turn_order(&self) -> Option<(Slot, &[Player])> {
         self.counters.iter().enumerate().find_map(|(slot, counter)| match &counter.role {
             Role::Order(order) => Some((slot, &order[..])),

@@ -31,6 +31,7 @@ pub struct Kind {
 }
 
 impl Kind {
+    #[inline]
     pub fn is_big(&self) -> bool {
         self.forms[0].len() > 1
     }

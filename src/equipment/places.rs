@@ -7,6 +7,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::primitives::{Coord, square_name};
 
 impl Board {
+    #[inline]
     pub fn has_edges(&self) -> bool {
         matches!(self.geometry, Geometry::Edges { .. })
     }

@@ -106,7 +106,7 @@ impl<B: Width> Machine<'_, B> {
                 (onward, Later::Numbers { var, low, high })
             }
         };
-        (frame.trace.is_branched, frame.is_begun) = (true, true);
+        frame.trace.is_branched = true;
         node.pending.push(Pending { frame: at, next, branch });
         matches!(fork, Fork::Or(_) | Fork::Otherwise(_)).then_some((at, onward))
     }

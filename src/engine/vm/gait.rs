@@ -18,9 +18,11 @@ pub struct Gait<B> {
     pub tables: Vec<AttackTable<B>>,
     /// The other ways, each by its place among the mover's.
     pub extras: Vec<(usize, Extra<B>)>,
-    /// It has one square, and nothing to work out but `tables`.
+    /// It has one square, and carries all that is beneath it.
     pub is_plain: bool,
     pub only_captures: bool,
+    /// `tables` have something to offer, though that is all that is wanted.
+    pub has_tabled: bool,
     /// The squares from which it has any move.
     pub starts: B,
     /// By square: from where it might capture en passant there. Empty if it never does.
@@ -90,7 +92,14 @@ impl<B: Width> Gait<B> {
             } else if is_lifted {
                 Extra::Lift
             } else {
-                let jumps = Jumps::new(engine, kind, way).filter(|_| code.guards.layers.is_empty());
+                // The paths of a move that does not repeat are independent, so tables can take some.
+                let is_apart = way.rule.chain.is_none() && way.conditions.is_none();
+                let (tabled, rest): (Vec<_>, Vec<_>) = limited(engine, kind, way)
+                    .partition(|it| is_apart && engine.has_routes(kind, it.path));
+                let paths: Vec<_> = rest.iter().map(|it| it.path).collect();
+                let jumps = Jumps::new(engine, kind, way, &paths)
+                    .filter(|_| is_apart || code.guards.layers.is_empty());
+                fixed.extend(tabled);
                 jumps.map_or(Extra::Walk, Extra::Jumps)
             };
             extras.push((place, extra));
@@ -105,12 +114,14 @@ impl<B: Width> Gait<B> {
         let templates = || mover.outcomes.iter().map(|it| template(it.template));
         let describes = code.view == View::Decisions;
         let from = mover.ways.iter().fold(B::EMPTY, |all, way| all | anchors(engine, kind, way));
+        let only_captures = splits.iter().all(|split| split.captures == Some(true));
         Gait {
+            has_tabled: fixed.iter().any(|it| !only_captures || it.path.captures()),
             shifts: shifts.flatten().unwrap_or_default(),
             tables: tables(engine, kind, fixed),
-            is_plain: is_small && extras.is_empty() && mover.portion.is_none(),
+            is_plain: is_small && mover.portion.is_none(),
             extras,
-            only_captures: splits.iter().all(|split| split.captures == Some(true)),
+            only_captures,
             starts: from & splits.iter().fold(B::EMPTY, |all, split| all | split.from.fixed),
             takers: engine.takers(move_rules),
             passes: passes.unwrap_or_default(),

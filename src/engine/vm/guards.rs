@@ -64,7 +64,11 @@ impl<B: Width> Machine<'_, B> {
             let template = self.template(batch.tag.template());
             let meets_guard = match batch.tag.is(flag::EXACT) {
                 true => batch.victims.meets(guarded),
-                false => template.is_big || batch.targets.meets(guarded),
+                false if template.is_big => {
+                    guarded.meets(!frame.state.owned_by(template.side))
+                        || self.engine.rules.captures_by_steps
+                }
+                false => batch.targets.meets(guarded),
             };
             if !meets_guard || template.does != ActionKind::Travel {
                 continue;

@@ -1,4 +1,4 @@
-//! Chains of short jumps over an adjacent piece, without the general search.
+//! Short jumps over an adjacent piece, and chains of them, without the general search.
 
 use super::attack_table::Ground;
 use crate::bits::{Bits, Cell};
@@ -6,16 +6,18 @@ use crate::engine::compiler::Way;
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
 use crate::primitives::Chain;
-use crate::rules::pattern::{Hop, Leg, Onto};
+use crate::rules::pattern::{Hop, Leg, Onto, Path};
 
 /// A search that takes more jumps than this is left to the general one, which remembers its places.
 const PATIENCE: u32 = 2_000;
 
 #[derive(Debug)]
 pub struct Jumps<B> {
-    chain: Chain,
+    chain: Option<Chain>,
     /// Jumped pieces are captured; otherwise any piece can be jumped, and stays.
     captures: bool,
+    /// Where a move may start.
+    starts: B,
     /// By square: the square jumped, and the landing.
     from: Vec<Box<[(B, Cell)]>>,
     /// The same as shifts: the starting squares, and the distances to those two.
@@ -23,15 +25,14 @@ pub struct Jumps<B> {
 }
 
 impl<B: Width> Jumps<B> {
-    pub fn new(engine: &Engine<B>, kind: KindId, way: &Way) -> Option<Self> {
+    pub fn new(engine: &Engine<B>, kind: KindId, way: &Way, paths: &[&Path]) -> Option<Self> {
         let (rules, move_rule) = (&engine.rules, &way.rule);
         let plain_game = engine.big_kinds.is_empty()
             && !rules.board.has_edges()
             && rules.kinds[kind].forms.len() == 1
-            && way.conditions.is_none()
-            && rules.board.cells.within(way.from & way.to);
-        let chain = move_rule.chain.filter(|_| plain_game)?;
-        let captures = move_rule.pattern.captures();
+            && way.conditions.is_none();
+        let chain = plain_game.then_some(move_rule.chain)?;
+        let captures = paths.iter().any(|path| path.captures());
         let is_step = |leg: &Leg, onto: Onto| {
             leg.range == 1 && leg.between.is_empty() && leg.hop == Hop::None && leg.onto == onto
         };
@@ -41,7 +42,7 @@ impl<B: Width> Jumps<B> {
         );
         let (mut from, mut shifts) =
             (vec![Vec::new(); rules.board.span()], Vec::<(B, i32, i32)>::new());
-        for path in move_rule.pattern.paths() {
+        for path in paths {
             let [first, second] = &path.legs[..] else { return None };
             if path.first_move_only || !is_step(first, over) || !is_step(second, land) {
                 return None;
@@ -56,6 +57,9 @@ impl<B: Width> Jumps<B> {
                 if jumped == start || landing == jumped {
                     return None;
                 }
+                if !way.to.has(landing) {
+                    continue;
+                }
                 from[start].push((B::single(jumped), landing));
                 let distances = (jumped as i32 - start as i32, landing as i32 - start as i32);
                 match shifts.iter_mut().find(|(_, over, to)| (*over, *to) == distances) {
@@ -68,19 +72,19 @@ impl<B: Width> Jumps<B> {
             .iter()
             .enumerate()
             .all(|(start, jumps)| jumps.iter().all(|&(_, landing)| landing != start));
-        (leaves_room && (captures || chain.may_stop) && !move_rule.pattern.paths().is_empty()).then(
-            || Jumps {
+        (leaves_room && (captures || chain.is_none_or(|chain| chain.may_stop)) && !paths.is_empty())
+            .then(|| Jumps {
+                starts: B::narrow(&way.from),
                 chain,
                 captures,
                 from: from.into_iter().map(Vec::into_boxed_slice).collect(),
                 shifts,
-            },
-        )
+            })
     }
 
-    /// Those of `pieces` that have a first jump.
+    /// The squares from which there is a first jump.
     #[inline(always)]
-    pub fn able(&self, pieces: B, ground: &Ground<B>) -> B {
+    pub fn able(&self, ground: &Ground<B>) -> B {
         let hurdles = if self.captures {
             ground.prey
         } else if ground.free.any() {
@@ -88,9 +92,11 @@ impl<B: Width> Jumps<B> {
         } else {
             B::EMPTY
         };
-        self.shifts.iter().fold(B::EMPTY, |able, &(starts, over, to)| {
-            able | starts & hurdles.shifted(-over) & !ground.occupied.shifted(-to)
-        }) & pieces
+        let mut able = B::EMPTY;
+        for &(starts, over, to) in &self.shifts {
+            able |= starts & hurdles.shifted(-over) & !ground.occupied.shifted(-to);
+        }
+        able & self.starts
     }
 
     /// Reports each end that has victims, perhaps more than once, and returns those that have none,
@@ -101,6 +107,9 @@ impl<B: Width> Jumps<B> {
         ground: &Ground<B>,
         found: &mut impl FnMut(Cell, B),
     ) -> Option<B> {
+        if !self.starts.has(start) {
+            return Some(B::EMPTY);
+        }
         if self.captures {
             let is_done = self.capture_from(start, B::EMPTY, ground, &mut { PATIENCE }, found);
             return is_done.then_some(B::EMPTY);
@@ -111,7 +120,10 @@ impl<B: Width> Jumps<B> {
                 over.meets(ground.occupied) && !(ground.occupied | reached).has(to)
             });
             let new = B::of(jumps.map(|&(_, to)| to));
-            (reached, front) = (reached | new, front.without_first() | new);
+            (reached, front) = (
+                reached | new,
+                front.without_first() | if self.chain.is_some() { new } else { B::EMPTY },
+            );
         }
         Some(if ground.free.any() { reached & !B::single(start) } else { B::EMPTY })
     }
@@ -124,8 +136,13 @@ impl<B: Width> Jumps<B> {
         patience: &mut u32,
         found: &mut impl FnMut(Cell, B),
     ) -> bool {
-        let obstacles =
-            if self.chain.clearing { ground.occupied & !victims } else { ground.occupied };
+        let (is_clearing, may_stop) =
+            self.chain.map_or((false, true), |it| (it.clearing, it.may_stop));
+        if victims.any() && self.chain.is_none() {
+            found(at, victims);
+            return true;
+        }
+        let obstacles = if is_clearing { ground.occupied & !victims } else { ground.occupied };
         let mut went_on = false;
         for &(over, to) in self.from[at]
             .iter()
@@ -136,7 +153,7 @@ impl<B: Width> Jumps<B> {
                 return false;
             }
         }
-        if victims.any() && (self.chain.may_stop || !went_on) {
+        if victims.any() && (may_stop || !went_on) {
             found(at, victims);
         }
         true

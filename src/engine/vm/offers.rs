@@ -125,8 +125,10 @@ impl<B: Bits> Offers<B> {
     pub fn nth(&self, skipped: u32) -> Step<B> {
         let batches = &self.batches[..];
         // Counting has no branch that depends on the draw.
-        let place = if batches.len() <= 24 {
-            batches.iter().map(|batch| usize::from(batch.total <= skipped)).sum()
+        let place = if batches.len() == 1 {
+            0
+        } else if batches.len() <= 24 {
+            batches.iter().fold(0, |place, batch| place + usize::from(batch.total <= skipped))
         } else {
             batches.partition_point(|batch| batch.total <= skipped)
         };

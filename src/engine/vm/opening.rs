@@ -21,6 +21,7 @@ impl<B: Width> Machine<'_, B> {
         if root.is_begun {
             root.restart(&self.code().registers);
         }
+        root.trace.is_branched = false;
         let entries = &self.code().turns[root.state.mover()];
         let resumed = if self.exe.has_stages { self.stage(root) } else { None };
         let start = resumed.unwrap_or(match entry {

@@ -21,6 +21,8 @@ pub struct Sweep<B> {
     /// By cell, and then by line: all that it passes from there.
     beams: OnceLock<Vec<B>>,
     neighbours: OnceLock<Vec<SmallVec<[u16; 8]>>>,
+    /// By length, from two.
+    rows: [OnceLock<Option<Vec<B>>>; 4],
 }
 
 #[derive(Debug)]
@@ -36,6 +38,8 @@ struct Line<B> {
 
 /// On a wide board, a flood from so few cells goes quicker cell by cell.
 const FEW_SEEDS: u32 = 8;
+/// So few rows are quicker to try one by one than to find along lines that bend.
+const FEW_ROWS: usize = 200;
 
 impl<B: Bits> Line<B> {
     fn new(directions: &Directions, ray: &Ray) -> Option<Self> {
@@ -92,6 +96,7 @@ impl<B: Bits> Sweep<B> {
             lines: lines.unwrap_or_default(),
             beams: OnceLock::new(),
             neighbours: OnceLock::new(),
+            rows: Default::default(),
         }
     }
 
@@ -100,9 +105,9 @@ impl<B: Bits> Sweep<B> {
     }
 
     #[inline(always)]
-    fn beams(&self, cell: Cell) -> impl Iterator<Item = (&Line<B>, B)> {
+    fn beams(&self, cell: Cell) -> impl Iterator<Item = (&Line<B>, &B)> {
         let beams = self.beams.get_or_init(|| self.all_beams());
-        self.lines.iter().zip(beams[cell * self.lines.len()..].iter().copied())
+        self.lines.iter().zip(&beams[cell * self.lines.len()..])
     }
 
     #[cold]
@@ -121,7 +126,11 @@ impl<B: Bits> Sweep<B> {
         if self.has_walls {
             return self.step_between_walls(directions, from, occupied);
         }
-        self.steps.iter().fold(B::EMPTY, |all, &(mask, by)| all | (from & mask).shifted(by))
+        let mut all = B::EMPTY;
+        for &(mask, by) in &self.steps {
+            all |= (from & mask).shifted(by);
+        }
+        all
     }
 
     #[inline(never)]
@@ -133,11 +142,13 @@ impl<B: Bits> Sweep<B> {
         if self.lines.is_empty() || self.has_walls {
             return directions.reach(from, &self.rays, through, occupied);
         }
-        if from.is_single() {
-            let beams = self.beams(from.first());
-            return beams.fold(B::EMPTY, |all, (line, beam)| all | line.cut(beam, !through));
-        }
         let mut all = B::EMPTY;
+        if from.is_single() {
+            for (line, &beam) in self.beams(from.first()) {
+                all |= line.cut(beam, !through);
+            }
+            return all;
+        }
         for line in &self.lines {
             let mut front = from;
             for _ in 0..line.range {
@@ -195,7 +206,7 @@ impl<B: Bits> Sweep<B> {
         }
         let mut flanked = B::EMPTY;
         if near.is_single() && self.lines.iter().all(is_whole) {
-            for (line, beam) in self.beams(near.first()) {
+            for (line, &beam) in self.beams(near.first()) {
                 let row = line.cut(beam, !victims);
                 flanked |= if row.meets(far) { row } else { B::EMPTY };
             }
@@ -239,10 +250,15 @@ impl<B: Bits> Sweep<B> {
     }
 
     pub fn rows(&self, directions: &Directions, of: B, length: u16) -> B {
-        if self.lines.is_empty() {
-            return directions.rows(of, length, &self.rays);
-        }
         let mut rows = B::EMPTY;
+        if self.lines.is_empty() {
+            let Some(all) = self.all_rows(directions, length) else {
+                return directions.rows(of, length, &self.rays);
+            };
+            for &row in all {
+                rows |= if row.within(of) { row } else { B::EMPTY };
+            }
+        }
         for line in &self.lines {
             let mut row = line.row_starts(of, length.into());
             for _ in 0..if row.any() { length } else { 0 } {
@@ -253,11 +269,48 @@ impl<B: Bits> Sweep<B> {
         rows
     }
 
+    /// Every row of a length that the board has room for, if they are few and each step can be undone.
+    #[inline(always)]
+    fn all_rows(&self, directions: &Directions, length: u16) -> Option<&[B]> {
+        let list = || {
+            let mut rows = Vec::new();
+            for (ray, start) in
+                self.rays.iter().flat_map(|ray| (0..self.span).map(move |it| (ray, it)))
+            {
+                let next = |&cell: &Cell| directions[ray.dir].of(cell);
+                if next(&start).is_some_and(|next| directions[ray.back].of(next) != Some(start)) {
+                    return None;
+                }
+                let row: Vec<_> =
+                    std::iter::successors(Some(start), next).take(length.into()).collect();
+                rows.extend(
+                    (row.len() == usize::from(length))
+                        .then(|| B::of(row))
+                        .filter(|it| !rows.contains(it)),
+                );
+            }
+            Some(rows).filter(|rows| rows.len() <= FEW_ROWS)
+        };
+        self.rows.get(usize::from(length).checked_sub(2)?)?.get_or_init(list).as_deref()
+    }
+
     #[inline(always)]
     pub fn has_row(&self, directions: &Directions, of: B, length: u16) -> bool {
-        if self.lines.is_empty() {
-            return self.rows(directions, of, length).any();
+        // A length that is known unrolls the loops.
+        match length {
+            _ if self.lines.is_empty() => self.rows(directions, of, length).any(),
+            3 if B::WORDS == 1 => self.has_straight_row(of, 3),
+            4 if B::WORDS == 1 => self.has_straight_row(of, 4),
+            _ => self.has_straight_row(of, length.into()),
         }
-        self.lines.iter().fold(B::EMPTY, |all, line| all | line.row_starts(of, length.into())).any()
+    }
+
+    #[inline(always)]
+    fn has_straight_row(&self, of: B, length: i32) -> bool {
+        let mut starts = B::EMPTY;
+        for line in &self.lines {
+            starts |= line.row_starts(of, length);
+        }
+        starts.any()
     }
 }

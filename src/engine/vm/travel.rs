@@ -29,8 +29,7 @@ impl<B: Width> Machine<'_, B> {
             prey: engine.enemies(state, mover.side),
             unmoved: engine.rules.layers.unmoved.map_or(B::EMPTY, |layer| state.layers[layer]),
         };
-        let is_plain = gait.is_plain && (gait.takers.is_empty() || self.passed(state).is_empty());
-        if is_plain {
+        if gait.is_plain && (pieces & self.singled_out(state, gait, &ground)).is_empty() {
             pieces &= gait.starts;
             gait.offer_tabled(pieces, &ground, offers);
         } else {
@@ -50,10 +49,27 @@ impl<B: Width> Machine<'_, B> {
         offers.classify(gait.class, gait.family);
     }
 
-    /// The squares of en passant.
+    /// Where a piece might have more moves than `tables` give it.
     #[inline(always)]
-    fn passed(&self, state: &State<B>) -> B {
-        self.engine.rules.layers.en_passant.map_or(B::EMPTY, |layer| state.layers[layer])
+    fn singled_out(&self, state: &State<B>, gait: &Gait<B>, ground: &Ground<B>) -> B {
+        let mut squares = self.takers(state, gait);
+        for (_, extra) in &gait.extras {
+            squares |= if let Extra::Jumps(jumps) = extra { jumps.able(ground) } else { !B::EMPTY };
+        }
+        squares
+    }
+
+    /// From where a piece might capture en passant.
+    #[inline(always)]
+    fn takers(&self, state: &State<B>, gait: &Gait<B>) -> B {
+        let mut takers = B::EMPTY;
+        if let (false, Some(layer)) = (gait.takers.is_empty(), self.engine.rules.layers.en_passant)
+        {
+            for square in state.layers[layer].cells() {
+                takers |= gait.takers[square];
+            }
+        }
+        takers
     }
 
     /// Returns the anchors of the pieces.
@@ -77,20 +93,14 @@ impl<B: Width> Machine<'_, B> {
                 }
             }
         }
-        let passed = if gait.takers.is_empty() { B::EMPTY } else { self.passed(&frame.state) };
-        let takers = all & passed.cells().fold(B::EMPTY, |all, square| all | gait.takers[square]);
+        let takers = all & self.takers(&frame.state, gait);
         for from in takers.cells() {
             self.walk_piece(frame, (mover, gait), from, offers);
         }
-        let (pieces, mut singled_out) = (all & !takers, B::EMPTY);
-        for (_, extra) in &gait.extras {
-            singled_out |=
-                if let Extra::Jumps(it) = extra { it.able(pieces, ground) } else { pieces };
-        }
+        let mut singled_out = all & !takers;
         if engine.bodies[mover.kind].is_empty() {
-            gait.offer_tabled(pieces & !singled_out, ground, offers);
-        } else {
-            singled_out = pieces;
+            singled_out &= self.singled_out(&frame.state, gait, ground);
+            gait.offer_tabled(all & !takers & !singled_out, ground, offers);
         }
         for from in singled_out.cells() {
             let first = offers.len();
@@ -243,12 +253,19 @@ impl<B: Width> Machine<'_, B> {
 impl<B: Width> Gait<B> {
     #[inline(always)]
     fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
-        self.tables.iter().fold(B::EMPTY, |all, table| all | table.landings(from, ground))
+        let mut landings = B::EMPTY;
+        for table in &self.tables {
+            landings |= table.landings(from, ground);
+        }
+        landings
     }
 
     /// For pieces of one square.
     #[inline(always)]
     fn offer_tabled(&self, pieces: B, ground: &Ground<B>, offers: &mut Offers<B>) {
+        if !self.has_tabled {
+            return;
+        }
         if self.has_twins {
             offers.suspects |= self.class;
         }

@@ -13,7 +13,7 @@ pub type Cell = usize;
 /// A set wide enough for any board.
 pub type CellSet = Wide<11>;
 
-/// The sizes of set, in bits, that the engine is compiled for.
+/// The sizes of set, in bits, that a board's cells are numbered to fit.
 pub const WIDTHS: [usize; 4] = [64, 128, 256, 704];
 
 pub trait Bits:

@@ -58,16 +58,29 @@ impl<B: Width> Engine<B> {
         (amount, most): (i32, i32),
     ) -> bool {
         let digits = &mut state.layers[self.rules.layers.digits[counter].clone()];
-        // None is greater than the number that has each digit which any of them has.
-        let bound =
-            digits.iter().rev().fold(0, |bound, digit| 2 * bound + i32::from(digit.meets(holders)));
-        let fits = (0..=most - bound).contains(&amount);
-        let mut carry = B::EMPTY;
-        for (place, digit) in digits.iter_mut().enumerate().filter(|_| fits) {
-            let added = if amount >> place & 1 == 1 { holders } else { B::EMPTY };
-            (*digit, carry) = (*digit ^ added ^ carry, *digit & added | carry & (*digit ^ added));
+        // One more than a number without the last digit is at most that digit's worth.
+        if amount == 1 && digits.last().is_some_and(|last| !last.meets(holders)) {
+            let mut carry = holders;
+            for digit in digits {
+                (*digit, carry) = (*digit ^ carry, *digit & carry);
+            }
+            return true;
         }
-        fits
+        // None is greater than the number that has each digit which any of them has.
+        let mut bound = 0;
+        for (place, digit) in digits.iter().enumerate() {
+            bound |= i32::from(digit.meets(holders)) << place;
+        }
+        if !(0..=most - bound).contains(&amount) {
+            return false;
+        }
+        let (mut carry, mut rest) = (B::EMPTY, amount);
+        for digit in digits {
+            let added = if rest & 1 == 1 { holders } else { B::EMPTY };
+            (*digit, carry, rest) =
+                (*digit ^ added ^ carry, *digit & added | carry & (*digit ^ added), rest >> 1);
+        }
+        true
     }
 
     /// The counters that go with pieces.

@@ -245,6 +245,10 @@ impl<B: Width> Mutator<'_, B> {
     /// Takes pieces one step, but for the [`fallers`](Engine::fallers), which are captured.
     pub fn shift(&mut self, cells: B, dir: Dir, (fallers, captor): (B, Player)) {
         let engine = self.engine;
+        if engine.has_only_small_pieces() && self.progress.following == 0 {
+            self.capture(fallers, captor);
+            return self.shift_layers(cells & self.state.occupied(), dir);
+        }
         let moves: SmallVec<[(Piece, Piece); 4]> = engine
             .pieces(self.state, cells)
             .filter_map(|piece| Some((piece, engine.pushed(&piece, dir)?)))
@@ -261,6 +265,30 @@ impl<B: Width> Mutator<'_, B> {
         self.carry(&journeys);
     }
 
+    /// The same, where each piece is a bit in some layers and has a square to go to.
+    fn shift_layers(&mut self, moving: B, dir: Dir) {
+        let (rules, layers) = (&self.engine.rules, &mut self.state.layers);
+        let journeys: SmallVec<[(Cell, Cell); 8]> =
+            moving.cells().filter_map(|it| Some((it, rules.directions[dir].of(it)?))).collect();
+        let step = |cells: B| {
+            journeys.iter().fold(B::EMPTY, |all, &(from, to)| {
+                all | if cells.has(from) { B::single(to) } else { B::EMPTY }
+            })
+        };
+        for kind in 0..rules.kinds.len() {
+            self.progress.moved |= u64::from(layers[rules.layers.kind(kind)].meets(moving)) << kind;
+        }
+        if let Some(unmoved) = rules.layers.unmoved {
+            layers[unmoved] &= !moving;
+        }
+        for layer in layers[..rules.layers.count].iter_mut().filter(|layer| layer.meets(moving)) {
+            *layer = *layer & !moving | step(*layer);
+        }
+        if self.sets[SELF].is_single() && self.sets[SELF].within(moving) {
+            self.sets[SELF] = step(self.sets[SELF]);
+        }
+    }
+
     /// Gives the move to the next player, and forgets what no longer matters.
     pub fn end_turn(&mut self) {
         let (engine, mover, state) = (self.engine, self.state.mover(), &mut *self.state);
@@ -275,6 +303,15 @@ impl<B: Width> Mutator<'_, B> {
 }
 
 impl<B: Width> Engine<B> {
+    /// Each has one square and one form, and nothing beneath it.
+    fn has_only_small_pieces(&self) -> bool {
+        let rules = &self.rules;
+        !rules.has_stacks
+            && !rules.board.has_edges()
+            && self.big_kinds.is_empty()
+            && rules.layers.en_passant.is_none()
+    }
+
     fn pushed(&self, piece: &Piece, dir: Dir) -> Option<Piece> {
         let anchor = self.rules.directions[dir].of(piece.anchor)?;
         Some(Piece { anchor, unmoved: false, ..*piece }).filter(|to| self.body_of(to).any())
@@ -283,7 +320,14 @@ impl<B: Width> Engine<B> {
     /// Those of the pieces on `cells` that have no square to go to, if they are all taken one step.
     pub fn fallers(&self, state: &State<B>, cells: B, dir: Dir) -> Result<B, Obstacle<B>> {
         let (moving, mut fallers, mut covered) = (self.whole(state, cells), B::EMPTY, B::EMPTY);
-        for piece in self.pieces(state, moving) {
+        let is_small = self.has_only_small_pieces();
+        for cell in moving.cells().filter(|_| is_small) {
+            match self.rules.directions[dir].of(cell) {
+                Some(to) => covered |= B::single(to),
+                None => fallers |= B::single(cell),
+            }
+        }
+        for piece in self.pieces(state, if is_small { B::EMPTY } else { moving }) {
             if self.rules.kinds[piece.kind].is_on_edges {
                 return Err(Obstacle::OnAnEdge);
             }

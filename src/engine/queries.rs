@@ -6,6 +6,7 @@ use super::runner::{Runner, Workspace};
 use super::state::{State, Width};
 use super::vm::{Entry, Frame, Machine, Step};
 use crate::decision::{Halt, Judging, Limit, Part};
+use crate::diagnostic::Span;
 use crate::equipment::KindId;
 use crate::rules::core::{Layer, Player, Test};
 
@@ -58,7 +59,15 @@ impl<B: Width> Runner<B> {
             machine.open(node, Entry::Judged);
             machine.status(node)
         });
-        if status == Ok(Status::Playing) { self.refusals(state, guide) } else { Vec::new() }
+        let plain = (status == Ok(Status::Playing)).then(|| self.plainly(state));
+        plain.map_or_else(Vec::new, |(engine, state)| engine.refusals(&state, guide))
+    }
+
+    /// The step at which the player to move gets furthest and fails, and why, if there is no move.
+    pub fn dead_end_if_stuck(&self, state: &State<B>) -> Option<(Span, String)> {
+        let is_stuck = self.asking(state, |machine, _| machine.is_stuck(state, state.mover()));
+        let (engine, state) = is_stuck.then(|| self.plainly(state))?;
+        engine.dead_end(&state)
     }
 
     /// The same for any two positions that are one for `repeated`.

@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::compiler::View;
+use super::compiler::{View, compile};
 use super::fuel::Fuel;
-use super::state::Width;
+use super::state::{State, Width};
 use super::tables::Engine;
 use super::vm::{Attacks, Executable, Machine, Pool};
-use crate::decision::{Gauge, Info, Judging};
+use crate::bits::CellSet;
+use crate::decision::{Gauge, Info};
 use crate::rules::Rules;
 
 #[derive(Debug)]
@@ -53,22 +54,31 @@ impl<B: Width> Runner<B> {
     #[inline(always)]
     pub(super) fn executable(&self, view: View) -> &Executable<B> {
         self.executables[view as usize]
-            .get_or_init(|| Executable::new(self, view, self.gauge.clone()))
+            .get_or_init(|| Executable::new(self, compile(&self.rules, view), self.gauge.clone()))
     }
 
     #[inline(always)]
     pub(super) fn machine<'a>(&'a self, view: View, workspace: &'a Workspace<B>) -> Machine<'a, B> {
-        Machine {
-            engine: self,
-            attacks: &self.attacks,
-            exe: self.executable(view),
-            pool: &workspace.pools[view as usize],
-            fuel: &workspace.fuel,
-            judging: Judging::TIMELESS,
-            stuck: None,
-            seeks_any: false,
-            is_reckless: false,
-        }
+        let pool = &workspace.pools[view as usize];
+        Machine::new(self, &self.attacks, self.executable(view), pool, &workspace.fuel)
+    }
+
+    /// A position as the plain evaluator takes it, which is compiled for only the widest sets.
+    pub fn plainly(&self, state: &State<B>) -> (Engine<CellSet>, State<CellSet>) {
+        let mut wide = State::<CellSet>::blank(&self.rules);
+        wide.layers
+            .iter_mut()
+            .zip(state.layers.iter())
+            .for_each(|(wide, layer)| *wide = layer.widen());
+        wide.counters
+            .iter_mut()
+            .zip(state.counters.iter())
+            .for_each(|(wide, counter)| *wide = *counter);
+        let State { to_move, last_mover, retired, .. } = *state;
+        (
+            Engine::new(Arc::clone(&self.rules)),
+            State { lists: state.lists.clone(), to_move, last_mover, retired, ..wide },
+        )
     }
 }
 

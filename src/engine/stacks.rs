@@ -34,7 +34,8 @@ impl<B: Width> Engine<B> {
             owned |= state.owned_by(owner);
         }
         let mut count = self.anchors(state, self.whole(state, cells) & of_kinds & owned).count();
-        for piece in state.buried() {
+        let all = state.buried();
+        for piece in if cells.is_single() { &all[Buried::on(all, cells.first())] } else { all } {
             let is_meant = kinds >> piece.kind() & u64::from(owners >> piece.owner()) & 1 == 1;
             count += u32::from(is_meant & cells.has(piece.cell()));
         }

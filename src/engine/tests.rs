@@ -4,6 +4,7 @@
 mod inventions;
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::compiler::View;
@@ -13,7 +14,9 @@ use super::runner::Workspace;
 use super::vm::{Entry, Machine};
 use super::{AnyEngine, Fuel, RuleState, Runner, State, Width, with_engine};
 use crate::decision::turns::{self, Follow};
-use crate::decision::{Action, Description, GameState, Judging, Node, Packed, Part, Rng};
+use crate::decision::{
+    Action, Description, GameState, History, Judging, Node, Packed, Part, Playout, Rng,
+};
 use crate::rule_file::RuleFile;
 use crate::{Game, limits};
 
@@ -207,34 +210,112 @@ fn shipped_games() {
     }
 }
 
-/// `GAMBOL_RULES` may name another folder to look through.
 #[test]
-fn the_rule_files_of_the_tests() {
-    let mut folders = vec![std::env::var("GAMBOL_RULES").unwrap_or("tests".into()).into()];
-    let (mut games, mut failures) = (0, Vec::new());
-    while let Some(folder) = folders.pop() {
-        for path in
-            std::fs::read_dir::<std::path::PathBuf>(folder).unwrap().map(|it| it.unwrap().path())
-        {
-            if path.is_dir() {
-                folders.push(path);
-            } else if path.extension().is_some_and(|it| it == "game")
-                && let Ok(game) = Game::load(path.to_str().unwrap())
-            {
-                let check = || {
-                    (0..2).all(|seed| {
-                        with_engine!(engine_of(&game), it => compare(it, seed, 80)).is_some()
-                    })
-                };
+fn the_rule_files_of_tests_and_benchmarks() {
+    let mut compared = 0;
+    for folder in [
+        "tests/released/566dedb/rules",
+        "tests/released/next/rules",
+        "benches/rules",
+        "benches/rules/rewrites",
+    ] {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if let Ok(game) = Game::load(path.to_str().unwrap()) {
                 println!("{}", path.display());
-                match std::panic::catch_unwind(check) {
-                    Ok(is_compared) => games += usize::from(is_compared),
-                    Err(_) => failures.push(path),
-                }
+                compared +=
+                    usize::from(with_engine!(engine_of(&game), it => compare(it, 0, 40)).is_some());
             }
         }
     }
-    assert!(games > 10 && failures.is_empty(), "{games} games agree, but not {failures:?}");
+    assert!(compared >= 35, "{compared}");
+}
+
+/// Pearson's statistic, in standard deviations above its mean, for draws that should be uniform.
+fn unevenness<T: Ord>(possible: &[T], mut draw: impl FnMut() -> T) -> f64 {
+    let mut counts = std::collections::BTreeMap::new();
+    possible.iter().for_each(|it| counts.entry(it).or_insert([0.0; 2])[0] += DRAWS_EACH as f64);
+    for _ in 0..DRAWS_EACH * possible.len() {
+        counts.get_mut(&draw()).expect("only what is legal is drawn")[1] += 1.0;
+    }
+    let statistic: f64 = counts.values().map(|[due, drawn]| (drawn - due).powi(2) / due).sum();
+    let freedom = counts.len() as f64 - 1.0;
+    (statistic - freedom) / (2.0 * freedom).sqrt()
+}
+
+const DRAWS_EACH: usize = 300;
+
+/// Each has first choices with different numbers of turns after them, or none.
+const UNEVEN_TURNS: &[&str] = &[
+    "move; require no self in file b",
+    "move; place Man on reach(self, along R)",
+    "either move or { place Man on rank 3; optionally remove one of enemy }",
+    "either move or move Man in file a or { pass; add 1 to score } or pass",
+    "move; optionally { move self; optionally move self }",
+    "choose n in 1 to 3; say n; move; require count(self in rank 3) < n",
+    "move; either {} or { say twice; add 1 to score; move }; maximise min(score, 1)",
+    "move; if any self in file a { maximise highest rank(self) }",
+];
+
+fn uneven_game(turn: &str) -> Game {
+    let rules = format!(
+        "board 4x4; players Red, Blue; counter score; piece Man {{ moves R2 }}\n\
+         setup Red {{ Man on a1 c2 }}; setup Blue {{ Man on b4 d4 }}; turn {{ {turn} }}\n\
+         draw when repeated 9 times"
+    );
+    Game::parse(&rules).unwrap_or_else(|error| panic!("{turn}: {error}"))
+}
+
+fn unevenness_of_turns<B: Width>(runner: &Runner<B>) -> f64 {
+    let (start, workspace) = (runner.state(&runner.rules.start), Workspace::default());
+    let (machine, mut playout) =
+        (runner.machine(View::Turns, &workspace), Playout::new(Rng::new(1), History::new([]), 1));
+    let (turns, last) = (specified(runner, &start, Status::Playing).unwrap(), RefCell::new(None));
+    // A playout shows each position to this, if the rules mind repetition.
+    let key = |state: &State<B>| last.replace(Some(runner.pack(state))).map_or(0, |_| 1);
+    unevenness(&turns, || {
+        playout.history.truncate(0);
+        machine.play_out(&start, &mut playout, &key).unwrap();
+        last.take().unwrap()
+    })
+}
+
+#[test]
+fn playouts_are_uniform_over_whole_turns() {
+    for turn in UNEVEN_TURNS {
+        let unevenness = with_engine!(engine_of(&uneven_game(turn)), it => unevenness_of_turns(it));
+        assert!(unevenness < 4.0, "{turn}: {unevenness}");
+    }
+}
+
+#[test]
+fn random_actions_are_uniform_over_a_decision() {
+    for turn in UNEVEN_TURNS {
+        let (mut state, mut rng, mut actions) =
+            (uneven_game(turn).start().game_state(), Rng::new(1), Vec::new());
+        state.node(Judging::TIMELESS).unwrap();
+        state.actions(&mut actions).unwrap();
+        let name = |action: Action| (action.number, action.variant);
+        let possible: Vec<_> = actions.iter().copied().map(name).collect();
+        let unevenness =
+            unevenness(&possible, || name(state.random_action(&mut rng, &mut actions).unwrap()));
+        assert!(unevenness < 4.0, "{turn}: {unevenness}");
+    }
+}
+
+#[test]
+fn a_draw_by_decisions_is_seen_to_be_uneven_over_turns() {
+    let (mut state, mut rng) = (uneven_game(UNEVEN_TURNS[2]).start().game_state(), Rng::new(1));
+    state.node(Judging::TIMELESS).unwrap();
+    let turns: Vec<_> = turns::list(&mut *state, &Follow::All, usize::MAX)
+        .unwrap()
+        .into_iter()
+        .map(|it| it.after)
+        .collect();
+    let unevenness = unevenness(&turns, || {
+        let turn = turns::finish_at_random(&mut *state, &mut rng).unwrap();
+        state.trying(|state| turns::play(state, &turn).map(|()| state.pack())).unwrap()
+    });
+    assert!(unevenness > 20.0, "{unevenness}");
 }
 
 #[test]

@@ -173,7 +173,6 @@ impl<'a, B: Width> Walker<'a, B> {
     ) {
         let Some((leg, later)) = legs.split_first() else { return found(from) };
         let (directions, obstacles) = (&self.engine.rules.directions, self.obstacles(&from));
-        let walled = directions[leg.step].walled(self.others);
         let (mut at, mut screen, mut crossed) = (from, B::EMPTY, B::EMPTY);
         let (through, hurdles) =
             self.manner.map_or((B::EMPTY, !B::EMPTY), |it| (it.through, it.jumping));
@@ -184,7 +183,10 @@ impl<'a, B: Width> Walker<'a, B> {
                 break;
             };
             let body = self.engine.body(self.piece.kind, at.form, anchor);
-            if !self.fuel.spend(B::WORDS) || body.is_empty() || walled.meets(at.body) {
+            if !self.fuel.spend(B::WORDS)
+                || body.is_empty()
+                || directions[leg.step].stops(at.body, &self.others)
+            {
                 break;
             }
             if !leg.between.is_empty() {

@@ -13,7 +13,7 @@ use crate::rules::Rules;
 pub enum AnyEngine {
     Bits64(Arc<Runner<u64>>),
     Bits128(Arc<Runner<u128>>),
-    Bits256(Arc<Runner<Wide<4>>>),
+    Bits384(Arc<Runner<Wide<6>>>),
     Widest(Arc<Runner<CellSet>>),
 }
 
@@ -23,7 +23,7 @@ macro_rules! with_engine {
         match $any {
             $crate::engine::AnyEngine::Bits64($engine) => $body,
             $crate::engine::AnyEngine::Bits128($engine) => $body,
-            $crate::engine::AnyEngine::Bits256($engine) => $body,
+            $crate::engine::AnyEngine::Bits384($engine) => $body,
             $crate::engine::AnyEngine::Widest($engine) => $body,
         }
     };
@@ -39,7 +39,7 @@ impl AnyEngine {
         fitting(rules, gauge)
             .map(AnyEngine::Bits64)
             .or_else(|| fitting(rules, gauge).map(AnyEngine::Bits128))
-            .or_else(|| fitting(rules, gauge).map(AnyEngine::Bits256))
+            .or_else(|| fitting(rules, gauge).map(AnyEngine::Bits384))
             .or_else(|| fitting(rules, gauge).map(AnyEngine::Widest))
             .expect("the widest engine holds every game that is within the limits")
     }

@@ -1,7 +1,6 @@
 //! What the end rules give each player reason to do.
 
-use crate::engine::plain::{Eval, Vars};
-use crate::engine::{Engine, Fuel, State, Width};
+use crate::engine::{Engine, Formula, State, Width};
 use crate::equipment::KindId;
 use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Layers, Number, Player, Slot, Test, Verdict};
@@ -148,12 +147,14 @@ fn members<'a, B: Width>(
     let rules = &engine.rules;
     let troops = (0..rules.kinds.len())
         .flat_map(|kind| (0..rules.players.len()).map(move |owner| (kind, owner)));
-    troops.filter(|_| !Part::Cells(cells).looks_ahead()).filter_map(move |(kind, owner)| {
+    let formula =
+        Some(Part::Cells(cells)).filter(|it| !it.looks_ahead()).map(|it| Formula::new(engine, it));
+    troops.filter_map(move |(kind, owner)| {
         let mut state = State::<B>::blank(rules);
         [Layers::OCCUPIED, Layers::owner(owner), rules.layers.kind(kind)]
             .into_iter()
             .for_each(|layer| state.layers[layer] = engine.board);
-        let squares = Eval::new(engine, &state, &Vars::default(), &Fuel::new()).cells(cells);
+        let squares = formula.as_ref()?.cells(&state, B::EMPTY);
         squares.any().then_some((kind, owner, squares))
     })
 }

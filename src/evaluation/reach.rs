@@ -2,12 +2,12 @@
 
 use crate::bits::Cell;
 use crate::decision::Rng;
-use crate::engine::plain::Eval;
-use crate::engine::{Engine, Fuel, State, Walker, Width};
+use crate::engine::{Engine, Formula, Fuel, State, Walker, Width};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
 use crate::rules::Rules;
 use crate::rules::core::{MoveRule, Player, Rule, Test};
+use crate::rules::walk::Part;
 
 /// About as many walks as each kind is given, over all squares.
 const WALKS: usize = 400;
@@ -41,6 +41,10 @@ impl<B: Width> Reach<B> {
             landings: vec![B::EMPTY; rules.board.span()],
             captures: move_rules().any(|move_rule| move_rule.pattern.captures()),
         };
+        let opening = |it: &&MoveRule| {
+            Formula::new(engine, Part::Cells(&it.to.clone().when(it.when.clone())))
+        };
+        let openings: Vec<_> = move_rules().map(opening).collect();
         for anchor in engine.board.cells().filter(|&anchor| engine.body(kind, 0, anchor).any()) {
             let mut walker = Walker::new(
                 engine,
@@ -49,13 +53,12 @@ impl<B: Width> Reach<B> {
                 Piece { anchor, kind, owner, form: 0, unmoved: false },
                 owner,
             );
-            let (start, vars) = (walker.start(), Default::default());
-            let eval = Eval::new(engine, &blank, &vars, &fuel);
+            let start = walker.start();
+            let openings: Vec<B> = openings.iter().map(|it| it.cells(&blank, start.body)).collect();
             for (sample, &crowd) in [B::EMPTY].iter().chain(&crowds).enumerate() {
                 (walker.others, walker.enemies) = (crowd & !start.body, crowd & !start.body);
                 let (mut moves, mut attacks) = (B::EMPTY, B::EMPTY);
-                for move_rule in move_rules() {
-                    let opening = eval.opening(move_rule, start.body).unwrap_or_default();
+                for (move_rule, &opening) in move_rules().zip(&openings) {
                     walker.pattern(&move_rule.pattern, start, &mut |landing| {
                         if landing.body.within(opening) {
                             *(if landing.victims.any() { &mut attacks } else { &mut moves }) |=

@@ -28,7 +28,7 @@ pub fn faults(file: &RuleFile) -> Vec<Fault> {
         let finish = Finish { position: &start, judging, ending };
         let reason = (file as &dyn Ruleset).summary(finish, Detail::Exact);
         let dead_end =
-            with_engine!(&file.engine, engine => engine.dead_end(&engine.unpack(&start)));
+            with_engine!(&file.engine, engine => engine.dead_end_if_stuck(&engine.unpack(&start)));
         let is_for_want_of_moves = |rule: usize| {
             let stuck = |part: Part| matches!(part, Part::Test(Test::Stuck(_)));
             rules.ends[rule].cases.iter().any(|(test, _)| Part::Test(test).mentions(&stuck))

@@ -45,6 +45,16 @@ impl Direction {
         shifted(cells, &self.shifts)
     }
 
+    /// Whether a step of `body` is stopped by one of the `occupied` cells that are edges.
+    #[inline]
+    pub fn stops<B: Bits>(&self, body: B, occupied: &B) -> bool {
+        self.gates.iter().any(|(edges, by)| {
+            let is_wall =
+                |edge: Cell| edge < 64 * B::WORDS && edges.has(edge) && occupied.has(edge);
+            body.cells().any(|cell| is_wall((cell as i32 - by) as Cell))
+        })
+    }
+
     /// The squares from which a step is stopped by those of the `occupied` cells that are edges.
     #[inline]
     pub fn walled<B: Bits>(&self, occupied: B) -> B {

@@ -94,6 +94,17 @@ const TURNS: &[&str] = &[
     "if during early { place Gamma; begin late } else { move }",
     "move; maximise lowest rank(self)",
     "place Gamma on rank 1 + above(pieces)",
+    "choose it in own; move it",
+    "choose it in own Beta + own Gamma; move it; if any captured { remove origin + self }",
+    "either move or move Gamma or { move Beta; say again; go again }",
+    "either place Gamma or place Gamma on near rank or { pass; add 1 to score } or pass",
+    "choose spot in empty in beside(own); place Gamma on spot; require no self in far rank",
+    "either move or place Beta; if any self in lines(own, 3) { capture one of enemy }",
+    "move; either { say left } or { say right; add 1 to score } or {}",
+    "move; optionally { require any captured; move self }",
+    "choose patch in groups(own); remove patch in far rank; move",
+    "place Gamma; capture enemy except flood(enemy in beside(empty), enemy)",
+    "move Alpha otherwise { move Beta; move Gamma } otherwise pass",
 ];
 
 const EXTRAS: &[&str] = &[
@@ -113,6 +124,9 @@ const EXTRAS: &[&str] = &[
     "last player wins when connects(own, near rank, far rank)",
     "adjudicate draw when count(pieces) < 4",
     "Red wins when count(pieces of Red) >= 12",
+    "draw when line(own in near 3 ranks, 3) or any lines(enemy, 3) except lines(enemy, 4) in far rank",
+    "last player wins when for any patch in groups(own): count(patch) > 2 and any patch in far rank",
+    "each player wins when groups(own, along K) = 1 and count(own) > 2",
 ];
 
 const SHAPED_BOARDS: &[&str] = &[
@@ -200,7 +214,7 @@ fn stateful_rules() -> impl Strategy<Value = String> {
     })
 }
 
-/// Games of plain moves alone, which have a loop of their own in the engine.
+/// Games of plain moves alone, of which none needs to be tried.
 fn simple_rules() -> impl Strategy<Value = String> {
     let piece = || {
         (

@@ -34,9 +34,9 @@ pub struct Code {
     pub values: Vec<Arc<[i32]>>,
     pub courses: Vec<Vec<Course>>,
     pub units: Vec<Part>,
+    pub rows: Vec<Row>,
     pub words: Vec<Arc<str>>,
-    /// The register in which each memo's routine leaves its result.
-    pub memos: Vec<u16>,
+    pub memos: Vec<Memo>,
     pub probes: Vec<Probe>,
     pub throws: Vec<Toss>,
     pub movers: Vec<Mover>,
@@ -52,6 +52,8 @@ pub struct Code {
     pub probe_starts: Vec<Address>,
     /// By preference, and then by player.
     pub preferences: Vec<Vec<Value>>,
+    /// The one value that a program was compiled for, if it was.
+    pub asked: Option<Value>,
     /// Only some of the turns that can be finished may be legal.
     pub maximises: bool,
     /// Some turn may take more than one decision.
@@ -77,7 +79,24 @@ pub struct Part {
     pub rays: Index,
 }
 
-/// A routine that leaves a number in a register.
+/// A search for rows.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub length: u16,
+    pub rays: Index,
+    /// A lasting register for a set that has none. A row must have a square that is not in that.
+    pub rowless: Option<Set>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Memo {
+    /// The register in which its routine leaves its result.
+    pub result: u16,
+    /// The first memo that works out the same.
+    pub same_as: Index,
+}
+
+/// A routine that leaves a number in a register, or a set.
 #[derive(Clone, Copy, Debug)]
 pub struct Value {
     pub start: Address,
@@ -301,6 +320,7 @@ impl Code {
         }
         let mut ways: Vec<&mut Way> = attackers.ways.iter_mut().flatten().flatten().collect();
         let mut values: Vec<&mut Value> = self.preferences.iter_mut().flatten().collect();
+        values.extend(&mut self.asked);
         for mover in movers {
             visit(&mut mover.start);
             ways.extend(&mut mover.ways);

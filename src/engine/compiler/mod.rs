@@ -9,6 +9,6 @@ mod op;
 mod passes;
 
 pub use code::*;
-pub use emit::compile;
+pub use emit::{compile, compile_value};
 pub use op::*;
 pub use passes::{UNBOUNDED, touching};

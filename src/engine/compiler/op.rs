@@ -70,7 +70,7 @@ pub enum Op {
         from: Set,
         rays: Index,
     },
-    /// A set that follows from one other. For one square, it is worked out only once.
+    /// A set that follows from one other, and is seldom worked out twice.
     Recall {
         to: Set,
         from: Set,
@@ -131,8 +131,7 @@ pub enum Op {
     },
     IfRow {
         of: Set,
-        length: u16,
-        rays: Index,
+        row: Index,
         branch: Branch,
     },
     IfRepeated {
@@ -195,6 +194,8 @@ pub enum SetOp {
         through: Set,
         goal: Set,
         rays: Index,
+        /// Three lasting registers, for its last start, way and result.
+        last: Option<Set>,
     },
     Flanked {
         victims: Set,
@@ -209,8 +210,7 @@ pub enum SetOp {
     },
     Rows {
         of: Set,
-        length: u16,
-        rays: Index,
+        row: Index,
     },
     Spread {
         of: Set,

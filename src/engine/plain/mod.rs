@@ -18,7 +18,6 @@ mod frame;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod machine;
 mod questions;
-mod sentence;
 #[cfg(test)]
 mod specification;
 
@@ -26,4 +25,3 @@ mod specification;
 pub use chance::Chance;
 #[cfg(test)]
 pub use decision::{Decision, Sequel};
-pub use eval::{Eval, Vars};

@@ -38,10 +38,9 @@ impl<B: Width> Engine<B> {
         Ok(machine.best)
     }
 
-    /// The step at which the player to move gets furthest and fails, and why, if there is no move.
+    /// The step at which the player to move gets furthest and fails, and why.
     pub fn dead_end(&self, state: &State<B>) -> Option<(Span, String)> {
-        let is_stuck = !self.can_move(state, &Fuel::new());
-        let (_, span, reason) = is_stuck.then(|| self.explain(state, &|_| true))?.dead_end?;
+        let (_, span, reason) = self.explain(state, &|_| true).dead_end?;
         Some((span, reason))
     }
 

@@ -141,6 +141,13 @@ impl<B: Width> AttackTable<B> {
         true
     }
 
+    /// The table as bare leaps, if that is all that it has.
+    #[inline(always)]
+    pub fn as_leaps(&self) -> Option<&[[B; 2]]> {
+        (self.slides.is_empty() && self.lanes.is_empty() && !self.first_move_only)
+            .then_some(&self.leaps)
+    }
+
     /// The anchors that the piece on `from` can go to. `ground` leaves that piece out.
     #[inline(always)]
     pub fn landings(&self, from: Cell, ground: &Ground<B>) -> B {

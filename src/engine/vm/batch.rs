@@ -14,9 +14,12 @@ pub mod flag {
     /// Its `victims` are the squares on which it may then be taken en passant.
     pub const PASSING: u8 = 8;
 
+    /// Each is one legal turn or none, whatever the others are.
+    pub const SINGLE: u8 = 16;
+
     /// The other bits count the earlier ways that give the same move, by other landings.
     pub fn of_route(route: usize) -> u8 {
-        (route.min(15) as u8) << 4
+        (route.min(7) as u8) << 5
     }
 }
 
@@ -52,7 +55,9 @@ pub struct Step<B> {
 impl Tag {
     #[inline(always)]
     pub fn new(index: Index, template: &Template) -> Self {
-        Tag(index.into()).with(if template.is_sure { flag::SURE } else { 0 })
+        let is_single = !template.flow.forks && !template.flow.maximises;
+        Tag(index.into())
+            .with(u8::from(template.is_sure) * flag::SURE | u8::from(is_single) * flag::SINGLE)
     }
 
     #[inline(always)]
@@ -83,7 +88,7 @@ impl Tag {
     /// The same choices, with what follows them under `other`.
     #[inline(always)]
     pub fn under(self, other: Tag) -> Self {
-        Tag(self.without(flag::SURE).0 >> 32 << 32 | other.0)
+        Tag(self.without(flag::SURE | flag::SINGLE).0 >> 32 << 32 | other.0)
     }
 
     #[inline(always)]
@@ -147,6 +152,6 @@ impl<B> Step<B> {
     }
 
     pub fn route(&self) -> usize {
-        usize::from(self.flags >> 4)
+        usize::from(self.flags >> 5)
     }
 }

@@ -11,6 +11,7 @@ use crate::rules::core::SELF;
 
 impl<B: Width> Machine<'_, B> {
     /// Whether the turn can go on.
+    #[inline(never)]
     pub(super) fn change(&self, frame: &mut Frame<B>, change: &Change) -> bool {
         let engine = self.engine;
         frame.is_begun = true;
@@ -99,6 +100,7 @@ impl<B: Width> Machine<'_, B> {
     }
 
     /// Ends the turn, and returns whether that is legal.
+    #[inline(never)]
     pub(super) fn end(&self, frame: &mut Frame<B>) -> bool {
         let mover = frame.state.mover();
         self.mark(Default::default);

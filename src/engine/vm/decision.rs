@@ -338,11 +338,10 @@ impl<B: Width> Decision<B> {
             let place = rng.below(total as usize) as u32;
             let (step, drawn) =
                 (self.node.offers.nth(place), if most > 1 { rng.below(most as usize) } else { 0 });
-            let action = match self.action(machine, step, place) {
+            // What shows that it is legal is then ready for when it is played.
+            let action = match self.action(machine, step, place).filter(|_| step.is(flag::SURE)) {
                 Some(_) if drawn > 0 => None,
-                Some(action) => {
-                    (step.is(flag::SURE) || self.proves(machine, step)?).then_some(action)
-                }
+                Some(action) => Some(action),
                 None => {
                     self.follow(machine, &[place])?;
                     self.branches.list.get(drawn).map(|branch| Action { place, ..branch.action })
@@ -429,17 +428,25 @@ impl<B: Width> Decision<B> {
             }
         }
         next.reset();
-        next.node.adopt(node, batches, &machine.code().registers);
         let trace = |batch: &Batch<B>| node.frames[batch.frame as usize].trace;
-        next.shown = match batches.iter().find(|batch| !is_over(batch) || trace(batch).is_branched)
-        {
-            Some(batch) => trace(batch).root as usize,
+        let shown =
+            batches.iter().find(|batch| !is_over(batch) || trace(batch).is_branched).map(trace);
+        let before = branches.list[index].step.map_or(self.shown, |step| step.frame as usize);
+        let is_all = matches!(found, Found::Followed(_)) && batches.len() == node.offers.len();
+        if !is_all {
+            next.node.adopt(node, batches, &machine.code().registers);
+        } else if let Some(child) = &mut self.child {
+            std::mem::swap(child, &mut next.node);
+            self.followed = None;
+        }
+        next.node.forget_text();
+        next.shown = match shown {
+            Some(trace) => trace.root as usize,
             None => {
-                let before =
-                    branches.list[index].step.map_or(self.shown, |step| step.frame as usize);
-                next.node.reserve(node.kept);
-                next.node.frames[node.kept].state.copy_from(&self.node.frames[before].state);
-                node.kept
+                let place = next.node.kept;
+                next.node.reserve(place);
+                next.node.frames[place].state.copy_from(&self.node.frames[before].state);
+                place
             }
         };
         (next.is_mid_turn, next.best) = (true, Some(self.best().into()));

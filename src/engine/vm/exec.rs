@@ -10,7 +10,19 @@ use crate::engine::compiler::{Address, Index, Op};
 impl<B: Width> Machine<'_, B> {
     /// Runs `frame` from `next` until it stops or comes to a fork. Without `offers`, it stops at a
     /// choice too.
+    #[inline(never)]
     pub fn exec(
+        &self,
+        frame: &mut Frame<B>,
+        next: Address,
+        offers: Option<&mut Offers<B>>,
+    ) -> Exit {
+        self.exec_in_place(frame, next, offers)
+    }
+
+    /// The same, for the one loop that is worth a copy of this one.
+    #[inline(always)]
+    pub(super) fn exec_in_place(
         &self,
         frame: &mut Frame<B>,
         mut next: Address,
@@ -107,10 +119,8 @@ impl<B: Width> Machine<'_, B> {
                 Op::IfCompares { comparison, left, right, branch } => {
                     branch!(branch, comparison.holds(number!(left), number!(right)))
                 }
-                Op::IfRow { of, length, rays, branch } => {
-                    let (sweep, directions) =
-                        (&exe.sweeps[rays as usize], &self.engine.rules.directions);
-                    branch!(branch, sweep.has_row(directions, set!(of), length.into()))
+                Op::IfRow { of, row, branch } => {
+                    branch!(branch, self.has_row(frame, set!(of), row))
                 }
                 Op::IfRepeated { times, branch } => {
                     branch!(branch, (self.judging.occurrences >= times))

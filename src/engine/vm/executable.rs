@@ -3,12 +3,13 @@
 use std::fmt::{self, Debug, Formatter};
 use std::sync::OnceLock;
 
+use super::crossings::Crossings;
 use super::fit::Fit;
 use super::frame::Frame;
 use super::gait::Gait;
 use super::sweep::Sweep;
 use crate::decision::Gauge;
-use crate::engine::compiler::{Code, View, compile};
+use crate::engine::compiler::{Code, Index};
 use crate::engine::{Engine, Width};
 use crate::limits;
 
@@ -19,6 +20,8 @@ pub struct Executable<B: Width> {
     pub(super) sweeps: Vec<Sweep<B>>,
     /// By memo, and then by square: the set or the number that follows from it.
     pub(super) memos: Vec<Box<[OnceLock<(B, i32)>]>>,
+    /// By row.
+    crossings: Vec<OnceLock<Crossings<B>>>,
     pub(super) gaits: Vec<Gait<B>>,
     /// By kind.
     pub(super) fits: Vec<Vec<Fit<B>>>,
@@ -33,8 +36,8 @@ pub struct Executable<B: Width> {
 }
 
 impl<B: Width> Executable<B> {
-    pub fn new(engine: &Engine<B>, view: View, gauge: Option<Gauge>) -> Self {
-        let (rules, mut code) = (&engine.rules, compile(&engine.rules, view));
+    pub fn new(engine: &Engine<B>, mut code: Code, gauge: Option<Gauge>) -> Self {
+        let rules = &engine.rules;
         if gauge.is_some() {
             code.add_marks(rules);
         }
@@ -51,6 +54,7 @@ impl<B: Width> Executable<B> {
                 .map(|rays| Sweep::new(&rules.directions, rays, span))
                 .collect(),
             memos: code.memos.iter().map(|_| vec![OnceLock::new(); span].into()).collect(),
+            crossings: code.rows.iter().map(|_| OnceLock::new()).collect(),
             gaits: code.movers.iter().map(|mover| Gait::new(engine, &code, mover)).collect(),
             fits: (0..rules.kinds.len()).map(|kind| Fit::of_kind(engine, kind)).collect(),
             blank,
@@ -60,6 +64,19 @@ impl<B: Width> Executable<B> {
             gauge,
             code,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn crossings(&self, engine: &Engine<B>, index: Index) -> &Crossings<B> {
+        self.crossings[index as usize].get_or_init(|| {
+            let (row, rules) = (&self.code.rows[index as usize], &engine.rules);
+            Crossings::new(
+                &rules.directions,
+                &self.code.rays[row.rays as usize],
+                row.length,
+                rules.board.span(),
+            )
+        })
     }
 }
 

@@ -10,19 +10,22 @@ use crate::engine::compiler::{Address, Code, Fork, Index, Note, Op, Template, Vi
 impl<B: Width> Machine<'_, B> {
     /// Adds to `node` all that its frame `at` offers from `next` on.
     #[inline(always)]
-    pub(super) fn run(&self, node: &mut Node<B>, at: usize, next: Address) {
-        match self.advance(node, at, next) {
+    pub(super) fn run<const IN_PLACE: bool>(&self, node: &mut Node<B>, at: usize, next: Address) {
+        match self.advance::<IN_PLACE>(node, at, next) {
             Exit::Stopped => {}
             exit => self.run_branches(node, at, exit),
         }
     }
 
     #[inline(always)]
-    fn advance(&self, node: &mut Node<B>, at: usize, next: Address) -> Exit {
+    fn advance<const IN_PLACE: bool>(&self, node: &mut Node<B>, at: usize, next: Address) -> Exit {
         let (frame, offers) = (&mut node.frames[at], &mut node.offers);
         let first = offers.len();
         offers.enter(at);
-        let exit = self.exec(frame, next, Some(offers));
+        let exit = match IN_PLACE && B::WORDS == 1 {
+            true => self.exec_in_place(frame, next, Some(offers)),
+            false => self.exec(frame, next, Some(offers)),
+        };
         if offers.len() > first {
             node.kept = node.kept.max(at + 1);
             if self.exe.has_hazards {
@@ -32,6 +35,7 @@ impl<B: Width> Machine<'_, B> {
         exit
     }
 
+    #[inline(never)]
     fn run_branches(&self, node: &mut Node<B>, mut at: usize, mut exit: Exit) {
         let (base, mut looked_at) = (node.pending.len(), 0);
         loop {
@@ -54,7 +58,7 @@ impl<B: Width> Machine<'_, B> {
                 onward = self.resume(node);
             }
             let Some((frame, next)) = onward else { return node.pending.truncate(base) };
-            (at, exit) = (frame, self.advance(node, frame, next));
+            (at, exit) = (frame, self.advance::<false>(node, frame, next));
         }
     }
 

@@ -8,6 +8,7 @@ use crate::engine::compiler::{Code, Mask, Mover, View, Way};
 use crate::engine::routes::Limited;
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
+use crate::rules::core::{Layer, Layers};
 use crate::rules::pattern::{Hop, MovePattern, Path};
 
 #[derive(Debug)]
@@ -20,6 +21,12 @@ pub struct Gait<B> {
     pub extras: Vec<(usize, Extra<B>)>,
     /// It has one square, and carries all that is beneath it.
     pub is_plain: bool,
+    /// Nor has it ever any moves but those of `tables`.
+    pub is_tabled: bool,
+    /// The layers of its side, of the neutral pieces, and of those that have not moved.
+    pub layers: [Layer; 3],
+    /// Where it may land without capturing.
+    pub ends: B,
     pub only_captures: bool,
     /// `tables` have something to offer, though that is all that is wanted.
     pub has_tabled: bool,
@@ -105,25 +112,32 @@ impl<B: Width> Gait<B> {
             extras.push((place, extra));
         }
         let is_small = engine.bodies[kind].is_empty();
-        let has_only_jumps = extras.iter().all(|(_, extra)| matches!(extra, Extra::Jumps(_)));
         // A shift costs about as much as looking one piece up.
         let pieces = rules.most_pieces(kind, mover.owner);
-        let shifts = (is_small && has_only_jumps && pieces > 2)
+        let shifts = (is_small && pieces > 2)
             .then(|| Shift::all(engine, kind, &fixed, pieces / B::WORDS.min(2)));
         let move_rules = mover.ways.iter().map(|way| (kind, &way.rule));
         let templates = || mover.outcomes.iter().map(|it| template(it.template));
         let describes = code.view == View::Decisions;
         let from = mover.ways.iter().fold(B::EMPTY, |all, way| all | anchors(engine, kind, way));
         let only_captures = splits.iter().all(|split| split.captures == Some(true));
+        let (is_plain, takers) = (is_small && mover.portion.is_none(), engine.takers(move_rules));
         Gait {
+            is_tabled: is_plain && extras.is_empty() && takers.is_empty(),
+            layers: [
+                Layers::owner(mover.side),
+                Layers::owner(rules.neutral()),
+                rules.layers.unmoved.unwrap_or(Layers::OCCUPIED),
+            ],
+            ends: if only_captures { B::EMPTY } else { engine.board },
             has_tabled: fixed.iter().any(|it| !only_captures || it.path.captures()),
             shifts: shifts.flatten().unwrap_or_default(),
             tables: tables(engine, kind, fixed),
-            is_plain: is_small && mover.portion.is_none(),
+            is_plain,
             extras,
             only_captures,
             starts: from & splits.iter().fold(B::EMPTY, |all, split| all | split.from.fixed),
-            takers: engine.takers(move_rules),
+            takers,
             passes: passes.unwrap_or_default(),
             usual: splits[0].tag,
             unusual: unusual(engine, code, &splits, is_small),

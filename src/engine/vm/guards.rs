@@ -61,6 +61,9 @@ impl<B: Width> Machine<'_, B> {
         let (mut side, mut asked, mut protected) = (0, B::EMPTY, B::EMPTY);
         for place in first..offers.len() {
             let batch = offers.batches[place];
+            if self.engine.big_kinds.is_empty() && !(batch.targets | batch.victims).meets(guarded) {
+                continue;
+            }
             let template = self.template(batch.tag.template());
             let meets_guard = match batch.tag.is(flag::EXACT) {
                 true => batch.victims.meets(guarded),
@@ -73,7 +76,21 @@ impl<B: Width> Machine<'_, B> {
             if !meets_guard || template.does != ActionKind::Travel {
                 continue;
             }
-            for to in self.capturing(&frame.state, &batch).cells() {
+            let is_landed_on = !template.is_big && !batch.tag.is(flag::EXACT | flag::PASSING);
+            if is_landed_on
+                && side == template.side
+                && !self.code().guards.mind_captor
+                && (batch.targets & guarded).within(asked)
+            {
+                offers.revise(place)[0].targets &= !protected;
+                continue;
+            }
+            let targets = if is_landed_on {
+                batch.targets & guarded
+            } else {
+                self.capturing(&frame.state, &batch)
+            };
+            for to in targets.cells() {
                 let step = batch.step(to);
                 let victims = self.victims(&frame.state, step) & guarded;
                 if side != template.side || self.code().guards.mind_captor {

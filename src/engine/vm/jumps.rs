@@ -1,5 +1,7 @@
 //! Short jumps over an adjacent piece, and chains of them, without the general search.
 
+use smallvec::SmallVec;
+
 use super::attack_table::Ground;
 use crate::bits::{Bits, Cell};
 use crate::engine::compiler::Way;
@@ -19,7 +21,7 @@ pub struct Jumps<B> {
     /// Where a move may start.
     starts: B,
     /// By square: the square jumped, and the landing.
-    from: Vec<Box<[(B, Cell)]>>,
+    from: Vec<Box<[(Cell, Cell)]>>,
     /// The same as shifts: the starting squares, and the distances to those two.
     shifts: Vec<(B, i32, i32)>,
 }
@@ -60,7 +62,7 @@ impl<B: Width> Jumps<B> {
                 if !way.to.has(landing) {
                     continue;
                 }
-                from[start].push((B::single(jumped), landing));
+                from[start].push((jumped, landing));
                 let distances = (jumped as i32 - start as i32, landing as i32 - start as i32);
                 match shifts.iter_mut().find(|(_, over, to)| (*over, *to) == distances) {
                     Some((starts, ..)) => *starts |= B::single(start),
@@ -114,18 +116,18 @@ impl<B: Width> Jumps<B> {
             let is_done = self.capture_from(start, B::EMPTY, ground, &mut { PATIENCE }, found);
             return is_done.then_some(B::EMPTY);
         }
-        let (mut reached, mut front) = (B::single(start), B::single(start));
-        while front.any() {
-            let jumps = self.from[front.first()].iter().filter(|&&(over, to)| {
-                over.meets(ground.occupied) && !(ground.occupied | reached).has(to)
-            });
-            let new = B::of(jumps.map(|&(_, to)| to));
-            (reached, front) = (
-                reached | new,
-                front.without_first() | if self.chain.is_some() { new } else { B::EMPTY },
-            );
+        let (mut open, mut pending) = (!ground.occupied, SmallVec::<[Cell; 16]>::new());
+        let mut next = Some(start).inspect(|&start| open.take_out(start));
+        while let Some(at) = next {
+            for &(over, to) in &self.from[at] {
+                if ground.occupied.has(over) & open.has(to) {
+                    open.take_out(to);
+                    pending.push(to);
+                }
+            }
+            next = self.chain.and(pending.pop());
         }
-        Some(if ground.free.any() { reached & !B::single(start) } else { B::EMPTY })
+        Some(ground.free & !open & !B::single(start))
     }
 
     fn capture_from(
@@ -146,10 +148,12 @@ impl<B: Width> Jumps<B> {
         let mut went_on = false;
         for &(over, to) in self.from[at]
             .iter()
-            .filter(|&&(over, to)| over.meets(ground.prey & !victims) && !obstacles.has(to))
+            .filter(|&&(over, to)| (ground.prey & !victims).has(over) && !obstacles.has(to))
         {
             (went_on, *patience) = (true, patience.saturating_sub(1));
-            if *patience == 0 || !self.capture_from(to, victims | over, ground, patience, found) {
+            if *patience == 0
+                || !self.capture_from(to, victims | B::single(over), ground, patience, found)
+            {
                 return false;
             }
         }

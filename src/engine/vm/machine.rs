@@ -48,6 +48,18 @@ pub enum Exit {
 
 impl<'a, B: Width> Machine<'a, B> {
     #[inline(always)]
+    pub fn new(
+        engine: &'a Engine<B>,
+        attacks: &'a Attacks<B>,
+        exe: &'a Executable<B>,
+        pool: &'a Pool<B>,
+        fuel: &'a Fuel,
+    ) -> Self {
+        let (judging, stuck, seeks_any, is_reckless) = (Judging::TIMELESS, None, false, false);
+        Machine { engine, attacks, exe, pool, fuel, judging, stuck, seeks_any, is_reckless }
+    }
+
+    #[inline(always)]
     pub fn code(&self) -> &'a Code {
         &self.exe.code
     }

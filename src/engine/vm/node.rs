@@ -73,19 +73,26 @@ impl<B: Width> Node<B> {
         &mut self.frames[0]
     }
 
-    /// Becomes the decision that has some of the batches of `other`, and has had nothing said yet.
+    /// Becomes the decision that has some of the batches of `other`.
     pub fn adopt(&mut self, other: &Self, batches: &[Batch<B>], registers: &Registers) {
         self.clear();
         for (place, frame) in other.frames[..other.kept].iter().enumerate() {
             self.reserve(place);
             self.frames[place].copy_from(frame, registers);
-            self.frames[place].trace =
-                Trace { signature: 0, route: 0, word_prompt: None, ..frame.trace };
+            self.frames[place].trace = frame.trace;
         }
         self.offers.batches.extend_from_slice(batches);
         self.offers.revise(0);
         self.offers.count();
         (self.kept, self.offers.overlap) = (other.kept, other.offers.overlap);
+    }
+
+    /// Forgets what was said with the last choice.
+    pub fn forget_text(&mut self) {
+        for frame in &mut self.frames[..self.kept] {
+            frame.trace = Trace { signature: 0, route: 0, word_prompt: None, ..frame.trace };
+            frame.notes.clear();
+        }
     }
 
     /// Makes sure that there is a frame at `place`, which is at most one past the last.
@@ -102,17 +109,24 @@ impl<B: Width> Node<B> {
     }
 }
 
-/// Spare nodes of one program.
+/// What one thread keeps for one program.
 pub struct Pool<B: Width> {
     pub(super) spare: RefCell<Vec<Box<Node<B>>>>,
     /// How many decisions of one turn are being followed, each within the last.
     pub(super) depth: Cell<usize>,
     /// How many more choices may be followed, where there is a bound on that.
     pub(super) follows_left: Cell<usize>,
+    /// Some values that memos have given, each after its memo and the set that it follows from.
+    pub(super) recent: RefCell<Vec<((Index, B), (B, i32))>>,
 }
 
 impl<B: Width> Default for Pool<B> {
     fn default() -> Self {
-        Pool { spare: RefCell::default(), depth: Cell::new(0), follows_left: Cell::new(usize::MAX) }
+        Pool {
+            spare: RefCell::default(),
+            recent: RefCell::default(),
+            depth: Cell::new(0),
+            follows_left: Cell::new(usize::MAX),
+        }
     }
 }

@@ -50,6 +50,12 @@ impl<B: Bits> Offers<B> {
         self.common & flag::SURE != 0 && !self.overlap
     }
 
+    /// Each choice is one legal turn or none.
+    #[inline(always)]
+    pub fn are_single(&self) -> bool {
+        self.common & flag::SINGLE != 0 && !self.overlap
+    }
+
     #[inline(always)]
     pub fn enter(&mut self, frame: usize) {
         if self.frame != frame as u32 {
@@ -76,6 +82,20 @@ impl<B: Bits> Offers<B> {
                 tag,
             });
         }
+    }
+
+    /// Adds batches that are often empty, with no branch on that. They have the same flags.
+    #[inline(always)]
+    pub fn extend(&mut self, batches: impl Iterator<Item = (Tag, B)>) {
+        let (frame, mut total, mut flags) = (self.frame, self.total, u8::MAX);
+        for (tag, targets) in batches {
+            let length = self.batches.len() + usize::from(targets.any());
+            (total, flags) = (total + targets.count(), tag.flags());
+            self.batches.push(Batch { targets, victims: B::EMPTY, total, frame, tag });
+            self.batches.truncate(length);
+        }
+        self.common &= if total > self.total { flags } else { u8::MAX };
+        self.total = total;
     }
 
     /// Says what sort of choices one operation has added.

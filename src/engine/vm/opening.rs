@@ -13,8 +13,14 @@ use crate::rules::core::Player;
 impl<B: Width> Machine<'_, B> {
     /// Runs the turn from the position in the first frame as far as its first decision. Returns
     /// whether the end rules were looked at and none can hold, unless the player is stuck.
-    #[inline(always)]
+    #[inline(never)]
     pub fn open(&self, node: &mut Node<B>, entry: Entry) -> bool {
+        self.open_as::<false>(node, entry)
+    }
+
+    /// With `IN_PLACE`, even the loop that runs operations is inlined.
+    #[inline(always)]
+    pub(super) fn open_as<const IN_PLACE: bool>(&self, node: &mut Node<B>, entry: Entry) -> bool {
         node.clear();
         node.is_opening = true;
         let root = node.root();
@@ -23,15 +29,25 @@ impl<B: Width> Machine<'_, B> {
         }
         root.trace.is_branched = false;
         let entries = &self.code().turns[root.state.mover()];
-        let resumed = if self.exe.has_stages { self.stage(root) } else { None };
+        let resumed = if self.exe.has_stages && self.is_staged(&root.state) {
+            self.stage(root)
+        } else {
+            None
+        };
         let start = resumed.unwrap_or(match entry {
             Entry::Unjudged => entries.turn,
             Entry::After(previous) if previous == entries.previous => entries.continued,
             Entry::Judged | Entry::After(_) => entries.judged,
         });
-        self.run(node, 0, start);
+        self.run::<IN_PLACE>(node, 0, start);
         self.close(node);
         resumed.is_none() && !node.offers.may_end
+    }
+
+    #[inline(always)]
+    fn is_staged(&self, state: &State<B>) -> bool {
+        let waiting = self.engine.rules.players[state.mover()].waiting;
+        waiting.is_some_and(|slot| state.counters[slot] > 0) || self.engine.stage(state) > 0
     }
 
     /// Where to start, if pieces are still being placed or the turn has stopped for a throw.
@@ -71,7 +87,7 @@ impl<B: Width> Machine<'_, B> {
         })
     }
 
-    pub(super) fn is_stuck(&self, state: &State<B>, player: Player) -> bool {
+    pub fn is_stuck(&self, state: &State<B>, player: Player) -> bool {
         let machine = Machine { seeks_any: true, ..self.aside() };
         let can_move = |node: &mut Node<B>| {
             self.engine.turn_to(&mut node.root().state, player);
@@ -98,7 +114,7 @@ impl<B: Width> Machine<'_, B> {
             root.progress = Progress { captures, following, ..Progress::default() };
             root.scores.clear();
             self.engine.turn_to(&mut root.state, self.engine.rules.probes[probe.index].0);
-            machine.run(node, 0, code.probe_starts[probe.index]);
+            machine.run::<false>(node, 0, code.probe_starts[probe.index]);
             machine.any_from(node, 0, &[])
         };
         self.fuel.look_ahead(|| self.with_copy(frame, succeeds))

@@ -1,5 +1,6 @@
 //! Games played to their end by uniformly random whole turns, under the full rules.
 
+use super::batch::{Step, flag};
 use super::machine::{Entry, Machine};
 use super::node::Node;
 use crate::decision::{Ending, Halt, Judging, Playout, Rng};
@@ -38,16 +39,18 @@ impl<B: Width> Machine<'_, B> {
                         Judging::seen(playout.history.push(key(&node.frames[0].state)));
                 }
                 self.fuel.renew();
-                let (is_quiet, goes_on) = (machine.open(node, entry), turns < playout.longest);
+                let (is_quiet, goes_on) =
+                    (machine.open_as::<true>(node, entry), turns < playout.longest);
                 entry = if is_quiet { Entry::After(mover) } else { Entry::Judged };
-                let is_regular =
-                    machine.is_regular(node) && node.throw.is_none() && !node.offers.may_end;
-                if is_regular && node.offers.total() > 0 && goes_on {
-                    let step = node.offers.nth(rng.below(node.offers.total() as usize) as u32);
-                    if step.frame != 0 {
-                        node.frames.swap(0, step.frame as usize);
-                    }
-                    machine.play(node.root(), step);
+                let is_simple = node.offers.are_single()
+                    && node.throw.is_none()
+                    && !node.offers.may_end
+                    && (node.kept <= 1 || !machine.code().maximises);
+                if is_simple
+                    && node.offers.total() > 0
+                    && goes_on
+                    && machine.try_one(node, &mut rng)
+                {
                     (turns, throws) = (turns + 1, 0);
                 } else {
                     match machine.play_slowly(node, &mut rng, goes_on)? {
@@ -66,6 +69,39 @@ impl<B: Width> Machine<'_, B> {
         playout.rng = rng;
         playout.turns += u64::from(turns);
         ending
+    }
+
+    /// Draws a choice, and plays it if it is a legal turn.
+    #[inline(always)]
+    fn try_one(&self, node: &mut Node<B>, rng: &mut Rng) -> bool {
+        let step = node.offers.nth(rng.below(node.offers.total() as usize) as u32);
+        if !step.is(flag::SURE) {
+            return self.try_unsure(node, step);
+        }
+        if step.frame != 0 {
+            self.return_to_root(node, step.frame as usize);
+        }
+        self.play(node.root(), step);
+        true
+    }
+
+    #[inline(never)]
+    fn return_to_root(&self, node: &mut Node<B>, place: usize) {
+        let (root, later) = node.frames.split_at_mut(1);
+        root[0].copy_from(&later[place - 1], &self.code().registers);
+    }
+
+    #[inline(never)]
+    fn try_unsure(&self, node: &mut Node<B>, step: Step<B>) -> bool {
+        self.with_node(|next| {
+            next.root().copy_from(&node.frames[step.frame as usize], &self.code().registers);
+            let is_legal = self.attempt(next.root(), step);
+            if is_legal {
+                // The first frame stays, with what its registers have found.
+                std::mem::swap(&mut node.root().state, &mut next.root().state);
+            }
+            is_legal
+        })
     }
 
     #[inline(never)]
@@ -90,7 +126,8 @@ impl<B: Width> Machine<'_, B> {
                 } else {
                     return Some(Played::Nothing);
                 };
-                Some(played).inspect(|_| std::mem::swap(&mut node.frames, &mut next.frames))
+                Some(played)
+                    .inspect(|_| std::mem::swap(&mut node.root().state, &mut next.root().state))
             });
             self.check(&node.frames[0].state)?;
             match played {

@@ -55,7 +55,8 @@ impl<B: Width> Machine<'_, B> {
             let (each, flow) = (self.bound(batch), &self.template(batch.tag.template()).flow);
             let is_scored = self.code().maximises
                 && (flow.maximises || !node.frames[batch.frame as usize].scores.is_empty());
-            if node.offers.overlap || is_scored || each >= UNBOUNDED.into() {
+            let is_alone = node.offers.total() == 1 && !flow.forks;
+            if node.offers.overlap || is_scored && !is_alone || each >= UNBOUNDED.into() {
                 return None;
             }
             lots.push(Lot { targets: batch.targets, batch: place, each });

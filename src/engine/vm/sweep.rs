@@ -81,6 +81,24 @@ impl<B: Bits> Line<B> {
     }
 }
 
+#[inline(always)]
+fn step<B: Bits>(steps: &[(B, i32)], from: B) -> B {
+    let mut all = B::EMPTY;
+    for &(mask, by) in steps {
+        all |= (from & mask).shifted(by);
+    }
+    all
+}
+
+fn spread<B: Bits>(steps: &[(B, i32)], [from, through, goal]: [B; 3]) -> B {
+    let (mut front, mut open) = (from, through & !from);
+    while front.any() && !(front & through).meets(goal) {
+        front = step(steps, front) & open;
+        open &= !front;
+    }
+    through & !open
+}
+
 impl<B: Bits> Sweep<B> {
     pub fn new(directions: &Directions, rays: &[Ray], span: usize) -> Self {
         let mut steps: BTreeMap<i32, B> = BTreeMap::new();
@@ -126,11 +144,7 @@ impl<B: Bits> Sweep<B> {
         if self.has_walls {
             return self.step_between_walls(directions, from, occupied);
         }
-        let mut all = B::EMPTY;
-        for &(mask, by) in &self.steps {
-            all |= (from & mask).shifted(by);
-        }
-        all
+        step(&self.steps, from)
     }
 
     #[inline(never)]
@@ -165,15 +179,29 @@ impl<B: Bits> Sweep<B> {
 
     /// It may stop as soon as it meets `goal`.
     pub fn flood(&self, directions: &Directions, [from, through, goal]: [B; 3], occupied: B) -> B {
-        if B::WORDS > 2 && !self.has_walls && from.count() <= FEW_SEEDS {
+        if self.has_walls {
+            return self.flood_between_walls(directions, [from, through, goal], occupied);
+        }
+        if B::WORDS > 2 && from.count() <= FEW_SEEDS {
             return self.flood_by_cell(directions, from, through, goal);
         }
-        let (mut front, mut open) = (from, through & !from);
-        while front.any() && !(front & through).meets(goal) {
-            front = self.step(directions, front, occupied) & open;
-            open &= !front;
+        spread(&self.steps, [from, through, goal])
+    }
+
+    fn flood_between_walls(
+        &self,
+        directions: &Directions,
+        [from, through, goal]: [B; 3],
+        occupied: B,
+    ) -> B {
+        let mut steps = SmallVec::<[(B, i32); 6]>::new();
+        for ray in &self.rays {
+            let direction = &directions[ray.dir];
+            let walled = if ray.minds_walls { direction.walled(occupied) } else { B::EMPTY };
+            steps
+                .extend(direction.shifts.iter().map(|(mask, by)| (B::narrow(mask) & !walled, *by)));
         }
-        through & !open
+        spread(&steps, [from, through, goal])
     }
 
     fn flood_by_cell(&self, directions: &Directions, from: B, through: B, goal: B) -> B {
@@ -296,20 +324,12 @@ impl<B: Bits> Sweep<B> {
 
     #[inline(always)]
     pub fn has_row(&self, directions: &Directions, of: B, length: u16) -> bool {
-        // A length that is known unrolls the loops.
-        match length {
-            _ if self.lines.is_empty() => self.rows(directions, of, length).any(),
-            3 if B::WORDS == 1 => self.has_straight_row(of, 3),
-            4 if B::WORDS == 1 => self.has_straight_row(of, 4),
-            _ => self.has_straight_row(of, length.into()),
+        if self.lines.is_empty() {
+            return self.rows(directions, of, length).any();
         }
-    }
-
-    #[inline(always)]
-    fn has_straight_row(&self, of: B, length: i32) -> bool {
         let mut starts = B::EMPTY;
         for line in &self.lines {
-            starts |= line.row_starts(of, length);
+            starts |= line.row_starts(of, length.into());
         }
         starts.any()
     }

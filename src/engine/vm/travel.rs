@@ -7,12 +7,12 @@ use super::gait::{Extra, Gait};
 use super::machine::Machine;
 use super::offers::Offers;
 use crate::bits::Cell;
-use crate::engine::compiler::{Index, Mask, Mover, View};
+use crate::engine::compiler::{Conditions, Index, Mask, Mover, View, Way};
 use crate::engine::{State, Width};
 use crate::rules::pattern::MovePattern;
 
 impl<B: Width> Machine<'_, B> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn travels(
         &self,
         frame: &mut Frame<B>,
@@ -20,20 +20,22 @@ impl<B: Width> Machine<'_, B> {
         mut pieces: B,
         offers: &mut Offers<B>,
     ) {
-        let (engine, state) = (self.engine, &frame.state);
-        let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
+        let (state, gait) = (&frame.state, &self.exe.gaits[index as usize]);
         let (occupied, first) = (state.occupied(), offers.len());
+        let layer = |place: usize| state.layers[gait.layers[place]];
+        let (own, neutral, unmoved) = (layer(0), layer(1), layer(2));
         let ground = Ground {
             occupied,
-            free: if gait.only_captures { B::EMPTY } else { engine.board & !occupied },
-            prey: engine.enemies(state, mover.side),
-            unmoved: engine.rules.layers.unmoved.map_or(B::EMPTY, |layer| state.layers[layer]),
+            free: gait.ends & !occupied,
+            prey: occupied & !own & !neutral,
+            unmoved,
         };
-        if gait.is_plain && (pieces & self.singled_out(state, gait, &ground)).is_empty() {
+        if gait.is_tabled || gait.is_plain && !pieces.meets(self.singled_out(frame, index, &ground))
+        {
             pieces &= gait.starts;
             gait.offer_tabled(pieces, &ground, offers);
         } else {
-            pieces = self.unusual_travels(frame, (mover, gait), pieces, &ground, offers);
+            pieces = self.unusual_travels(frame, index, pieces, ground, offers);
         }
         if offers.len() == first {
             return;
@@ -51,10 +53,19 @@ impl<B: Width> Machine<'_, B> {
 
     /// Where a piece might have more moves than `tables` give it.
     #[inline(always)]
-    fn singled_out(&self, state: &State<B>, gait: &Gait<B>, ground: &Ground<B>) -> B {
-        let mut squares = self.takers(state, gait);
-        for (_, extra) in &gait.extras {
-            squares |= if let Extra::Jumps(jumps) = extra { jumps.able(ground) } else { !B::EMPTY };
+    fn singled_out(&self, frame: &Frame<B>, index: Index, ground: &Ground<B>) -> B {
+        let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
+        let mut squares = self.takers(&frame.state, gait);
+        for (way, extra) in &gait.extras {
+            squares |= match (extra, &mover.ways[*way]) {
+                (Extra::Jumps(jumps), _) => jumps.able(ground),
+                (_, Way { conditions: Some(Conditions { routine: None, to, .. }), .. })
+                    if frame.sets[usize::from(*to)].is_empty() =>
+                {
+                    B::EMPTY
+                }
+                (_, way) => B::narrow(&way.from),
+            };
         }
         squares
     }
@@ -77,12 +88,13 @@ impl<B: Width> Machine<'_, B> {
     fn unusual_travels(
         &self,
         frame: &mut Frame<B>,
-        (mover, gait): (&Mover, &Gait<B>),
+        index: Index,
         pieces: B,
-        ground: &Ground<B>,
+        ground: Ground<B>,
         offers: &mut Offers<B>,
     ) -> B {
-        let engine = self.engine;
+        let (engine, ground) = (self.engine, &ground);
+        let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
         let mut all =
             engine.anchors(&frame.state, engine.whole(&frame.state, pieces)) & gait.starts;
         if mover.portion.is_some() {
@@ -99,7 +111,7 @@ impl<B: Width> Machine<'_, B> {
         }
         let mut singled_out = all & !takers;
         if engine.bodies[mover.kind].is_empty() {
-            singled_out &= self.singled_out(&frame.state, gait, ground);
+            singled_out &= self.singled_out(frame, index, ground);
             gait.offer_tabled(all & !takers & !singled_out, ground, offers);
         }
         for from in singled_out.cells() {
@@ -270,13 +282,27 @@ impl<B: Width> Gait<B> {
             offers.suspects |= self.class;
         }
         if !self.shifts.is_empty() {
-            for shift in &self.shifts {
-                offers.push(self.usual.shifted(shift.by), shift.landings(pieces, ground));
-            }
-            return;
-        }
-        for from in pieces.cells() {
-            offers.push(self.usual.starting(from), self.landings(from, ground));
+            offers.extend(self.shifts.iter().map(
+                #[inline(always)]
+                |shift| (self.usual.shifted(shift.by), shift.landings(pieces, ground)),
+            ))
+        } else if let [table] = &self.tables[..]
+            && let Some(leaps) = table.as_leaps()
+        {
+            offers.extend(pieces.cells().map(
+                #[inline(always)]
+                |from| {
+                    (
+                        self.usual.starting(from),
+                        leaps[from][0] & ground.free | leaps[from][1] & ground.prey,
+                    )
+                },
+            ))
+        } else {
+            offers.extend(pieces.cells().map(
+                #[inline(always)]
+                |from| (self.usual.starting(from), self.landings(from, ground)),
+            ))
         }
     }
 }

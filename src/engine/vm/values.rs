@@ -4,8 +4,8 @@ use super::frame::Frame;
 use super::machine::Machine;
 use crate::bits::Cell;
 use crate::decision::Halt;
-use crate::engine::compiler::{Address, Index, NumberOp, Op, Question, Set, SetOp};
-use crate::engine::{Fuel, State, Width};
+use crate::engine::compiler::{Address, Index, NumberOp, Question, Set, SetOp};
+use crate::engine::{State, Width};
 use crate::limits;
 use crate::rules::core::Unit;
 
@@ -16,6 +16,7 @@ fn nth<T: Copy + Default>(items: &[T], place: i32) -> T {
 }
 
 impl<B: Width> Machine<'_, B> {
+    #[inline(never)]
     pub(super) fn set(&self, frame: &mut Frame<B>, op: &SetOp) -> B {
         let (engine, exe, state) = (self.engine, self.exe, &frame.state);
         let (directions, occupied) = (&engine.rules.directions, state.occupied());
@@ -28,7 +29,11 @@ impl<B: Width> Machine<'_, B> {
             SetOp::Reach { from, through, rays } => {
                 sweep(rays).reach(directions, set(from), set(through), occupied)
             }
-            SetOp::Flood { from, through, goal, rays } => {
+            SetOp::Flood { from, through, goal, rays, last: Some(last) } => {
+                let sets = [set(from), set(through), set(goal)];
+                self.flood_on(frame, sets, rays, last)
+            }
+            SetOp::Flood { from, through, goal, rays, last: None } => {
                 sweep(rays).flood(directions, [set(from), set(through), set(goal)], occupied)
             }
             SetOp::Flanked { victims, near, far, rays } => {
@@ -37,8 +42,9 @@ impl<B: Width> Machine<'_, B> {
             SetOp::Flanking { victims, far, rays } => {
                 sweep(rays).flanking(directions, set(victims), set(far))
             }
-            SetOp::Rows { of, length, rays } => {
-                sweep(rays).rows(directions, set(of), length.into())
+            SetOp::Rows { of, row } => {
+                let of = set(of);
+                self.rows(frame, of, row)
             }
             SetOp::Spread { of, groups } => {
                 let met = exe.groups[groups as usize].iter().filter(|group| group.meets(set(of)));
@@ -59,6 +65,7 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn number(&self, frame: &Frame<B>, op: &NumberOp) -> i32 {
         let (engine, exe, state) = (self.engine, self.exe, &frame.state);
         let (directions, occupied) = (&engine.rules.directions, state.occupied());
@@ -107,7 +114,7 @@ impl<B: Width> Machine<'_, B> {
     }
 
     /// The part of `set` that has `cell`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn part(&self, state: &State<B>, cell: Cell, set: B, unit: Index) -> B {
         let (part, single) = (&self.code().units[unit as usize], B::single(cell));
         match part.unit {
@@ -122,42 +129,7 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
-    /// What the routine after the operation `at` works out from `from`: a set or a number.
-    #[inline(always)]
-    pub(super) fn recall(
-        &self,
-        frame: &mut Frame<B>,
-        at: Address,
-        memo: Index,
-        from: B,
-    ) -> (B, i32) {
-        let known = from.is_single().then(|| self.exe.memos[memo as usize][from.first()].get());
-        known.flatten().copied().unwrap_or_else(|| self.work_out(frame, at, memo, from))
-    }
-
     #[inline(never)]
-    fn work_out(&self, frame: &mut Frame<B>, at: Address, memo: Index, from: B) -> (B, i32) {
-        let mut result = |machine: &Machine<B>| {
-            machine.exec(frame, at + 1, None);
-            let register = usize::from(self.code().memos[memo as usize]);
-            match self.code().ops[at as usize] {
-                Op::Recall { .. } => (frame.sets[register], 0),
-                _ => (B::EMPTY, frame.numbers[register]),
-            }
-        };
-        if !from.is_single() {
-            return result(self);
-        }
-        // The work that is counted must not depend on what has been asked before.
-        let fuel = Fuel::new();
-        let result = result(&Machine { fuel: &fuel, ..*self });
-        match fuel.check(self.code().spans[at as usize]) {
-            Ok(()) => drop(self.exe.memos[memo as usize][from.first()].set(result)),
-            Err(halt) => self.fuel.stop(halt),
-        }
-        result
-    }
-
     pub(super) fn answer(&self, frame: &mut Frame<B>, question: Question, at: Address) -> bool {
         let (state, span) = (&frame.state, || self.code().spans[at as usize]);
         match question {

@@ -39,7 +39,7 @@ impl<B: Width> Machine<'_, B> {
         child.clear();
         self.fuel.spend(self.work_of_copying(frame));
         self.choose(child, frame, step, 0);
-        self.run(child, 0, self.template(step.template).next);
+        self.run::<false>(child, 0, self.template(step.template).next);
         self.close(child);
     }
 
@@ -61,7 +61,7 @@ impl<B: Width> Machine<'_, B> {
             let place = self.choose(child, frame, step, route);
             let key = || child.frames[place].key(self.engine, &self.code().registers);
             if steps.len() == 1 || seen.insert(mix(key(), next.into())) {
-                self.run(child, place, next);
+                self.run::<false>(child, place, next);
             }
         }
         self.close(child);
@@ -118,7 +118,11 @@ impl<B: Width> Machine<'_, B> {
 
     pub(super) fn can_finish(&self, frame: &Frame<B>, step: Step<B>, best: &[i32]) -> bool {
         let machine = Machine { seeks_any: best.is_empty(), ..*self };
-        machine.following(frame, step, |child| machine.any_from(child, 0, best)).unwrap_or(false)
+        let is_safe = self.is_reckless || self.engine.royal_layers.is_empty();
+        is_safe && best.is_empty() && !self.template(step.template).flow.may_fail
+            || machine
+                .following(frame, step, |child| machine.any_from(child, 0, best))
+                .unwrap_or(false)
     }
 
     /// Visits each turn that can be finished once, whatever its values. Returns whether it got through.

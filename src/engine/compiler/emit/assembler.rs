@@ -14,6 +14,7 @@ use crate::rules::walk;
 /// Every frame has a register for each fixed set and number, up to so many. The rest are loaded.
 const FIXED_SETS: usize = 40;
 const FIXED_NUMBERS: usize = 100;
+const LASTING_SETS: u16 = 48;
 /// Straight code counts its work after about so many steps.
 const SPENT_TOGETHER: u32 = 100;
 
@@ -31,14 +32,17 @@ pub struct Assembler<'r> {
     pub scope: Scope,
     /// The sets that the present step has worked out on every way to here.
     pub known: Vec<(Cells, Set)>,
-    /// What is now being emitted is worked out once and remembered, so its work must not count.
-    pub is_remembered: bool,
+    /// What the value that is now being emitted follows from, if it has a memo.
+    pub source: Option<Cells>,
     pub sets: Bank,
     pub numbers: Bank,
     /// The registers of `known`, which stay in use to the end of the step.
     pub kept: Vec<Set>,
     labels: Vec<Address>,
     unspent: u32,
+    lasting_sets: u16,
+    /// The sets that have a memo, each with the part that it follows from.
+    pub remembered: Vec<([Cells; 2], Index)>,
 }
 
 /// Where variables are found.
@@ -115,12 +119,14 @@ impl<'r> Assembler<'r> {
                 is_judging: false,
             },
             known: Vec::new(),
-            is_remembered: false,
+            source: None,
             sets: Bank::new(VARS),
             numbers: Bank::new(NAMED_NUMBERS),
             kept: Vec::new(),
             labels: vec![STOP, HOLD, END],
             unspent: 0,
+            lasting_sets: 0,
+            remembered: Vec::new(),
         };
         [Op::Stop, Op::Hold, Op::End].into_iter().for_each(|op| assembler.emit(op));
         assembler.board = assembler.fixed_set(rules.board.cells);
@@ -135,7 +141,7 @@ impl<'r> Assembler<'r> {
         }
         self.code.ops.push(op);
         self.code.spans.push(self.span);
-        if !self.is_remembered && !matches!(op, Op::Spend(_)) {
+        if !matches!(op, Op::Spend(_)) {
             self.unspent += op.work() * self.rules.board.span().div_ceil(64) as u32;
         }
     }
@@ -143,9 +149,14 @@ impl<'r> Assembler<'r> {
     /// Counts the work of the operations since the last time.
     pub fn spend(&mut self) {
         let work = std::mem::take(&mut self.unspent) + 1;
-        if !self.is_remembered {
-            self.emit(Op::Spend(work));
-        }
+        self.emit(Op::Spend(work));
+    }
+
+    /// Emits operations that seldom run, and so count their own work.
+    pub fn apart<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let (unspent, result) = (std::mem::take(&mut self.unspent), emit(self));
+        self.unspent = unspent;
+        result
     }
 
     /// What follows does not run after what came before.
@@ -243,6 +254,15 @@ impl<'r> Assembler<'r> {
         let (to, constant) = (self.sets.take(), intern(&mut self.code.constants, set));
         self.emit(Op::Set(to, SetOp::Load { constant }));
         to
+    }
+
+    /// The first of some registers in a row that keep their sets from one position to the next, if
+    /// there are any to spare. They start empty, and nothing depends on which position they are from.
+    pub fn lasting(&mut self, count: u16) -> Option<Set> {
+        self.lasting_sets += count;
+        let first = (self.lasting_sets <= LASTING_SETS).then_some(self.sets.count);
+        self.lasting_sets = self.lasting_sets.min(LASTING_SETS);
+        first.inspect(|_| self.sets.count += count)
     }
 
     pub fn fixed_number(&mut self, value: i32) -> Num {

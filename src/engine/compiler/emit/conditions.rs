@@ -2,9 +2,12 @@
 
 use super::assembler::{Assembler, Label};
 use crate::bits::Bits;
+use crate::engine::compiler::passes::source_of;
 use crate::engine::compiler::{Branch, HOLD, Index, Op, Probe, Question, STOP, Set, SetOp};
 use crate::primitives::Comparison;
-use crate::rules::core::{Cells, Number, SELF, Test, VARS};
+use crate::rules::core::{Cells, Each, Number, SELF, Test, Unit, VARS};
+use crate::rules::direction::Ray;
+use crate::rules::walk::Part;
 
 impl std::ops::Not for Branch {
     type Output = Branch;
@@ -104,8 +107,8 @@ impl Assembler<'_> {
             }
             Cells::Minus(pair) => self.within(pair, !branch),
             Cells::Rows(of, length, rays) => {
-                let (of, rays) = (self.set(of), self.rays(rays));
-                self.emit(Op::IfRow { of, length: *length, rays, branch })
+                let (of, row) = (self.set(of), self.row(*length, rays));
+                self.emit(Op::IfRow { of, row, branch })
             }
             Cells::And(pair) if pair.iter().any(is_flood) => {
                 let place = usize::from(!is_flood(&pair[0]));
@@ -120,7 +123,11 @@ impl Assembler<'_> {
             Cells::Where(each) if self.as_masked(each).is_none() => {
                 let past = self.label();
                 let found = if branch.when { branch.to } else { past };
-                self.each_passing(each, None, &mut |this, _| this.jump(found));
+                let changed = self.changed_groups(each);
+                self.each_passing(each, changed.map(|it| it[0]), &mut |this, _| this.jump(found));
+                if let Some([_, from, to]) = changed {
+                    self.emit(Op::Copy { to, from });
+                }
                 self.test(&Test::Const(false), branch);
                 self.bind(past);
             }
@@ -130,6 +137,26 @@ impl Assembler<'_> {
             }
         }
         self.release(mark);
+    }
+
+    /// If no group of a set has passed a test, and the set has only grown since, just the groups
+    /// that have grown can. Returns their new squares, the set, and the register to keep it in.
+    fn changed_groups(&mut self, each: &Each<Test>) -> Option<[Set; 3]> {
+        let Unit::Group(rays) = &each.unit else { return None };
+        let is_mutual = |ray: &Ray| !ray.minds_walls && rays.iter().any(|it| it.dir == ray.back);
+        let source = source_of(self.rules, Part::Test(&each.body));
+        let is_pure = source.is_some_and(|(source, _)| *source == Cells::Var(each.var));
+        let known = (is_pure && rays.iter().all(is_mutual)).then(|| self.lasting(1))??;
+        let (of, to, grown) = (self.set(&each.of), self.sets.take(), self.label());
+        self.emit(Op::IfWithin {
+            left: known,
+            right: of,
+            branch: Branch { when: true, to: grown },
+        });
+        self.emit(Op::Copy { to: known, from: self.nothing });
+        self.bind(grown);
+        self.emit(Op::Minus { to, left: of, right: known });
+        Some([to, of, known])
     }
 
     fn flood_towards(&mut self, cells: &Cells, goal: Set) -> Set {
@@ -146,7 +173,11 @@ impl Assembler<'_> {
         {
             return;
         }
-        let left = self.set(inner);
+        let (left, past) = (self.set(inner), self.label());
+        if let Cells::Rows(..) = outer {
+            self.skip_if_empty(left, if branch.when { branch.to } else { past });
+        }
+        let known = self.known.len();
         let right = match outer {
             Cells::Attacked(player) => {
                 let (to, player) = (self.sets.take(), *player as u8);
@@ -156,7 +187,9 @@ impl Assembler<'_> {
             Cells::Flood(..) if self.is_one_square(inner) => self.flood_towards(outer, left),
             _ => self.set_among(outer, left),
         };
-        self.emit(Op::IfWithin { left, right, branch })
+        self.emit(Op::IfWithin { left, right, branch });
+        self.known.truncate(known);
+        self.bind(past);
     }
 
     fn is_one_square(&self, cells: &Cells) -> bool {

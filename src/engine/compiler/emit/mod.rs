@@ -6,22 +6,44 @@ mod choices;
 mod conditions;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod effects;
+mod memos;
 mod numbers;
 mod sets;
 mod steps;
 
 use super::passes::{self, Flows, Splitter, mentions};
-use super::{Branch, Case, Code, Entries, Op, Question, Template, View};
+use super::{Branch, Case, Code, Entries, HOLD, Op, Question, Template, Value, View};
 use crate::engine::program::{Op as Step, Pc, Program};
 use crate::rules::Rules;
-use crate::rules::core::{CAPTOR, Cells, Effect, Layers, Place, Player, SELF, Verdict};
+use crate::rules::core::{CAPTOR, Cells, Effect, Layers, Number, Place, Player, SELF, Verdict};
 use crate::rules::walk::Part;
 use assembler::{Assembler, Label};
 use steps::Steps;
 
 pub fn compile(rules: &Rules, view: View) -> Code {
-    let (mut assembler, mut program, mut following) =
-        (Assembler::new(rules, view), Program::new(), 0);
+    whole_game(Assembler::new(rules, view))
+}
+
+/// A program for one set or number that the rules do not themselves ask for.
+pub fn compile_value(rules: &Rules, part: Part) -> Code {
+    let mut assembler = Assembler::new(rules, View::Turns);
+    let start = assembler.here();
+    assembler.scope.is_judging = true;
+    let result = assembler.step(|it| match part {
+        Part::Cells(cells) => it.set(cells),
+        Part::Number(number) => it.number(number),
+        Part::Test(test) => it.number(&Number::When(Box::new((test.clone(), Number::Const(1))))),
+    });
+    assembler.scope.is_judging = false;
+    assembler.jump(HOLD);
+    assembler.code.asked = Some(Value { start, result });
+    assembler.set_registers_aside();
+    if part.looks_ahead() { whole_game(assembler) } else { assembler.finish() }
+}
+
+fn whole_game(mut assembler: Assembler) -> Code {
+    let (rules, view, mut program, mut following) =
+        (assembler.rules, assembler.code.view, Program::new(), 0);
     let sure = passes::Flow { turns: 1, actions: 1, ..passes::Flow::default() };
     let (class, family) = (Template::ENDINGS, Template::ENDINGS);
     let ended = Template { is_sure: true, flow: sure, class, family, ..Template::default() };

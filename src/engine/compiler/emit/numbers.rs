@@ -47,11 +47,11 @@ impl Assembler<'_> {
             this.emit(op(to));
             to
         };
-        if let Some(from) = self.memo_source(Part::Number(number)) {
-            let to = to.unwrap_or_else(|| self.numbers.take());
-            let (next, memo) = (self.label(), self.memo());
+        if let Some(source) = self.memo_source(Part::Number(number)) {
+            let (from, to) = (self.set(source), to.unwrap_or_else(|| self.numbers.take()));
+            let (next, memo) = (self.label(), self.memo(None));
             self.emit(Op::RecallNumber { to, from, memo, next });
-            self.remember(memo, next, |this| this.number(number));
+            self.remember(memo, next, source, |this| this.number(number));
             return to;
         }
         let op = match number {

@@ -2,16 +2,17 @@
 
 use super::assembler::{Assembler, Label, intern};
 use crate::bits::Bits;
-use crate::engine::compiler::passes::{as_mask, conjuncts, mentions, split_fixed, support};
-use crate::engine::compiler::{Branch, HOLD, Index, Op, Set, SetOp};
+use crate::engine::compiler::passes::{
+    as_mask, conjuncts, is_layers, mentions, split_fixed, support,
+};
+use crate::engine::compiler::{Branch, Index, Op, Row, Set, SetOp};
 use crate::rules::core::{Ahead, Cells, Each, Layers, Number, Test, Unit, Var};
 use crate::rules::direction::{Course, Ray};
 use crate::rules::walk::Part;
 
-/// The most sets that one step keeps to use again, and that a program remembers by square.
+/// The most sets that one step keeps to use again.
 const SHARED: usize = 12;
-const MEMOS: usize = 256;
-/// The most parts that a value may have, to be compared with others or remembered.
+/// The most parts that a value may have, to be compared with others.
 const SMALL: usize = 200;
 
 impl Assembler<'_> {
@@ -63,11 +64,11 @@ impl Assembler<'_> {
             this.emit(op(to));
             to
         };
-        if let Some(from) = self.memo_source(Part::Cells(cells)) {
-            let (to, next, memo) =
-                (to.unwrap_or_else(|| self.sets.take()), self.label(), self.memo());
+        if let Some(source) = self.memo_source(Part::Cells(cells)) {
+            let (from, memo) = (self.set(source), self.memo_of(cells, source));
+            let (to, next) = (to.unwrap_or_else(|| self.sets.take()), self.label());
             self.emit(Op::Recall { to, from, memo, next });
-            self.remember(memo, next, |this| this.set(cells));
+            self.remember(memo, next, source, |this| this.set(cells));
             return to;
         }
         if let Some((layers, mask)) = self.as_layers(cells) {
@@ -139,7 +140,7 @@ impl Assembler<'_> {
                 rays: self.rays(rays),
             },
             Cells::Rows(of, length, rays) => {
-                SetOp::Rows { of: self.set(of), length: *length, rays: self.rays(rays) }
+                SetOp::Rows { of: self.set(of), row: self.row(*length, rays) }
             }
             Cells::Spread(of, groups) => SetOp::Spread {
                 of: self.set(of),
@@ -217,10 +218,14 @@ impl Assembler<'_> {
     /// It may stop short once it meets `goal`.
     pub fn flood(&mut self, [from, through]: &[Cells; 2], rays: &[Ray], goal: Set) -> Set {
         let (result, done) = (self.sets.take(), self.label());
-        let mark = self.mark();
+        let (mark, is_of_pieces) = (self.mark(), is_layers(from) && is_layers(through));
         let flood = |this: &mut Self, from: Set| {
+            // Only a flood towards a goal is likely to be one that has grown since the last.
+            let may_grow =
+                goal != this.nothing && is_of_pieces && rays.iter().all(|it| !it.minds_walls);
+            let last = may_grow.then(|| this.lasting(3)).flatten();
             let (through, rays) = (this.set(through), this.rays(rays));
-            this.emit(Op::Set(result, SetOp::Flood { from, through, goal, rays }));
+            this.emit(Op::Set(result, SetOp::Flood { from, through, goal, rays, last }));
         };
         if has_loop(Part::Cells(through)) {
             self.set_to(result, from);
@@ -233,6 +238,13 @@ impl Assembler<'_> {
         self.bind(done);
         self.release(mark);
         result
+    }
+
+    pub fn row(&mut self, length: u16, rays: &[Ray]) -> Index {
+        let (rays, rowless) =
+            (self.rays(rays), if self.source.is_some() { None } else { self.lasting(1) });
+        self.code.rows.push(Row { length, rays, rowless });
+        self.code.rows.len() as Index - 1
     }
 
     fn parts_where(&mut self, each: &Each<Test>, care: Option<Set>) -> Set {
@@ -328,76 +340,6 @@ impl Assembler<'_> {
         }
     }
 
-    /// The one variable that a value follows from, if it reads nothing else and takes some working out.
-    pub fn memo_source(&mut self, part: Part) -> Option<Set> {
-        if self.is_remembered || self.code.memos.len() >= MEMOS {
-            return None;
-        }
-        let (mut source, mut size) = (None, 0);
-        let is_pure = self.is_pure(part, &mut source, &mut size);
-        let is_costly = || part.mentions(&|part| is_geometry(part));
-        Some(self.variable(source.filter(|_| is_pure && (size > 8 || is_costly()))?))
-    }
-
-    fn is_pure(&self, part: Part, source: &mut Option<Var>, size: &mut usize) -> bool {
-        *size += 1;
-        let is_pure = match part {
-            Part::Cells(Cells::Var(var)) => *source.get_or_insert(*var) == *var,
-            Part::Cells(Cells::Reach(_, rays)) => rays.iter().all(|ray| !ray.minds_walls),
-            Part::Cells(Cells::Ahead(ahead)) => {
-                let is_short = |steps: &Number| matches!(steps, Number::Const(..64));
-                !self.rules.board.has_edges() && ahead.steps.as_ref().is_none_or(is_short)
-            }
-            Part::Cells(cells) => matches!(
-                cells,
-                Cells::Const(_)
-                    | Cells::Union(_)
-                    | Cells::And(_)
-                    | Cells::Minus(_)
-                    | Cells::Spread(..)
-                    | Cells::When(_)
-                    | Cells::Nth(..)
-            ),
-            Part::Number(number) => matches!(
-                number,
-                Number::Const(_)
-                    | Number::Squares(_)
-                    | Number::Arithmetic(..)
-                    | Number::Extreme { .. }
-                    | Number::When(_)
-                    | Number::Nth(..)
-                    | Number::Index(..)
-            ),
-            Part::Test(test) => matches!(
-                test,
-                Test::Const(_)
-                    | Test::Any(_)
-                    | Test::Within(_)
-                    | Test::Compare(..)
-                    | Test::Not(_)
-                    | Test::And(_)
-                    | Test::Or(_)
-            ),
-        };
-        is_pure
-            && *size <= SMALL
-            && part.children().into_iter().all(|it| self.is_pure(it, source, size))
-    }
-
-    pub fn memo(&mut self) -> Index {
-        self.code.memos.push(0);
-        self.code.memos.len() as Index - 1
-    }
-
-    /// Emits the routine of the memo that has just been recalled, which goes on at `next`.
-    pub fn remember(&mut self, memo: Index, next: Label, emit: impl FnOnce(&mut Self) -> u16) {
-        self.is_remembered = true;
-        self.code.memos[memo as usize] = self.step(emit);
-        self.jump(HOLD);
-        self.is_remembered = false;
-        self.bind(next);
-    }
-
     /// A set as fixed squares, and the register of whatever else it must be within.
     pub fn mask(&mut self, cells: &Cells) -> crate::engine::compiler::Mask {
         let (fixed, rest) = split_fixed(cells, self.rules.board.cells);
@@ -415,14 +357,6 @@ pub fn minds_care(cells: &Cells) -> bool {
         Cells::When(pair) => minds_care(&pair.1),
         _ => false,
     }
-}
-
-fn is_geometry(part: Part) -> bool {
-    matches!(
-        part,
-        Part::Cells(Cells::Reach(..) | Cells::Ahead(_) | Cells::Spread(..))
-            | Part::Number(Number::Extreme { .. } | Number::Index(..))
-    )
 }
 
 fn has_loop(part: Part) -> bool {

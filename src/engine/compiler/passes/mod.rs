@@ -7,6 +7,7 @@ mod fusion;
 mod masks;
 mod outcomes;
 mod parts;
+mod purity;
 mod rewrite;
 
 pub use changes::Changes;
@@ -15,4 +16,5 @@ pub use flow::{Flow, Flows, UNBOUNDED};
 pub use masks::{as_mask, conjuncts, mentions, split_fixed, touching};
 pub use outcomes::{Outcome, Splitter};
 pub use parts::support;
+pub use purity::{is_layers, source_of};
 pub use rewrite::rewrite;

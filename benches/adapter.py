@@ -4,17 +4,24 @@
 Usage: adapter.py open_spiel | adapter.py xboard PROGRAM
 """
 
+import random
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 
 # From the variant, the moves so far and the seconds allowed, to a move.
 Player = Callable[[str, list[str], float], str]
 
+OPEN_SPIEL_GAMES = ["breakthrough", "connect-four", "reversi", "go", "kalah", "lines-of-action", "havannah"]
+
 
 def open_spiel() -> Player:
     import pyspiel
+    from openspiel import DRAW, PAIRINGS, result_of
+
+    pairings = {pairing.rules: pairing for pairing in PAIRINGS}
 
     def mirrored(move: str) -> str:
         """OpenSpiel's first player of Breakthrough starts at the top."""
@@ -24,16 +31,30 @@ def open_spiel() -> Player:
         if variant == "connect-four":
             return f"D@{'abcdefg'[action]}{state.history().count(action) + 1}"
         own = state.action_to_string(action)
+        if variant in pairings:
+            peer = pairings[variant].peer(state.get_game(), random.Random(0), Counter())
+            return peer.text(action, own)
         return mirrored(own) if variant == "breakthrough" else own if own == "pass" else f"D@{own}"
 
+    def board(state: pyspiel.State) -> str:
+        return str(state).split("Current")[0]
+
     def play(variant: str, moves: list[str], seconds: float) -> str:
-        game = pyspiel.load_game({"connect-four": "connect_four", "reversi": "othello"}.get(variant, variant))
-        state = game.new_initial_state()
+        names = {"connect-four": "connect_four", "reversi": "othello"} | {name: it.spiel for name, it in pairings.items()}
+        game = pyspiel.load_game(names.get(variant, variant))
+        states = [game.new_initial_state()]
         for move in moves:
-            state.apply_action(next(action for action in state.legal_actions() if text(variant, state, action) == move))
+            state = states[-1].child(next(it for it in states[-1].legal_actions() if text(variant, states[-1], it) == move))
+            # Its Lines of Action is drawn by a first repetition, so it goes on from when that board first came.
+            first = next((place for place, it in enumerate(states) if board(it) == board(state)), None) if state.is_terminal() else None
+            states = [*states, state] if first is None else states[: first + 1]
+        state = states[-1]
         evaluator = pyspiel.RandomRolloutEvaluator(1, len(moves))
         bot = pyspiel.MCTSBot(game, evaluator, 2.0, 10**9, 1000, True, len(moves), False, max_wall_clock_time=seconds)
-        return text(variant, state, bot.step(state))
+        action = bot.step(state)
+        # Its Go allows a move that brings back a board.
+        is_barred = variant == "go" and result_of(state.child(action)) == DRAW
+        return "pass" if is_barred else text(variant, state, action)
 
     return play
 
@@ -63,7 +84,7 @@ def main() -> None:
     for line in sys.stdin:
         match line.split():
             case ["uci"]:
-                games = "chess" if sys.argv[1] == "xboard" else "breakthrough var connect-four var reversi"
+                games = "chess" if sys.argv[1] == "xboard" else " var ".join(OPEN_SPIEL_GAMES)
                 print(f"option name UCI_Variant type combo default chess var {games}\nuciok", flush=True)
             case ["isready"]:
                 print("readyok", flush=True)

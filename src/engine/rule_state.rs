@@ -83,7 +83,7 @@ impl<B: Width> RuleState<B> {
             |it: &Batch<B>| machine.capturing(&node.frames[it.frame as usize].state, it).any();
         machine.code().turns[self.mover()].compels_capture
             && level.source() == Source::Decision
-            && node.offers.batches.first().is_some_and(captures)
+            && node.offers.batches.iter().find(|it| it.targets.any()).is_some_and(captures)
     }
 
     /// About how many actions `player` would have at the start of a turn from here.

@@ -124,6 +124,51 @@ fn threads_change_no_result() {
 }
 
 #[test]
+fn bench_draws_whole_turns_alike_unless_it_is_told_to_draw_decisions() {
+    // One of the two moves has three ways to go on, and the other, which loses, has one.
+    let rules = "board 5x1; players A, B; piece Man { moves W }; setup A { Man on b1 }
+        turn { move; if any self in a1 { place Man on c1-e1 } }
+        A wins when any Man in a1; B wins when any Man in c1";
+    let files = folder(&[("fork.game", rules)]);
+    for (flags, wins, by_decisions) in [(&[][..], 3000, false), (&["--decisions"], 2000, true)] {
+        let arguments = [&["bench", "fork.game", "--playouts", "4000", "--json"], flags].concat();
+        let played = run_in(files.path(), &arguments, "").json();
+        assert!(played["wins"]["A"].as_u64().unwrap().abs_diff(wins) < 130, "{played}");
+        assert_eq!(played["by_decisions"], by_decisions);
+    }
+}
+
+#[test]
+fn a_profile_puts_the_costly_line_first() {
+    let rules = "board 9x9; players A, B; piece Stone; counter spread
+turn {
+  place Stone
+  set spread to sum one in board: sum other in board: distance(one, other)
+}";
+    let files = folder(&[("slow.game", rules)]);
+    let bench = |flags: &[&str]| {
+        run_in(files.path(), &[&["bench", "slow.game", "--playouts", "3", "--profile"], flags].concat(), "")
+    };
+    let profile = &bench(&["--json"]).json()["profile"];
+    assert_eq!((&profile[0]["file"], &profile[0]["line"]), (&json!("slow.game"), &json!(4)));
+    let shares = profile.as_array().unwrap().iter().map(|line| line["share"].as_f64().unwrap());
+    assert!((shares.sum::<f64>() - 1.0).abs() < 1e-9, "{profile}");
+    assert!(bench(&[]).out.contains("%  slow.game:4  set spread to sum one in board"));
+}
+
+#[test]
+fn the_rewrites_that_are_benchmarked_change_no_move() {
+    let mut count = 0;
+    for path in std::fs::read_dir("benches/rules/rewrites").unwrap().map(|it| it.unwrap().path()) {
+        let game = path.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
+        let [plain, rewritten] = [game, path.to_str().unwrap()].map(|it| gambol::Game::load(it).unwrap().start().perft(2).unwrap());
+        assert_eq!(plain, rewritten, "{}", path.display());
+        count += 1;
+    }
+    assert!(count >= 13);
+}
+
+#[test]
 fn random_play_has_the_known_lengths_and_winners() {
     for (game, turns, first_wins) in [("fox-and-hounds", 49.9, 0.90), ("elephant-hunt", 71.0, 0.05)]
     {

@@ -207,7 +207,7 @@ turn { while any Man in a2 { }; move }";
     let files = folder(&[("deep.game", rules)]);
     let play = |input| run_in(files.path(), &["play", "deep.game", "--human", "all"], input);
     let ran = play("a3a2\nsave stalled.toml\nundo\nsave earlier.toml\n");
-    assert!(ran.err.contains("too much work") && ran.err.contains("deep.game:3:6"), "{}", ran.err);
+    assert!(ran.err.contains("too much work") && ran.err.contains("deep.game:3:8"), "{}", ran.err);
     let turns =
         |save| gambol::Record::load(files.path().join(save)).unwrap().position.history().len();
     assert_eq!((ran.code, turns("stalled.toml"), turns("earlier.toml")), (0, 1, 0));

@@ -13,14 +13,8 @@ pub mod flag {
     pub const EXACT: u8 = 4;
     /// Its `victims` are the squares on which it may then be taken en passant.
     pub const PASSING: u8 = 8;
-
     /// Each is one legal turn or none, whatever the others are.
     pub const SINGLE: u8 = 16;
-
-    /// The other bits count the earlier ways that give the same move, by other landings.
-    pub fn of_route(route: usize) -> u8 {
-        (route.min(7) as u8) << 5
-    }
 }
 
 /// Choices that differ only in where they end.
@@ -149,9 +143,5 @@ impl<B> Step<B> {
     #[inline(always)]
     pub fn is(&self, flags: u8) -> bool {
         self.flags & flags != 0
-    }
-
-    pub fn route(&self) -> usize {
-        usize::from(self.flags >> 5)
     }
 }

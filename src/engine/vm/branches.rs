@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batch::{Batch, Step};
-use super::frame::Frame;
+use super::frame::{Frame, Route};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::Action;
@@ -46,7 +46,7 @@ pub enum Source<'a, B: Width> {
     /// They are those of a decision, which end the turn or start it with a word.
     Words,
     /// They follow these choices of a decision, each with its route.
-    Choices(&'a Node<B>, &'a [(Step<B>, u64)]),
+    Choices(&'a Node<B>, &'a [(Step<B>, Route)]),
 }
 
 impl<B: Width> Machine<'_, B> {
@@ -69,7 +69,10 @@ impl<B: Width> Machine<'_, B> {
         let mut places = rustc_hash::FxHashMap::default();
         let mut keyed = smallvec::SmallVec::<[_; 8]>::new();
         for (place, batch) in node.offers.batches.iter().enumerate() {
-            if !frame(batch).falls_short(best) && (!is_words || self.is_wordy(node, batch)) {
+            if batch.targets.any()
+                && !frame(batch).falls_short(best)
+                && (!is_words || self.is_wordy(node, batch))
+            {
                 let trace = &frame(batch).trace;
                 // Each way to end the turn is an action of its own.
                 let ending = (is_words && trace.signature == 0).then_some(place);
@@ -81,10 +84,12 @@ impl<B: Width> Machine<'_, B> {
         keyed.sort_unstable();
         found.list.clear();
         found.batches.clear();
+        // A decision has some legal action, so an only one needs no proof.
+        let is_all = matches!(source, Source::Choices(parent, steps) if steps.len() == parent.offers.total() as usize);
         for alike in keyed.chunk_by(|first, second| first.0 == second.0) {
             let start = found.batches.len();
             found.batches.extend(alike.iter().map(|&(_, place)| node.offers.batches[place]));
-            if self.any_of(node, &found.batches[start..], best) {
+            if is_all && alike.len() == keyed.len() || self.any_of(node, &found.batches[start..], best) {
                 let (action, step) = self.name(frame(&found.batches[start]), source);
                 found.list.push(Branch { action, step, batches: start..found.batches.len() });
             }

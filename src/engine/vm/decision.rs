@@ -257,7 +257,7 @@ impl<B: Width> Decision<B> {
         let routed = |&place: &u32| {
             let step = node.offers.nth(place);
             let route = || machine.route(&node.frames[step.frame as usize], step);
-            (step, if places.len() > 1 { route() } else { 0 })
+            (step, if places.len() > 1 { route() } else { Default::default() })
         };
         let steps: SmallVec<[_; 2]> = places.iter().map(routed).collect();
         let child = self.child.get_or_insert_with(|| machine.take_node());
@@ -432,7 +432,8 @@ impl<B: Width> Decision<B> {
         let shown =
             batches.iter().find(|batch| !is_over(batch) || trace(batch).is_branched).map(trace);
         let before = branches.list[index].step.map_or(self.shown, |step| step.frame as usize);
-        let is_all = matches!(found, Found::Followed(_)) && batches.len() == node.offers.len();
+        let is_all = matches!(found, Found::Followed(_))
+            && batches.len() == node.offers.batches.iter().filter(|it| it.targets.any()).count();
         if !is_all {
             next.node.adopt(node, batches, &machine.code().registers);
         } else if let Some(child) = &mut self.child {

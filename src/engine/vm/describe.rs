@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::batch::{Step, flag};
-use super::frame::Frame;
+use super::frame::{Frame, Route};
 use super::journeys::Journey;
 use super::machine::Machine;
 use crate::decision::{Part, mix};
@@ -78,20 +78,23 @@ impl<B: Width> Machine<'_, B> {
                 .any(|it| it.rule.chain.is_some())
     }
 
-    /// The same for two choices of the same squares only if they are one action.
-    pub(super) fn route(&self, frame: &Frame<B>, step: Step<B>) -> u64 {
-        let mut cells: Vec<_> = self.victims(&frame.state, step).cells().collect();
+    pub(super) fn route(&self, frame: &Frame<B>, step: Step<B>) -> Route {
+        let hash = |cells: &mut dyn Iterator<Item = usize>| {
+            cells.fold(0, |hash, cell| mix(hash, cell as u64 + 1))
+        };
+        let mut via = 0;
         if self.has_chains(step) {
-            let via = |journey: &Journey<B>| journey.via().into_iter().map(|cell| !cell);
-            self.journey(frame, step, &mut |journey| cells.extend(via(journey)));
+            self.journey(frame, step, &mut |journey| {
+                via = hash(&mut journey.via().into_iter()) as u32
+            });
         }
-        cells.into_iter().fold(0, |route, cell| mix(route, cell as u64))
+        Route { victims: hash(&mut self.victims(&frame.state, step).cells()), via }
     }
 
     /// Shows `visit` the first of a piece's journeys that a move stands for.
     fn journey(&self, frame: &Frame<B>, step: Step<B>, visit: &mut dyn FnMut(&Journey<B>)) {
         let mover = &self.code().movers[self.template(step.template).source as usize];
-        let (wanted, mut vias) = ((step.to.into(), step.form.into()), Vec::new());
+        let (wanted, mut is_found) = ((step.to.into(), step.form.into()), false);
         let victims = self.victims(&frame.state, step);
         self.with_copy(frame, |node| {
             self.exec(node.root(), mover.start, None);
@@ -100,11 +103,8 @@ impl<B: Width> Machine<'_, B> {
                 let is_meant = (landing.anchor, landing.form) == wanted
                     && landing.victims == victims
                     && (!step.is(flag::PASSING) || landing.ep_squares == step.victims);
-                if is_meant && !vias.contains(&journey.via()) {
-                    if vias.len() == step.route() {
-                        visit(&journey);
-                    }
-                    vias.push(journey.via());
+                if is_meant && !std::mem::replace(&mut is_found, true) {
+                    visit(&journey);
                 }
             })
         })

@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::machine::{Exit, Machine};
 use super::offers::Offers;
 use crate::engine::Width;
-use crate::engine::compiler::{Address, Index, Op};
+use crate::engine::compiler::{Address, Fork, Index, Op};
 
 impl<B: Width> Machine<'_, B> {
     /// Runs `frame` from `next` until it stops or comes to a fork. Without `offers`, it stops at a
@@ -65,9 +65,17 @@ impl<B: Width> Machine<'_, B> {
             let here = next;
             next += 1;
             match ops[here as usize] {
-                Op::Stop => return Exit::Stopped,
+                Op::Stop => match offers.as_mut().and_then(|offers| offers.fall_back()) {
+                    Some(fallback) => next = fallback,
+                    None => return Exit::Stopped,
+                },
                 Op::Hold => return Exit::Held,
                 Op::End => return if self.end(frame) { Exit::Ended } else { Exit::Stopped },
+                Op::Fork(Fork::Otherwise(fallback))
+                    if offers.as_mut().is_some_and(|it| it.or_else(fallback)) =>
+                {
+                    frame.trace.is_branched = true
+                }
                 Op::Fork(_) => return Exit::At(here),
                 Op::Jump(to) => next = to,
                 Op::Spend(work) => {

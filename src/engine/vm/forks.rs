@@ -1,7 +1,7 @@
 //! Runs every branch of a rule as far as its next choice.
 
 use super::batch::{Tag, flag};
-use super::frame::Trace;
+use super::frame::{Frame, Trace};
 use super::machine::{Exit, Machine};
 use super::node::{Later, Node, Pending};
 use crate::engine::Width;
@@ -12,7 +12,7 @@ impl<B: Width> Machine<'_, B> {
     #[inline(always)]
     pub(super) fn run<const IN_PLACE: bool>(&self, node: &mut Node<B>, at: usize, next: Address) {
         match self.advance::<IN_PLACE>(node, at, next) {
-            Exit::Stopped => {}
+            Exit::Stopped if node.offers.fallback.is_none() => {}
             exit => self.run_branches(node, at, exit),
         }
     }
@@ -37,8 +37,12 @@ impl<B: Width> Machine<'_, B> {
 
     #[inline(never)]
     fn run_branches(&self, node: &mut Node<B>, mut at: usize, mut exit: Exit) {
-        let (base, mut looked_at) = (node.pending.len(), 0);
+        let mut looked_at = 0;
         loop {
+            if let Some((next, first)) = node.offers.fallback.take() {
+                let branch = self.otherwise(&node.frames[at], first);
+                node.pending.push(Pending { frame: at, next, branch });
+            }
             let mut onward = match exit {
                 Exit::Stopped | Exit::Held => None,
                 Exit::Ended => {
@@ -50,14 +54,14 @@ impl<B: Width> Machine<'_, B> {
             if self.seeks_any {
                 let fresh = &node.offers.batches[looked_at..];
                 if fresh.iter().any(|batch| batch.tag.is(flag::SURE) && batch.targets.any()) {
-                    return node.pending.truncate(base);
+                    return node.pending.clear();
                 }
                 looked_at = node.offers.len();
             }
-            while onward.is_none() && node.pending.len() > base && !self.fuel.is_spent() {
+            while onward.is_none() && !node.pending.is_empty() && !self.fuel.is_spent() {
                 onward = self.resume(node);
             }
-            let Some((frame, next)) = onward else { return node.pending.truncate(base) };
+            let Some((frame, next)) = onward else { return node.pending.clear() };
             (at, exit) = (frame, self.advance::<false>(node, frame, next));
         }
     }
@@ -93,14 +97,7 @@ impl<B: Width> Machine<'_, B> {
                 return None;
             }
             Fork::Or(next) => (next, Later::Always),
-            Fork::Otherwise(next) if self.seeks_any => (next, Later::Always),
-            // A capture that a player would have to make does not stop them from giving check.
-            Fork::Otherwise(next)
-                if self.is_reckless && self.code().turns[frame.state.mover()].compels_capture =>
-            {
-                (next, Later::Always)
-            }
-            Fork::Otherwise(next) => (next, Later::Unless(node.offers.len())),
+            Fork::Otherwise(next) => (next, self.otherwise(frame, node.offers.len())),
             Fork::EachPart { var, of, unit } => {
                 let of = frame.sets[usize::from(of)];
                 (onward, Later::Parts { var, rest: of, of, unit })
@@ -113,6 +110,13 @@ impl<B: Width> Machine<'_, B> {
         frame.trace.is_branched = true;
         node.pending.push(Pending { frame: at, next, branch });
         matches!(fork, Fork::Or(_) | Fork::Otherwise(_)).then_some((at, onward))
+    }
+
+    /// When to run the alternative to the batches from `first` on.
+    fn otherwise(&self, frame: &Frame<B>, first: usize) -> Later<B> {
+        // A capture that a player would have to make does not stop them from giving check.
+        let is_free = self.is_reckless && self.code().turns[frame.state.mover()].compels_capture;
+        if self.seeks_any || is_free { Later::Always } else { Later::Unless(first) }
     }
 
     /// Takes the next branch that is pending.

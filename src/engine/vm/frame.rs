@@ -12,13 +12,20 @@ use crate::rules::core::VARS;
 /// A turn's values under `maximise`, in order.
 pub type Scores = SmallVec<[i32; 2]>;
 
+/// Hashes that tell apart two moves between the same squares. Those with the same victims and the same
+/// result are one, whatever their landings on the way.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Route {
+    pub victims: u64,
+    pub via: u32,
+}
+
 /// How a frame came about, since the last choice.
 #[derive(Clone, Copy, Default)]
 pub struct Trace {
     /// A hash of what has been added to the move's text.
     pub signature: u64,
-    /// Tells apart two moves between the same squares.
-    pub route: u64,
+    pub route: Route,
     /// The frame in which the rules first branched, which is as far as a player can be shown.
     pub root: u32,
     /// The author's question for the next choice, and the one that the words so far answer.
@@ -111,7 +118,7 @@ impl<B: Width> Frame<B> {
 
     /// The same for two turns that have ended alike.
     pub fn outcome(&self, engine: &Engine<B>) -> u64 {
-        let text = mix(self.trace.signature, self.trace.route);
+        let text = mix(self.trace.signature, self.trace.route.victims);
         let key = mix(text, engine.key(&self.state));
         self.scores.iter().fold(key, |key, &score| mix(key, score as u64))
     }

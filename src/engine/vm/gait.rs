@@ -9,7 +9,7 @@ use crate::engine::routes::Limited;
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
 use crate::rules::core::{Layer, Layers};
-use crate::rules::pattern::{Hop, MovePattern, Path};
+use crate::rules::pattern::{Hop, MovePattern, Onto, Path};
 
 #[derive(Debug)]
 pub struct Gait<B> {
@@ -56,8 +56,8 @@ pub enum Extra<B> {
     /// A piece of one square goes straight to any square of a set.
     Lift,
     Jumps(Jumps<B>),
-    /// Only the walker can follow it.
-    Walk,
+    /// Only the walker can follow it. If it must capture, these may show that it cannot.
+    Walk(Option<Vec<AttackTable<B>>>),
 }
 
 /// An [`Outcome`](crate::engine::compiler::Outcome).
@@ -82,6 +82,7 @@ impl<B: Width> Gait<B> {
                 tag: Tag::new(it.template, template(it.template)),
             })
             .collect();
+        let only_captures = splits.iter().all(|split| split.captures == Some(true));
         let passes = passes(engine, mover);
         let (mut fixed, mut extras) = (Vec::new(), Vec::new());
         for (place, way) in mover.ways.iter().enumerate() {
@@ -90,7 +91,7 @@ impl<B: Width> Gait<B> {
                 && way.rule.chain.is_none()
                 && !matches!(*way.rule.pattern, MovePattern::Paths(_));
             let extra = if passes.is_none() {
-                Extra::Walk
+                Extra::Walk(None)
             } else if is_tabled(engine, kind, way) && way.conditions.is_none() {
                 fixed.extend(limited(engine, kind, way));
                 continue;
@@ -107,7 +108,10 @@ impl<B: Width> Gait<B> {
                 let jumps = Jumps::new(engine, kind, way, &paths)
                     .filter(|_| is_apart || code.guards.layers.is_empty());
                 fixed.extend(tabled);
-                jumps.map_or(Extra::Walk, Extra::Jumps)
+                let walk = || {
+                    Extra::Walk(only_captures.then(|| first_captures(engine, kind, way)).flatten())
+                };
+                jumps.map_or_else(walk, Extra::Jumps)
             };
             extras.push((place, extra));
         }
@@ -120,7 +124,6 @@ impl<B: Width> Gait<B> {
         let templates = || mover.outcomes.iter().map(|it| template(it.template));
         let describes = code.view == View::Decisions;
         let from = mover.ways.iter().fold(B::EMPTY, |all, way| all | anchors(engine, kind, way));
-        let only_captures = splits.iter().all(|split| split.captures == Some(true));
         let (is_plain, takers) = (is_small && mover.portion.is_none(), engine.takers(move_rules));
         Gait {
             is_tabled: is_plain && extras.is_empty() && takers.is_empty(),
@@ -186,6 +189,24 @@ fn tables<B: Width>(
         paths.into_iter().partition(|it| it.path.first_move_only);
     let groups = [always, first].into_iter().filter(|paths| !paths.is_empty());
     groups.map(|paths| AttackTable::new(engine, kind, &paths)).collect()
+}
+
+/// Tables of the legs up to the first capture, if every path has one and tables can hold them.
+fn first_captures<B: Width>(
+    engine: &Engine<B>,
+    kind: KindId,
+    way: &Way,
+) -> Option<Vec<AttackTable<B>>> {
+    let start = |path: &Path| {
+        let legs = path.legs[..=path.legs.iter().position(|leg| leg.onto.enemy)?].to_vec();
+        let onto = &legs.last()?.onto;
+        let is_capture =
+            *onto == Onto { enemy: true, ..Onto::default() } && !path.takes_en_passant();
+        Some(Path { legs, ..path.clone() }).filter(|it| is_capture && engine.has_routes(kind, it))
+    };
+    let starts: Vec<Path> = way.rule.pattern.paths().iter().map(start).collect::<Option<_>>()?;
+    let paths = starts.iter().map(|path| Limited { path, from: engine.board, to: engine.board });
+    (way.rule.manner.is_none() && !starts.is_empty()).then(|| tables(engine, kind, paths.collect()))
 }
 
 fn unusual<B: Width>(

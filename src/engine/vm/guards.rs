@@ -12,7 +12,10 @@ impl<B: Width> Machine<'_, B> {
     /// Takes from the batches from `first` on those moves that a guard or check rules out.
     #[inline(always)]
     pub(super) fn vet(&self, frame: &mut Frame<B>, offers: &mut Offers<B>, first: usize) {
-        let guarded = self.guarded(&frame.state);
+        // Only a step or a manner can capture a player's own pieces.
+        let own = frame.state.owned_by(frame.state.mover());
+        let guarded = self.guarded(&frame.state)
+            & if self.engine.rules.captures_by_steps { !B::EMPTY } else { !own };
         if guarded.any() {
             self.shield(frame, guarded, offers, first);
         }
@@ -56,35 +59,22 @@ impl<B: Width> Machine<'_, B> {
         protected
     }
 
+    #[inline(never)]
     fn shield(&self, frame: &mut Frame<B>, guarded: B, offers: &mut Offers<B>, first: usize) {
-        // What has been found for one side, unless it matters which piece captures.
-        let (mut side, mut asked, mut protected) = (0, B::EMPTY, B::EMPTY);
+        let (side, minds_captor) = (frame.state.mover(), self.code().guards.mind_captor);
+        // What has been found so far, unless it matters which piece captures.
+        let (mut asked, mut protected) = (B::EMPTY, B::EMPTY);
+        let may_be_big = offers.has_big_moves;
         for place in first..offers.len() {
-            let batch = offers.batches[place];
-            if self.engine.big_kinds.is_empty() && !(batch.targets | batch.victims).meets(guarded) {
+            let batch = &offers.batches[place];
+            if !may_be_big && !(batch.targets | batch.victims).meets(guarded) {
                 continue;
             }
-            let template = self.template(batch.tag.template());
-            let meets_guard = match batch.tag.is(flag::EXACT) {
-                true => batch.victims.meets(guarded),
-                false if template.is_big => {
-                    guarded.meets(!frame.state.owned_by(template.side))
-                        || self.engine.rules.captures_by_steps
-                }
-                false => batch.targets.meets(guarded),
-            };
-            if !meets_guard || template.does != ActionKind::Travel {
+            let (batch, template) = (*batch, self.template(batch.tag.template()));
+            if template.does != ActionKind::Travel {
                 continue;
             }
             let is_landed_on = !template.is_big && !batch.tag.is(flag::EXACT | flag::PASSING);
-            if is_landed_on
-                && side == template.side
-                && !self.code().guards.mind_captor
-                && (batch.targets & guarded).within(asked)
-            {
-                offers.revise(place)[0].targets &= !protected;
-                continue;
-            }
             let targets = if is_landed_on {
                 batch.targets & guarded
             } else {
@@ -92,16 +82,22 @@ impl<B: Width> Machine<'_, B> {
             };
             for to in targets.cells() {
                 let step = batch.step(to);
-                let victims = self.victims(&frame.state, step) & guarded;
-                if side != template.side || self.code().guards.mind_captor {
-                    (side, asked, protected) = (template.side, B::EMPTY, B::EMPTY);
-                }
-                if !victims.within(asked) {
-                    let by = self.engine.whole(&frame.state, B::single(step.from.into()));
-                    protected |= self.ask_guards(frame, victims & !asked, side, by);
+                let hit = if is_landed_on {
+                    B::single(to)
+                } else {
+                    self.victims(&frame.state, step) & guarded
+                };
+                if minds_captor || !hit.within(asked) {
+                    let victims = self.engine.whole(&frame.state, hit);
+                    let by = if minds_captor {
+                        self.engine.whole(&frame.state, B::single(step.from.into()))
+                    } else {
+                        B::EMPTY
+                    };
+                    protected = protected & !victims | self.ask_guards(frame, victims, side, by);
                     asked |= victims;
                 }
-                if victims.meets(protected) {
+                if hit.meets(protected) {
                     offers.revise(place)[0].targets.take_out(to);
                 }
             }

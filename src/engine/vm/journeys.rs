@@ -1,6 +1,6 @@
 //! Follows a piece's ways with the walker, where tables cannot hold them or a move is to be described.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::batch::flag;
@@ -11,7 +11,7 @@ use super::offers::Offers;
 use crate::bits::Cell;
 use crate::engine::Width;
 use crate::engine::chain::Routes;
-use crate::engine::compiler::{Mover, Set, View, Way};
+use crate::engine::compiler::{Mover, Set, Way};
 use crate::engine::walker::{Landing, Manner, Walker};
 
 /// One end of one way of moving.
@@ -110,36 +110,22 @@ impl<B: Width> Machine<'_, B> {
     ) {
         let (engine, tag) = (self.engine, gait.usual.starting(from));
         let others = frame.state.occupied() & !engine.whole(&frame.state, B::single(from));
-        let has_chains = mover.ways.iter().any(|way| way.rule.chain.is_some());
-        let minds_via = self.code().view == View::Decisions && has_chains && mover.ways.len() > 1;
         let mut landings = SmallVec::<[_; 16]>::new();
-        let mut vias = FxHashMap::<_, Vec<_>>::default();
-        self.journeys(frame, mover, from, &mut |journey| {
-            let Landing { anchor, form, victims, .. } = journey.landing;
-            let mut route = 0;
-            if minds_via {
-                let (known, via) =
-                    (vias.entry((anchor, form, victims)).or_default(), journey.via());
-                route = known.iter().position(|it| *it == via).unwrap_or(known.len());
-                known.extend((route == known.len()).then_some(via));
-            }
-            if victims.any() || !gait.only_captures {
-                landings.push((journey.landing, route));
-            }
+        self.journeys(frame, mover, from, &mut |Journey { landing, .. }| {
+            landings.extend((landing.victims.any() || !gait.only_captures).then_some(landing))
         });
-        let (mut ordinary, mut distinct) = (SmallVec::<[B; 4]>::new(), FxHashMap::default());
-        for (Landing { anchor, form, body, victims, ep_squares, .. }, route) in landings {
+        let (mut ordinary, mut distinct) = (SmallVec::<[B; 4]>::new(), FxHashSet::default());
+        for Landing { anchor, form, body, victims, ep_squares, .. } in landings {
             let is_passing = gait.passes.is_empty() && ep_squares.any() && victims.is_empty();
             let is_usual = victims == engine.whole(&frame.state, body & others);
-            if is_usual && !is_passing && route == 0 {
+            if is_usual && !is_passing {
                 ordinary.resize(ordinary.len().max(form + 1), B::EMPTY);
                 ordinary[form] |= B::single(anchor);
                 continue;
             }
             let (flags, set) =
                 if is_passing { (flag::PASSING, ep_squares) } else { (flag::EXACT, victims) };
-            let flags = flags | flag::of_route(route);
-            if distinct.insert((anchor, form, flags, set), ()).is_none() {
+            if distinct.insert((anchor, form, flags, set)) {
                 offers.push_with(tag.in_form(form).with(flags), B::single(anchor), set);
                 offers.suspects |= if gait.minds_victims || is_passing { gait.class } else { 0 };
             }

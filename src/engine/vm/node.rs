@@ -90,7 +90,8 @@ impl<B: Width> Node<B> {
     /// Forgets what was said with the last choice.
     pub fn forget_text(&mut self) {
         for frame in &mut self.frames[..self.kept] {
-            frame.trace = Trace { signature: 0, route: 0, word_prompt: None, ..frame.trace };
+            frame.trace =
+                Trace { signature: 0, route: Default::default(), word_prompt: None, ..frame.trace };
             frame.notes.clear();
         }
     }

@@ -2,10 +2,11 @@
 
 use super::batch::{Batch, Step, Tag, flag};
 use crate::bits::Bits;
+use crate::engine::compiler::Address;
 
 #[derive(Clone, Default)]
 pub struct Offers<B> {
-    /// None is empty, once they have been counted.
+    /// Some may be empty, which costs less than a branch on that.
     pub batches: Vec<Batch<B>>,
     /// The frame whose choices are being added.
     frame: u32,
@@ -23,6 +24,32 @@ pub struct Offers<B> {
     /// A batch has been changed since it was counted.
     is_stale: bool,
     pub may_end: bool,
+    /// Some move may capture on more squares than it ends on.
+    pub has_big_moves: bool,
+    /// Where to go on unless the batches from this one on can finish the turn, if the loop that runs
+    /// operations has come to such a fork and could not settle it.
+    pub fallback: Option<(Address, usize)>,
+}
+
+/// Adds batches, with the count kept in a register.
+pub struct Filling<'a, B> {
+    batches: &'a mut Vec<Batch<B>>,
+    total: u32,
+    frame: u32,
+}
+
+impl<B: Bits> Filling<'_, B> {
+    #[inline(always)]
+    pub fn push(&mut self, tag: Tag, targets: B) {
+        self.total += targets.count();
+        self.batches.push(Batch {
+            targets,
+            victims: B::EMPTY,
+            total: self.total,
+            frame: self.frame,
+            tag,
+        });
+    }
 }
 
 impl<B: Bits> Offers<B> {
@@ -31,7 +58,7 @@ impl<B: Bits> Offers<B> {
         self.batches.clear();
         (self.frame, self.total, self.common) = (0, 0, u8::MAX);
         (self.classes, self.families, self.earlier, self.suspects) = (0, 0, 0, 0);
-        (self.overlap, self.is_stale, self.may_end) = (false, false, false);
+        (self.overlap, self.is_stale, self.may_end, self.has_big_moves) = Default::default();
     }
 
     #[inline(always)]
@@ -84,18 +111,14 @@ impl<B: Bits> Offers<B> {
         }
     }
 
-    /// Adds batches that are often empty, with no branch on that. They have the same flags.
+    /// For batches that are often empty, and all have the flags of `tag`.
     #[inline(always)]
-    pub fn extend(&mut self, batches: impl Iterator<Item = (Tag, B)>) {
-        let (frame, mut total, mut flags) = (self.frame, self.total, u8::MAX);
-        for (tag, targets) in batches {
-            let length = self.batches.len() + usize::from(targets.any());
-            (total, flags) = (total + targets.count(), tag.flags());
-            self.batches.push(Batch { targets, victims: B::EMPTY, total, frame, tag });
-            self.batches.truncate(length);
-        }
-        self.common &= if total > self.total { flags } else { u8::MAX };
-        self.total = total;
+    pub fn fill(&mut self, tag: Tag, add: impl FnOnce(&mut Filling<B>)) {
+        let mut filling =
+            Filling { batches: &mut self.batches, total: self.total, frame: self.frame };
+        add(&mut filling);
+        self.common &= if filling.total > self.total { tag.flags() } else { u8::MAX };
+        self.total = filling.total;
     }
 
     /// Says what sort of choices one operation has added.
@@ -111,6 +134,27 @@ impl<B: Bits> Offers<B> {
     pub fn revise(&mut self, first: usize) -> &mut [Batch<B>] {
         self.is_stale = true;
         &mut self.batches[first..]
+    }
+
+    /// Notes where to go if nothing more is offered, unless there is such a place already.
+    #[inline(always)]
+    pub fn or_else(&mut self, fallback: Address) -> bool {
+        self.fallback.is_none() && self.fallback.replace((fallback, self.len())).is_none()
+    }
+
+    /// That place, if nothing has been offered since.
+    #[inline(always)]
+    pub fn fall_back(&mut self) -> Option<Address> {
+        let length = self.len();
+        self.fallback.take_if(|(_, first)| *first == length).map(|(fallback, _)| fallback)
+    }
+
+    /// Drops the batches from `first` on, which are empty.
+    #[inline(always)]
+    pub fn forget_empty(&mut self, first: usize) {
+        while self.batches.len() > first {
+            self.batches.pop();
+        }
     }
 
     pub fn truncate(&mut self, length: usize) {

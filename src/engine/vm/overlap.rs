@@ -36,7 +36,7 @@ impl<B: Width> Machine<'_, B> {
         };
         let ending = if piece == 4 << 20 { u64::from(batch.total) << 32 } else { 0 };
         mix(
-            trace.signature ^ trace.route,
+            trace.signature ^ trace.route.victims,
             ending | (piece as u64) << 8 | u64::from(batch.tag.form()),
         )
     }

@@ -7,7 +7,7 @@ use super::gait::{Extra, Gait};
 use super::machine::Machine;
 use super::offers::Offers;
 use crate::bits::Cell;
-use crate::engine::compiler::{Conditions, Index, Mask, Mover, View, Way};
+use crate::engine::compiler::{Conditions, Index, Mask, Mover, Way};
 use crate::engine::{State, Width};
 use crate::rules::pattern::MovePattern;
 
@@ -21,7 +21,7 @@ impl<B: Width> Machine<'_, B> {
         offers: &mut Offers<B>,
     ) {
         let (state, gait) = (&frame.state, &self.exe.gaits[index as usize]);
-        let (occupied, first) = (state.occupied(), offers.len());
+        let (occupied, first, total) = (state.occupied(), offers.len(), offers.total());
         let layer = |place: usize| state.layers[gait.layers[place]];
         let (own, neutral, unmoved) = (layer(0), layer(1), layer(2));
         let ground = Ground {
@@ -37,8 +37,8 @@ impl<B: Width> Machine<'_, B> {
         } else {
             pieces = self.unusual_travels(frame, index, pieces, ground, offers);
         }
-        if offers.len() == first {
-            return;
+        if offers.total() == total {
+            return offers.forget_empty(first);
         }
         if let Some([from, to, on_capture]) = gait.unusual {
             let to = to | on_capture & occupied;
@@ -95,8 +95,10 @@ impl<B: Width> Machine<'_, B> {
     ) -> B {
         let (engine, ground) = (self.engine, &ground);
         let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
-        let mut all =
-            engine.anchors(&frame.state, engine.whole(&frame.state, pieces)) & gait.starts;
+        let every = engine.of_kind(&frame.state, mover.kind) & frame.state.owned_by(mover.owner);
+        let pieces = if pieces == every { pieces } else { engine.whole(&frame.state, pieces) };
+        let mut all = engine.anchors(&frame.state, pieces) & gait.starts;
+        offers.has_big_moves |= engine.rules.kinds[mover.kind].is_big();
         if mover.portion.is_some() {
             for from in all.cells() {
                 let height = engine.height(&frame.state, from) as i32;
@@ -145,24 +147,24 @@ impl<B: Width> Machine<'_, B> {
             prey: ground.prey & !body,
             ..*ground
         };
-        let (mut targets, mut stacked, mut hopped) =
-            (gait.landings(from, ground), B::EMPTY, B::EMPTY);
+        let (mut targets, mut stacked) = (gait.landings(from, ground), B::EMPTY);
         for (way, extra) in &gait.extras {
             let way = &mover.ways[*way];
             let tables = match extra {
-                Extra::Walk => return None,
+                Extra::Walk(Some(first_captures))
+                    if first_captures.iter().all(|it| it.landings(from, ground).is_empty()) =>
+                {
+                    continue;
+                }
+                Extra::Walk(_) => return None,
                 Extra::Jumps(jumps) => {
-                    let (earlier, mut is_distinct) = (offers.len(), true);
                     let mut found = |to: Cell, victims: B| {
                         let is_same = |it: &Batch<B>| it.victims == victims && it.targets.has(to);
-                        match offers.batches[first..].iter().position(is_same) {
-                            Some(place) => is_distinct &= first + place >= earlier,
-                            None => offers.push_with(tag.with(flag::EXACT), B::single(to), victims),
+                        if !offers.batches[first..].iter().any(is_same) {
+                            offers.push_with(tag.with(flag::EXACT), B::single(to), victims);
                         }
                     };
-                    let ends = jumps.ends(from, ground, &mut found)?;
-                    (is_distinct && !ends.meets(hopped)).then_some(())?;
-                    hopped |= ends;
+                    targets |= jumps.ends(from, ground, &mut found)?;
                     continue;
                 }
                 Extra::Tables(tables) => Some(tables),
@@ -194,11 +196,9 @@ impl<B: Width> Machine<'_, B> {
                 stacked |= landings(&Ground { free, prey: B::EMPTY, ..ground }) & opening;
             }
         }
-        // A chain that ends where a step does is another move to whoever reads it.
-        (!targets.meets(hopped) || self.code().view == View::Turns).then_some(())?;
         let exact = offers.len() - first + usize::from(stacked.any());
         offers.push(tag.with(flag::EXACT), stacked);
-        offers.push(tag, targets | hopped);
+        offers.push(tag, targets);
         if gait.has_twins || gait.minds_victims && exact > 0 && offers.len() > first + 1 {
             offers.suspects |= gait.class;
         }
@@ -281,28 +281,30 @@ impl<B: Width> Gait<B> {
         if self.has_twins {
             offers.suspects |= self.class;
         }
-        if !self.shifts.is_empty() {
-            offers.extend(self.shifts.iter().map(
-                #[inline(always)]
-                |shift| (self.usual.shifted(shift.by), shift.landings(pieces, ground)),
-            ))
-        } else if let [table] = &self.tables[..]
-            && let Some(leaps) = table.as_leaps()
-        {
-            offers.extend(pieces.cells().map(
-                #[inline(always)]
-                |from| {
-                    (
-                        self.usual.starting(from),
-                        leaps[from][0] & ground.free | leaps[from][1] & ground.prey,
-                    )
-                },
-            ))
-        } else {
-            offers.extend(pieces.cells().map(
-                #[inline(always)]
-                |from| (self.usual.starting(from), self.landings(from, ground)),
-            ))
-        }
+        offers.fill(
+            self.usual,
+            #[inline(always)]
+            |offers| {
+                if !self.shifts.is_empty() {
+                    for shift in &self.shifts {
+                        offers.push(self.usual.shifted(shift.by), shift.landings(pieces, ground));
+                    }
+                } else if let [table] = &self.tables[..]
+                    && let Some(leaps) = table.as_leaps()
+                {
+                    for from in pieces.cells() {
+                        let [moves, captures] = leaps[from];
+                        offers.push(
+                            self.usual.starting(from),
+                            moves & ground.free | captures & ground.prey,
+                        );
+                    }
+                } else {
+                    for from in pieces.cells() {
+                        offers.push(self.usual.starting(from), self.landings(from, ground));
+                    }
+                }
+            },
+        )
     }
 }

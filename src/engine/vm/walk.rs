@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::batch::{Batch, Step, flag};
-use super::frame::{Frame, Scores, Trace};
+use super::frame::{Frame, Route, Scores, Trace};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::{Halt, mix};
@@ -23,7 +23,7 @@ impl<B: Width> Machine<'_, B> {
 
     /// Adds to `child` the frame after a choice, and returns its place.
     #[inline(always)]
-    fn choose(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>, route: u64) -> usize {
+    fn choose(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>, route: Route) -> usize {
         let place = child.kept;
         child.reserve(place);
         let made = &mut child.frames[place];
@@ -38,7 +38,7 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn develop(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>) {
         child.clear();
         self.fuel.spend(self.work_of_copying(frame));
-        self.choose(child, frame, step, 0);
+        self.choose(child, frame, step, Route::default());
         self.run::<false>(child, 0, self.template(step.template).next);
         self.close(child);
     }
@@ -48,7 +48,7 @@ impl<B: Width> Machine<'_, B> {
         &self,
         child: &mut Node<B>,
         node: &Node<B>,
-        steps: &[(Step<B>, u64)],
+        steps: &[(Step<B>, Route)],
     ) {
         let mut seen = FxHashSet::default();
         child.clear();
@@ -102,7 +102,7 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn any_from(&self, node: &Node<B>, first: usize, best: &[i32]) -> bool {
         let batches = &node.offers.batches[first..];
         let is_sure = |batch: &Batch<B>| batch.tag.is(flag::SURE) && batch.targets.any();
-        best.is_empty() && batches.first().is_some_and(is_sure) || self.any_of(node, batches, best)
+        best.is_empty() && batches.iter().any(is_sure) || self.any_of(node, batches, best)
     }
 
     #[inline(never)]
@@ -137,7 +137,7 @@ impl<B: Width> Machine<'_, B> {
     fn walk_batch(&self, node: &Node<B>, batch: &Batch<B>, visit: Visitor<B>) -> bool {
         let frame = &node.frames[batch.frame as usize];
         if batch.tag.is(flag::SURE) {
-            return visit(frame, batch);
+            return batch.targets.is_empty() || visit(frame, batch);
         }
         batch.steps().all(|step| {
             self.count_follow();
@@ -165,7 +165,9 @@ impl<B: Width> Machine<'_, B> {
             }
             steps.clear();
             steps.extend(
-                alike.iter().map(|&(_, to, place)| (node.offers.batches[place].step(to), 0)),
+                alike
+                    .iter()
+                    .map(|&(_, to, place)| (node.offers.batches[place].step(to), Route::default())),
             );
             self.count_follow();
             let walk = |child: &mut Node<B>| {

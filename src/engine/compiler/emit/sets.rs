@@ -281,7 +281,8 @@ impl Assembler<'_> {
         let mark = self.mark();
         let support = support(&each.body, each.var, self.rules.board.cells);
         let care = match (care, support.map(|squares| self.fixed_set(squares))) {
-            (Some(left), Some(right)) => {
+            // A part of several squares may meet the two on different squares.
+            (Some(left), Some(right)) if each.unit == Unit::Square => {
                 let to = self.sets.take();
                 self.emit(Op::And { to, left, right });
                 Some(to)

@@ -92,11 +92,14 @@ impl<B: Width> Engine<B> {
 
     /// By square, at least every anchor from which these ways could capture en passant on it. Empty
     /// if none ever does.
-    pub fn takers<'r>(&self, ways: impl Iterator<Item = (KindId, &'r MoveRule)>) -> Vec<B> {
+    pub fn takers<'r>(&self, movements: impl Iterator<Item = (KindId, &'r MoveRule)>) -> Vec<B> {
         let (span, mut takers) = (self.rules.board.span(), Vec::new());
-        for (kind, way) in ways.filter(|_| self.rules.layers.en_passant.is_some()) {
-            for path in way.pattern.paths().iter().filter(|path| path.takes_en_passant()) {
-                if way.chain.is_some() || way.manner.is_some() || !self.has_routes(kind, path) {
+        for (kind, movement) in movements.filter(|_| self.rules.layers.en_passant.is_some()) {
+            for path in movement.pattern.paths().iter().filter(|path| path.takes_en_passant()) {
+                if movement.chain.is_some()
+                    || movement.manner.is_some()
+                    || !self.has_routes(kind, path)
+                {
                     return vec![self.board; span];
                 }
                 takers.resize(span, B::EMPTY);

@@ -147,7 +147,11 @@ turn {
 }";
     let files = folder(&[("slow.game", rules)]);
     let bench = |flags: &[&str]| {
-        run_in(files.path(), &[&["bench", "slow.game", "--playouts", "3", "--profile"], flags].concat(), "")
+        run_in(
+            files.path(),
+            &[&["bench", "slow.game", "--playouts", "3", "--profile"], flags].concat(),
+            "",
+        )
     };
     let profile = &bench(&["--json"]).json()["profile"];
     assert_eq!((&profile[0]["file"], &profile[0]["line"]), (&json!("slow.game"), &json!(4)));
@@ -161,7 +165,8 @@ fn the_rewrites_that_are_benchmarked_change_no_move() {
     let mut count = 0;
     for path in std::fs::read_dir("benches/rules/rewrites").unwrap().map(|it| it.unwrap().path()) {
         let game = path.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
-        let [plain, rewritten] = [game, path.to_str().unwrap()].map(|it| gambol::Game::load(it).unwrap().start().perft(2).unwrap());
+        let [plain, rewritten] = [game, path.to_str().unwrap()]
+            .map(|it| gambol::Game::load(it).unwrap().start().perft(2).unwrap());
         assert_eq!(plain, rewritten, "{}", path.display());
         count += 1;
     }

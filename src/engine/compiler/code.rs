@@ -147,7 +147,7 @@ pub struct Guards {
 pub struct Attackers {
     pub piece: Set,
     /// By player, and then by kind.
-    pub ways: Vec<Vec<Vec<Way>>>,
+    pub movements: Vec<Vec<Vec<Movement>>>,
 }
 
 #[derive(Debug)]
@@ -186,14 +186,14 @@ pub struct Mover {
     pub piece: Set,
     /// How many pieces it carries, if not all, and whether that is said.
     pub portion: Option<(Value, bool)>,
-    pub ways: Vec<Way>,
+    pub movements: Vec<Movement>,
     /// The first is the usual one. Two of them share a move only if they differ in its text.
     pub outcomes: Vec<Outcome>,
 }
 
 /// A [`MoveRule`], with its conditions worked out as far as they can be.
 #[derive(Clone, Debug)]
-pub struct Way {
+pub struct Movement {
     pub rule: MoveRule,
     /// The piece touches the first, and lands within the second.
     pub from: CellSet,
@@ -318,12 +318,13 @@ impl Code {
         for Toss { before, after, resumed, until, .. } in throws {
             [before, after, resumed].into_iter().chain(until).for_each(&mut *visit);
         }
-        let mut ways: Vec<&mut Way> = attackers.ways.iter_mut().flatten().flatten().collect();
+        let mut movements: Vec<&mut Movement> =
+            attackers.movements.iter_mut().flatten().flatten().collect();
         let mut values: Vec<&mut Value> = self.preferences.iter_mut().flatten().collect();
         values.extend(&mut self.asked);
         for mover in movers {
             visit(&mut mover.start);
-            ways.extend(&mut mover.ways);
+            movements.extend(&mut mover.movements);
             values.extend(mover.portion.as_mut().map(|(value, _)| value));
         }
         for Case { test, scores } in ends.iter_mut().flatten() {
@@ -333,7 +334,9 @@ impl Code {
         for Entries { turn, judged, continued, placements, .. } in turns {
             [turn, judged, continued].into_iter().chain(placements).for_each(&mut *visit);
         }
-        let routines = ways.into_iter().filter_map(|way| way.conditions.as_mut()?.routine.as_mut());
+        let routines = movements
+            .into_iter()
+            .filter_map(|movement| movement.conditions.as_mut()?.routine.as_mut());
         routines.for_each(&mut *visit);
         values.into_iter().for_each(|value| visit(&mut value.start));
         templates.iter_mut().for_each(|template| visit(&mut template.next));

@@ -28,12 +28,13 @@ impl<B: Width> Machine<'_, B> {
         let (engine, attackers, mut attacked) = (self.engine, &self.code().attackers, B::EMPTY);
         for anchor in engine.anchors(&frame.state, frame.state.owned_by(player)).cells() {
             let piece = engine.piece_at(&frame.state, anchor);
-            for way in &attackers.ways[player][piece.kind] {
-                let opening = self.opening(frame, attackers.piece, way, engine.body_of(&piece));
+            for movement in &attackers.movements[player][piece.kind] {
+                let opening =
+                    self.opening(frame, attackers.piece, movement, engine.body_of(&piece));
                 let Some((opening, manner)) = opening else { continue };
                 let mut walker = Walker::new(engine, &frame.state, self.fuel, piece, player);
                 (walker.opening, walker.manner) = (opening, manner);
-                attacked |= walker.attacks(&way.rule, care & !attacked);
+                attacked |= walker.attacks(&movement.rule, care & !attacked);
             }
         }
         attacked

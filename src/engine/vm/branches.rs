@@ -89,7 +89,9 @@ impl<B: Width> Machine<'_, B> {
         for alike in keyed.chunk_by(|first, second| first.0 == second.0) {
             let start = found.batches.len();
             found.batches.extend(alike.iter().map(|&(_, place)| node.offers.batches[place]));
-            if is_all && alike.len() == keyed.len() || self.any_of(node, &found.batches[start..], best) {
+            if is_all && alike.len() == keyed.len()
+                || self.any_of(node, &found.batches[start..], best)
+            {
                 let (action, step) = self.name(frame(&found.batches[start]), source);
                 found.list.push(Branch { action, step, batches: start..found.batches.len() });
             }

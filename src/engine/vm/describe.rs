@@ -54,7 +54,7 @@ impl<B: Width> Machine<'_, B> {
                 let (mut via, mut term, mut jumps) = Default::default();
                 if in_full || self.has_chains(step) {
                     self.journey(frame, step, &mut |journey| {
-                        let pattern = &journey.way.rule.pattern;
+                        let pattern = &journey.movement.rule.pattern;
                         let path = pattern.paths().get(journey.landing.path);
                         term =
                             path.map(|it| Arc::clone(&it.origin)).or_else(|| pattern.terms().pop());
@@ -73,7 +73,7 @@ impl<B: Width> Machine<'_, B> {
         let template = self.template(step.template);
         template.does == ActionKind::Travel
             && self.code().movers[template.source as usize]
-                .ways
+                .movements
                 .iter()
                 .any(|it| it.rule.chain.is_some())
     }

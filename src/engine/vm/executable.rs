@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::crossings::Crossings;
 use super::fit::Fit;
 use super::frame::Frame;
-use super::gait::Gait;
+use super::generator::Generator;
 use super::sweep::Sweep;
 use crate::decision::Gauge;
 use crate::engine::compiler::{Code, Index};
@@ -22,7 +22,7 @@ pub struct Executable<B: Width> {
     pub(super) memos: Vec<Box<[OnceLock<(B, i32)>]>>,
     /// By row.
     crossings: Vec<OnceLock<Crossings<B>>>,
-    pub(super) gaits: Vec<Gait<B>>,
+    pub(super) generators: Vec<Generator<B>>,
     /// By kind.
     pub(super) fits: Vec<Vec<Fit<B>>>,
     pub(super) blank: Frame<B>,
@@ -55,7 +55,11 @@ impl<B: Width> Executable<B> {
                 .collect(),
             memos: code.memos.iter().map(|_| vec![OnceLock::new(); span].into()).collect(),
             crossings: code.rows.iter().map(|_| OnceLock::new()).collect(),
-            gaits: code.movers.iter().map(|mover| Gait::new(engine, &code, mover)).collect(),
+            generators: code
+                .movers
+                .iter()
+                .map(|mover| Generator::new(engine, &code, mover))
+                .collect(),
             fits: (0..rules.kinds.len()).map(|kind| Fit::of_kind(engine, kind)).collect(),
             blank,
             has_hazards: !code.guards.layers.is_empty() || !engine.royal_layers.is_empty(),

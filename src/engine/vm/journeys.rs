@@ -5,19 +5,19 @@ use smallvec::SmallVec;
 
 use super::batch::flag;
 use super::frame::Frame;
-use super::gait::Gait;
+use super::generator::Generator;
 use super::machine::Machine;
 use super::offers::Offers;
 use crate::bits::Cell;
 use crate::engine::Width;
 use crate::engine::chain::Routes;
-use crate::engine::compiler::{Mover, Set, Way};
+use crate::engine::compiler::{Movement, Mover, Set};
 use crate::engine::walker::{Landing, Manner, Walker};
 
 /// One end of one way of moving.
 pub struct Journey<'a, B> {
     pub landing: Landing<B>,
-    pub way: &'a Way,
+    pub movement: &'a Movement,
     /// For a chain: all its routes, and the place of this one's end among them.
     pub chain: Option<(&'a Routes<B>, usize)>,
 }
@@ -36,11 +36,11 @@ impl<B: Width> Machine<'_, B> {
         &self,
         frame: &mut Frame<B>,
         piece: Set,
-        way: &Way,
+        movement: &Movement,
         body: B,
     ) -> Option<(B, Option<Manner<B>>)> {
-        let to = body.meets(B::narrow(&way.from)).then(|| B::narrow(&way.to))?;
-        let Some(conditions) = way.conditions else { return Some((to, None)) };
+        let to = body.meets(B::narrow(&movement.from)).then(|| B::narrow(&movement.to))?;
+        let Some(conditions) = movement.conditions else { return Some((to, None)) };
         if let Some(routine) = conditions.routine {
             frame.sets[usize::from(piece)] = body;
             self.holds(frame, routine).then_some(())?;
@@ -65,17 +65,17 @@ impl<B: Width> Machine<'_, B> {
     ) {
         let (engine, piece) = (self.engine, self.engine.piece_at(&frame.state, from));
         let body = engine.body_of(&piece);
-        for way in &mover.ways {
-            let Some((opening, manner)) = self.opening(frame, mover.piece, way, body) else {
+        for movement in &mover.movements {
+            let Some((opening, manner)) = self.opening(frame, mover.piece, movement, body) else {
                 continue;
             };
             let frame = &*frame;
             let mut walker = Walker::new(engine, &frame.state, self.fuel, piece, mover.side);
             (walker.opening, walker.manner) = (opening, manner);
-            let Some(chain) = way.rule.chain else {
-                walker.pattern(&way.rule.pattern, walker.start(), &mut |landing| {
+            let Some(chain) = movement.rule.chain else {
+                walker.pattern(&movement.rule.pattern, walker.start(), &mut |landing| {
                     if landing.body.within(opening) {
-                        found(Journey { landing, way, chain: None });
+                        found(Journey { landing, movement, chain: None });
                     }
                 });
                 continue;
@@ -88,13 +88,17 @@ impl<B: Width> Machine<'_, B> {
             let allowed = |to: &Landing<B>| {
                 to.body.within(opening) && !(to.victims.meets(guarded) && is_protected(to.victims))
             };
-            let routes = Routes::find(&walker, &way.rule, chain, &allowed);
+            let routes = Routes::find(&walker, &movement.rule, chain, &allowed);
             // Of all moves, only a chain can use up the work by itself.
             if self.fuel.check(engine.rules.kinds[mover.kind].span).is_err() {
                 return;
             }
             for &end in &routes.ends {
-                found(Journey { landing: routes.landing(end), way, chain: Some((&routes, end)) });
+                found(Journey {
+                    landing: routes.landing(end),
+                    movement,
+                    chain: Some((&routes, end)),
+                });
             }
         }
     }
@@ -104,19 +108,19 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn walk_piece(
         &self,
         frame: &mut Frame<B>,
-        (mover, gait): (&Mover, &Gait<B>),
+        (mover, generator): (&Mover, &Generator<B>),
         from: Cell,
         offers: &mut Offers<B>,
     ) {
-        let (engine, tag) = (self.engine, gait.usual.starting(from));
+        let (engine, tag) = (self.engine, generator.usual.starting(from));
         let others = frame.state.occupied() & !engine.whole(&frame.state, B::single(from));
         let mut landings = SmallVec::<[_; 16]>::new();
         self.journeys(frame, mover, from, &mut |Journey { landing, .. }| {
-            landings.extend((landing.victims.any() || !gait.only_captures).then_some(landing))
+            landings.extend((landing.victims.any() || !generator.only_captures).then_some(landing))
         });
         let (mut ordinary, mut distinct) = (SmallVec::<[B; 4]>::new(), FxHashSet::default());
         for Landing { anchor, form, body, victims, ep_squares, .. } in landings {
-            let is_passing = gait.passes.is_empty() && ep_squares.any() && victims.is_empty();
+            let is_passing = generator.passes.is_empty() && ep_squares.any() && victims.is_empty();
             let is_usual = victims == engine.whole(&frame.state, body & others);
             if is_usual && !is_passing {
                 ordinary.resize(ordinary.len().max(form + 1), B::EMPTY);
@@ -127,10 +131,11 @@ impl<B: Width> Machine<'_, B> {
                 if is_passing { (flag::PASSING, ep_squares) } else { (flag::EXACT, victims) };
             if distinct.insert((anchor, form, flags, set)) {
                 offers.push_with(tag.in_form(form).with(flags), B::single(anchor), set);
-                offers.suspects |= if gait.minds_victims || is_passing { gait.class } else { 0 };
+                offers.suspects |=
+                    if generator.minds_victims || is_passing { generator.class } else { 0 };
             }
         }
-        offers.suspects |= if gait.has_twins { gait.class } else { 0 };
+        offers.suspects |= if generator.has_twins { generator.class } else { 0 };
         for (form, targets) in ordinary.into_iter().enumerate() {
             offers.push(tag.in_form(form), targets);
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::attack_table::Ground;
 use crate::bits::{Bits, Cell};
-use crate::engine::compiler::Way;
+use crate::engine::compiler::Movement;
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
 use crate::primitives::Chain;
@@ -27,12 +27,17 @@ pub struct Jumps<B> {
 }
 
 impl<B: Width> Jumps<B> {
-    pub fn new(engine: &Engine<B>, kind: KindId, way: &Way, paths: &[&Path]) -> Option<Self> {
-        let (rules, move_rule) = (&engine.rules, &way.rule);
+    pub fn new(
+        engine: &Engine<B>,
+        kind: KindId,
+        movement: &Movement,
+        paths: &[&Path],
+    ) -> Option<Self> {
+        let (rules, move_rule) = (&engine.rules, &movement.rule);
         let plain_game = engine.big_kinds.is_empty()
             && !rules.board.has_edges()
             && rules.kinds[kind].forms.len() == 1
-            && way.conditions.is_none();
+            && movement.conditions.is_none();
         let chain = plain_game.then_some(move_rule.chain)?;
         let captures = paths.iter().any(|path| path.captures());
         let is_step = |leg: &Leg, onto: Onto| {
@@ -59,7 +64,7 @@ impl<B: Width> Jumps<B> {
                 if jumped == start || landing == jumped {
                     return None;
                 }
-                if !way.to.has(landing) {
+                if !movement.to.has(landing) {
                     continue;
                 }
                 from[start].push((jumped, landing));
@@ -76,7 +81,7 @@ impl<B: Width> Jumps<B> {
             .all(|(start, jumps)| jumps.iter().all(|&(_, landing)| landing != start));
         (leaves_room && (captures || chain.is_none_or(|chain| chain.may_stop)) && !paths.is_empty())
             .then(|| Jumps {
-                starts: B::narrow(&way.from),
+                starts: B::narrow(&movement.from),
                 chain,
                 captures,
                 from: from.into_iter().map(Vec::into_boxed_slice).collect(),

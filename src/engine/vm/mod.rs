@@ -17,7 +17,7 @@ mod executable;
 mod fit;
 mod forks;
 mod frame;
-mod gait;
+mod generator;
 mod guards;
 mod journeys;
 mod jumps;

@@ -154,7 +154,8 @@ impl<B: Width> Machine<'_, B> {
         if self.engine.rules.layers.en_passant.is_none() || victims.any() {
             return B::EMPTY;
         }
-        let passes = self.exe.gaits[template.source as usize].passes.get(usize::from(step.from));
+        let passes =
+            self.exe.generators[template.source as usize].passes.get(usize::from(step.from));
         let passed =
             passes.and_then(|passes| passes.iter().find(|it| it.0 == usize::from(step.to)));
         passed.map_or(if step.is(flag::PASSING) { step.victims } else { B::EMPTY }, |it| it.1)

@@ -3,11 +3,11 @@
 use super::attack_table::Ground;
 use super::batch::{Batch, flag};
 use super::frame::Frame;
-use super::gait::{Extra, Gait};
+use super::generator::{Extra, Generator};
 use super::machine::Machine;
 use super::offers::Offers;
 use crate::bits::Cell;
-use crate::engine::compiler::{Conditions, Index, Mask, Mover, Way};
+use crate::engine::compiler::{Conditions, Index, Mask, Movement, Mover};
 use crate::engine::{State, Width};
 use crate::rules::pattern::MovePattern;
 
@@ -20,51 +20,53 @@ impl<B: Width> Machine<'_, B> {
         mut pieces: B,
         offers: &mut Offers<B>,
     ) {
-        let (state, gait) = (&frame.state, &self.exe.gaits[index as usize]);
+        let (state, generator) = (&frame.state, &self.exe.generators[index as usize]);
         let (occupied, first, total) = (state.occupied(), offers.len(), offers.total());
-        let layer = |place: usize| state.layers[gait.layers[place]];
+        let layer = |place: usize| state.layers[generator.layers[place]];
         let (own, neutral, unmoved) = (layer(0), layer(1), layer(2));
         let ground = Ground {
             occupied,
-            free: gait.ends & !occupied,
+            free: generator.ends & !occupied,
             prey: occupied & !own & !neutral,
             unmoved,
         };
-        if gait.is_tabled || gait.is_plain && !pieces.meets(self.singled_out(frame, index, &ground))
+        if generator.is_tabled
+            || generator.is_plain && !pieces.meets(self.singled_out(frame, index, &ground))
         {
-            pieces &= gait.starts;
-            gait.offer_tabled(pieces, &ground, offers);
+            pieces &= generator.starts;
+            generator.offer_tabled(pieces, &ground, offers);
         } else {
             pieces = self.unusual_travels(frame, index, pieces, ground, offers);
         }
         if offers.total() == total {
             return offers.forget_empty(first);
         }
-        if let Some([from, to, on_capture]) = gait.unusual {
+        if let Some([from, to, on_capture]) = generator.unusual {
             let to = to | on_capture & occupied;
             let is_unusual =
                 |batch: &Batch<B>| batch.targets.meets(to) || batch.tag.is(flag::EXACT);
             if pieces.meets(from) || offers.batches[first..].iter().any(is_unusual) {
-                self.divide(frame, gait, first, offers);
+                self.divide(frame, generator, first, offers);
             }
         }
-        offers.classify(gait.class, gait.family);
+        offers.classify(generator.class, generator.family);
     }
 
     /// Where a piece might have more moves than `tables` give it.
     #[inline(always)]
     fn singled_out(&self, frame: &Frame<B>, index: Index, ground: &Ground<B>) -> B {
-        let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
-        let mut squares = self.takers(&frame.state, gait);
-        for (way, extra) in &gait.extras {
-            squares |= match (extra, &mover.ways[*way]) {
+        let (mover, generator) =
+            (&self.code().movers[index as usize], &self.exe.generators[index as usize]);
+        let mut squares = self.takers(&frame.state, generator);
+        for (movement, extra) in &generator.extras {
+            squares |= match (extra, &mover.movements[*movement]) {
                 (Extra::Jumps(jumps), _) => jumps.able(ground),
-                (_, Way { conditions: Some(Conditions { routine: None, to, .. }), .. })
+                (_, Movement { conditions: Some(Conditions { routine: None, to, .. }), .. })
                     if frame.sets[usize::from(*to)].is_empty() =>
                 {
                     B::EMPTY
                 }
-                (_, way) => B::narrow(&way.from),
+                (_, movement) => B::narrow(&movement.from),
             };
         }
         squares
@@ -72,12 +74,13 @@ impl<B: Width> Machine<'_, B> {
 
     /// From where a piece might capture en passant.
     #[inline(always)]
-    fn takers(&self, state: &State<B>, gait: &Gait<B>) -> B {
+    fn takers(&self, state: &State<B>, generator: &Generator<B>) -> B {
         let mut takers = B::EMPTY;
-        if let (false, Some(layer)) = (gait.takers.is_empty(), self.engine.rules.layers.en_passant)
+        if let (false, Some(layer)) =
+            (generator.takers.is_empty(), self.engine.rules.layers.en_passant)
         {
             for square in state.layers[layer].cells() {
-                takers |= gait.takers[square];
+                takers |= generator.takers[square];
             }
         }
         takers
@@ -94,10 +97,11 @@ impl<B: Width> Machine<'_, B> {
         offers: &mut Offers<B>,
     ) -> B {
         let (engine, ground) = (self.engine, &ground);
-        let (mover, gait) = (&self.code().movers[index as usize], &self.exe.gaits[index as usize]);
+        let (mover, generator) =
+            (&self.code().movers[index as usize], &self.exe.generators[index as usize]);
         let every = engine.of_kind(&frame.state, mover.kind) & frame.state.owned_by(mover.owner);
         let pieces = if pieces == every { pieces } else { engine.whole(&frame.state, pieces) };
-        let mut all = engine.anchors(&frame.state, pieces) & gait.starts;
+        let mut all = engine.anchors(&frame.state, pieces) & generator.starts;
         offers.has_big_moves |= engine.rules.kinds[mover.kind].is_big();
         if mover.portion.is_some() {
             for from in all.cells() {
@@ -107,20 +111,20 @@ impl<B: Width> Machine<'_, B> {
                 }
             }
         }
-        let takers = all & self.takers(&frame.state, gait);
+        let takers = all & self.takers(&frame.state, generator);
         for from in takers.cells() {
-            self.walk_piece(frame, (mover, gait), from, offers);
+            self.walk_piece(frame, (mover, generator), from, offers);
         }
         let mut singled_out = all & !takers;
         if engine.bodies[mover.kind].is_empty() {
             singled_out &= self.singled_out(frame, index, ground);
-            gait.offer_tabled(all & !takers & !singled_out, ground, offers);
+            generator.offer_tabled(all & !takers & !singled_out, ground, offers);
         }
         for from in singled_out.cells() {
             let first = offers.len();
-            if self.look_up(frame, (mover, gait), from, ground, offers).is_none() {
+            if self.look_up(frame, (mover, generator), from, ground, offers).is_none() {
                 offers.truncate(first);
-                self.walk_piece(frame, (mover, gait), from, offers);
+                self.walk_piece(frame, (mover, generator), from, offers);
             }
         }
         all
@@ -131,7 +135,7 @@ impl<B: Width> Machine<'_, B> {
     fn look_up(
         &self,
         frame: &mut Frame<B>,
-        (mover, gait): (&Mover, &Gait<B>),
+        (mover, generator): (&Mover, &Generator<B>),
         from: Cell,
         ground: &Ground<B>,
         offers: &mut Offers<B>,
@@ -139,17 +143,17 @@ impl<B: Width> Machine<'_, B> {
         if self.engine.rules.kinds[mover.kind].forms.len() > 1 {
             return None;
         }
-        let (engine, tag, first) = (self.engine, gait.usual.starting(from), offers.len());
+        let (engine, tag, first) = (self.engine, generator.usual.starting(from), offers.len());
         let body = engine.body(mover.kind, 0, from);
         let ground = &Ground {
             occupied: ground.occupied & !body,
-            free: if gait.only_captures { B::EMPTY } else { ground.free | body },
+            free: if generator.only_captures { B::EMPTY } else { ground.free | body },
             prey: ground.prey & !body,
             ..*ground
         };
-        let (mut targets, mut stacked) = (gait.landings(from, ground), B::EMPTY);
-        for (way, extra) in &gait.extras {
-            let way = &mover.ways[*way];
+        let (mut targets, mut stacked) = (generator.landings(from, ground), B::EMPTY);
+        for (movement, extra) in &generator.extras {
+            let movement = &mover.movements[*movement];
             let tables = match extra {
                 Extra::Walk(Some(first_captures))
                     if first_captures.iter().all(|it| it.landings(from, ground).is_empty()) =>
@@ -170,14 +174,14 @@ impl<B: Width> Machine<'_, B> {
                 Extra::Tables(tables) => Some(tables),
                 Extra::Lift => None,
             };
-            let Some((opening, manner)) = self.opening(frame, mover.piece, way, body) else {
+            let Some((opening, manner)) = self.opening(frame, mover.piece, movement, body) else {
                 continue;
             };
             let landings = |ground: &Ground<B>| match tables {
                 Some(tables) => {
                     tables.iter().fold(B::EMPTY, |all, it| all | it.landings(from, ground))
                 }
-                None if *way.rule.pattern == MovePattern::Anywhere => ground.free & !body,
+                None if *movement.rule.pattern == MovePattern::Anywhere => ground.free & !body,
                 None => (ground.free | ground.prey) & !body,
             };
             let Some(manner) = manner else {
@@ -189,8 +193,8 @@ impl<B: Width> Machine<'_, B> {
             let ground = Ground { occupied, prey: prey.unwrap_or(ground.prey), ..*ground };
             targets |= landings(&ground) & opening;
             if manner.onto.any()
-                && !gait.only_captures
-                && *way.rule.pattern != MovePattern::Anywhere
+                && !generator.only_captures
+                && *movement.rule.pattern != MovePattern::Anywhere
             {
                 let free = manner.onto & others;
                 stacked |= landings(&Ground { free, prey: B::EMPTY, ..ground }) & opening;
@@ -199,8 +203,8 @@ impl<B: Width> Machine<'_, B> {
         let exact = offers.len() - first + usize::from(stacked.any());
         offers.push(tag.with(flag::EXACT), stacked);
         offers.push(tag, targets);
-        if gait.has_twins || gait.minds_victims && exact > 0 && offers.len() > first + 1 {
-            offers.suspects |= gait.class;
+        if generator.has_twins || generator.minds_victims && exact > 0 && offers.len() > first + 1 {
+            offers.suspects |= generator.class;
         }
         Some(())
     }
@@ -223,12 +227,18 @@ impl<B: Width> Machine<'_, B> {
 
     /// Gives each of the moves from the batch `first` on the outcomes that it has.
     #[inline(never)]
-    fn divide(&self, frame: &Frame<B>, gait: &Gait<B>, first: usize, offers: &mut Offers<B>) {
+    fn divide(
+        &self,
+        frame: &Frame<B>,
+        generator: &Generator<B>,
+        first: usize,
+        offers: &mut Offers<B>,
+    ) {
         let squares = |mask: &Mask<B>| mask.fixed & frame.sets[usize::from(mask.varying)];
         for place in first..offers.len() {
             let batch = offers.batches[place];
             let captures = self.capturing(&frame.state, &batch);
-            for (index, split) in gait.splits.iter().enumerate() {
+            for (index, split) in generator.splits.iter().enumerate() {
                 let (from, mut targets) =
                     (squares(&split.from), batch.targets & squares(&split.to));
                 targets &= match batch.tag.shift() {
@@ -262,7 +272,7 @@ impl<B: Width> Machine<'_, B> {
     }
 }
 
-impl<B: Width> Gait<B> {
+impl<B: Width> Generator<B> {
     #[inline(always)]
     fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
         let mut landings = B::EMPTY;

@@ -5,7 +5,8 @@ use super::steps::{Steps, parts_of};
 use crate::bits::{Bits, CellSet};
 use crate::engine::compiler::passes::{self, as_mask, mentions, split_fixed, touching};
 use crate::engine::compiler::{
-    ActionKind, Branch, Conditions, END, HOLD, Index, Mover, Op, Outcome, STOP, Set, Template, Way,
+    ActionKind, Branch, Conditions, END, HOLD, Index, Movement, Mover, Op, Outcome, STOP, Set,
+    Template,
 };
 use crate::engine::program::{Chooser, Op as Step, Pc, Program};
 use crate::rules::Captives;
@@ -115,7 +116,7 @@ impl Steps<'_, '_> {
             let needs_work = !is_fixed(&travel.among)
                 || shared.is_some()
                 || outcomes.iter().any(|it| !is_fixed(&it.from) || !is_fixed(&it.to))
-                || move_rules.iter().any(|rule| it.way_needs_work(rule, kind));
+                || move_rules.iter().any(|rule| it.movement_needs_work(rule, kind));
             if needs_work {
                 it.test(&Test::Any(pieces.clone()), Branch { when: false, to: past });
             }
@@ -138,14 +139,16 @@ impl Steps<'_, '_> {
                 template,
             });
             let outcomes = outcomes.collect();
-            let mut ways: Vec<Way> = move_rules.iter().map(|rule| it.way(rule, kind)).collect();
+            let mut movements: Vec<Movement> =
+                move_rules.iter().map(|rule| it.movement(rule, kind)).collect();
             let layers = [rules.layers.kind(kind) as u16, Layers::owner(owner) as u16];
             it.emit(Op::Travel { layers, among, mover: source });
-            let has_routines = travel.portion.is_some() || ways.iter().any(Way::is_by_piece);
+            let has_routines =
+                travel.portion.is_some() || movements.iter().any(Movement::is_by_piece);
             if has_routines {
                 it.jump(past);
             }
-            ways.iter_mut().for_each(|way| it.way_routine(way, piece));
+            movements.iter_mut().for_each(|movement| it.movement_routine(movement, piece));
             let portion = travel.portion.as_ref().map(|portion| {
                 (
                     it.naming(SELF, piece, |it| it.value(portion)),
@@ -160,7 +163,7 @@ impl Steps<'_, '_> {
                 start,
                 piece,
                 portion,
-                ways,
+                movements,
                 outcomes,
             });
         })
@@ -219,7 +222,7 @@ impl Steps<'_, '_> {
     }
 }
 
-impl Way {
+impl Movement {
     pub fn is_by_piece(&self) -> bool {
         self.conditions.is_some_and(|it| it.routine.is_some())
     }
@@ -236,7 +239,7 @@ impl Assembler<'_> {
         exact.or_else(|| touching(when, SELF))
     }
 
-    fn way_needs_work(&self, rule: &MoveRule, kind: KindId) -> bool {
+    fn movement_needs_work(&self, rule: &MoveRule, kind: KindId) -> bool {
         !depends_on_piece(rule, self.fixed_start(&rule.when, kind).is_some())
             && (rule.manner.is_some()
                 || rule.to.as_constant().is_none()
@@ -244,24 +247,24 @@ impl Assembler<'_> {
     }
 
     /// Emits those of a way's conditions that are the same for all pieces.
-    pub fn way(&mut self, rule: &MoveRule, kind: KindId) -> Way {
-        let is_shared = self.way_needs_work(rule, kind);
-        let mut way = self.way_by_piece(rule, kind);
+    pub fn movement(&mut self, rule: &MoveRule, kind: KindId) -> Movement {
+        let is_shared = self.movement_needs_work(rule, kind);
+        let mut movement = self.movement_by_piece(rule, kind);
         if is_shared {
-            let to = self.set(&way.rule.to.clone().when(way.rule.when.clone()));
+            let to = self.set(&movement.rule.to.clone().when(movement.rule.when.clone()));
             let manner = self.manner(rule);
-            way.conditions = Some(Conditions { routine: None, to, manner });
+            movement.conditions = Some(Conditions { routine: None, to, manner });
         }
-        way
+        movement
     }
 
     /// A way whose fixed conditions have been taken out of its rule, and whose others await a routine.
-    pub fn way_by_piece(&self, rule: &MoveRule, kind: KindId) -> Way {
+    pub fn movement_by_piece(&self, rule: &MoveRule, kind: KindId) -> Movement {
         let (board, start) = (self.rules.board.cells, self.fixed_start(&rule.when, kind));
         let (to, rest) = split_fixed(&rule.to, board);
         let when = if start.is_some() { Test::Const(true) } else { rule.when.clone() };
         let has_conditions = start.is_none() || rest.is_some() || rule.manner.is_some();
-        Way {
+        Movement {
             rule: MoveRule { when, to: rest.unwrap_or(Cells::constant(board)), ..rule.clone() },
             from: start.unwrap_or(board),
             to,
@@ -274,19 +277,19 @@ impl Assembler<'_> {
     }
 
     /// Emits the routine that a way awaits, if it does. That finds its piece in `piece`.
-    pub fn way_routine(&mut self, way: &mut Way, piece: Set) {
-        if !way.is_by_piece() {
+    pub fn movement_routine(&mut self, movement: &mut Movement, piece: Set) {
+        if !movement.is_by_piece() {
             return;
         }
         let routine = Some(self.here());
         let (to, manner) = self.step(|it| {
             it.naming(SELF, piece, |it| {
-                it.test(&way.rule.when, Branch { when: false, to: STOP });
-                (it.set(&way.rule.to), it.manner(&way.rule))
+                it.test(&movement.rule.when, Branch { when: false, to: STOP });
+                (it.set(&movement.rule.to), it.manner(&movement.rule))
             })
         });
         self.jump(HOLD);
-        way.conditions = Some(Conditions { routine, to, manner });
+        movement.conditions = Some(Conditions { routine, to, manner });
     }
 
     fn manner(&mut self, rule: &MoveRule) -> Option<[Option<Set>; 4]> {

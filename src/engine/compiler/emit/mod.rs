@@ -202,12 +202,12 @@ impl Assembler<'_> {
             for (kind, powers) in rules.powers.iter().enumerate() {
                 self.span = rules.kinds[kind].span;
                 let capturing = powers.move_rules[player].iter().filter(|it| it.pattern.captures());
-                let mut ways: Vec<_> =
-                    capturing.map(|rule| self.way_by_piece(rule, kind)).collect();
-                ways.iter_mut().for_each(|way| self.way_routine(way, piece));
-                by_kind.push(ways);
+                let mut movements: Vec<_> =
+                    capturing.map(|rule| self.movement_by_piece(rule, kind)).collect();
+                movements.iter_mut().for_each(|movement| self.movement_routine(movement, piece));
+                by_kind.push(movements);
             }
-            self.code.attackers.ways.push(by_kind);
+            self.code.attackers.movements.push(by_kind);
         }
     }
 }

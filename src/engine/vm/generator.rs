@@ -4,7 +4,7 @@ use super::attack_table::{AttackTable, Shift};
 use super::batch::Tag;
 use super::jumps::Jumps;
 use crate::bits::{Bits, Cell};
-use crate::engine::compiler::{Code, Mask, Mover, View, Way};
+use crate::engine::compiler::{Code, Mask, Movement, Mover, View};
 use crate::engine::routes::Limited;
 use crate::engine::{Engine, Width};
 use crate::equipment::KindId;
@@ -12,7 +12,7 @@ use crate::rules::core::{Layer, Layers};
 use crate::rules::pattern::{Hop, MovePattern, Onto, Path};
 
 #[derive(Debug)]
-pub struct Gait<B> {
+pub struct Generator<B> {
     /// If there are any, they do the work of `tables` for all the pieces at once.
     pub shifts: Vec<Shift<B>>,
     /// The ways that have no conditions but fixed ones.
@@ -69,7 +69,7 @@ pub struct Split<B> {
     pub tag: Tag,
 }
 
-impl<B: Width> Gait<B> {
+impl<B: Width> Generator<B> {
     pub fn new(engine: &Engine<B>, code: &Code, mover: &Mover) -> Self {
         let (rules, kind) = (&engine.rules, mover.kind);
         let template = |index: u32| &code.templates[index as usize];
@@ -85,31 +85,33 @@ impl<B: Width> Gait<B> {
         let only_captures = splits.iter().all(|split| split.captures == Some(true));
         let passes = passes(engine, mover);
         let (mut fixed, mut extras) = (Vec::new(), Vec::new());
-        for (place, way) in mover.ways.iter().enumerate() {
+        for (place, movement) in mover.movements.iter().enumerate() {
             let is_lifted = engine.bodies[kind].is_empty()
                 && rules.kinds[kind].forms.len() == 1
-                && way.rule.chain.is_none()
-                && !matches!(*way.rule.pattern, MovePattern::Paths(_));
+                && movement.rule.chain.is_none()
+                && !matches!(*movement.rule.pattern, MovePattern::Paths(_));
             let extra = if passes.is_none() {
                 Extra::Walk(None)
-            } else if is_tabled(engine, kind, way) && way.conditions.is_none() {
-                fixed.extend(limited(engine, kind, way));
+            } else if is_tabled(engine, kind, movement) && movement.conditions.is_none() {
+                fixed.extend(limited(engine, kind, movement));
                 continue;
-            } else if is_tabled(engine, kind, way) {
-                Extra::Tables(tables(engine, kind, limited(engine, kind, way).collect()))
+            } else if is_tabled(engine, kind, movement) {
+                Extra::Tables(tables(engine, kind, limited(engine, kind, movement).collect()))
             } else if is_lifted {
                 Extra::Lift
             } else {
                 // The paths of a move that does not repeat are independent, so tables can take some.
-                let is_apart = way.rule.chain.is_none() && way.conditions.is_none();
-                let (tabled, rest): (Vec<_>, Vec<_>) = limited(engine, kind, way)
+                let is_apart = movement.rule.chain.is_none() && movement.conditions.is_none();
+                let (tabled, rest): (Vec<_>, Vec<_>) = limited(engine, kind, movement)
                     .partition(|it| is_apart && engine.has_routes(kind, it.path));
                 let paths: Vec<_> = rest.iter().map(|it| it.path).collect();
-                let jumps = Jumps::new(engine, kind, way, &paths)
+                let jumps = Jumps::new(engine, kind, movement, &paths)
                     .filter(|_| is_apart || code.guards.layers.is_empty());
                 fixed.extend(tabled);
                 let walk = || {
-                    Extra::Walk(only_captures.then(|| first_captures(engine, kind, way)).flatten())
+                    Extra::Walk(
+                        only_captures.then(|| first_captures(engine, kind, movement)).flatten(),
+                    )
                 };
                 jumps.map_or_else(walk, Extra::Jumps)
             };
@@ -120,12 +122,15 @@ impl<B: Width> Gait<B> {
         let pieces = rules.most_pieces(kind, mover.owner);
         let shifts = (is_small && pieces > 2)
             .then(|| Shift::all(engine, kind, &fixed, pieces / B::WORDS.min(2)));
-        let move_rules = mover.ways.iter().map(|way| (kind, &way.rule));
+        let move_rules = mover.movements.iter().map(|movement| (kind, &movement.rule));
         let templates = || mover.outcomes.iter().map(|it| template(it.template));
         let describes = code.view == View::Decisions;
-        let from = mover.ways.iter().fold(B::EMPTY, |all, way| all | anchors(engine, kind, way));
+        let from = mover
+            .movements
+            .iter()
+            .fold(B::EMPTY, |all, movement| all | anchors(engine, kind, movement));
         let (is_plain, takers) = (is_small && mover.portion.is_none(), engine.takers(move_rules));
-        Gait {
+        Generator {
             is_tabled: is_plain && extras.is_empty() && takers.is_empty(),
             layers: [
                 Layers::owner(mover.side),
@@ -153,18 +158,18 @@ impl<B: Width> Gait<B> {
     }
 }
 
-fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> bool {
-    let MovePattern::Paths(paths) = &*way.rule.pattern else { return false };
+fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, movement: &Movement) -> bool {
+    let MovePattern::Paths(paths) = &*movement.rule.pattern else { return false };
     let is_straight = |path: &Path| matches!(&path.legs[..], [leg] if leg.hop == Hop::None);
-    way.rule.chain.is_none()
+    movement.rule.chain.is_none()
         && paths.iter().all(|path| engine.has_routes(kind, path))
-        && (way.rule.manner.is_none()
+        && (movement.rule.manner.is_none()
             || engine.bodies[kind].is_empty() && paths.iter().all(is_straight))
 }
 
 /// The anchors from which a piece may go some way, as far as its fixed conditions say.
-fn anchors<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> B {
-    let from = B::narrow(&way.from);
+fn anchors<B: Width>(engine: &Engine<B>, kind: KindId, movement: &Movement) -> B {
+    let from = B::narrow(&movement.from);
     if engine.rules.kinds[kind].forms.len() > 1 {
         return engine.board;
     }
@@ -174,10 +179,10 @@ fn anchors<B: Width>(engine: &Engine<B>, kind: KindId, way: &Way) -> B {
 fn limited<'a, B: Width>(
     engine: &Engine<B>,
     kind: KindId,
-    way: &'a Way,
+    movement: &'a Movement,
 ) -> impl Iterator<Item = Limited<'a, B>> + use<'a, B> {
-    let (from, to) = (anchors(engine, kind, way), B::narrow(&way.to));
-    way.rule.pattern.paths().iter().map(move |path| Limited { path, from, to })
+    let (from, to) = (anchors(engine, kind, movement), B::narrow(&movement.to));
+    movement.rule.pattern.paths().iter().map(move |path| Limited { path, from, to })
 }
 
 fn tables<B: Width>(
@@ -195,7 +200,7 @@ fn tables<B: Width>(
 fn first_captures<B: Width>(
     engine: &Engine<B>,
     kind: KindId,
-    way: &Way,
+    movement: &Movement,
 ) -> Option<Vec<AttackTable<B>>> {
     let start = |path: &Path| {
         let legs = path.legs[..=path.legs.iter().position(|leg| leg.onto.enemy)?].to_vec();
@@ -204,9 +209,11 @@ fn first_captures<B: Width>(
             *onto == Onto { enemy: true, ..Onto::default() } && !path.takes_en_passant();
         Some(Path { legs, ..path.clone() }).filter(|it| is_capture && engine.has_routes(kind, it))
     };
-    let starts: Vec<Path> = way.rule.pattern.paths().iter().map(start).collect::<Option<_>>()?;
+    let starts: Vec<Path> =
+        movement.rule.pattern.paths().iter().map(start).collect::<Option<_>>()?;
     let paths = starts.iter().map(|path| Limited { path, from: engine.board, to: engine.board });
-    (way.rule.manner.is_none() && !starts.is_empty()).then(|| tables(engine, kind, paths.collect()))
+    (movement.rule.manner.is_none() && !starts.is_empty())
+        .then(|| tables(engine, kind, paths.collect()))
 }
 
 fn unusual<B: Width>(
@@ -257,12 +264,14 @@ fn has_twins<B: Bits>(code: &Code, splits: &[Split<B>]) -> bool {
 
 /// `None` if a move's two ends do not settle where it can be taken en passant.
 fn passes<B: Width>(engine: &Engine<B>, mover: &Mover) -> Option<Vec<Box<[(Cell, B)]>>> {
-    let paths = || mover.ways.iter().flat_map(|way| way.rule.pattern.paths());
+    let paths = || mover.movements.iter().flat_map(|movement| movement.rule.pattern.paths());
     if engine.rules.layers.en_passant.is_none() || !paths().any(|path| path.allows_en_passant) {
         return Some(Vec::new());
     }
-    let is_settled = |way: &Way| is_tabled(engine, mover.kind, way) && way.rule.manner.is_none();
-    if engine.rules.kinds[mover.kind].is_big() || !mover.ways.iter().all(is_settled) {
+    let is_settled = |movement: &Movement| {
+        is_tabled(engine, mover.kind, movement) && movement.rule.manner.is_none()
+    };
+    if engine.rules.kinds[mover.kind].is_big() || !mover.movements.iter().all(is_settled) {
         return None;
     }
     let (mut passes, mut agree) = (vec![Vec::new(); engine.rules.board.span()], true);

@@ -8,7 +8,7 @@ use super::level::{Level, Source, forced_action};
 use super::runner::{Runner, Workspace};
 use super::size::most_positions;
 use super::state::{State, Width};
-use super::vm::{Batch, Entry, Frame, Machine, Preview, flag};
+use super::vm::{Batch, Entry, Frame, Itineraries, Machine, Preview, flag};
 use crate::decision::{
     Action, Description, Ending, GameState, Halt, Info, Judging, Limit, Marks, Node, Packed, Part,
     Playout, Rng,
@@ -201,9 +201,10 @@ impl<B: Width> GameState for RuleState<B> {
         if level.source() != Source::Decision {
             return self.actions(actions);
         }
+        let mut known = Itineraries::default();
         let wanted = |frame: &Frame<B>, batch: &Batch<B>| {
             let is_wanted = |&to: &usize| {
-                machine.part_of(frame, batch.step(to), false).is_none_or(|it| wanted(&it))
+                machine.part_of(frame, batch.step(to), &mut known).is_none_or(|it| wanted(&it))
             };
             B::of(batch.targets.cells().filter(is_wanted))
         };

@@ -45,11 +45,15 @@ fn each_command_goes_by_decisions_and_says_so() {
                 &["diff", game, game, "--effort", "1"],
                 "so random games were compared decision by decision",
             ),
-            (&["bench", game, "--playouts", "3"], "Each decision was drawn in turn"),
         ] {
             assert!(says(command, "").contains(expected), "{command:?}: {}", says(command, ""));
         }
     }
+    // Two stones can be drawn uniformly without listing the pairs.
+    let by_decisions = |game| {
+        says(&["bench", game, "--playouts", "3"], "").contains("Each decision was drawn in turn")
+    };
+    assert_eq!(["six.game", "steps.game"].map(by_decisions), [false, true]);
 }
 
 #[test]

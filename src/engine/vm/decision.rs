@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 
 use super::batch::{Batch, Step, flag};
 use super::branches::{Branches, Source};
-use super::frame::{Frame, Scores};
+use super::describe::Itineraries;
+use super::frame::{Frame, Route, Scores};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::{Action, Description, Halt, Part, Rng, mix};
@@ -30,6 +31,7 @@ pub struct Decision<B: Width> {
     followed: Option<u32>,
     child: Option<Box<Node<B>>>,
     branches: Branches<B>,
+    itineraries: Itineraries<B>,
 }
 
 /// What can be seen of an action without playing it.
@@ -49,7 +51,7 @@ enum Found<B> {
 
 impl<B: Width> Decision<B> {
     pub fn new(node: Box<Node<B>>) -> Self {
-        let (by_base, branches) = Default::default();
+        let (by_base, branches, itineraries) = Default::default();
         let (best, words, followed, child) = (None, None, None, None);
         Decision {
             node,
@@ -61,6 +63,7 @@ impl<B: Width> Decision<B> {
             followed,
             child,
             branches,
+            itineraries,
         }
     }
 
@@ -73,7 +76,7 @@ impl<B: Width> Decision<B> {
     #[inline(always)]
     pub fn reset(&mut self) -> &mut Frame<B> {
         (self.shown, self.is_mid_turn, self.followed) = (0, false, None);
-        (self.best, self.words) = (None, None);
+        (self.best, self.words, self.itineraries.piece) = (None, None, None);
         self.by_base.clear();
         self.node.root()
     }
@@ -132,15 +135,18 @@ impl<B: Width> Decision<B> {
     pub fn each(
         &mut self,
         machine: &Machine<B>,
-        wanted: impl Fn(&Frame<B>, &Batch<B>) -> B,
+        mut wanted: impl FnMut(&Frame<B>, &Batch<B>) -> B,
         mut visit: impl FnMut(&State<B>, Action, Preview<B>),
     ) -> Result<(), Halt> {
         self.prepare(machine)?;
-        let (mut has_words, mut later) = (false, SmallVec::<[u32; 8]>::new());
+        // The end of a turn comes first, so that a walk through one that could go on for ever finds some.
+        if self.node.offers.batches.iter().any(|batch| machine.is_wordy(&self.node, batch)) {
+            self.each_word(machine, &mut visit)?;
+        }
+        let mut later = SmallVec::<[u32; 8]>::new();
         for batch in &self.node.offers.batches {
             let frame = &self.node.frames[batch.frame as usize];
             if machine.is_wordy(&self.node, batch) {
-                has_words = true;
                 continue;
             }
             let (mut targets, wanted) = (batch.targets, wanted(frame, batch));
@@ -161,8 +167,8 @@ impl<B: Width> Decision<B> {
                 (targets, place) = (targets.without_first(), place + 1);
             }
         }
-        if has_words || !later.is_empty() {
-            self.each_followed(machine, has_words, &later, &mut visit)?;
+        if !later.is_empty() {
+            self.each_followed(machine, &later, &mut visit)?;
         }
         Ok(())
     }
@@ -181,7 +187,6 @@ impl<B: Width> Decision<B> {
     fn each_followed(
         &mut self,
         machine: &Machine<B>,
-        has_words: bool,
         places: &[u32],
         visit: &mut dyn FnMut(&State<B>, Action, Preview<B>),
     ) -> Result<(), Halt> {
@@ -198,13 +203,23 @@ impl<B: Width> Decision<B> {
                 visit(self.state(), Action { place, ..branch.action }, Preview::Position(next));
             }
         }
-        if has_words {
-            self.find_words(machine)?;
-            for (words, index) in
-                self.words.iter().flat_map(|it| (0..it.list.len()).map(move |i| (it, i)))
-            {
-                let next = &words.frame(&self.node, index).state;
-                visit(self.state(), words.list[index].action, Preview::Position(next));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn each_word(
+        &mut self,
+        machine: &Machine<B>,
+        visit: &mut dyn FnMut(&State<B>, Action, Preview<B>),
+    ) -> Result<(), Halt> {
+        self.find_words(machine)?;
+        if let Some(words) = &self.words {
+            for (index, branch) in words.list.iter().enumerate() {
+                visit(
+                    self.state(),
+                    branch.action,
+                    Preview::Position(&words.frame(&self.node, index).state),
+                );
             }
         }
         Ok(())
@@ -254,12 +269,11 @@ impl<B: Width> Decision<B> {
         }
         machine.fuel.renew();
         let (node, best) = (&*self.node, self.best.as_deref().unwrap_or_default());
-        let routed = |&place: &u32| {
-            let step = node.offers.nth(place);
-            let route = || machine.route(&node.frames[step.frame as usize], step);
-            (step, if places.len() > 1 { route() } else { Default::default() })
-        };
-        let steps: SmallVec<[_; 2]> = places.iter().map(routed).collect();
+        let mut steps: SmallVec<[_; 2]> =
+            places.iter().map(|&it| (node.offers.nth(it), Route::default())).collect();
+        if steps.len() > 1 {
+            machine.routes(&node.frames, &mut steps, &mut self.itineraries);
+        }
         let child = self.child.get_or_insert_with(|| machine.take_node());
         machine.develop_all(child, node, &steps);
         machine.sort(child, &Source::Choices(node, &steps), best, &mut self.branches);
@@ -369,10 +383,13 @@ impl<B: Width> Decision<B> {
         let hint =
             (action.place < self.node.offers.total()).then(|| self.node.offers.nth(action.place));
         let found = self.search(machine, action, hint)?;
+        let step = self.holder(found).and_then(|(_, branches, index)| branches.list[index].step);
+        let part = step.and_then(|it| {
+            machine.part_of(&self.node.frames[it.frame as usize], it, &mut self.itineraries)
+        });
         let (node, branches, index) = self.holder(found).ok_or(Halt::Illegal)?;
-        let (first, step) = (branches.frame(node, index), branches.list[index].step);
+        let first = branches.frame(node, index);
         let before = step.map_or(first, |step| &self.node.frames[step.frame as usize]);
-        let part = step.and_then(|step| machine.part_of(before, step, true));
         let frames = branches.batches(index).iter().map(|batch| &node.frames[batch.frame as usize]);
         let certain = frames.fold(!B::EMPTY, |all, frame| all & frame.sets[CAPTURED]);
         let is_over = step.is_none() && branches.batches(index)[0].tag.template() == Code::ENDED;

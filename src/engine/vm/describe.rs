@@ -2,14 +2,34 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::batch::{Step, flag};
 use super::frame::{Frame, Route};
-use super::journeys::Journey;
 use super::machine::Machine;
-use crate::decision::{Part, mix};
+use crate::bits::Cell;
+use crate::decision::{Jump, Part, Wording, mix};
 use crate::engine::Width;
-use crate::engine::compiler::{ActionKind, Index, Note};
+use crate::engine::compiler::{ActionKind, Index, Mover, Note};
 use crate::engine::numbering::Numbering;
+use crate::engine::walker::Landing;
+
+/// How one piece gets to each of its ends, which is kept since a chain may have thousands.
+#[derive(Default)]
+pub struct Itineraries<B> {
+    /// Its frame, its mover and its anchor.
+    pub piece: Option<(u32, Index, u16)>,
+    /// By anchor, form and victims, and for some by where it may then be taken en passant.
+    by_end: FxHashMap<(Cell, usize, B, Option<B>), Itinerary>,
+}
+
+/// The first of a piece's journeys that a move stands for.
+#[derive(Clone, Default)]
+struct Itinerary {
+    via: Vec<Cell>,
+    term: Option<Arc<Wording>>,
+    jumps: Option<Arc<[Jump]>>,
+}
 
 impl<B: Width> Machine<'_, B> {
     /// The number of a choice, before it is multiplied out by promotions.
@@ -39,9 +59,13 @@ impl<B: Width> Machine<'_, B> {
         notes.iter().map(part).collect()
     }
 
-    /// What a move's text says of a choice of squares. Without `in_full`, the way that a piece takes
-    /// may be left out.
-    pub fn part_of(&self, frame: &Frame<B>, step: Step<B>, in_full: bool) -> Option<Part> {
+    /// What a move's text says of a choice of squares.
+    pub fn part_of(
+        &self,
+        frame: &Frame<B>,
+        step: Step<B>,
+        known: &mut Itineraries<B>,
+    ) -> Option<Part> {
         let (template, to) = (self.template(step.template), step.to.into());
         match template.does {
             ActionKind::Idle | ActionKind::Ended => None,
@@ -51,17 +75,7 @@ impl<B: Width> Machine<'_, B> {
                 self.part(&frame.state, to, step.victims, template.source).widen(),
             )),
             ActionKind::Travel => {
-                let (mut via, mut term, mut jumps) = Default::default();
-                if in_full || self.has_chains(step) {
-                    self.journey(frame, step, &mut |journey| {
-                        let pattern = &journey.movement.rule.pattern;
-                        let path = pattern.paths().get(journey.landing.path);
-                        term =
-                            path.map(|it| Arc::clone(&it.origin)).or_else(|| pattern.terms().pop());
-                        jumps = journey.chain.map(|(routes, _)| routes.jumps().collect());
-                        via = journey.via();
-                    });
-                }
+                let Itinerary { via, term, jumps } = self.itinerary(frame, step, known);
                 let from = self.engine.piece_at(&frame.state, step.from.into());
                 let victims = self.victims(&frame.state, step).widen();
                 Some(Part::Travel { from, to: self.landed(step), via, victims, term, jumps })
@@ -69,44 +83,86 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
-    fn has_chains(&self, step: Step<B>) -> bool {
-        let template = self.template(step.template);
-        template.does == ActionKind::Travel
-            && self.code().movers[template.source as usize]
-                .movements
-                .iter()
-                .any(|it| it.rule.chain.is_some())
-    }
-
-    pub(super) fn route(&self, frame: &Frame<B>, step: Step<B>) -> Route {
-        let hash = |cells: &mut dyn Iterator<Item = usize>| {
+    /// For the choices of a decision that share their squares.
+    pub(super) fn routes(
+        &self,
+        frames: &[Frame<B>],
+        steps: &mut [(Step<B>, Route)],
+        known: &mut Itineraries<B>,
+    ) {
+        let hash = |cells: &mut dyn Iterator<Item = Cell>| {
             cells.fold(0, |hash, cell| mix(hash, cell as u64 + 1))
         };
-        let mut via = 0;
-        if self.has_chains(step) {
-            self.journey(frame, step, &mut |journey| {
-                via = hash(&mut journey.via().into_iter()) as u32
-            });
+        // Of one piece's moves with the same victims, the first names them all.
+        let mover = |step: Step<B>| self.template(step.template).source;
+        let minds_via = steps.iter().any(|it| mover(it.0) != mover(steps[0].0));
+        for (step, route) in steps {
+            let frame = &frames[step.frame as usize];
+            route.victims = hash(&mut self.victims(&frame.state, *step).cells());
+            if minds_via && self.has_chains(*step) {
+                route.via = hash(&mut self.itinerary(frame, *step, known).via.into_iter()) as u32;
+            }
         }
-        Route { victims: hash(&mut self.victims(&frame.state, step).cells()), via }
     }
 
-    /// Shows `visit` the first of a piece's journeys that a move stands for.
-    fn journey(&self, frame: &Frame<B>, step: Step<B>, visit: &mut dyn FnMut(&Journey<B>)) {
-        let mover = &self.code().movers[self.template(step.template).source as usize];
-        let (wanted, mut is_found) = ((step.to.into(), step.form.into()), false);
-        let victims = self.victims(&frame.state, step);
+    fn has_chains(&self, step: Step<B>) -> bool {
+        let template = self.template(step.template);
+        let movements = || self.code().movers[template.source as usize].movements.iter();
+        template.does == ActionKind::Travel && movements().any(|it| it.rule.chain.is_some())
+    }
+
+    fn itinerary(&self, frame: &Frame<B>, step: Step<B>, known: &mut Itineraries<B>) -> Itinerary {
+        let source = self.template(step.template).source;
+        if known.piece.replace((step.frame, source, step.from))
+            != Some((step.frame, source, step.from))
+        {
+            self.list_itineraries(
+                frame,
+                &self.code().movers[source as usize],
+                step.from.into(),
+                known,
+            );
+        }
+        let passed = step.is(flag::PASSING).then_some(step.victims);
+        let end = (step.to.into(), step.form.into(), self.victims(&frame.state, step), passed);
+        known.by_end.get(&end).cloned().unwrap_or_default()
+    }
+
+    fn list_itineraries(
+        &self,
+        frame: &Frame<B>,
+        mover: &Mover,
+        from: Cell,
+        known: &mut Itineraries<B>,
+    ) {
+        let mut jumps = None;
+        known.by_end.clear();
         self.with_copy(frame, |node| {
             self.exec(node.root(), mover.start, None);
-            self.journeys(node.root(), mover, step.from.into(), &mut |journey| {
-                let landing = &journey.landing;
-                let is_meant = (landing.anchor, landing.form) == wanted
-                    && landing.victims == victims
-                    && (!step.is(flag::PASSING) || landing.ep_squares == step.victims);
-                if is_meant && !std::mem::replace(&mut is_found, true) {
-                    visit(&journey);
+            self.journeys(node.root(), mover, from, &mut |journey| {
+                let (Landing { anchor, form, victims, ep_squares, path, .. }, pattern) =
+                    (journey.landing, &journey.movement.rule.pattern);
+                let term = pattern
+                    .paths()
+                    .get(path)
+                    .map(|it| Arc::clone(&it.origin))
+                    .or_else(|| pattern.terms().pop());
+                if let Some((routes, _)) =
+                    journey.chain.filter(|(routes, end)| routes.ends[0] == *end)
+                {
+                    jumps = Some(routes.jumps().collect());
                 }
+                let itinerary =
+                    Itinerary { via: journey.via(), term, jumps: journey.chain.and(jumps.clone()) };
+                if ep_squares.any() {
+                    known
+                        .by_end
+                        .entry((anchor, form, victims, Some(ep_squares)))
+                        .or_insert_with(|| itinerary.clone());
+                }
+                known.by_end.entry((anchor, form, victims, None)).or_insert(itinerary);
             })
-        })
+        });
+        known.piece.take_if(|_| self.fuel.is_spent());
     }
 }

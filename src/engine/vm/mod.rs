@@ -41,6 +41,7 @@ mod walk;
 
 pub use batch::{Batch, Step, flag};
 pub use decision::{Decision, Preview};
+pub use describe::Itineraries;
 pub use executable::Executable;
 pub use frame::Frame;
 pub use machine::{Entry, Machine};

@@ -14,7 +14,13 @@ impl Rng {
     /// A number below `count`. It is scaled here, since `rand` may change how it does so.
     #[inline(always)]
     pub fn below(&mut self, count: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * count as u128) >> 64) as usize
+        self.below_wide(count as u64) as usize
+    }
+
+    /// The same for a count that may not fit a `usize`.
+    #[inline(always)]
+    pub fn below_wide(&mut self, count: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u64
     }
 
     /// The place of one of `weights`, each as likely as it is great.

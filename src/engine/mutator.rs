@@ -306,10 +306,7 @@ impl<B: Width> Engine<B> {
     /// Each has one square and one form, and nothing beneath it.
     fn has_only_small_pieces(&self) -> bool {
         let rules = &self.rules;
-        !rules.has_stacks
-            && !rules.board.has_edges()
-            && self.big_kinds.is_empty()
-            && rules.layers.en_passant.is_none()
+        !rules.has_stacks && rules.are_all_small() && rules.layers.en_passant.is_none()
     }
 
     fn pushed(&self, piece: &Piece, dir: Dir) -> Option<Piece> {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::Span;
-use crate::rules::core::{Choose, Effect, Number, Place, Rule, Test, Throw, Travel, Var};
+use crate::rules::core::{Choose, Effect, Number, Place, Rounds, Rule, Test, Throw, Travel, Var};
 
 /// A place in a program.
 pub type Pc = u32;
@@ -65,6 +65,8 @@ pub struct Program {
     ops: Vec<Op>,
     /// By step: the rule that it comes from, if that is known.
     spans: Vec<Option<Span>>,
+    /// The starts of the loops that may never end, in order.
+    open_loops: Vec<Pc>,
 }
 
 impl Program {
@@ -74,7 +76,7 @@ impl Program {
 
     pub fn new() -> Self {
         let ops = vec![Op::End, Op::Done, Op::Choose(Chooser::Setup, Self::DONE)];
-        Program { spans: vec![None; ops.len()], ops }
+        Program { spans: vec![None; ops.len()], ops, open_loops: Vec::new() }
     }
 
     /// Adds a whole turn, and returns where it starts.
@@ -100,8 +102,9 @@ impl Program {
                     Op::Repeat { body: self.before(body, again), exit: next };
                 return again;
             }
-            Rule::While(test, body, _) => {
+            Rule::While(test, body, rounds, _) => {
                 let again = self.push(Op::End, rule);
+                self.open_loops.extend((*rounds == Rounds::Open).then_some(again));
                 self.ops[again as usize] =
                     Op::If(vec![(test.clone(), self.before(body, again))], next);
                 return again;
@@ -130,6 +133,10 @@ impl Program {
 
     pub fn span(&self, pc: Pc) -> Option<Span> {
         self.spans[pc as usize]
+    }
+
+    pub fn may_never_end(&self, pc: Pc) -> bool {
+        self.open_loops.binary_search(&pc).is_ok()
     }
 
     /// How many steps the loop that starts at `pc` has.

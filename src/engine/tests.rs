@@ -15,7 +15,7 @@ use super::vm::{Entry, Machine};
 use super::{AnyEngine, Fuel, RuleState, Runner, State, Width, with_engine};
 use crate::decision::turns::{self, Follow};
 use crate::decision::{
-    Action, Description, GameState, History, Judging, Node, Packed, Part, Playout, Rng,
+    Action, Description, GameState, Halt, History, Judging, Node, Packed, Part, Playout, Rng,
 };
 use crate::rule_file::RuleFile;
 use crate::{Game, limits};
@@ -43,16 +43,25 @@ fn specified<B: Width>(
     Some(sorted(successors.iter().map(|next| runner.pack(next))))
 }
 
+/// Whatever the plain evaluator has had the work to answer, the compiled program must answer too.
+#[track_caller]
+fn answer<T>(result: Result<T, Halt>) -> T {
+    match result {
+        Ok(answer) => answer,
+        Err(halt) => panic!("only the compiled program halts, with {halt:?}"),
+    }
+}
+
 /// The same, as a compiled program has them, with the status. `entry` is what the last turn has left.
 fn compiled<B: Width>(
     machine: &Machine<B>,
     state: &State<B>,
     entry: &mut Entry,
-) -> Option<(Status, Vec<Packed>)> {
+) -> (Status, Vec<Packed>) {
     machine.fuel.renew();
     machine.with_position(state, |node| {
         let (is_quiet, mut successors) = (machine.open(node, *entry), Vec::new());
-        let status = machine.status(node).ok()?;
+        let status = answer(machine.status(node));
         machine.successors(node, status, &mut |next| {
             successors.push(machine.engine.pack(&next.root().state));
             true
@@ -62,11 +71,12 @@ fn compiled<B: Width>(
         } else {
             Entry::Judged
         };
-        machine.check(state).ok().map(|()| (status, sorted(successors)))
+        answer(machine.check(state));
+        (status, sorted(successors))
     })
 }
 
-/// How many positions of a random game agreed; `None` if one took too much work to compare.
+/// How many positions of a random game agreed; `None` if one took the plain evaluator too much work.
 fn compare<B: Width>(runner: &Arc<Runner<B>>, seed: u64, turns: usize) -> Option<usize> {
     let (mut rng, workspace) = (Rng::new(seed), Workspace::default());
     let (mut state, mut entry) = (runner.state(&runner.rules.start), Entry::Judged);
@@ -77,7 +87,7 @@ fn compare<B: Width>(runner: &Arc<Runner<B>>, seed: u64, turns: usize) -> Option
         let plain = specified(runner, &state, status)?;
 
         let machine = Machine { judging, ..runner.machine(View::Turns, &workspace) };
-        let (found, successors) = compiled(&machine, &state, &mut entry)?;
+        let (found, successors) = compiled(&machine, &state, &mut entry);
         assert_eq!(found, status, "{}", place());
         assert!(
             successors == plain,
@@ -95,14 +105,18 @@ fn compare<B: Width>(runner: &Arc<Runner<B>>, seed: u64, turns: usize) -> Option
             });
             let is_throw = Chance::awaited(runner, &state, &Fuel::new()).is_some();
             let is_legal = drawn.map_or(is_throw, |next| plain.contains(&runner.pack(&next)));
-            assert!(is_legal || machine.fuel.is_spent(), "a random turn at {}", place());
+            assert!(
+                is_legal || machine.check(&state) == Err(Halt::TooMany),
+                "a random turn at {}",
+                place()
+            );
         }
 
         let decided = &mut RuleState::new(runner, &state);
-        let node = decided.node(judging).ok()?;
+        let node = answer(decided.node(judging));
         assert_eq!(node.ending(), status.ending(), "{}", place());
         if turn % 4 == 0 {
-            let named = turns::list(decided, &Follow::All, usize::MAX).ok()?;
+            let named = answer(turns::list(decided, &Follow::All, usize::MAX));
             assert!(
                 sorted(named.into_iter().map(|turn| turn.after)) == plain,
                 "decisions at {}",
@@ -139,12 +153,12 @@ fn throw_alike<B: Width>(
     rng: &mut Rng,
 ) -> Option<()> {
     let mut actions = Vec::new();
-    compiled.actions(&mut actions).ok()?;
+    answer(compiled.actions(&mut actions));
     assert_eq!(actions, chance.actions(runner).collect::<Vec<_>>());
     let action = *rng.choose(&actions)?;
     assert_eq!(compiled.weight(action), chance.result(runner, action).unwrap().1);
     assert_eq!(*compiled.describe(action).unwrap().text, *chance.text(runner, action).unwrap());
-    compiled.apply(action).ok()?;
+    answer(compiled.apply(action));
     assert_eq!(*compiled.position(), chance.after(runner, action, &Fuel::new()).ok()?);
     Some(())
 }
@@ -166,23 +180,23 @@ fn decide_alike<B: Width>(
     let mut plain = Decision::first(runner, compiled.position(), fuel).ok()?;
     loop {
         let actions = in_order(plain.actions(runner, fuel).ok()?);
-        compiled.actions(&mut listed).ok()?;
+        answer(compiled.actions(&mut listed));
         listed = in_order(listed);
         assert_eq!(listed, actions, "after `{so_far}` at {}", place());
         assert!(actions.windows(2).all(|pair| pair[0] != pair[1]), "{}", place());
         assert!(actions.iter().all(|it| it.number() < runner.info.action_count), "{}", place());
         assert!(
-            actions.contains(&compiled.random_action(rng, &mut Vec::new()).ok()?),
+            actions.contains(&answer(compiled.random_action(rng, &mut Vec::new()))),
             "{}",
             place()
         );
         // The plain evaluator's actions have no hint of their places.
         let action = [&actions, &listed][rng.below(2)][rng.below(actions.len())];
-        let described = compiled.describe(action).ok()?;
+        let described = answer(compiled.describe(action));
         so_far += &format!("{} ", described.text);
         let expected = plain.describe(runner, fuel, action).ok()?;
         assert_eq!(told(&described), told(&expected), "`{so_far}` at {}", place());
-        turns::play(compiled, &[action]).ok()?;
+        answer(turns::play(compiled, &[action]));
         let (shown, next) = match plain.after(runner, fuel, action).ok()? {
             Sequel::NextTurn(state) => (state, None),
             Sequel::NextDecision(shown, next) => (shown, Some(next)),
@@ -212,7 +226,7 @@ fn shipped_games() {
 
 #[test]
 fn the_rule_files_of_tests_and_benchmarks() {
-    let mut compared = 0;
+    let mut skipped = Vec::new();
     for folder in [
         "tests/released/566dedb/rules",
         "tests/released/next/rules",
@@ -220,14 +234,15 @@ fn the_rule_files_of_tests_and_benchmarks() {
         "benches/rules/rewrites",
     ] {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            if let Ok(game) = Game::load(path.to_str().unwrap()) {
+            if path.extension().is_some_and(|it| it == "game") {
                 println!("{}", path.display());
-                compared +=
-                    usize::from(with_engine!(engine_of(&game), it => compare(it, 0, 40)).is_some());
+                let game = Game::load(path.to_str().unwrap()).unwrap();
+                let compared = with_engine!(engine_of(&game), it => compare(it, 0, 40));
+                skipped.extend(compared.is_none().then(|| path.file_stem().unwrap().to_owned()));
             }
         }
     }
-    assert!(compared >= 35, "{compared}");
+    assert_eq!(skipped, [""; 0]);
 }
 
 /// Pearson's statistic, in standard deviations above its mean, for draws that should be uniform.
@@ -321,10 +336,14 @@ fn a_draw_by_decisions_is_seen_to_be_uneven_over_turns() {
 #[test]
 fn invented_games() {
     let wanted = std::env::var("PROPTEST_CASES").map_or(2000, |cases| cases.parse().unwrap());
+    let too_hard = std::cell::Cell::new(0);
     let tally = inventions::try_games(wanted, |rules, seed| {
         let game = Game::parse(rules).ok()?;
-        with_engine!(engine_of(&game), engine => compare(engine, seed, 60))
+        let compared = with_engine!(engine_of(&game), engine => compare(engine, seed, 60));
+        too_hard.set(too_hard.get() + usize::from(compared.is_none()));
+        compared
     });
+    assert!(too_hard.get() < wanted / 20, "{too_hard:?}");
     assert_eq!(tally.games, wanted, "{tally:?}");
     assert!(tally.skipped < wanted && tally.positions > 30 * wanted, "{tally:?}");
 }

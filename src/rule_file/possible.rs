@@ -87,7 +87,7 @@ impl<'a> Possible<'a> {
                 rules.iter().for_each(|rule| self.follow(rule))
             }
             Rule::If(branches, _) => branches.iter().for_each(|(_, rule)| self.follow(rule)),
-            Rule::Repeat(rule) | Rule::While(_, rule, _) => self.follow(rule),
+            Rule::Repeat(rule) | Rule::While(_, rule, ..) => self.follow(rule),
             Rule::Travel(travel) => self.travel(travel),
             Rule::Place(place) => self.create(place.kind, place.owner),
             Rule::Do(Effect::Fill(_, kind, owner), _) => self.create(*kind, *owner),

@@ -211,7 +211,7 @@ pub enum Rule {
     /// Any number of times.
     Repeat(Box<Rule>),
     /// For as long as the test holds.
-    While(Test, Box<Rule>, Span),
+    While(Test, Box<Rule>, Rounds, Span),
     /// With what to tell a player whose move fails the test.
     Require(Test, Arc<str>, Span),
     Travel(Box<Travel>),
@@ -221,6 +221,13 @@ pub enum Rule {
     ChooseNumber(Var, Box<[Number; 2]>, Span),
     Throw(Box<Throw>),
     Do(Effect, Span),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rounds {
+    /// The loop counts down, and so is sure to end.
+    Counted,
+    Open,
 }
 
 /// Leaves a choice to chance. The turn stops before it and after it, so that it is recorded alone.

@@ -179,6 +179,15 @@ impl Rules {
             + self.hand(owner, kind).map_or(0, |slot| self.start.counters[slot] as usize)
     }
 
+    /// Whether a piece of this kind has one cell, and fits on any.
+    pub fn is_small(&self, kind: KindId) -> bool {
+        !self.kinds[kind].is_big() && !self.board.has_edges()
+    }
+
+    pub fn are_all_small(&self) -> bool {
+        self.layers.anchors.is_none() && !self.board.has_edges()
+    }
+
     pub fn has_royals(&self) -> bool {
         self.powers.iter().any(|kind| kind.royal)
     }

@@ -130,7 +130,7 @@ impl Rule {
                 rules.iter().for_each(|rule| rule.each_step(visit))
             }
             Rule::If(branches, _) => branches.iter().for_each(|(_, rule)| rule.each_step(visit)),
-            Rule::Repeat(rule) | Rule::While(_, rule, _) => rule.each_step(visit),
+            Rule::Repeat(rule) | Rule::While(_, rule, ..) => rule.each_step(visit),
             Rule::Require(..)
             | Rule::Travel(_)
             | Rule::Place(_)
@@ -155,8 +155,8 @@ impl Rule {
                 *span,
             ),
             Rule::Repeat(body) => Rule::Repeat(Box::new(body.mapped(change))),
-            Rule::While(test, body, span) => {
-                Rule::While(test.clone(), Box::new(body.mapped(change)), *span)
+            Rule::While(test, body, rounds, span) => {
+                Rule::While(test.clone(), Box::new(body.mapped(change)), *rounds, *span)
             }
             Rule::Require(..)
             | Rule::Travel(_)
@@ -198,7 +198,7 @@ impl Rule {
                 *own = span;
                 cases.iter_mut().for_each(|(_, rule)| rule.locate(span))
             }
-            Rule::While(_, body, own) => {
+            Rule::While(_, body, _, own) => {
                 *own = span;
                 body.locate(span)
             }
@@ -216,7 +216,7 @@ impl Rule {
         match self {
             Rule::Sequence(_) | Rule::Either(_) | Rule::FirstOf(_) | Rule::Repeat(_) => Vec::new(),
             Rule::If(cases, _) => cases.iter().map(|(test, _)| Part::Test(test)).collect(),
-            Rule::While(test, _, _) | Rule::Require(test, ..) => vec![Part::Test(test)],
+            Rule::While(test, ..) | Rule::Require(test, ..) => vec![Part::Test(test)],
             Rule::Travel(travel) => (travel.move_rules.iter().flat_map(MoveRule::parts))
                 .chain([Part::Cells(&travel.among)])
                 .chain(travel.portion.as_ref().map(Part::Number))

@@ -165,9 +165,32 @@ fn the_rewrites_that_are_benchmarked_change_no_move() {
     let mut count = 0;
     for path in std::fs::read_dir("benches/rules/rewrites").unwrap().map(|it| it.unwrap().path()) {
         let game = path.file_name().unwrap().to_str().unwrap().split('.').next().unwrap();
-        let [plain, rewritten] = [game, path.to_str().unwrap()]
-            .map(|it| gambol::Game::load(it).unwrap().start().perft(2).unwrap());
-        assert_eq!(plain, rewritten, "{}", path.display());
+        let mut positions =
+            [game, path.to_str().unwrap()].map(|it| gambol::Game::load(it).unwrap().start());
+        for turn in 0..if game == "amazons" { 2 } else { 250 } {
+            let [plain, rewritten] = positions.each_ref().map(|position| {
+                let next =
+                    position.moves().unwrap().into_iter().map(|it| position.play(&it).unwrap());
+                let mut next: Vec<_> = next
+                    .map(|it| (it.to_string().split(' ').next().unwrap().to_owned(), it))
+                    .collect();
+                next.sort_by(|first, second| first.0.cmp(&second.0));
+                (next, position.outcome().unwrap().map(|it| it.winner().map(str::to_owned)))
+            });
+            let boards = |next: &[(String, gambol::Position)]| {
+                next.iter().map(|it| it.0.clone()).collect::<Vec<_>>()
+            };
+            assert_eq!(
+                (boards(&plain.0), plain.1),
+                (boards(&rewritten.0), rewritten.1),
+                "{}",
+                path.display()
+            );
+            let Some(chosen) = (turn * turn * 31 + 7usize).checked_rem(plain.0.len()) else {
+                break;
+            };
+            positions = [&plain.0, &rewritten.0].map(|next| next[chosen].1.clone());
+        }
         count += 1;
     }
     assert!(count >= 13);

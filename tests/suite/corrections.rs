@@ -291,3 +291,23 @@ fn otherwise_may_follow_any_number_of_repeats() {
         turn { repeat { move }; { say one } otherwise { say two } }";
     assert_eq!(texts(&parse(rules).start()), ["a1b1,b1c1,one", "a1b1,one", "one"]);
 }
+
+#[test]
+fn a_condition_on_a_capture_keeps_its_piece_after_asking_about_check() {
+    let game = parse(
+        "board 5x5; players A, B; piece Rook { moves R }
+        piece King { royal; moves W; capturable when no self in file c }
+        piece Pawn { moves mW; capturable when in check and any self in file a }
+        setup A { Rook on a1 e1 }; setup B { Pawn on a3; King on e5 }",
+    );
+    assert!(texts(&game.start()).contains(&"a1a3".to_owned()));
+}
+
+#[test]
+fn a_turn_whose_last_loop_never_ends_is_not_counted() {
+    let game = parse(
+        "board 3x3; players A, B; piece Man { moves W }; setup A { Man on a1 }
+        turn { move; while any Man in a2 { } }",
+    );
+    assert!(game.start().perft(1).unwrap_err().to_string().contains("too much work"));
+}

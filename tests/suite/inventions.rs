@@ -71,6 +71,8 @@ const TRAITS: &[&str] = &[
     "capturable when all self in attacked by enemy",
     "capturable when no self in near rank",
     "never capturable",
+    "royal; capturable when no self in file c",
+    "capturable when in check or any self in near 2 ranks",
     "becomes Gamma on far rank",
     "may become Beta or Gamma on or from far 2 ranks",
     "becomes Beta when any captured",
@@ -126,6 +128,7 @@ const EXTRAS: &[&str] = &[
     "Red wins when count(pieces of Red) >= 12",
     "draw when line(own in near 3 ranks, 3) or any lines(enemy, 3) except lines(enemy, 4) in far rank",
     "last player wins when for any patch in groups(own): count(patch) > 2 and any patch in far rank",
+    "draw when for any patch in groups(own, along fW): count(patch) > 1 and any patch in rank 3",
     "each player wins when groups(own, along K) = 1 and count(own) > 2",
 ];
 

@@ -84,6 +84,8 @@ pub struct Part {
 pub struct Row {
     pub length: u16,
     pub rays: Index,
+    /// The first search for the same sort of row.
+    pub same_as: Index,
     /// A lasting register for a set that has none. A row must have a square that is not in that.
     pub rowless: Option<Set>,
 }
@@ -282,6 +284,20 @@ impl Template {
     /// The classes of all moves, and of all that can only end the turn.
     pub const TRAVELS: u64 = 0xFFFF << 16;
     pub const ENDINGS: u64 = u64::MAX << 32;
+    pub const PICKS: u64 = 1;
+
+    pub fn placing(kind: KindId) -> u64 {
+        1 << (1 + kind % 15)
+    }
+
+    pub fn moving(kind: KindId) -> u64 {
+        1 << (16 + kind % 16)
+    }
+
+    /// The class of the endings that have the `text`th of the different texts.
+    pub fn ending(text: usize) -> u64 {
+        1 << (32 + text % 32)
+    }
 }
 
 impl Code {

@@ -42,7 +42,7 @@ impl<B: Width> Machine<'_, B> {
 
     /// Whether an enemy, were it their turn, could capture a royal piece of `player`.
     #[inline(always)]
-    pub fn in_check(&self, frame: &mut Frame<B>, player: Player) -> bool {
+    pub fn in_check(&self, frame: &Frame<B>, player: Player) -> bool {
         let royals = self.engine.royals(&frame.state, player);
         royals.any() && self.could_lose(frame, player, royals)
     }
@@ -98,7 +98,7 @@ impl<B: Width> Machine<'_, B> {
         });
     }
 
-    fn could_lose(&self, frame: &mut Frame<B>, player: Player, royals: B) -> bool {
+    fn could_lose(&self, frame: &Frame<B>, player: Player, royals: B) -> bool {
         self.mark_royals();
         self.engine.active(&frame.state).filter(|&enemy| enemy != player).any(|enemy| {
             if self.engine.rules.captures_by_steps {
@@ -106,7 +106,12 @@ impl<B: Width> Machine<'_, B> {
             }
             let threatened =
                 self.engine.whole(&frame.state, self.attacked(frame, enemy, royals, false));
-            threatened.any() && self.protected(frame, threatened, enemy, B::EMPTY) != threatened
+            // This may be asked by a condition on a capture, whose registers must stay as they are.
+            let protected =
+                |it: &mut Node<B>| self.protected(it.root(), threatened, enemy, B::EMPTY);
+            threatened.any()
+                && (!threatened.within(self.guarded(&frame.state))
+                    || self.with_copy(frame, protected) != threatened)
         })
     }
 

@@ -110,7 +110,7 @@ impl<B: Width> Machine<'_, B> {
                 None,
             );
         };
-        let step = steps.iter().find(|it| it.1 == frame.trace.route).unwrap_or(&steps[0]).0;
+        let step = steps[frame.trace.choice as usize].0;
         let base = self.base(&parent.frames[step.frame as usize], step);
         let kind =
             |note: &Note| if let Note::Become(kind) = *note { Some(kind.into()) } else { None };

@@ -46,7 +46,7 @@ impl<'a, B: Width> Machine<'a, B> {
     }
 
     /// A player who is in check may still throw first, and answer it afterwards.
-    pub(super) fn may_stop(&self, frame: &mut Frame<B>) -> bool {
+    pub(super) fn may_stop(&self, frame: &Frame<B>) -> bool {
         frame.progress.moved == 0 || self.is_reckless || !self.in_check(frame, frame.state.mover())
     }
 

@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::machine::{Exit, Machine};
 use super::offers::Offers;
 use crate::engine::Width;
-use crate::engine::compiler::{Address, Fork, Index, Op};
+use crate::engine::compiler::{Address, Fork, Index, Op, Question};
 
 impl<B: Width> Machine<'_, B> {
     /// Runs `frame` from `next` until it stops or comes to a fork. Without `offers`, it stops at a
@@ -133,6 +133,7 @@ impl<B: Width> Machine<'_, B> {
                 Op::IfRepeated { times, branch } => {
                     branch!(branch, (self.judging.occurrences >= times))
                 }
+                Op::If(Question::Adjudicates, branch) => branch!(branch, self.judging.adjudicate),
                 Op::If(question, branch) => {
                     branch!(branch, self.answer(frame, question, here));
                     if self.fuel.is_spent() {

@@ -72,8 +72,8 @@ impl<B: Width> Executable<B> {
 
     #[inline(always)]
     pub(super) fn crossings(&self, engine: &Engine<B>, index: Index) -> &Crossings<B> {
-        self.crossings[index as usize].get_or_init(|| {
-            let (row, rules) = (&self.code.rows[index as usize], &engine.rules);
+        let (row, rules) = (&self.code.rows[index as usize], &engine.rules);
+        self.crossings[row.same_as as usize].get_or_init(|| {
             Crossings::new(
                 &rules.directions,
                 &self.code.rays[row.rays as usize],

@@ -26,6 +26,8 @@ pub struct Trace {
     /// A hash of what has been added to the move's text.
     pub signature: u64,
     pub route: Route,
+    /// Which it follows, of some choices that are followed together.
+    pub choice: u32,
     /// The frame in which the rules first branched, which is as far as a player can be shown.
     pub root: u32,
     /// The author's question for the next choice, and the one that the words so far answer.

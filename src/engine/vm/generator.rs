@@ -252,7 +252,8 @@ fn unusual<B: Width>(
 fn has_twins<B: Bits>(code: &Code, splits: &[Split<B>]) -> bool {
     let template = |split: &Split<B>| &code.templates[split.tag.template() as usize];
     let are_twins = |first: &Split<B>, second: &Split<B>| {
-        first.from.fixed.meets(second.from.fixed)
+        template(first).notes != template(second).notes
+            && first.from.fixed.meets(second.from.fixed)
             && first.to.fixed.meets(second.to.fixed)
             && first.captures.zip(second.captures).is_none_or(|(first, second)| first == second)
             && (template(first).promotion == template(second).promotion

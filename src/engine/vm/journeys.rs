@@ -29,8 +29,8 @@ impl<B: Width> Journey<'_, B> {
 }
 
 impl<B: Width> Machine<'_, B> {
-    /// The squares that `body` may land on by `way`, and its manner, if it may go that way at all.
-    /// The way's routine finds it in the register `piece`.
+    /// The squares that `body` may land on by `movement`, and its manner, if it may go that way at all.
+    /// Its routine finds it in the register `piece`.
     #[inline(always)]
     pub(super) fn opening(
         &self,

@@ -4,7 +4,7 @@ use super::batch::{Step, flag};
 use super::frame::Frame;
 use super::machine::{Exit, Machine};
 use crate::bits::Cell;
-use crate::engine::compiler::{ActionKind, Address, Fork, Note, Op, Template};
+use crate::engine::compiler::{ActionKind, Address, END, Fork, Note, Op, Template};
 use crate::engine::{State, Width};
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Layers, ORIGIN, SELF};
@@ -56,7 +56,7 @@ impl<B: Width> Machine<'_, B> {
         let template = self.template(step.template);
         template.does == ActionKind::Ended || {
             self.make(frame, step);
-            self.finish(frame, template.next)
+            if template.next == END { self.end(frame) } else { self.finish(frame, template.next) }
         }
     }
 

@@ -67,7 +67,7 @@ impl<B: Width> Machine<'_, B> {
                 return Some(false);
             }
             let weights = lots.iter().map(|lot| (lot.targets, lot.each));
-            let (place, to, rest) = locate(weights, rng.below(sum as usize) as u64)?;
+            let (place, to, rest) = locate(weights, rng.below_wide(sum))?;
             let Lot { batch, each, .. } = lots[place];
             let Err(bound) = self.turn_at(node, batches[batch].step(to), rest, next) else {
                 return Some(true);

@@ -130,7 +130,7 @@ impl<B: Width> Machine<'_, B> {
     }
 
     #[inline(never)]
-    pub(super) fn answer(&self, frame: &mut Frame<B>, question: Question, at: Address) -> bool {
+    pub(super) fn answer(&self, frame: &Frame<B>, question: Question, at: Address) -> bool {
         let (state, span) = (&frame.state, || self.code().spans[at as usize]);
         match question {
             Question::ToMove(player) => state.to_move == player,

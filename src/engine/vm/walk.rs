@@ -23,12 +23,12 @@ impl<B: Width> Machine<'_, B> {
 
     /// Adds to `child` the frame after a choice, and returns its place.
     #[inline(always)]
-    fn choose(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>, route: Route) -> usize {
+    fn choose(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>) -> usize {
         let place = child.kept;
         child.reserve(place);
         let made = &mut child.frames[place];
         made.copy_from(frame, &self.code().registers);
-        made.trace = Trace { root: place as u32, route, ..Trace::default() };
+        made.trace = Trace { root: place as u32, ..Trace::default() };
         self.make(made, step);
         place
     }
@@ -38,7 +38,7 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn develop(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>) {
         child.clear();
         self.fuel.spend(self.work_of_copying(frame));
-        self.choose(child, frame, step, Route::default());
+        self.choose(child, frame, step);
         self.run::<false>(child, 0, self.template(step.template).next);
         self.close(child);
     }
@@ -52,13 +52,14 @@ impl<B: Width> Machine<'_, B> {
     ) {
         let mut seen = FxHashSet::default();
         child.clear();
-        for &(step, route) in steps {
+        for (&(step, route), choice) in steps.iter().zip(0..) {
             let (frame, next) =
                 (&node.frames[step.frame as usize], self.template(step.template).next);
             if !self.fuel.spend(self.work_of_copying(frame)) {
                 break;
             }
-            let place = self.choose(child, frame, step, route);
+            let place = self.choose(child, frame, step);
+            child.frames[place].trace = Trace { route, choice, ..child.frames[place].trace };
             let key = || child.frames[place].key(self.engine, &self.code().registers);
             if steps.len() == 1 || seen.insert(mix(key(), next.into())) {
                 self.run::<false>(child, place, next);

@@ -7,7 +7,7 @@ use super::{Lowered, Lowerer};
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::primitives::Comparison;
-use crate::rules::core::{Arithmetic, Cells, Effect, Number, Rule, Test, Unit, Var};
+use crate::rules::core::{Arithmetic, Cells, Effect, Number, Rounds, Rule, Test, Unit, Var};
 use crate::syntax::ast::{Expr, Family, Name, Step};
 
 fn bind(var: Var, number: Number) -> Rule {
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
                 let goes_on = is(left, Comparison::More, Number::Const(0));
                 Ok(Rule::sequence([
                     bind(left, count),
-                    Rule::While(goes_on, Box::new(round), Span::default()),
+                    Rule::While(goes_on, Box::new(round), Rounds::Counted, Span::default()),
                 ]))
             }),
         }
@@ -110,7 +110,7 @@ impl Lowerer<'_> {
                 Ok(Rule::sequence([
                     bind(var, low),
                     bind(last, high),
-                    Rule::While(goes_on, Box::new(round), Span::default()),
+                    Rule::While(goes_on, Box::new(round), Rounds::Counted, Span::default()),
                 ]))
             }),
             Range::Parts(all, unit, mask) => self.perhaps(scope, |this, inner| {
@@ -123,7 +123,12 @@ impl Lowerer<'_> {
                         Rule::effect(Effect::Bind(rest, Cells::Var(rest).minus(Cells::Var(var)))),
                         this.step(body, inner)?,
                     ]);
-                    Ok(Rule::While(Test::any(Cells::Var(rest)), Box::new(round), Span::default()))
+                    Ok(Rule::While(
+                        Test::any(Cells::Var(rest)),
+                        Box::new(round),
+                        Rounds::Counted,
+                        Span::default(),
+                    ))
                 };
                 // An earlier round may move a later round's piece, or take it.
                 this.departures.name(rest);

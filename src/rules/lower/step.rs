@@ -8,7 +8,7 @@ use super::{Lowered, Lowerer};
 use crate::diagnostic::{Problem, Span};
 use crate::equipment::Role;
 use crate::rules::core::{
-    Arithmetic, Cells, Choose, Effect, Fate, Layers, Number, Player, Rule, Test, Unit,
+    Arithmetic, Cells, Choose, Effect, Fate, Layers, Number, Player, Rounds, Rule, Test, Unit,
 };
 use crate::syntax::ast::{
     Body, Expr, ExprKind, Name, Operator, OwnedKind, Side, Step, StepKind, Taking, Who,
@@ -106,6 +106,7 @@ impl Lowerer<'_> {
             StepKind::While(condition, body) => Rule::While(
                 self.test(condition, scope)?,
                 Box::new(self.branch(body, scope)?),
+                Rounds::Open,
                 Span::default(),
             ),
             StepKind::ForEach(name, family, body) => self.for_each(name, family, body, scope)?,

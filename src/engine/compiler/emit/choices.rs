@@ -8,16 +8,14 @@ use crate::engine::compiler::{
     ActionKind, Branch, Conditions, END, HOLD, Index, Movement, Mover, Op, Outcome, STOP, Set,
     Template,
 };
-use crate::engine::program::{Chooser, Op as Step, Pc, Program};
+use crate::engine::program::{Chooser, Pc, Program};
 use crate::rules::Captives;
 use crate::rules::core::{Cells, KindId, Layers, MoveRule, Number, Place, SELF, Test, Travel};
 use crate::rules::walk::Part;
 
-impl Steps<'_, '_> {
-    pub fn choice(&mut self, pc: Pc, chooser: &Chooser, next: Pc) {
-        let program = self.splitter.program;
-        let Step::Choose(written, _) = &program[pc] else { return };
-        let outcomes = self.splitter.outcomes(pc, written, next);
+impl<'p> Steps<'_, 'p> {
+    pub fn choice(&mut self, pc: Pc, chooser: &'p Chooser, next: Pc) {
+        let outcomes = self.splitter.outcomes(pc, chooser, next);
         match chooser {
             Chooser::Travel(travel) => self.travel(travel, outcomes),
             Chooser::Place(place) => outcomes.into_iter().for_each(|it| self.place(place, it)),
@@ -29,7 +27,7 @@ impl Steps<'_, '_> {
                         does: ActionKind::Pick,
                         var,
                         source,
-                        class: 1,
+                        class: Template::PICKS,
                         ..Template::default()
                     };
                     let template = self.template(pick, &outcome);
@@ -50,7 +48,7 @@ impl Steps<'_, '_> {
     }
 
     pub fn place(&mut self, place: &Place, outcome: passes::Outcome) {
-        let class = 1 << (1 + place.kind % 15);
+        let class = Template::placing(place.kind);
         let (does, kind, owner, hand) = (ActionKind::Place, place.kind, place.owner, place.hand);
         let template = Template { does, kind, owner, hand, class, ..Template::default() };
         let (template, board) = (self.template(template, &outcome), self.board());
@@ -71,9 +69,9 @@ impl Steps<'_, '_> {
     fn travel(&mut self, travel: &Travel, mut outcomes: Vec<passes::Outcome>) {
         let (rules, board) = (self.assembler.rules, self.board());
         let (kind, owner, mut move_rules) = (travel.kind, travel.owner, travel.move_rules.clone());
-        let shared = common_limit(&mut move_rules, board).filter(|_| is_small(rules, kind));
+        let shared = common_limit(&mut move_rules, board).filter(|_| rules.is_small(kind));
         let move_rules = if shared.is_some() { &move_rules } else { &travel.move_rules };
-        let (class, source) = (1 << (16 + kind % 16), self.assembler.code.movers.len() as Index);
+        let (class, source) = (Template::moving(kind), self.assembler.code.movers.len() as Index);
         let template = Template {
             does: ActionKind::Travel,
             kind,
@@ -130,11 +128,9 @@ impl Steps<'_, '_> {
             };
             let outcomes = outcomes.iter().zip(templates).map(|(outcome, template)| Outcome {
                 from: it.mask(&outcome.from),
-                to: it.mask(&within(
-                    outcome.to.clone(),
-                    shared.as_ref().unwrap_or(&outcome.to),
-                    board,
-                )),
+                to: it.mask(
+                    &shared.iter().fold(outcome.to.clone(), |to, limit| within(to, limit, board)),
+                ),
                 captures: outcome.captures,
                 template,
             });
@@ -235,7 +231,7 @@ impl Assembler<'_> {
         let is_fixed =
             |part: Part| matches!(part, Part::Cells(Cells::Const(_)) | Part::Test(Test::Const(_)));
         let mask = || as_mask(when, SELF, board, &is_fixed)?.as_constant();
-        let exact = (is_small(self.rules, kind) || *when == Test::Const(true)).then(mask).flatten();
+        let exact = (self.rules.is_small(kind) || *when == Test::Const(true)).then(mask).flatten();
         exact.or_else(|| touching(when, SELF))
     }
 
@@ -297,10 +293,6 @@ impl Assembler<'_> {
         let sets = [&manner.through, &manner.capturing, &manner.jumping, &manner.onto];
         Some(sets.map(|cells| cells.as_ref().map(|cells| self.set(cells))))
     }
-}
-
-fn is_small(rules: &crate::rules::Rules, kind: KindId) -> bool {
-    !rules.kinds[kind].is_big() && !rules.board.has_edges()
 }
 
 fn within(cells: Cells, mask: &Cells, board: CellSet) -> Cells {

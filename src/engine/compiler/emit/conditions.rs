@@ -1,12 +1,12 @@
 //! The operations that make tests, each of which jumps or goes on.
 
 use super::assembler::{Assembler, Label};
+use super::sets::is_partition;
 use crate::bits::Bits;
 use crate::engine::compiler::passes::source_of;
 use crate::engine::compiler::{Branch, HOLD, Index, Op, Probe, Question, STOP, Set, SetOp};
 use crate::primitives::Comparison;
 use crate::rules::core::{Cells, Each, Number, SELF, Test, Unit, VARS};
-use crate::rules::direction::Ray;
 use crate::rules::walk::Part;
 
 impl std::ops::Not for Branch {
@@ -143,10 +143,10 @@ impl Assembler<'_> {
     /// that have grown can. Returns their new squares, the set, and the register to keep it in.
     fn changed_groups(&mut self, each: &Each<Test>) -> Option<[Set; 3]> {
         let Unit::Group(rays) = &each.unit else { return None };
-        let is_mutual = |ray: &Ray| !ray.minds_walls && rays.iter().any(|it| it.dir == ray.back);
+        let is_fixed = is_partition(&each.unit) && rays.iter().all(|ray| !ray.minds_walls);
         let source = source_of(self.rules, Part::Test(&each.body));
         let is_pure = source.is_some_and(|(source, _)| *source == Cells::Var(each.var));
-        let known = (is_pure && rays.iter().all(is_mutual)).then(|| self.lasting(1))??;
+        let known = (is_pure && is_fixed).then(|| self.lasting(1))??;
         let (of, to, grown) = (self.set(&each.of), self.sets.take(), self.label());
         self.emit(Op::IfWithin {
             left: known,
@@ -193,8 +193,7 @@ impl Assembler<'_> {
     }
 
     fn is_one_square(&self, cells: &Cells) -> bool {
-        let is_small = self.rules.layers.anchors.is_none() && !self.rules.board.has_edges();
-        is_small && *cells == Cells::Var(SELF)
+        self.rules.are_all_small() && *cells == Cells::Var(SELF)
     }
 
     fn compare(&mut self, comparison: Comparison, [left, right]: &[Number; 2], branch: Branch) {

@@ -1,6 +1,6 @@
 //! The operations of the steps that leave no choice.
 
-use super::assembler::{Assembler, intern};
+use super::assembler::Assembler;
 use crate::engine::compiler::{Change, Fate, Note, Op};
 use crate::rules::core::{self, Effect, Number};
 
@@ -82,6 +82,7 @@ impl Assembler<'_> {
     pub fn word(&mut self, word: &std::sync::Arc<str>) -> u32 {
         let words = &mut self.code.words;
         let known = words.iter().position(|known| known == word);
-        known.map_or_else(|| intern(words, word.clone()), |place| place as u32)
+        words.extend(known.is_none().then(|| word.clone()));
+        known.unwrap_or(words.len() - 1) as u32
     }
 }

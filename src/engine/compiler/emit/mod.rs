@@ -2,8 +2,8 @@
 
 mod assembler;
 mod choices;
-// What the core gains must be given its operations here, and cannot fall to a default.
 mod conditions;
+// What the core gains must be given its operations here, and cannot fall to a default.
 #[deny(clippy::wildcard_enum_match_arm)]
 mod effects;
 mod memos;

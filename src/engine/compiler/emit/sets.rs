@@ -243,7 +243,13 @@ impl Assembler<'_> {
     pub fn row(&mut self, length: u16, rays: &[Ray]) -> Index {
         let (rays, rowless) =
             (self.rays(rays), if self.source.is_some() { None } else { self.lasting(1) });
-        self.code.rows.push(Row { length, rays, rowless });
+        let rows = &mut self.code.rows;
+        let same_as = rows
+            .iter()
+            .take(100)
+            .position(|it| (it.length, it.rays) == (length, rays))
+            .unwrap_or(rows.len()) as Index;
+        rows.push(Row { length, rays, same_as, rowless });
         self.code.rows.len() as Index - 1
     }
 
@@ -279,7 +285,8 @@ impl Assembler<'_> {
         then: &mut dyn FnMut(&mut Self, Set),
     ) {
         let mark = self.mark();
-        let support = support(&each.body, each.var, self.rules.board.cells);
+        let support = support(&each.body, each.var, self.rules.board.cells)
+            .filter(|_| is_partition(&each.unit));
         let care = match (care, support.map(|squares| self.fixed_set(squares))) {
             // A part of several squares may meet the two on different squares.
             (Some(left), Some(right)) if each.unit == Unit::Square => {
@@ -358,6 +365,12 @@ pub fn minds_care(cells: &Cells) -> bool {
         Cells::When(pair) => minds_care(&pair.1),
         _ => false,
     }
+}
+
+/// Whether a part is the same from whichever of its squares it is found.
+pub fn is_partition(unit: &Unit) -> bool {
+    let Unit::Group(rays) = unit else { return true };
+    rays.iter().all(|ray| rays.iter().any(|other| other.dir == ray.back))
 }
 
 fn has_loop(part: Part) -> bool {

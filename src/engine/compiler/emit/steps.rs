@@ -264,7 +264,7 @@ impl<'r, 'p> Steps<'r, 'p> {
     fn put_off(&mut self, pc: Pc) -> bool {
         let Some(notes) = self.fixed_notes(pc) else { return false };
         let place = self.idle_notes.iter().take(1000).position(|known| *known == notes);
-        let class = 1 << (32 + place.unwrap_or(self.idle_notes.len()) % 32);
+        let class = Template::ending(place.unwrap_or(self.idle_notes.len()));
         self.idle_notes.extend(place.is_none().then_some(notes));
         let template = Template { does: ActionKind::Idle, class, ..Template::default() };
         let template = self.add_template(template, pc);

@@ -45,8 +45,39 @@ impl Changes {
             Rule::Place(place) => changes.add_piece(rules, place.owner, place.kind),
             Rule::Do(Effect::Fill(_, kind, owner), _) => changes.add_piece(rules, *owner, *kind),
             Rule::Do(Effect::CellCount(..), _) => changes.cell_counters = true,
-            Rule::Do(effect, _) if alters_board(effect) => changes.add_all_pieces(),
-            _ => {}
+            Rule::Do(
+                Effect::Capture(..)
+                | Effect::Remove(_)
+                | Effect::Convert(..)
+                | Effect::Change(..)
+                | Effect::Relocate(..)
+                | Effect::Restack(_)
+                | Effect::Shift(..),
+                _,
+            ) => changes.add_all_pieces(),
+            Rule::Do(
+                Effect::Bind(..)
+                | Effect::BindNumber(..)
+                | Effect::Follow(..)
+                | Effect::Count(..)
+                | Effect::NextPlayer(_)
+                | Effect::Maximise(..)
+                | Effect::Say(_)
+                | Effect::SayNumber(_)
+                | Effect::Ask(_)
+                | Effect::Announce(_),
+                _,
+            )
+            | Rule::Sequence(_)
+            | Rule::Either(_)
+            | Rule::FirstOf(_)
+            | Rule::If(..)
+            | Rule::Repeat(_)
+            | Rule::While(..)
+            | Rule::Require(..)
+            | Rule::Choose(_)
+            | Rule::ChooseNumber(..)
+            | Rule::Throw(_) => {}
         });
         changes
     }
@@ -155,28 +186,4 @@ pub fn is_local(cells: &Cells) -> bool {
 
 pub fn may_capture(travel: &Travel) -> bool {
     travel.move_rules.iter().any(|move_rule| move_rule.pattern.captures())
-}
-
-pub fn alters_board(effect: &Effect) -> bool {
-    match effect {
-        Effect::Capture(..)
-        | Effect::Remove(_)
-        | Effect::Convert(..)
-        | Effect::Change(..)
-        | Effect::Fill(..)
-        | Effect::Relocate(..)
-        | Effect::Restack(_)
-        | Effect::Shift(..) => true,
-        Effect::CellCount(..)
-        | Effect::Bind(..)
-        | Effect::BindNumber(..)
-        | Effect::Follow(..)
-        | Effect::Count(..)
-        | Effect::NextPlayer(_)
-        | Effect::Maximise(..)
-        | Effect::Say(_)
-        | Effect::SayNumber(_)
-        | Effect::Ask(_)
-        | Effect::Announce(_) => false,
-    }
 }

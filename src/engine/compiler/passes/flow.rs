@@ -1,6 +1,6 @@
 //! What can happen between each step of a turn and its end.
 
-use super::changes::{alters_board, may_capture};
+use super::changes::may_capture;
 use crate::bits::{Bits, CellSet};
 use crate::engine::program::{Chooser, Op, Pc, Program};
 use crate::rules::Rules;
@@ -55,6 +55,31 @@ impl Flow {
         }
     }
 
+    /// What one effect may do, by itself.
+    #[deny(clippy::wildcard_enum_match_arm)]
+    pub fn of_effect(effect: &Effect) -> Flow {
+        let (quiet, alters) = (Flow::default(), Flow { alters_board: true, ..Flow::default() });
+        match effect {
+            Effect::Capture(..) | Effect::Remove(_) => Flow { removes: true, ..alters },
+            Effect::Restack(_) | Effect::Shift(..) => {
+                Flow { removes: true, may_fail: true, ..alters }
+            }
+            Effect::Relocate(..) => Flow { may_fail: true, ..alters },
+            Effect::Convert(..) | Effect::Change(..) | Effect::Fill(..) => alters,
+            Effect::Say(_) | Effect::SayNumber(_) | Effect::Announce(_) => {
+                Flow { notes: true, ..quiet }
+            }
+            Effect::Maximise(..) => Flow { maximises: true, ..quiet },
+            Effect::CellCount(..)
+            | Effect::Bind(..)
+            | Effect::BindNumber(..)
+            | Effect::Follow(..)
+            | Effect::Count(..)
+            | Effect::NextPlayer(_)
+            | Effect::Ask(_) => quiet,
+        }
+    }
+
     /// After a fork into at most `ways`.
     fn forked(self, ways: u32) -> Flow {
         Flow {
@@ -100,6 +125,7 @@ impl Flows {
             let mut has_changed = false;
             for pc in pcs() {
                 let (mut flow, old) = (all.of(&program[pc], widths[pc as usize]), all[pc]);
+                flow.may_fail |= program.may_never_end(pc);
                 for (count, old) in [(&mut flow.turns, old.turns), (&mut flow.actions, old.actions)]
                 {
                     *count = if round > 3 && *count > old { UNBOUNDED } else { old.max(*count) };
@@ -158,30 +184,10 @@ impl Flows {
                 actions: 1,
                 ..next.forked(ways)
             },
-            Op::Do(effect, _) => Flow {
-                may_fail: next.may_fail
-                    || matches!(
-                        effect,
-                        Effect::Relocate(..) | Effect::Restack(_) | Effect::Shift(..)
-                    ),
-                notes: next.notes
-                    || matches!(
-                        effect,
-                        Effect::Say(_) | Effect::SayNumber(_) | Effect::Announce(_)
-                    ),
-                alters_board: next.alters_board || alters_board(effect),
-                removes: next.removes
-                    || matches!(
-                        effect,
-                        Effect::Capture(..)
-                            | Effect::Remove(_)
-                            | Effect::Restack(_)
-                            | Effect::Shift(..)
-                    ),
-                maximises: next.maximises || matches!(effect, Effect::Maximise(..)),
-                changes_first: true,
-                ..next
-            },
+            Op::Do(effect, _) => {
+                let own = Flow::of_effect(effect);
+                Flow { changes_first: true, ..next.or(own, u32::max) }
+            }
         }
     }
 }
@@ -189,7 +195,7 @@ impl Flows {
 fn captures(op: &Op) -> bool {
     match op {
         Op::Choose(Chooser::Travel(travel), _) => may_capture(travel),
-        Op::Do(effect, _) => alters_board(effect),
+        Op::Do(effect, _) => Flow::of_effect(effect).alters_board,
         // A position's text can say what a turn that has stopped has captured.
         other => matches!(other, Op::Throw(..)),
     }
@@ -217,9 +223,7 @@ fn most_squares(rules: &Rules, cells: &Cells) -> u32 {
     let (board, most) = (rules.board.cells, |cells| most_squares(rules, cells));
     let bound = match cells {
         Cells::Const(set) => set.count(),
-        Cells::Var(SELF | ORIGIN) if rules.layers.anchors.is_none() && !rules.board.has_edges() => {
-            1
-        }
+        Cells::Var(SELF | ORIGIN) if rules.are_all_small() => 1,
         Cells::Union(parts) => parts.iter().map(most).sum(),
         Cells::And(pair) => most(&pair[0]).min(most(&pair[1])),
         Cells::Minus(pair) => most(&pair[0]),

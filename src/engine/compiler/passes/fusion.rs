@@ -37,7 +37,7 @@ fn fuse_within(rules: &Rules, mut steps: Vec<Rule>, decisions: bool) -> Rule {
 /// The steps that stand for `choose` and all of `rest`.
 fn fuse_first(rules: &Rules, choose: &Choose, mut rest: &[Rule]) -> Option<Vec<Rule>> {
     let (var, mut from) = (choose.var, choose.from.clone());
-    let is_small = rules.layers.anchors.is_none() && !rules.board.has_edges();
+    let is_small = rules.are_all_small();
     if !(choose.unit == Unit::Piece || choose.unit == Unit::Square && is_small) {
         return None;
     }

@@ -62,7 +62,7 @@ impl<'p> Splitter<'p> {
     /// `pc` is a choice.
     pub fn outcomes(&self, pc: Pc, chooser: &'p Chooser, next: Pc) -> Vec<Outcome<'p>> {
         let rules = self.rules;
-        let is_small = |kind: KindId| !rules.kinds[kind].is_big() && !rules.board.has_edges();
+        let is_small = |kind: KindId| rules.is_small(kind);
         let (piece, captures) = match chooser {
             Chooser::Travel(it) => (Some((it.owner, it.kind)), may_capture(it)),
             Chooser::Place(it) => (Some((it.owner, it.kind)), false),

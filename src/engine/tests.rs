@@ -268,6 +268,7 @@ const UNEVEN_TURNS: &[&str] = &[
     "move; optionally { move self; optionally move self }",
     "choose n in 1 to 3; say n; move; require count(self in rank 3) < n",
     "move; either {} or { say twice; add 1 to score; move }; maximise min(score, 1)",
+    "either move or { move; place Man on rank 4 } or { move Man in file a; optionally add 1 to score }",
     "move; if any self in file a { maximise highest rank(self) }",
 ];
 

@@ -311,3 +311,15 @@ fn a_turn_whose_last_loop_never_ends_is_not_counted() {
     );
     assert!(game.start().perft(1).unwrap_err().to_string().contains("too much work"));
 }
+
+#[test]
+fn turns_that_read_alike_keep_their_numbers() {
+    let start = parse(
+        "board 3x3; players A, B; piece Rook { moves W }; counter c; setup A { Rook on a1 }
+        turn { move; repeat up to 1 times { add 1 to c }; move }",
+    )
+    .start();
+    let counts =
+        ["a1a2,a2a3", "a1a2,a2a3~2"].map(|turn| after(&start, turn).to_string().contains("c=1"));
+    assert_eq!(counts, [true, false]);
+}

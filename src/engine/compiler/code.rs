@@ -286,6 +286,14 @@ impl Template {
     pub const ENDINGS: u64 = u64::MAX << 32;
     pub const PICKS: u64 = 1;
 
+    /// For a move or a placement.
+    pub fn does_the_same_as(&self, other: &Template) -> bool {
+        let effect = |it: &Template| (it.does, it.layers, it.hand, it.next);
+        matches!(self.does, ActionKind::Travel | ActionKind::Place)
+            && effect(self) == effect(other)
+            && self.notes == other.notes
+    }
+
     pub fn placing(kind: KindId) -> u64 {
         1 << (1 + kind % 15)
     }

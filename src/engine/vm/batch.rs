@@ -85,6 +85,12 @@ impl Tag {
         Tag(self.without(flag::SURE | flag::SINGLE).0 >> 32 << 32 | other.0)
     }
 
+    /// Whether the two differ in nothing but their templates.
+    #[inline(always)]
+    pub fn is_like(self, other: Tag) -> bool {
+        (self.0 ^ other.0) >> 32 == 0
+    }
+
     #[inline(always)]
     pub fn template(self) -> Index {
         self.0 as Index

@@ -103,7 +103,7 @@ impl<B: Width> Machine<'_, B> {
     #[inline(never)]
     pub(super) fn end(&self, frame: &mut Frame<B>) -> bool {
         let mover = frame.state.mover();
-        self.mark(Default::default);
+        self.mark_end(frame);
         self.bound_stacks(frame);
         frame.mutator(self.engine).end_turn();
         frame.is_begun = true;

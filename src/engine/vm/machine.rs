@@ -77,6 +77,19 @@ impl<'a, B: Width> Machine<'a, B> {
         }
     }
 
+    /// Following choices is work that the form of the turn makes.
+    #[inline(always)]
+    pub(super) fn mark_turn(&self, frame: &Frame<B>) {
+        self.mark(|| self.engine.rules.players[frame.state.mover()].turn_span);
+    }
+
+    /// After the rules of a turn, in or out of a choice that is being followed.
+    #[inline(always)]
+    pub(super) fn mark_end(&self, frame: &Frame<B>) {
+        let turn = || self.engine.rules.players[frame.state.mover()].turn_span;
+        self.mark(|| if self.pool.depth.get() > 0 { turn() } else { Span::default() });
+    }
+
     /// For a question about another position, or another turn.
     #[inline(always)]
     pub(super) fn aside(&self) -> Self {

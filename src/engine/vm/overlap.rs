@@ -10,11 +10,14 @@ use crate::decision::mix;
 use crate::engine::Width;
 use crate::engine::compiler::{ActionKind, Code, END, Template};
 
+/// How many batches back a repeat is looked for.
+const NEARBY: usize = 24;
+
 impl<B: Width> Machine<'_, B> {
     /// Finishes a node once all its branches have been run.
     #[inline(always)]
     pub(super) fn close(&self, node: &mut Node<B>) {
-        self.mark(Default::default);
+        self.mark_end(&node.frames[0]);
         if node.offers.suspects != 0 {
             self.look_for_overlap(node);
         }
@@ -47,12 +50,17 @@ impl<B: Width> Machine<'_, B> {
         if self.seeks_any {
             return;
         }
+        self.mark_turn(&node.frames[0]);
         let suspects = node.offers.suspects;
         if suspects & Template::ENDINGS != 0 {
             self.merge_endings(node);
         }
         if suspects & !Template::ENDINGS == 0 {
             return;
+        }
+        // Two moves between the same squares may leave different things behind, or pass different squares.
+        if !self.engine.rules.has_stacks && self.engine.rules.layers.en_passant.is_none() {
+            self.drop_repeats(node);
         }
         let mut keyed = SmallVec::<[(u64, B); 16]>::new();
         for batch in &node.offers.batches {
@@ -72,6 +80,27 @@ impl<B: Width> Machine<'_, B> {
             let all = alike.iter().fold(B::EMPTY, |all, it| all | it.1);
             alike.len() > 1 && all.count() < alike.iter().map(|it| it.1.count()).sum()
         });
+    }
+
+    /// Drops the choices that an earlier batch of their frame has, with the same steps after them.
+    fn drop_repeats(&self, node: &mut Node<B>) {
+        let is_same = |first: &Batch<B>, second: &Batch<B>| {
+            let (ours, theirs) = (first.tag.template(), second.tag.template());
+            first.tag.is_like(second.tag)
+                && (first.frame, first.victims) == (second.frame, second.victims)
+                && self.template(ours).does_the_same_as(self.template(theirs))
+        };
+        for place in 1..node.offers.len() {
+            let (earlier, batch) = (
+                &node.offers.batches[place.saturating_sub(NEARBY)..place],
+                &node.offers.batches[place],
+            );
+            let repeated =
+                earlier.iter().find(|it| it.targets.meets(batch.targets) && is_same(it, batch));
+            if let Some(&Batch { targets, .. }) = repeated {
+                node.offers.revise(place)[0].targets &= !targets;
+            }
+        }
     }
 
     /// Carries out the steps that were put off, and keeps one of the endings that are alike.

@@ -6,9 +6,10 @@
 use smallvec::SmallVec;
 
 use super::batch::{Batch, Step, flag};
-use super::frame::{Frame, Scores};
+use super::frame::{Frame, Route, Scores};
 use super::machine::Machine;
 use super::node::Node;
+use crate::bits::Cell;
 use crate::decision::Rng;
 use crate::engine::Width;
 use crate::engine::compiler::UNBOUNDED;
@@ -31,6 +32,7 @@ struct Reservoir<B: Width> {
 impl<B: Width> Machine<'_, B> {
     /// Makes `next` the frame after a random turn, if there is a turn.
     pub fn draw(&self, node: &Node<B>, rng: &mut Rng, next: &mut Frame<B>) -> bool {
+        self.mark_turn(&node.frames[0]);
         self.pool.follows_left.set(limits::FEW_TURNS);
         let drawn = self.draw_by_bounds(node, rng, next);
         let drawn = drawn.unwrap_or_else(|| self.draw_from_all(node, rng, next));
@@ -56,7 +58,7 @@ impl<B: Width> Machine<'_, B> {
             let is_scored = self.code().maximises
                 && (flow.maximises || !node.frames[batch.frame as usize].scores.is_empty());
             let is_alone = node.offers.total() == 1 && !flow.forks;
-            if node.offers.overlap || is_scored && !is_alone || each >= UNBOUNDED.into() {
+            if is_scored && !is_alone || each >= UNBOUNDED.into() {
                 return None;
             }
             lots.push(Lot { targets: batch.targets, batch: place, each });
@@ -69,7 +71,7 @@ impl<B: Width> Machine<'_, B> {
             let weights = lots.iter().map(|lot| (lot.targets, lot.each));
             let (place, to, rest) = locate(weights, rng.below_wide(sum))?;
             let Lot { batch, each, .. } = lots[place];
-            let Err(bound) = self.turn_at(node, batches[batch].step(to), rest, next) else {
+            let Err(bound) = self.turn_at(node, (batch, to), rest, next) else {
                 return Some(true);
             };
             if bound < each {
@@ -90,10 +92,19 @@ impl<B: Width> Machine<'_, B> {
     fn turn_at(
         &self,
         node: &Node<B>,
-        step: Step<B>,
+        (batch, to): (usize, Cell),
         place: u64,
         next: &mut Frame<B>,
     ) -> Result<(), u64> {
+        if let Some(found) = node
+            .offers
+            .overlap
+            .then(|| self.turn_among_alike(node, (batch, to), place, next))
+            .flatten()
+        {
+            return found;
+        }
+        let step = node.offers.batches[batch].step(to);
         let frame = &node.frames[step.frame as usize];
         if step.is(flag::SURE) {
             self.play_into(next, frame, step);
@@ -103,32 +114,43 @@ impl<B: Width> Machine<'_, B> {
             next.copy_from(frame, &self.code().registers);
             return if self.attempt(next, step) { Ok(()) } else { Err(0) };
         }
-        let within = |child: &mut Node<B>| {
-            if child.offers.overlap {
-                return self.nth_turn(child, place, next);
-            }
-            let weights =
-                child.offers.batches.iter().map(|batch| (batch.targets, self.bound(batch)));
-            let bound =
-                || weights.clone().map(|(targets, each)| each * u64::from(targets.count())).sum();
-            let (batch, to, rest) = locate(weights.clone(), place).ok_or_else(bound)?;
-            self.turn_at(child, child.offers.batches[batch].step(to), rest, next)
-                .map_err(|_| bound())
-        };
-        self.following(frame, step, within).unwrap_or(Err(0))
+        self.following(frame, step, |child| self.turn_within(child, place, next)).unwrap_or(Err(0))
     }
 
-    fn nth_turn(&self, node: &Node<B>, place: u64, next: &mut Frame<B>) -> Result<(), u64> {
-        let mut count = 0;
-        self.walk(node, &mut |frame, batch| {
-            let skipped = place - count;
-            count += u64::from(batch.targets.count());
-            if count > place {
-                self.play_into(next, frame, batch.step(batch.targets.nth(skipped as u32)));
+    /// The same, for the places of all the choices of a node.
+    fn turn_within(&self, node: &Node<B>, place: u64, next: &mut Frame<B>) -> Result<(), u64> {
+        let weights = node.offers.batches.iter().map(|batch| (batch.targets, self.bound(batch)));
+        let bound = || {
+            weights.clone().fold(0, |sum, (targets, each)| sum + each * u64::from(targets.count()))
+        };
+        let (batch, to, rest) = locate(weights.clone(), place).ok_or_else(bound)?;
+        self.turn_at(node, (batch, to), rest, next).map_err(|_| bound())
+    }
+
+    /// The same, for a choice that has the text of some others. They pool their places, in order.
+    #[inline(never)]
+    fn turn_among_alike(
+        &self,
+        node: &Node<B>,
+        (batch, to): (usize, Cell),
+        place: u64,
+        next: &mut Frame<B>,
+    ) -> Option<Result<(), u64>> {
+        let (batches, mut steps, mut earlier) =
+            (&node.offers.batches, SmallVec::<[_; 4]>::new(), 0);
+        let prefix = self.prefix(node, &batches[batch], to);
+        for (index, other) in batches.iter().enumerate() {
+            if other.targets.has(to) && self.prefix(node, other, to) == prefix {
+                steps.push((other.step(to), Route::default()));
+                earlier += if index < batch { self.bound(other) } else { 0 };
             }
-            count <= place
-        });
-        if count > place { Ok(()) } else { Err(count) }
+        }
+        let within = |child: &mut Node<B>| {
+            self.develop_all(child, node, &steps);
+            self.turn_within(child, earlier + place, next)
+                .map_err(|bound| bound.saturating_sub(earlier))
+        };
+        (steps.len() > 1).then(|| self.deeper(within).unwrap_or(Err(0)))
     }
 
     #[inline(never)]

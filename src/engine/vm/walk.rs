@@ -18,12 +18,16 @@ impl<B: Width> Machine<'_, B> {
     /// Work is counted by size, to bound memory.
     #[inline(always)]
     pub(super) fn work_of_copying(&self, frame: &Frame<B>) -> usize {
-        self.exe.frame_work + size_of_val(frame.state.buried()) / limits::BYTES_PER_STEP
+        let lists = size_of_val(frame.state.buried())
+            + size_of_val(&frame.notes[..])
+            + size_of_val(&frame.scores[..]);
+        self.exe.frame_work + lists / limits::BYTES_PER_STEP
     }
 
     /// Adds to `child` the frame after a choice, and returns its place.
     #[inline(always)]
     fn choose(&self, child: &mut Node<B>, frame: &Frame<B>, step: Step<B>) -> usize {
+        self.mark_turn(frame);
         let place = child.kept;
         child.reserve(place);
         let made = &mut child.frames[place];
@@ -70,7 +74,7 @@ impl<B: Width> Machine<'_, B> {
 
     /// Lends a node for one more decision of a turn, unless that is too many.
     #[inline(always)]
-    fn deeper<T>(&self, work: impl FnOnce(&mut Node<B>) -> T) -> Option<T> {
+    pub(super) fn deeper<T>(&self, work: impl FnOnce(&mut Node<B>) -> T) -> Option<T> {
         let (depth, left) = (self.pool.depth.get(), self.pool.follows_left.get());
         if depth >= limits::DECISIONS_PER_TURN || left == 0 {
             self.fuel.stop(if left == 0 { Halt::TooMany } else { Halt::TooLong });

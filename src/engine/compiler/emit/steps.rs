@@ -202,7 +202,11 @@ impl<'r, 'p> Steps<'r, 'p> {
             }
             Step::Either(_) | Step::Repeat { .. } => {
                 self.count_if_loop(pc);
-                let alternatives = program[pc].followers();
+                let mut alternatives = program[pc].followers();
+                // Turns that read alike are numbered in this order, so it must be the specification's.
+                if matches!(program[pc], Step::Repeat { exit, .. } if self.decides_first(exit)) {
+                    alternatives.reverse();
+                }
                 for (place, &alternative) in alternatives.iter().enumerate() {
                     let is_last = place + 1 == alternatives.len();
                     let next = if is_last { then } else { self.assembler.label() };
@@ -247,6 +251,19 @@ impl<'r, 'p> Steps<'r, 'p> {
                 self.come_back_to(then);
                 self.assembler.emit(Op::Fork(Fork::Copy { is_root: false }));
                 self.go_on_owned(pc)
+            }
+        }
+    }
+
+    /// Whether some steps come to a choice or an alternative before the end of the turn, unless they
+    /// go round a `repeat`.
+    fn decides_first(&self, mut pc: Pc) -> bool {
+        loop {
+            pc = match self.splitter.program[pc] {
+                Step::Repeat { exit: next, .. } | Step::Do(_, next) | Step::Require(.., next) => {
+                    next
+                }
+                _ => return !self.splitter.flows[pc].may_go_straight,
             }
         }
     }

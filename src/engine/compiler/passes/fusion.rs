@@ -92,6 +92,18 @@ impl Fusion<'_> {
                 let first = self.join(first, is_wanted || reads)?;
                 return Some(Rule::sequence([first].into_iter().chain(later.iter().cloned())));
             }
+            Rule::Travel(travel) if is_free(Part::Cells(&travel.among)) => {
+                // Each jump of a chain would have to land on the one square.
+                let is_direct = travel.move_rules.iter().all(|it| it.chain.is_none());
+                (is_direct && self.choose.unit == Unit::Square && !self.follows).then_some(())?;
+                let mut travel = travel.clone();
+                for move_rule in &mut travel.move_rules {
+                    move_rule.to = self.in_place(&move_rule.to, self.from.clone())?;
+                }
+                // A move rule has the moving piece for `self`.
+                (!mentions(Part::Cells(&self.from), SELF))
+                    .then_some((Rule::Travel(travel), SELF))?
+            }
             Rule::Travel(travel) => {
                 let mut travel = travel.clone();
                 travel.among = self.in_place(&travel.among, self.pieces())?;

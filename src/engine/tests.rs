@@ -201,13 +201,11 @@ fn decide_alike<B: Width>(
             Sequel::NextTurn(state) => (state, None),
             Sequel::NextDecision(shown, next) => (shown, Some(next)),
         };
-        let expected = (next.is_some(), runner.arrangement(&shown));
-        assert_eq!(
-            (compiled.is_mid_turn(), compiled.view()),
-            expected,
-            "`{so_far}` at {}",
-            place()
-        );
+        assert_eq!(compiled.is_mid_turn(), next.is_some(), "`{so_far}` at {}", place());
+        // Between two endings that read alike, the move may be shown as made or not.
+        if next.as_ref().is_none_or(Decision::has_choices) {
+            assert_eq!(compiled.view(), runner.arrangement(&shown), "`{so_far}` at {}", place());
+        }
         let Some(next) = next else { return Some(()) };
         plain = next;
     }

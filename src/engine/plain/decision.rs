@@ -68,6 +68,10 @@ impl<B: Width> Decision<B> {
         Decision { frames, best, offers, by_base, groups, branches }
     }
 
+    pub fn has_choices(&self) -> bool {
+        self.frames.iter().any(|frame| frame.waits)
+    }
+
     /// The legal actions.
     pub fn actions(&mut self, engine: &Engine<B>, fuel: &Fuel) -> Result<Vec<Action>, Halt> {
         self.gather(engine, fuel)?;

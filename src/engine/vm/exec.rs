@@ -79,7 +79,7 @@ impl<B: Width> Machine<'_, B> {
                 Op::Fork(_) => return Exit::At(here),
                 Op::Jump(to) => next = to,
                 Op::Spend(work) => {
-                    if !self.fuel.spend(work as usize * B::WORDS) {
+                    if !self.fuel.spend(work as usize) {
                         return self.blame(here);
                     }
                 }

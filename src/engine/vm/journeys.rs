@@ -127,6 +127,12 @@ impl<B: Width> Machine<'_, B> {
                 ordinary[form] |= B::single(anchor);
                 continue;
             }
+            // Moves that read alike are numbered in the order of the rules.
+            if let Some(earlier) = ordinary.get_mut(form).filter(|it| is_passing && it.has(anchor))
+            {
+                earlier.take_out(anchor);
+                offers.push(tag.in_form(form), B::single(anchor));
+            }
             let (flags, set) =
                 if is_passing { (flag::PASSING, ep_squares) } else { (flag::EXACT, victims) };
             if distinct.insert((anchor, form, flags, set)) {

@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "target" / "peers"
 GAMBOL = ROOT / "target" / "release" / "gambol"
 RULES = ROOT / "benches" / "rules"
-SECONDS = "0.5"
+SECONDS = "0.3"
 FAIRY_STOCKFISH = "0.0.90"
 FAIRY_DEFINES = ["NDEBUG", "IS_64BIT", "USE_POPCNT", "USE_PTHREADS", "NNUE_EMBEDDING_OFF"]
 

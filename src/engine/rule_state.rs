@@ -8,7 +8,7 @@ use super::level::{Level, Source, forced_action};
 use super::runner::{Runner, Workspace};
 use super::size::most_positions;
 use super::state::{State, Width};
-use super::vm::{Batch, Entry, Frame, Itineraries, Machine, Preview, flag};
+use super::vm::{Batch, Entry, Frame, Itineraries, Machine, Preview, Previewer, flag};
 use crate::decision::{
     Action, Description, Ending, GameState, Halt, Info, Judging, Limit, Marks, Node, Packed, Part,
     Playout, Rng,
@@ -125,10 +125,7 @@ impl<B: Width> RuleState<B> {
     }
 
     #[inline(never)]
-    fn preview_slowly(
-        &self,
-        visit: &mut dyn FnMut(&State<B>, Action, Preview<B>),
-    ) -> Result<(), Halt> {
+    fn preview_slowly(&self, visit: Previewer<B>) -> Result<(), Halt> {
         let (level, state) = (&self.levels[self.top], self.position());
         match level.source() {
             Source::Forced(status) => {

@@ -40,9 +40,12 @@ pub struct Engine<B: Width> {
     pub(super) castlers: Vec<[Layer; 2]>,
     /// Two players take turns, unless a step says otherwise.
     pub(super) alternates: bool,
-    /// By player: each kind that captures en passant, with its [`takers`](Self::takers).
-    pub(super) takers: OnceLock<Vec<Vec<(KindId, Vec<B>)>>>,
+    /// By player.
+    pub(super) takers: OnceLock<Vec<Takers<B>>>,
 }
+
+/// Each kind that captures en passant, with its [`takers`](Engine::takers).
+type Takers<B> = Vec<(KindId, Vec<B>)>;
 
 impl<B: Width> Engine<B> {
     pub fn new(rules: Arc<Rules>) -> Self {

@@ -51,7 +51,7 @@ impl Tag {
     pub fn new(index: Index, template: &Template) -> Self {
         let is_single = !template.flow.forks && !template.flow.maximises;
         Tag(index.into())
-            .with(u8::from(template.is_sure) * flag::SURE | u8::from(is_single) * flag::SINGLE)
+            .with((u8::from(template.is_sure) * flag::SURE) | (u8::from(is_single) * flag::SINGLE))
     }
 
     #[inline(always)]

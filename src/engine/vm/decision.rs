@@ -41,6 +41,9 @@ pub enum Preview<'a, B: Width> {
     Position(&'a State<B>),
 }
 
+/// Is shown a position, and each of its actions.
+pub type Previewer<'a, B> = &'a mut dyn FnMut(&State<B>, Action, Preview<B>);
+
 /// Where a legal action is.
 #[derive(Clone, Copy)]
 enum Found<B> {
@@ -188,7 +191,7 @@ impl<B: Width> Decision<B> {
         &mut self,
         machine: &Machine<B>,
         places: &[u32],
-        visit: &mut dyn FnMut(&State<B>, Action, Preview<B>),
+        visit: Previewer<B>,
     ) -> Result<(), Halt> {
         let mut done = rustc_hash::FxHashSet::default();
         for &place in places {
@@ -207,11 +210,7 @@ impl<B: Width> Decision<B> {
     }
 
     #[inline(never)]
-    fn each_word(
-        &mut self,
-        machine: &Machine<B>,
-        visit: &mut dyn FnMut(&State<B>, Action, Preview<B>),
-    ) -> Result<(), Halt> {
+    fn each_word(&mut self, machine: &Machine<B>, visit: Previewer<B>) -> Result<(), Halt> {
         self.find_words(machine)?;
         if let Some(words) = &self.words {
             for (index, branch) in words.list.iter().enumerate() {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::crossings::Crossings;
 use super::fit::Fit;
-use super::frame::Frame;
+use super::frame::{Frame, Recalled};
 use super::generator::Generator;
 use super::sweep::Sweep;
 use crate::decision::Gauge;
@@ -19,7 +19,7 @@ pub struct Executable<B: Width> {
     pub(super) groups: Vec<Vec<B>>,
     pub(super) sweeps: Vec<Sweep<B>>,
     /// By memo, and then by square: the set or the number that follows from it.
-    pub(super) memos: Vec<Box<[OnceLock<(B, i32)>]>>,
+    pub(super) memos: Vec<Box<[OnceLock<Recalled<B>>]>>,
     /// By row.
     crossings: Vec<OnceLock<Crossings<B>>>,
     pub(super) generators: Vec<Generator<B>>,

@@ -12,6 +12,9 @@ use crate::rules::core::VARS;
 /// A turn's values under `maximise`, in order.
 pub type Scores = SmallVec<[i32; 2]>;
 
+/// What a memo gives: a set or a number.
+pub type Recalled<B> = (B, i32);
+
 /// Hashes that tell apart two moves between the same squares. Those with the same victims and the same
 /// result are one, whatever their landings on the way.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

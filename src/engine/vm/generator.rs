@@ -36,7 +36,7 @@ pub struct Generator<B> {
     pub takers: Vec<B>,
     /// By starting square: the landings after which it can be taken en passant, and where. Empty if
     /// there are none, or if a move's two ends do not settle that.
-    pub passes: Vec<Box<[(Cell, B)]>>,
+    pub passes: Passes<B>,
     pub usual: Tag,
     pub splits: Vec<Split<B>>,
     /// A move may have another outcome than the usual one only if it starts from the first, ends on
@@ -49,6 +49,8 @@ pub struct Generator<B> {
     /// Two moves between the same squares may be one action, though they capture differently.
     pub minds_victims: bool,
 }
+
+type Passes<B> = Vec<Box<[(Cell, B)]>>;
 
 #[derive(Debug)]
 pub enum Extra<B> {
@@ -264,7 +266,7 @@ fn has_twins<B: Bits>(code: &Code, splits: &[Split<B>]) -> bool {
 }
 
 /// `None` if a move's two ends do not settle where it can be taken en passant.
-fn passes<B: Width>(engine: &Engine<B>, mover: &Mover) -> Option<Vec<Box<[(Cell, B)]>>> {
+fn passes<B: Width>(engine: &Engine<B>, mover: &Mover) -> Option<Passes<B>> {
     let paths = || mover.movements.iter().flat_map(|movement| movement.rule.pattern.paths());
     if engine.rules.layers.en_passant.is_none() || !paths().any(|path| path.allows_en_passant) {
         return Some(Vec::new());

@@ -40,7 +40,7 @@ mod values;
 mod walk;
 
 pub use batch::{Batch, Step, flag};
-pub use decision::{Decision, Preview};
+pub use decision::{Decision, Preview, Previewer};
 pub use describe::Itineraries;
 pub use executable::Executable;
 pub use frame::Frame;

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::batch::Batch;
-use super::frame::{Frame, Trace};
+use super::frame::{Frame, Recalled, Trace};
 use super::offers::Offers;
 use crate::engine::Width;
 use crate::engine::compiler::{Address, Index, Num, Registers, Set};
@@ -110,15 +110,18 @@ impl<B: Width> Node<B> {
     }
 }
 
+/// A value that a memo has given, after that memo and the set that it follows from.
+type Recent<B> = ((Index, B), Recalled<B>);
+
 /// What one thread keeps for one program.
 pub struct Pool<B: Width> {
+    #[expect(clippy::vec_box, reason = "a node is lent and given back without being moved")]
     pub(super) spare: RefCell<Vec<Box<Node<B>>>>,
     /// How many decisions of one turn are being followed, each within the last.
     pub(super) depth: Cell<usize>,
     /// How many more choices may be followed, where there is a bound on that.
     pub(super) follows_left: Cell<usize>,
-    /// Some values that memos have given, each after its memo and the set that it follows from.
-    pub(super) recent: RefCell<Vec<((Index, B), (B, i32))>>,
+    pub(super) recent: RefCell<Vec<Recent<B>>>,
 }
 
 impl<B: Width> Default for Pool<B> {

@@ -1,6 +1,6 @@
 //! The operations that save work by what has been found before. Only their speed depends on that.
 
-use super::frame::Frame;
+use super::frame::{Frame, Recalled};
 use super::machine::Machine;
 use crate::decision::folded_product;
 use crate::engine::compiler::{Address, Index, Op, Set};
@@ -20,13 +20,19 @@ impl<B: Width> Machine<'_, B> {
         at: Address,
         memo: Index,
         from: B,
-    ) -> (B, i32) {
+    ) -> Recalled<B> {
         let known = from.is_single().then(|| self.exe.memos[memo as usize][from.first()].get());
         known.flatten().copied().unwrap_or_else(|| self.recall_slowly(frame, at, memo, from))
     }
 
     #[inline(never)]
-    fn recall_slowly(&self, frame: &mut Frame<B>, at: Address, memo: Index, from: B) -> (B, i32) {
+    fn recall_slowly(
+        &self,
+        frame: &mut Frame<B>,
+        at: Address,
+        memo: Index,
+        from: B,
+    ) -> Recalled<B> {
         if from.is_single() {
             return self.remember(frame, at, memo, from);
         }
@@ -51,7 +57,7 @@ impl<B: Width> Machine<'_, B> {
 
     /// Other threads share these, so the work that is counted must not depend on them.
     #[cold]
-    fn remember(&self, frame: &mut Frame<B>, at: Address, memo: Index, from: B) -> (B, i32) {
+    fn remember(&self, frame: &mut Frame<B>, at: Address, memo: Index, from: B) -> Recalled<B> {
         let fuel = Fuel::new();
         let value = Machine { fuel: &fuel, ..*self }.work_out(frame, at, memo);
         match fuel.check(self.code().spans[at as usize]) {
@@ -61,7 +67,7 @@ impl<B: Width> Machine<'_, B> {
         value
     }
 
-    fn work_out(&self, frame: &mut Frame<B>, at: Address, memo: Index) -> (B, i32) {
+    fn work_out(&self, frame: &mut Frame<B>, at: Address, memo: Index) -> Recalled<B> {
         self.exec(frame, at + 1, None);
         let register = usize::from(self.code().memos[memo as usize].result);
         match self.code().ops[at as usize] {

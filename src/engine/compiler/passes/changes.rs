@@ -37,6 +37,7 @@ impl Changes {
         self.vars |= 1 << CAPTURED;
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn of_turn(rules: &Rules, turn: &Rule) -> Self {
         let mut changes = Changes { counters: true, ..Changes::default() };
         turn.each_step(&mut |step| match step {
@@ -83,6 +84,7 @@ impl Changes {
     }
 
     /// Whether a value is the same before and after.
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub fn spare(&self, rules: &Rules, part: Part) -> bool {
         let is_still = self.owners == 0;
         let spares_counts = |counter: &usize| {

@@ -1,7 +1,5 @@
 //! What the compiler works out about rules, and how it rewrites them. No pass changes what is legal.
 
-// What the core gains must say here what it changes, and cannot fall to a default.
-#[deny(clippy::wildcard_enum_match_arm)]
 mod changes;
 mod ends;
 mod flow;

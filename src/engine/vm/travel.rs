@@ -1,6 +1,6 @@
 //! Offers the moves of one kind of piece, from its tables where it can.
 
-use super::attack_table::Ground;
+use super::attack_table::{AttackTable, Ground};
 use super::batch::{Batch, flag};
 use super::frame::Frame;
 use super::generator::{Extra, Generator};
@@ -31,7 +31,7 @@ impl<B: Width> Machine<'_, B> {
             unmoved,
         };
         if generator.is_tabled
-            || generator.is_plain && !pieces.meets(self.singled_out(frame, index, &ground))
+            || generator.is_plain && !pieces.meets(self.singled_out(frame, index, pieces, &ground))
         {
             pieces &= generator.starts;
             generator.offer_tabled(pieces, &ground, offers);
@@ -54,7 +54,7 @@ impl<B: Width> Machine<'_, B> {
 
     /// Where a piece might have more moves than `tables` give it.
     #[inline(always)]
-    fn singled_out(&self, frame: &Frame<B>, index: Index, ground: &Ground<B>) -> B {
+    fn singled_out(&self, frame: &Frame<B>, index: Index, pieces: B, ground: &Ground<B>) -> B {
         let (mover, generator) =
             (&self.code().movers[index as usize], &self.exe.generators[index as usize]);
         let mut squares = self.takers(&frame.state, generator);
@@ -65,6 +65,14 @@ impl<B: Width> Machine<'_, B> {
                     if frame.sets[usize::from(*to)].is_empty() =>
                 {
                     B::EMPTY
+                }
+                (Extra::Tables(tables), movement)
+                    if movement.rule.manner.is_none() && pieces.is_single() =>
+                {
+                    let ground = Ground { occupied: ground.occupied & !pieces, ..*ground };
+                    let can_move =
+                        tables.iter().any(|it| it.landings(pieces.first(), &ground).any());
+                    if can_move { pieces } else { B::EMPTY }
                 }
                 (_, movement) => B::narrow(&movement.from),
             };
@@ -117,7 +125,7 @@ impl<B: Width> Machine<'_, B> {
         }
         let mut singled_out = all & !takers;
         if engine.bodies[mover.kind].is_empty() {
-            singled_out &= self.singled_out(frame, index, ground);
+            singled_out &= self.singled_out(frame, index, pieces, ground);
             generator.offer_tabled(all & !takers & !singled_out, ground, offers);
         }
         for from in singled_out.cells() {
@@ -152,14 +160,13 @@ impl<B: Width> Machine<'_, B> {
             ..*ground
         };
         let (mut targets, mut stacked) = (generator.landings(from, ground), B::EMPTY);
+        let is_blocked = |tables: &[AttackTable<B>]| {
+            tables.iter().all(|it| it.landings(from, ground).is_empty())
+        };
         for (movement, extra) in &generator.extras {
             let movement = &mover.movements[*movement];
             let tables = match extra {
-                Extra::Walk(Some(first_captures))
-                    if first_captures.iter().all(|it| it.landings(from, ground).is_empty()) =>
-                {
-                    continue;
-                }
+                Extra::Walk(Some(first_captures)) if is_blocked(first_captures) => continue,
                 Extra::Walk(_) => return None,
                 Extra::Jumps(jumps) => {
                     let mut found = |to: Cell, victims: B| {
@@ -169,6 +176,10 @@ impl<B: Width> Machine<'_, B> {
                         }
                     };
                     targets |= jumps.ends(from, ground, &mut found)?;
+                    continue;
+                }
+                // Its conditions may cost much more than its tables.
+                Extra::Tables(tables) if movement.rule.manner.is_none() && is_blocked(tables) => {
                     continue;
                 }
                 Extra::Tables(tables) => Some(tables),

@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 OURS = os.environ.get("GAMBOL", str(Path(__file__).parent.parent / "target/release/gambol"))
-ROUNDS = 15
+ROUNDS = int(os.environ.get("ROUNDS", 15))
 SECONDS = 0.06
 LONGEST_PERFT = 0.3
 

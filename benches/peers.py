@@ -152,13 +152,13 @@ def table(rows: list[tuple[str, str, Measure, Measure]], rounds: int) -> None:
 
 
 def fairy(rounds: int) -> None:
-    new, large = built_fairy_stockfish(), debian_program("fairy-stockfish")
-    rows = [
-        *((name, name, 5, new) for name in ["chess", "breakthrough"]),
-        *((name, RULES / f"{name}.game", 5, new) for name in ["atomic", "crazyhouse", "giveaway"]),
-        *((name, name, depth, large) for name, depth in [("capablanca", 5), ("xiangqi", 4), ("shogi", 5)]),
-    ]
-    table([(f"perft {depth}, {name}", "Fairy-Stockfish", perft(game, depth), fairy_stockfish(program, name, depth)) for name, game, depth, program in rows], rounds)
+    newer, debian = built_fairy_stockfish(), debian_program("fairy-stockfish")
+    games = [("chess", 5), ("atomic", 5), ("crazyhouse", 5), ("giveaway", 5), ("breakthrough", 5), ("capablanca", 5), ("xiangqi", 4), ("shogi", 5)]
+    rows = []
+    for name, depth in games:
+        file, peer = RULES / f"{name}.game", fairy_stockfish(newer if name == "atomic" else debian, name, depth)
+        rows.append((f"perft {depth}, {name}", "Fairy-Stockfish", perft(file if file.exists() else name, depth), peer))
+    table(rows, rounds)
 
 
 def by_hand(rounds: int) -> None:
@@ -189,7 +189,7 @@ def rewrites(rounds: int) -> None:
     print("\n| Rewrite | Cost in playouts | Cost in perft |\n|---|--:|--:|")
     for file in sorted((RULES / "rewrites").glob("*.game")):
         game, costs = file.name.split(".")[0], []
-        depth = next((depth for depth in range(2, 14) if (perft(game, depth)()[0] or 0) > 3_000_000), 9)
+        depth = next((depth for depth in range(2, 14) if (perft(game, depth)()[0] or 0) > 300_000), 9)
         for measures in [playouts(it, unit="plies") for it in (game, file)], [perft(it, depth) for it in (game, file)]:
             samples = [[measure() for measure in measures] for _ in range(rounds)]
             if samples[0][0][0] != samples[0][1][0]:

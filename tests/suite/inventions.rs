@@ -72,7 +72,6 @@ const TRAITS: &[&str] = &[
     "capturable when no self in near rank",
     "never capturable",
     "royal; capturable when no self in file c",
-    "capturable when in check or any self in near 2 ranks",
     "becomes Gamma on far rank",
     "may become Beta or Gamma on or from far 2 ranks",
     "becomes Beta when any captured",

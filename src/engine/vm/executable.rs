@@ -22,7 +22,8 @@ pub struct Executable<B: Width> {
     pub(super) memos: Vec<Box<[OnceLock<Recalled<B>>]>>,
     /// By row.
     crossings: Vec<OnceLock<Crossings<B>>>,
-    pub(super) generators: Vec<Generator<B>>,
+    /// By mover. Many are never needed.
+    generators: Vec<OnceLock<Generator<B>>>,
     /// By kind.
     pub(super) fits: Vec<Vec<Fit<B>>>,
     pub(super) blank: Frame<B>,
@@ -55,11 +56,7 @@ impl<B: Width> Executable<B> {
                 .collect(),
             memos: code.memos.iter().map(|_| vec![OnceLock::new(); span].into()).collect(),
             crossings: code.rows.iter().map(|_| OnceLock::new()).collect(),
-            generators: code
-                .movers
-                .iter()
-                .map(|mover| Generator::new(engine, &code, mover))
-                .collect(),
+            generators: code.movers.iter().map(|_| OnceLock::new()).collect(),
             fits: (0..rules.kinds.len()).map(|kind| Fit::of_kind(engine, kind)).collect(),
             blank,
             has_hazards: !code.guards.layers.is_empty() || !engine.royal_layers.is_empty(),
@@ -68,6 +65,12 @@ impl<B: Width> Executable<B> {
             gauge,
             code,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn generator(&self, engine: &Engine<B>, mover: Index) -> &Generator<B> {
+        let new = || Generator::new(engine, &self.code, &self.code.movers[mover as usize]);
+        self.generators[mover as usize].get_or_init(new)
     }
 
     #[inline(always)]

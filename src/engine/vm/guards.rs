@@ -61,7 +61,8 @@ impl<B: Width> Machine<'_, B> {
 
     #[inline(never)]
     fn shield(&self, frame: &mut Frame<B>, guarded: B, offers: &mut Offers<B>, first: usize) {
-        let (side, minds_captor) = (frame.state.mover(), self.code().guards.mind_captor);
+        // A turn may move the pieces of several sides.
+        let minds_captor = self.code().guards.mind_captor || self.engine.rules.captures_by_steps;
         // What has been found so far, unless it matters which piece captures.
         let (mut asked, mut protected) = (B::EMPTY, B::EMPTY);
         let may_be_big = offers.has_big_moves;
@@ -94,7 +95,8 @@ impl<B: Width> Machine<'_, B> {
                     } else {
                         B::EMPTY
                     };
-                    protected = protected & !victims | self.ask_guards(frame, victims, side, by);
+                    protected =
+                        protected & !victims | self.ask_guards(frame, victims, template.side, by);
                     asked |= victims;
                 }
                 if hit.meets(protected) {

@@ -155,7 +155,7 @@ impl<B: Width> Machine<'_, B> {
             return B::EMPTY;
         }
         let passes =
-            self.exe.generators[template.source as usize].passes.get(usize::from(step.from));
+            self.exe.generator(self.engine, template.source).passes.get(usize::from(step.from));
         let passed =
             passes.and_then(|passes| passes.iter().find(|it| it.0 == usize::from(step.to)));
         passed.map_or(if step.is(flag::PASSING) { step.victims } else { B::EMPTY }, |it| it.1)

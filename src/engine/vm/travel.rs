@@ -20,7 +20,7 @@ impl<B: Width> Machine<'_, B> {
         mut pieces: B,
         offers: &mut Offers<B>,
     ) {
-        let (state, generator) = (&frame.state, &self.exe.generators[index as usize]);
+        let (state, generator) = (&frame.state, self.exe.generator(self.engine, index));
         let (occupied, first, total) = (state.occupied(), offers.len(), offers.total());
         let layer = |place: usize| state.layers[generator.layers[place]];
         let (own, neutral, unmoved) = (layer(0), layer(1), layer(2));
@@ -56,7 +56,7 @@ impl<B: Width> Machine<'_, B> {
     #[inline(always)]
     fn singled_out(&self, frame: &Frame<B>, index: Index, pieces: B, ground: &Ground<B>) -> B {
         let (mover, generator) =
-            (&self.code().movers[index as usize], &self.exe.generators[index as usize]);
+            (&self.code().movers[index as usize], self.exe.generator(self.engine, index));
         let mut squares = self.takers(&frame.state, generator);
         for (movement, extra) in &generator.extras {
             squares |= match (extra, &mover.movements[*movement]) {
@@ -106,7 +106,7 @@ impl<B: Width> Machine<'_, B> {
     ) -> B {
         let (engine, ground) = (self.engine, &ground);
         let (mover, generator) =
-            (&self.code().movers[index as usize], &self.exe.generators[index as usize]);
+            (&self.code().movers[index as usize], self.exe.generator(self.engine, index));
         let every = engine.of_kind(&frame.state, mover.kind) & frame.state.owned_by(mover.owner);
         let pieces = if pieces == every { pieces } else { engine.whole(&frame.state, pieces) };
         let mut all = engine.anchors(&frame.state, pieces) & generator.starts;

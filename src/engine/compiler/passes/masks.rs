@@ -1,14 +1,15 @@
 //! Turns a test on one square into the set of the squares that pass it.
 
 use crate::bits::{Bits, CellSet};
-use crate::rules::core::{Cells, Test, Var};
+use crate::rules::core::{Cells, FIRST_NAMED, Test, Var};
 use crate::rules::walk::Part;
 
-/// Whether a value reads a variable. A probe may read any.
+/// Whether a value reads a variable. A probe may read any, and an attack any that has no name.
 pub fn mentions(part: Part, var: Var) -> bool {
     part.mentions(&|part| match part {
         Part::Cells(Cells::Var(other)) => *other == var,
-        Part::Test(test) => matches!(test, Test::Can(_) | Test::SafeOn(_)),
+        Part::Test(Test::Can(_)) => true,
+        Part::Test(Test::SafeOn(_)) => var < FIRST_NAMED,
         _ => false,
     })
 }

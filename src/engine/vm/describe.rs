@@ -19,7 +19,7 @@ use crate::engine::walker::Landing;
 pub struct Itineraries<B> {
     /// Its frame, its mover and its anchor.
     pub piece: Option<(u32, Index, u16)>,
-    /// By anchor, form and victims, and for some by where it may then be taken en passant.
+    /// By anchor, form and victims, and by where it may then be taken en passant unless that is `None`.
     by_end: FxHashMap<(Cell, usize, B, Option<B>), Itinerary>,
 }
 
@@ -93,9 +93,10 @@ impl<B: Width> Machine<'_, B> {
         let hash = |cells: &mut dyn Iterator<Item = Cell>| {
             cells.fold(0, |hash, cell| mix(hash, cell as u64 + 1))
         };
-        // Of one piece's moves with the same victims, the first names them all.
+        // Of one piece's moves that leave the same behind, the first names them all.
         let mover = |step: Step<B>| self.template(step.template).source;
-        let minds_via = steps.iter().any(|it| mover(it.0) != mover(steps[0].0));
+        let minds_via =
+            steps.iter().any(|it| mover(it.0) != mover(steps[0].0) || it.0.is(flag::PASSING));
         for (step, route) in steps {
             let frame = &frames[step.frame as usize];
             route.victims = hash(&mut self.victims(&frame.state, *step).cells());
@@ -123,9 +124,10 @@ impl<B: Width> Machine<'_, B> {
                 known,
             );
         }
-        let passed = step.is(flag::PASSING).then_some(step.victims);
-        let end = (step.to.into(), step.form.into(), self.victims(&frame.state, step), passed);
-        known.by_end.get(&end).cloned().unwrap_or_default()
+        let passed = if step.is(flag::PASSING) { step.victims } else { B::EMPTY };
+        let victims = self.victims(&frame.state, step);
+        let find = |passed| known.by_end.get(&(step.to.into(), step.form.into(), victims, passed));
+        find(Some(passed)).or_else(|| find(None)).cloned().unwrap_or_default()
     }
 
     fn list_itineraries(
@@ -154,13 +156,12 @@ impl<B: Width> Machine<'_, B> {
                 }
                 let itinerary =
                     Itinerary { via: journey.via(), term, jumps: journey.chain.and(jumps.clone()) };
-                if ep_squares.any() {
+                for passed in [Some(ep_squares), None] {
                     known
                         .by_end
-                        .entry((anchor, form, victims, Some(ep_squares)))
+                        .entry((anchor, form, victims, passed))
                         .or_insert_with(|| itinerary.clone());
                 }
-                known.by_end.entry((anchor, form, victims, None)).or_insert(itinerary);
             })
         });
         known.piece.take_if(|_| self.fuel.is_spent());

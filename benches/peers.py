@@ -96,7 +96,7 @@ def counting(*command: object, given: str = "", idle: float = 0.0) -> Measure:
     def measure() -> tuple[int, float]:
         started = time.perf_counter()
         nodes = int(run(*command, given=given).split()[-1])
-        return nodes, nodes / (time.perf_counter() - started - idle)
+        return nodes, nodes / max(time.perf_counter() - started - idle, 1e-3)
 
     return measure
 
@@ -184,12 +184,17 @@ def open_spiel(rounds: int) -> None:
     table(rows, rounds)
 
 
+def is_long(nodes: int | None, rate: float) -> bool:
+    """Whether a count is large enough to time."""
+    return nodes is not None and nodes > 300_000 and nodes / rate > 0.01
+
+
 def rewrites(rounds: int) -> None:
     """Each file is named after the game whose moves it leaves as they are."""
     print("\n| Rewrite | Cost in playouts | Cost in perft |\n|---|--:|--:|")
     for file in sorted((RULES / "rewrites").glob("*.game")):
         game, costs = file.name.split(".")[0], []
-        depth = next((depth for depth in range(2, 14) if (perft(game, depth)()[0] or 0) > 300_000), 9)
+        depth = next((depth for depth in range(2, 14) if is_long(*perft(game, depth)())), 9)
         for measures in [playouts(it, unit="plies") for it in (game, file)], [perft(it, depth) for it in (game, file)]:
             samples = [[measure() for measure in measures] for _ in range(rounds)]
             if samples[0][0][0] != samples[0][1][0]:

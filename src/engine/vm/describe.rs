@@ -156,7 +156,8 @@ impl<B: Width> Machine<'_, B> {
                 }
                 let itinerary =
                     Itinerary { via: journey.via(), term, jumps: journey.chain.and(jumps.clone()) };
-                for passed in [Some(ep_squares), None] {
+                let passed = self.engine.rules.layers.en_passant.map_or(B::EMPTY, |_| ep_squares);
+                for passed in [Some(passed), None] {
                     known
                         .by_end
                         .entry((anchor, form, victims, passed))

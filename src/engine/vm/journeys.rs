@@ -120,7 +120,10 @@ impl<B: Width> Machine<'_, B> {
         });
         let (mut ordinary, mut distinct) = (SmallVec::<[B; 4]>::new(), FxHashSet::default());
         for Landing { anchor, form, body, victims, ep_squares, .. } in landings {
-            let is_passing = generator.passes.is_empty() && ep_squares.any() && victims.is_empty();
+            let is_passing = engine.rules.layers.en_passant.is_some()
+                && generator.passes.is_empty()
+                && ep_squares.any()
+                && victims.is_empty();
             let is_usual = victims == engine.whole(&frame.state, body & others);
             if is_usual && !is_passing {
                 ordinary.resize(ordinary.len().max(form + 1), B::EMPTY);

@@ -105,7 +105,7 @@ const TURNS: &[&str] = &[
     "move; optionally { require any captured; move self }",
     "choose patch in groups(own); remove patch in far rank; move",
     "place Gamma; capture enemy except flood(enemy in beside(empty), enemy)",
-    "move; repeat up to 1 times { add 1 to score }; move self",
+    "move; repeat up to 1 times { add 1 to score }; place Gamma on near rank",
     "move Gamma; repeat up to 1 times { add 1 to score }",
     "choose spot in board except near rank; move to spot; require no spot in beside(enemy Alpha)",
     "either move or move",

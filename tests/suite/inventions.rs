@@ -102,14 +102,14 @@ const TURNS: &[&str] = &[
     "choose spot in empty in beside(own); place Gamma on spot; require no self in far rank",
     "either move or place Beta; if any self in lines(own, 3) { capture one of enemy }",
     "move; either { say left } or { say right; add 1 to score } or {}",
-    "move; optionally { require any captured; move self }",
+    "move; optionally { require any captured; move self by W }",
     "choose patch in groups(own); remove patch in far rank; move",
     "place Gamma; capture enemy except flood(enemy in beside(empty), enemy)",
-    "move; repeat up to 1 times { add 1 to score }; place Gamma on near rank",
+    "move; repeat up to 1 times { add 1 to score }; place Gamma on c2",
     "move Gamma; repeat up to 1 times { add 1 to score }",
     "choose spot in board except near rank; move to spot; require no spot in beside(enemy Alpha)",
     "either move or move",
-    "move Alpha otherwise { move Beta; move Gamma } otherwise pass",
+    "move Alpha otherwise { move Beta; say second } otherwise pass",
 ];
 
 const EXTRAS: &[&str] = &[

@@ -64,7 +64,6 @@ pub struct Rules {
     /// Pieces can be taken other than by landing or jumping, so check is found by trying turns.
     pub captures_by_steps: bool,
     pub uses_last_player: bool,
-    pub asks_about_attacks: bool,
     /// A rule other than an adjudication reads a clock.
     pub clocks_matter: bool,
     /// Turns can put new pieces on the board.

@@ -12,7 +12,7 @@ impl<B: Width> Fit<B> {
     /// By form. Empty for a kind that has one form, and fits on any one cell.
     pub fn of_kind(engine: &Engine<B>, kind: KindId) -> Vec<Self> {
         let forms = engine.rules.kinds[kind].forms.len();
-        let forms = if forms == 1 && engine.bodies[kind].is_empty() { 0 } else { forms };
+        let forms = if forms == 1 && engine.rules.is_small(kind) { 0 } else { forms };
         (0..forms).map(|form| Fit::new(engine, kind, form)).collect()
     }
 

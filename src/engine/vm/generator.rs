@@ -88,7 +88,7 @@ impl<B: Width> Generator<B> {
         let passes = passes(engine, mover);
         let (mut fixed, mut extras) = (Vec::new(), Vec::new());
         for (place, movement) in mover.movements.iter().enumerate() {
-            let is_lifted = engine.bodies[kind].is_empty()
+            let is_lifted = engine.rules.is_small(kind)
                 && rules.kinds[kind].forms.len() == 1
                 && movement.rule.chain.is_none()
                 && !matches!(*movement.rule.pattern, MovePattern::Paths(_));
@@ -119,7 +119,7 @@ impl<B: Width> Generator<B> {
             };
             extras.push((place, extra));
         }
-        let is_small = engine.bodies[kind].is_empty();
+        let is_small = engine.rules.is_small(kind);
         // A shift costs about as much as looking one piece up.
         let pieces = rules.most_pieces(kind, mover.owner);
         let shifts = (is_small && pieces > 2)
@@ -166,7 +166,7 @@ fn is_tabled<B: Width>(engine: &Engine<B>, kind: KindId, movement: &Movement) ->
     movement.rule.chain.is_none()
         && paths.iter().all(|path| engine.has_routes(kind, path))
         && (movement.rule.manner.is_none()
-            || engine.bodies[kind].is_empty() && paths.iter().all(is_straight))
+            || engine.rules.is_small(kind) && paths.iter().all(is_straight))
 }
 
 /// The anchors from which a piece may go some way, as far as its fixed conditions say.

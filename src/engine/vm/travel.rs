@@ -124,7 +124,7 @@ impl<B: Width> Machine<'_, B> {
             self.walk_piece(frame, (mover, generator), from, offers);
         }
         let mut singled_out = all & !takers;
-        if engine.bodies[mover.kind].is_empty() {
+        if engine.rules.is_small(mover.kind) {
             singled_out &= self.singled_out(frame, index, pieces, ground);
             generator.offer_tabled(all & !takers & !singled_out, ground, offers);
         }
@@ -223,7 +223,7 @@ impl<B: Width> Machine<'_, B> {
     /// Those of `anchors` on which the piece lies wholly within `opening`.
     #[inline(always)]
     fn fitting(&self, mover: &Mover, anchors: B, opening: B) -> B {
-        if self.engine.bodies[mover.kind].is_empty() {
+        if self.engine.rules.is_small(mover.kind) {
             return anchors & opening;
         }
         B::of(anchors.cells().filter(|&to| self.engine.body(mover.kind, 0, to).within(opening)))

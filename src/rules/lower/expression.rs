@@ -133,7 +133,6 @@ impl Lowerer<'_> {
                 self.relative(inner, &self.side_owners(*side, span, scope)?, scope)?
             }
             ExprKind::AttackedBy(who) => {
-                self.mentions.attacked_by = true;
                 let sides = self.who(who, scope)?;
                 Value::Squares(Cells::union(
                     sides.into_iter().map(|(when, player)| Cells::Attacked(player).when(when)),

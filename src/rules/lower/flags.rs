@@ -14,7 +14,6 @@ use crate::syntax::ast::StatementKind;
 pub struct Mentions {
     /// Also in an end rule with no subject, which tries that player first.
     pub last_player: bool,
-    pub attacked_by: bool,
     pub repeated: bool,
     /// Outside adjudications.
     pub clock: bool,
@@ -34,7 +33,6 @@ impl Lowerer<'_> {
     pub fn set_flags(&mut self) {
         let Mentions {
             last_player,
-            attacked_by,
             repeated,
             clock,
             capturing_step,
@@ -47,7 +45,6 @@ impl Lowerer<'_> {
             self.each(pick!(StatementKind::StuckPass => ())).next().is_some();
         let rules = &mut self.rules;
         rules.uses_last_player = last_player;
-        rules.asks_about_attacks = attacked_by || rules.has_royals();
         rules.minds_repetition = repeated;
         rules.clocks_matter = clock;
         rules.captures_by_steps = capturing_step;

@@ -71,9 +71,11 @@ impl<B: Width> Engine<B> {
     pub fn board_key(&self, state: &State<B>) -> u64 {
         // The products do not wait on one another, so this costs less than keeping a key up to date.
         let mut key = 0u64;
-        for &(layer, word, [offset, factor]) in &self.keyed_words {
-            let word = state.layers[layer].word(word);
-            key = key.wrapping_add(folded_product(word ^ offset, factor));
+        for &(layer, [offsets, factors]) in &self.keyed_layers {
+            let words = state.layers[layer] ^ offsets;
+            for index in 0..B::WORDS {
+                key = key.wrapping_add(folded_product(words.word(index), factors.word(index)));
+            }
         }
         state.buried().iter().fold(key, |key, &piece| mix(key, word(piece)))
     }

@@ -32,9 +32,9 @@ pub struct Engine<B: Width> {
     pub(super) royal_layers: Vec<Layer>,
     /// The counters that tell one position from another, which clocks do not.
     pub(super) keyed_counters: Vec<Slot>,
-    /// For each word of the layers that tell positions apart: its layer and place, and two numbers to
-    /// hash it with. They are the same in any width.
-    pub(super) keyed_words: Vec<(Layer, usize, [u64; 2])>,
+    /// The layers that tell positions apart, with two numbers to hash each of their words with. Those
+    /// beyond the board are zero, so that a key is the same in any width.
+    pub(super) keyed_layers: Vec<(Layer, [B; 2])>,
     /// The layers of the kinds that have a first move of their own, and of those that castle together.
     pub(super) first_movers: Vec<Layer>,
     pub(super) castlers: Vec<[Layer; 2]>,
@@ -75,7 +75,7 @@ impl<B: Width> Engine<B> {
             keyed_counters: (0..rules.counters.len())
                 .filter(|&slot| rules.counters[slot].role != Role::Clock)
                 .collect(),
-            keyed_words: keyed_words(&rules),
+            keyed_layers: keyed_layers(&rules),
             first_movers: kinds()
                 .filter(|&kind| rules.powers[kind].minds_first_move)
                 .map(|kind| rules.layers.kind(kind))
@@ -107,16 +107,19 @@ fn bodies<B: Bits>(board: &Board, kind: &Kind) -> Vec<B> {
 }
 
 /// The occupied squares follow from the other layers, and so do the last owner's.
-fn keyed_words(rules: &Rules) -> Vec<(Layer, usize, [u64; 2])> {
+fn keyed_layers<B: Bits>(rules: &Rules) -> Vec<(Layer, [B; 2])> {
     let implied = |layer: &Layer| {
         *layer == Layers::owner(rules.neutral())
             || !rules.has_neutral_pieces && *layer == Layers::owner(rules.neutral() - 1)
     };
     let width = rules.board.span().div_ceil(64);
-    let keyed = |layer, word| {
-        let number = (layer * width + word) as u64;
-        (layer, word, [mix(1, number), mix(2, number) | 1])
+    let keyed = |layer: Layer| {
+        let (mut offsets, mut factors) = (vec![0; B::WORDS], vec![0; B::WORDS]);
+        for word in 0..width {
+            let number = (layer * width + word) as u64;
+            (offsets[word], factors[word]) = (mix(1, number), mix(2, number) | 1);
+        }
+        (layer, [B::from_words(&offsets), B::from_words(&factors)])
     };
-    let layers = (1..rules.layers.total).filter(|layer| !implied(layer));
-    layers.flat_map(|layer| (0..width).map(move |word| keyed(layer, word))).collect()
+    (1..rules.layers.total).filter(|layer| !implied(layer)).map(keyed).collect()
 }

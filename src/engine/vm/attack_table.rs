@@ -1,5 +1,6 @@
 //! The landings of one piece, looked up by its square.
 
+use super::batch::Tag;
 use crate::bits::Cell;
 use crate::engine::routes::{Limited, Route};
 use crate::engine::{Engine, Width};
@@ -186,14 +187,15 @@ impl<B: Width> AttackTable<B> {
 /// A leap that all the pieces of a kind make at once, as one shift of their set.
 #[derive(Clone, Debug)]
 pub struct Shift<B> {
-    pub by: i32,
-    /// The squares from which it can move, and those from which it can capture.
-    from: [B; 2],
+    by: i32,
+    pub tag: Tag,
+    /// Where it can land without capturing, and where it can capture.
+    onto: [B; 2],
     /// From the landing to the square that must be empty; zero if there is none.
     blocker: i32,
-    /// It captures exactly as it moves.
-    alike: bool,
     first_move_only: bool,
+    /// It has one of those two conditions.
+    is_limited: bool,
 }
 
 impl<B: Width> Shift<B> {
@@ -202,7 +204,7 @@ impl<B: Width> Shift<B> {
         engine: &Engine<B>,
         kind: KindId,
         paths: &[Limited<B>],
-        most: usize,
+        (tag, most): (Tag, usize),
     ) -> Option<Vec<Self>> {
         let mut shifts: Vec<Self> = Vec::new();
         let mut suitable =
@@ -221,10 +223,11 @@ impl<B: Width> Shift<B> {
                 let index = shifts.iter().position(|shift| shift.by == by).unwrap_or_else(|| {
                     shifts.push(Shift {
                         by,
-                        from: [B::EMPTY; 2],
+                        tag: tag.shifted(by),
+                        onto: [B::EMPTY; 2],
                         blocker,
-                        alike: false,
                         first_move_only,
+                        is_limited: blocker != 0 || first_move_only,
                     });
                     shifts.len() - 1
                 });
@@ -232,26 +235,25 @@ impl<B: Width> Shift<B> {
                 suitable &= route.between.count() <= 1
                     && !route.between.meets(route.body)
                     && (shift.blocker, shift.first_move_only) == (blocker, first_move_only);
-                shift.from[0] |= if onto.empty { B::single(from) } else { B::EMPTY };
-                shift.from[1] |= if onto.enemy { B::single(from) } else { B::EMPTY };
+                shift.onto[0] |= if onto.empty { route.body } else { B::EMPTY };
+                shift.onto[1] |= if onto.enemy { route.body } else { B::EMPTY };
             });
         }
-        shifts.iter_mut().for_each(|shift| shift.alike = shift.from[0] == shift.from[1]);
         (suitable && shifts.len() <= most).then_some(shifts)
     }
 
     /// Where `pieces` land.
     #[inline(always)]
     pub fn landings(&self, pieces: B, ground: &Ground<B>) -> B {
-        let pieces = if self.first_move_only { pieces & ground.unmoved } else { pieces };
-        let onto = if self.alike { ground.free | ground.prey } else { ground.free };
-        let mut landings = (pieces & self.from[0]).shifted(self.by) & onto;
-        if !self.alike && self.from[1].any() {
-            landings |= (pieces & self.from[1]).shifted(self.by) & ground.prey;
+        let mut onto = self.onto[0] & ground.free | self.onto[1] & ground.prey;
+        if self.is_limited {
+            if self.first_move_only {
+                onto &= ground.unmoved.shifted(self.by);
+            }
+            if self.blocker != 0 {
+                onto &= !ground.occupied.shifted(-self.blocker);
+            }
         }
-        if self.blocker != 0 {
-            landings &= !ground.occupied.shifted(-self.blocker);
-        }
-        landings
+        pieces.shifted(self.by) & onto
     }
 }

@@ -23,8 +23,8 @@ pub struct Batch<B> {
     pub targets: B,
     /// As its flags say. For a pick, the set that it picks from.
     pub victims: B,
-    /// How many choices this batch and all before it have.
-    pub total: u32,
+    /// How many choices the batches before it have.
+    pub skipped: u32,
     pub frame: u32,
     pub tag: Tag,
 }

@@ -155,7 +155,7 @@ impl<B: Width> Decision<B> {
             let (mut targets, wanted) = (batch.targets, wanted(frame, batch));
             let flow = &machine.template(batch.tag.template()).flow;
             let is_seen = !(flow.removes && (flow.may_fail || flow.forks));
-            let mut place = batch.total - targets.count();
+            let mut place = batch.skipped;
             while targets.meets(wanted) {
                 if wanted.has(targets.first()) {
                     let step = batch.step(targets.first());
@@ -245,7 +245,7 @@ impl<B: Width> Decision<B> {
             {
                 let frame = &self.node.frames[batch.frame as usize];
                 let bases = batch.steps().map(|step| machine.base(frame, step));
-                self.by_base.extend(bases.zip(batch.total - batch.targets.count()..));
+                self.by_base.extend(bases.zip(batch.skipped..));
             }
             self.by_base.sort_unstable();
         }

@@ -21,8 +21,7 @@ pub struct Generator<B> {
     pub extras: Vec<(usize, Extra<B>)>,
     /// It has one square, and carries all that is beneath it.
     pub is_plain: bool,
-    /// Nor has it ever any moves but those of `tables`.
-    pub is_tabled: bool,
+    pub method: Method,
     /// The layers of its side, of the neutral pieces, and of those that have not moved.
     pub layers: [Layer; 3],
     /// Where it may land without capturing.
@@ -48,6 +47,16 @@ pub struct Generator<B> {
     pub has_twins: bool,
     /// Two moves between the same squares may be one action, though they capture differently.
     pub minds_victims: bool,
+}
+
+/// The least work that is sure to find all of a mover's moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// These three give every move, and each has the usual outcome.
+    Shifts,
+    Tables,
+    BigTables,
+    General,
 }
 
 type Passes<B> = Vec<Box<[(Cell, B)]>>;
@@ -123,7 +132,7 @@ impl<B: Width> Generator<B> {
         // A shift costs about as much as looking one piece up.
         let pieces = rules.most_pieces(kind, mover.owner);
         let shifts = (is_small && pieces > 2)
-            .then(|| Shift::all(engine, kind, &fixed, pieces / B::WORDS.min(2)));
+            .then(|| Shift::all(engine, kind, &fixed, (splits[0].tag, pieces / B::WORDS.min(2))));
         let move_rules = mover.movements.iter().map(|movement| (kind, &movement.rule));
         let templates = || mover.outcomes.iter().map(|it| template(it.template));
         let describes = code.view == View::Decisions;
@@ -132,8 +141,18 @@ impl<B: Width> Generator<B> {
             .iter()
             .fold(B::EMPTY, |all, movement| all | anchors(engine, kind, movement));
         let (is_plain, takers) = (is_small && mover.portion.is_none(), engine.takers(move_rules));
+        let may_capture = mover.movements.iter().any(|it| it.rule.pattern.captures());
+        let unusual = unusual(engine, code, &splits, (is_small, may_capture));
+        let (shifts, has_twins) =
+            (shifts.flatten().unwrap_or_default(), describes && has_twins(code, &splits));
+        let is_tabled = extras.is_empty() && takers.is_empty() && mover.portion.is_none();
         Generator {
-            is_tabled: is_plain && extras.is_empty() && takers.is_empty(),
+            method: match is_tabled && unusual.is_none() && !has_twins {
+                false => Method::General,
+                true if !is_small => Method::BigTables,
+                true if shifts.is_empty() => Method::Tables,
+                true => Method::Shifts,
+            },
             layers: [
                 Layers::owner(mover.side),
                 Layers::owner(rules.neutral()),
@@ -141,7 +160,7 @@ impl<B: Width> Generator<B> {
             ],
             ends: if only_captures { B::EMPTY } else { engine.board },
             has_tabled: fixed.iter().any(|it| !only_captures || it.path.captures()),
-            shifts: shifts.flatten().unwrap_or_default(),
+            shifts,
             tables: tables(engine, kind, fixed),
             is_plain,
             extras,
@@ -150,10 +169,10 @@ impl<B: Width> Generator<B> {
             takers,
             passes: passes.unwrap_or_default(),
             usual: splits[0].tag,
-            unusual: unusual(engine, code, &splits, is_small),
+            unusual,
             class: templates().fold(0, |all, it| all | it.class),
             family: templates().fold(0, |all, it| all | it.family),
-            has_twins: describes && has_twins(code, &splits),
+            has_twins,
             minds_victims: describes || templates().any(|it| it.flow.alters_board),
             splits,
         }
@@ -222,7 +241,7 @@ fn unusual<B: Width>(
     engine: &Engine<B>,
     code: &Code,
     splits: &[Split<B>],
-    is_small: bool,
+    (is_small, may_capture): (bool, bool),
 ) -> Option<[B; 3]> {
     let (board, usual) = (engine.board, &splits[0]);
     let is_fixed = |mask: &Mask<B>| {
@@ -230,7 +249,7 @@ fn unusual<B: Width>(
         fixed.any(|(register, set)| *register == mask.varying && board.within(B::narrow(set)))
     };
     let only_captures = splits.iter().all(|split| split.captures == Some(true));
-    let minds_captures = splits.iter().any(|split| split.captures.is_some());
+    let minds_captures = may_capture && splits.iter().any(|split| split.captures.is_some());
     if !is_fixed(&usual.from)
         || !is_fixed(&usual.to)
         || usual.captures == Some(true) && !only_captures
@@ -239,7 +258,7 @@ fn unusual<B: Width>(
         return Some([board; 3]);
     }
     let starts = splits.iter().fold(B::EMPTY, |all, split| all | split.from.fixed);
-    let on_capture = if usual.captures == Some(false) { board } else { B::EMPTY };
+    let on_capture = if may_capture && usual.captures == Some(false) { board } else { B::EMPTY };
     let mut masks = [starts & !usual.from.fixed, board & !usual.to.fixed, on_capture];
     for Split { from, to, captures, .. } in &splits[1..] {
         if from.fixed.count() < to.fixed.count() {

@@ -34,6 +34,7 @@ mod recall;
 mod safety;
 mod sample;
 mod sweep;
+mod tabled;
 mod threats;
 mod travel;
 mod values;

@@ -41,14 +41,13 @@ pub struct Filling<'a, B> {
 impl<B: Bits> Filling<'_, B> {
     #[inline(always)]
     pub fn push(&mut self, tag: Tag, targets: B) {
+        self.push_with(tag, targets, B::EMPTY);
+    }
+
+    #[inline(always)]
+    fn push_with(&mut self, tag: Tag, targets: B, victims: B) {
+        self.batches.push(Batch { targets, victims, skipped: self.total, frame: self.frame, tag });
         self.total += targets.count();
-        self.batches.push(Batch {
-            targets,
-            victims: B::EMPTY,
-            total: self.total,
-            frame: self.frame,
-            tag,
-        });
     }
 }
 
@@ -99,26 +98,32 @@ impl<B: Bits> Offers<B> {
     #[inline(always)]
     pub fn push_with(&mut self, tag: Tag, targets: B, victims: B) {
         if targets.any() {
-            self.total += targets.count();
+            self.filling(|filling| filling.push_with(tag, targets, victims));
             self.common &= tag.flags();
-            self.batches.push(Batch {
-                targets,
-                victims,
-                total: self.total,
-                frame: self.frame,
-                tag,
-            });
         }
     }
 
-    /// For batches that are often empty, and all have the flags of `tag`.
     #[inline(always)]
-    pub fn fill(&mut self, tag: Tag, add: impl FnOnce(&mut Filling<B>)) {
+    fn filling(&mut self, add: impl FnOnce(&mut Filling<B>)) {
         let mut filling =
             Filling { batches: &mut self.batches, total: self.total, frame: self.frame };
         add(&mut filling);
-        self.common &= if filling.total > self.total { tag.flags() } else { u8::MAX };
         self.total = filling.total;
+    }
+
+    /// For batches that are often empty, and all have the flags of `tag`. They are dropped if all are.
+    #[inline(always)]
+    pub fn fill(&mut self, tag: Tag, add: impl FnOnce(&mut Filling<B>)) {
+        let (first, total) = (self.len(), self.total);
+        self.filling(add);
+        if self.total > total {
+            self.common &= tag.flags();
+        } else {
+            // Unlike `truncate`, this is inlined.
+            while self.batches.len() > first {
+                self.batches.pop();
+            }
+        }
     }
 
     /// Says what sort of choices one operation has added.
@@ -149,14 +154,6 @@ impl<B: Bits> Offers<B> {
         self.fallback.take_if(|(_, first)| *first == length).map(|(fallback, _)| fallback)
     }
 
-    /// Drops the batches from `first` on, which are empty.
-    #[inline(always)]
-    pub fn forget_empty(&mut self, first: usize) {
-        while self.batches.len() > first {
-            self.batches.pop();
-        }
-    }
-
     pub fn truncate(&mut self, length: usize) {
         self.is_stale |= length < self.len();
         self.batches.truncate(length);
@@ -175,9 +172,9 @@ impl<B: Bits> Offers<B> {
         for place in 0..batches.len() {
             let batch = batches[place];
             let is_kept = batch.targets.any();
-            total += batch.targets.count();
             common &= batch.tag.flags() | u8::from(is_kept).wrapping_sub(1);
-            batches[length] = Batch { total, ..batch };
+            batches[length] = Batch { skipped: total, ..batch };
+            total += batch.targets.count();
             length += usize::from(is_kept);
         }
         self.batches.truncate(length);
@@ -189,14 +186,15 @@ impl<B: Bits> Offers<B> {
     pub fn nth(&self, skipped: u32) -> Step<B> {
         let batches = &self.batches[..];
         // Counting has no branch that depends on the draw.
-        let place = if batches.len() == 1 {
-            0
-        } else if batches.len() <= 24 {
-            batches.iter().fold(0, |place, batch| place + usize::from(batch.total <= skipped))
-        } else {
-            batches.partition_point(|batch| batch.total <= skipped)
+        let reached = match batches {
+            [_] => 1,
+            [_, second] => 1 + usize::from(second.skipped <= skipped),
+            _ if batches.len() <= 24 => {
+                batches.iter().fold(0, |count, it| count + usize::from(it.skipped <= skipped))
+            }
+            _ => batches.partition_point(|batch| batch.skipped <= skipped),
         };
-        let batch = &batches[place];
-        batch.step(batch.targets.nth(skipped + batch.targets.count() - batch.total))
+        let batch = &batches[reached - 1];
+        batch.step(batch.targets.nth(skipped - batch.skipped))
     }
 }

@@ -1,9 +1,9 @@
-//! Offers the moves of one kind of piece, from its tables where it can.
+//! Offers the moves of one kind of piece, by the quickest method that has them all.
 
 use super::attack_table::{AttackTable, Ground};
 use super::batch::{Batch, flag};
 use super::frame::Frame;
-use super::generator::{Extra, Generator};
+use super::generator::{Extra, Generator, Method};
 use super::machine::Machine;
 use super::offers::Offers;
 use crate::bits::Cell;
@@ -12,34 +12,63 @@ use crate::engine::{State, Width};
 use crate::rules::pattern::MovePattern;
 
 impl<B: Width> Machine<'_, B> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn travels(
+        &self,
+        frame: &mut Frame<B>,
+        index: Index,
+        pieces: B,
+        offers: &mut Offers<B>,
+    ) {
+        let generator = self.exe.generator(self.engine, index);
+        match generator.method {
+            Method::Shifts => generator.offer_all_shifts(&frame.state, pieces, offers),
+            Method::Tables => generator.offer_all_tables(&frame.state, pieces, offers),
+            Method::BigTables => self.big_travels(&frame.state, index, pieces, offers),
+            Method::General => self.general_travels(frame, index, pieces, offers),
+        }
+    }
+
+    #[inline(never)]
+    fn big_travels(&self, state: &State<B>, index: Index, pieces: B, offers: &mut Offers<B>) {
+        let (mover, generator) =
+            (&self.code().movers[index as usize], self.exe.generator(self.engine, index));
+        let ground = generator.ground(state);
+        for from in (self.anchors(state, mover, pieces) & generator.starts).cells() {
+            let ground = generator.without(&ground, self.engine.body(mover.kind, 0, from));
+            offers.push(generator.usual.starting(from), generator.landings(from, &ground));
+        }
+        offers.has_big_moves = true;
+        offers.classify(generator.class, generator.family);
+    }
+
+    /// Of the mover's pieces that have a square among `pieces`.
+    #[inline(always)]
+    fn anchors(&self, state: &State<B>, mover: &Mover, pieces: B) -> B {
+        let engine = self.engine;
+        let every = engine.of_kind(state, mover.kind) & state.owned_by(mover.owner);
+        engine.anchors(state, if pieces == every { pieces } else { engine.whole(state, pieces) })
+    }
+
+    #[inline(never)]
+    fn general_travels(
         &self,
         frame: &mut Frame<B>,
         index: Index,
         mut pieces: B,
         offers: &mut Offers<B>,
     ) {
-        let (state, generator) = (&frame.state, self.exe.generator(self.engine, index));
-        let (occupied, first, total) = (state.occupied(), offers.len(), offers.total());
-        let layer = |place: usize| state.layers[generator.layers[place]];
-        let (own, neutral, unmoved) = (layer(0), layer(1), layer(2));
-        let ground = Ground {
-            occupied,
-            free: generator.ends & !occupied,
-            prey: occupied & !own & !neutral,
-            unmoved,
-        };
-        if generator.is_tabled
-            || generator.is_plain && !pieces.meets(self.singled_out(frame, index, pieces, &ground))
-        {
+        let generator = self.exe.generator(self.engine, index);
+        let (ground, first, total) = (generator.ground(&frame.state), offers.len(), offers.total());
+        let occupied = ground.occupied;
+        if generator.is_plain && !pieces.meets(self.singled_out(frame, index, pieces, &ground)) {
             pieces &= generator.starts;
             generator.offer_tabled(pieces, &ground, offers);
         } else {
             pieces = self.unusual_travels(frame, index, pieces, ground, offers);
         }
         if offers.total() == total {
-            return offers.forget_empty(first);
+            return offers.truncate(first);
         }
         if let Some([from, to, on_capture]) = generator.unusual {
             let to = to | on_capture & occupied;
@@ -107,9 +136,7 @@ impl<B: Width> Machine<'_, B> {
         let (engine, ground) = (self.engine, &ground);
         let (mover, generator) =
             (&self.code().movers[index as usize], self.exe.generator(self.engine, index));
-        let every = engine.of_kind(&frame.state, mover.kind) & frame.state.owned_by(mover.owner);
-        let pieces = if pieces == every { pieces } else { engine.whole(&frame.state, pieces) };
-        let mut all = engine.anchors(&frame.state, pieces) & generator.starts;
+        let mut all = self.anchors(&frame.state, mover, pieces) & generator.starts;
         offers.has_big_moves |= engine.rules.kinds[mover.kind].is_big();
         if mover.portion.is_some() {
             for from in all.cells() {
@@ -153,12 +180,7 @@ impl<B: Width> Machine<'_, B> {
         }
         let (engine, tag, first) = (self.engine, generator.usual.starting(from), offers.len());
         let body = engine.body(mover.kind, 0, from);
-        let ground = &Ground {
-            occupied: ground.occupied & !body,
-            free: if generator.only_captures { B::EMPTY } else { ground.free | body },
-            prey: ground.prey & !body,
-            ..*ground
-        };
+        let ground = &generator.without(ground, body);
         let (mut targets, mut stacked) = (generator.landings(from, ground), B::EMPTY);
         let is_blocked = |tables: &[AttackTable<B>]| {
             tables.iter().all(|it| it.landings(from, ground).is_empty())
@@ -280,52 +302,5 @@ impl<B: Width> Machine<'_, B> {
         } else {
             batch.targets & state.occupied()
         }
-    }
-}
-
-impl<B: Width> Generator<B> {
-    #[inline(always)]
-    fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
-        let mut landings = B::EMPTY;
-        for table in &self.tables {
-            landings |= table.landings(from, ground);
-        }
-        landings
-    }
-
-    /// For pieces of one square.
-    #[inline(always)]
-    fn offer_tabled(&self, pieces: B, ground: &Ground<B>, offers: &mut Offers<B>) {
-        if !self.has_tabled {
-            return;
-        }
-        if self.has_twins {
-            offers.suspects |= self.class;
-        }
-        offers.fill(
-            self.usual,
-            #[inline(always)]
-            |offers| {
-                if !self.shifts.is_empty() {
-                    for shift in &self.shifts {
-                        offers.push(self.usual.shifted(shift.by), shift.landings(pieces, ground));
-                    }
-                } else if let [table] = &self.tables[..]
-                    && let Some(leaps) = table.as_leaps()
-                {
-                    for from in pieces.cells() {
-                        let [moves, captures] = leaps[from];
-                        offers.push(
-                            self.usual.starting(from),
-                            moves & ground.free | captures & ground.prey,
-                        );
-                    }
-                } else {
-                    for from in pieces.cells() {
-                        offers.push(self.usual.starting(from), self.landings(from, ground));
-                    }
-                }
-            },
-        )
     }
 }

@@ -186,11 +186,22 @@ pub struct Playout {
     pub by_turns: bool,
     /// How many have been played, in all games.
     pub turns: u64,
+    /// If they are wanted: who has placed a piece, with the number of that action, in order. Only a
+    /// [quick playout](GameState::quick_playout) adds to it, and only turns of one decision.
+    pub placings: Option<Vec<(usize, u32)>>,
     pub spare: Vec<Action>,
 }
 
 impl Playout {
     pub fn new(rng: Rng, history: History, longest: u32) -> Self {
-        Playout { rng, history, longest, by_turns: false, turns: 0, spare: Vec::new() }
+        Playout {
+            rng,
+            history,
+            longest,
+            by_turns: false,
+            turns: 0,
+            placings: None,
+            spare: Vec::new(),
+        }
     }
 }

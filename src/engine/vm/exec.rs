@@ -20,7 +20,7 @@ impl<B: Width> Machine<'_, B> {
         self.exec_in_place(frame, next, offers)
     }
 
-    /// The same, for the one loop that is worth a copy of this one.
+    /// The same, for the playouts of narrow boards, which are worth a copy of it.
     #[inline(always)]
     pub(super) fn exec_in_place(
         &self,

@@ -10,29 +10,37 @@ use crate::engine::compiler::{Address, Code, Fork, Index, Note, Op, Template, Vi
 impl<B: Width> Machine<'_, B> {
     /// Adds to `node` all that its frame `at` offers from `next` on.
     #[inline(always)]
-    pub(super) fn run<const IN_PLACE: bool>(&self, node: &mut Node<B>, at: usize, next: Address) {
-        match self.advance::<IN_PLACE>(node, at, next) {
-            Exit::Stopped if node.offers.fallback.is_none() => {}
-            exit => self.run_branches(node, at, exit),
+    pub(super) fn run(&self, node: &mut Node<B>, at: usize, next: Address) {
+        let exit = self.advance(node, at, next);
+        self.run_on(node, at, exit);
+    }
+
+    /// The same, once the frame has come to `exit`.
+    #[inline(always)]
+    pub(super) fn run_on(&self, node: &mut Node<B>, at: usize, exit: Exit) {
+        if exit != Exit::Stopped || node.offers.fallback.is_some() {
+            self.run_branches(node, at, exit);
         }
     }
 
     #[inline(always)]
-    fn advance<const IN_PLACE: bool>(&self, node: &mut Node<B>, at: usize, next: Address) -> Exit {
-        let (frame, offers) = (&mut node.frames[at], &mut node.offers);
-        let first = offers.len();
-        offers.enter(at);
-        let exit = match IN_PLACE && B::WORDS == 1 {
-            true => self.exec_in_place(frame, next, Some(offers)),
-            false => self.exec(frame, next, Some(offers)),
-        };
-        if offers.len() > first {
+    fn advance(&self, node: &mut Node<B>, at: usize, next: Address) -> Exit {
+        let first = node.offers.len();
+        node.offers.enter(at);
+        let exit = self.exec(&mut node.frames[at], next, Some(&mut node.offers));
+        self.accept(node, at, first);
+        exit
+    }
+
+    /// Takes in the batches from `first` on, which the frame `at` has offered.
+    #[inline(always)]
+    pub(super) fn accept(&self, node: &mut Node<B>, at: usize, first: usize) {
+        if node.offers.len() > first {
             node.kept = node.kept.max(at + 1);
             if self.exe.has_hazards {
-                self.vet(frame, offers, first);
+                self.vet(&mut node.frames[at], &mut node.offers, first);
             }
         }
-        exit
     }
 
     #[inline(never)]
@@ -62,7 +70,7 @@ impl<B: Width> Machine<'_, B> {
                 onward = self.resume(node);
             }
             let Some((frame, next)) = onward else { return node.pending.clear() };
-            (at, exit) = (frame, self.advance::<false>(node, frame, next));
+            (at, exit) = (frame, self.advance(node, frame, next));
         }
     }
 

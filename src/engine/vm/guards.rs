@@ -1,6 +1,6 @@
 //! The conditions on what may be captured.
 
-use super::batch::flag;
+use super::batch::{Step, flag};
 use super::frame::Frame;
 use super::machine::Machine;
 use super::offers::Offers;
@@ -21,6 +21,22 @@ impl<B: Width> Machine<'_, B> {
         }
         if !self.engine.royal_layers.is_empty() && !self.is_reckless {
             self.secure(frame, offers, first);
+        }
+    }
+
+    /// Whether a guard rules out one choice.
+    #[inline(never)]
+    pub(super) fn is_barred(&self, frame: &mut Frame<B>, step: Step<B>) -> bool {
+        let template = self.template(step.template);
+        let near =
+            if template.is_big { !B::EMPTY } else { B::single(step.to.into()) | step.victims };
+        if template.does != ActionKind::Travel || !self.guarded(&frame.state).meets(near) {
+            return false;
+        }
+        let (victims, by) = (self.victims(&frame.state, step), B::single(step.from.into()));
+        victims.any() && {
+            let by = self.engine.whole(&frame.state, by);
+            self.protected(frame, victims, template.side, by).any()
         }
     }
 

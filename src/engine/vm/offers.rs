@@ -2,6 +2,7 @@
 
 use super::batch::{Batch, Step, Tag, flag};
 use crate::bits::Bits;
+use crate::decision::Rng;
 use crate::engine::compiler::Address;
 
 #[derive(Clone, Default)]
@@ -58,6 +59,7 @@ impl<B: Bits> Offers<B> {
         (self.frame, self.total, self.common) = (0, 0, u8::MAX);
         (self.classes, self.families, self.earlier, self.suspects) = (0, 0, 0, 0);
         (self.overlap, self.is_stale, self.may_end, self.has_big_moves) = Default::default();
+        self.fallback = None;
     }
 
     #[inline(always)]
@@ -74,6 +76,16 @@ impl<B: Bits> Offers<B> {
     #[inline(always)]
     pub fn are_turns(&self) -> bool {
         self.common & flag::SURE != 0 && !self.overlap
+    }
+
+    /// The game goes on, and these choices of one frame are its legal turns, but for hazards.
+    #[inline(always)]
+    pub fn are_settled(&self) -> bool {
+        self.common & flag::SURE != 0
+            && self.total > 0
+            && self.suspects == 0
+            && !(self.may_end | self.is_stale)
+            && self.fallback.is_none_or(|(_, first)| first == 0)
     }
 
     /// Each choice is one legal turn or none.
@@ -179,6 +191,11 @@ impl<B: Bits> Offers<B> {
         }
         self.batches.truncate(length);
         (self.total, self.common, self.is_stale) = (total, common, false);
+    }
+
+    #[inline(always)]
+    pub fn random(&self, rng: &mut Rng) -> Step<B> {
+        self.nth(rng.below(self.total as usize) as u32)
     }
 
     /// The choice that has `skipped` others before it.

@@ -1,7 +1,7 @@
 //! The start of a turn, and the questions that are answered by starting one.
 
 use super::frame::Frame;
-use super::machine::{Entry, Machine};
+use super::machine::{Entry, Exit, Machine};
 use super::node::Node;
 use crate::decision::Halt;
 use crate::engine::compiler::{Address, Index};
@@ -15,33 +15,47 @@ impl<B: Width> Machine<'_, B> {
     /// whether the end rules were looked at and none can hold, unless the player is stuck.
     #[inline(never)]
     pub fn open(&self, node: &mut Node<B>, entry: Entry) -> bool {
-        self.open_as::<false>(node, entry)
+        self.open_in_place(node, entry)
     }
 
-    /// With `IN_PLACE`, even the loop that runs operations is inlined.
     #[inline(always)]
-    pub(super) fn open_as<const IN_PLACE: bool>(&self, node: &mut Node<B>, entry: Entry) -> bool {
-        node.clear();
-        node.is_opening = true;
-        let root = node.root();
+    pub(super) fn open_in_place(&self, node: &mut Node<B>, entry: Entry) -> bool {
+        node.offers.clear();
+        let (start, is_resumed) = self.start(&mut node.frames[0], entry);
+        let exit = self.exec(&mut node.frames[0], start, Some(&mut node.offers));
+        self.finish_opening(node, exit);
+        !is_resumed && !node.offers.may_end
+    }
+
+    /// Readies a frame for its turn. Returns where that starts, and whether that is past the end rules.
+    #[inline(always)]
+    pub(super) fn start(&self, root: &mut Frame<B>, entry: Entry) -> (Address, bool) {
         if root.is_begun {
             root.restart(&self.code().registers);
         }
         root.trace.is_branched = false;
+        if self.exe.has_stages
+            && self.is_staged(&root.state)
+            && let Some(resumed) = self.stage(root)
+        {
+            return (resumed, true);
+        }
         let entries = &self.code().turns[root.state.mover()];
-        let resumed = if self.exe.has_stages && self.is_staged(&root.state) {
-            self.stage(root)
-        } else {
-            None
-        };
-        let start = resumed.unwrap_or(match entry {
+        let start = match entry {
             Entry::Unjudged => entries.turn,
             Entry::After(previous) if previous == entries.previous => entries.continued,
             Entry::Judged | Entry::After(_) => entries.judged,
-        });
-        self.run::<IN_PLACE>(node, 0, start);
+        };
+        (start, false)
+    }
+
+    /// For a node whose first frame has run from its start to `exit`.
+    #[inline(always)]
+    pub(super) fn finish_opening(&self, node: &mut Node<B>, exit: Exit) {
+        (node.kept, node.is_opening, node.throw) = (0, true, None);
+        self.accept(node, 0, 0);
+        self.run_on(node, 0, exit);
         self.close(node);
-        resumed.is_none() && !node.offers.may_end
     }
 
     #[inline(always)]
@@ -114,7 +128,7 @@ impl<B: Width> Machine<'_, B> {
             root.progress = Progress { captures, following, ..Progress::default() };
             root.scores.clear();
             self.engine.turn_to(&mut root.state, self.engine.rules.probes[probe.index].0);
-            machine.run::<false>(node, 0, code.probe_starts[probe.index]);
+            machine.run(node, 0, code.probe_starts[probe.index]);
             machine.any_from(node, 0, &[])
         };
         self.fuel.look_ahead(|| self.with_copy(frame, succeeds))

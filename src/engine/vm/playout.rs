@@ -1,11 +1,14 @@
 //! Games played to their end by uniformly random whole turns, under the full rules.
 
 use super::batch::{Step, flag};
-use super::machine::{Entry, Machine};
+use super::frame::Frame;
+use super::machine::{Entry, Exit, Machine};
 use super::node::Node;
 use crate::decision::{Ending, Halt, Judging, Playout, Rng};
+use crate::engine::compiler::ActionKind;
 use crate::engine::{State, Status, Width};
 use crate::limits;
+use crate::rules::core::Player;
 
 /// The work counted for a turn, beside its loops.
 const TURN_WORK: usize = 8;
@@ -30,30 +33,51 @@ impl<B: Width> Machine<'_, B> {
         key: &dyn Fn(&State<B>) -> u64,
     ) -> Result<Option<Ending>, Halt> {
         let (mut machine, mut turns) = (Machine { judging: Judging::seen(1), ..*self }, 0);
-        let (mut rng, mut entry, mut throws) = (playout.rng.clone(), Entry::Judged, 0);
+        let (mut entry, mut throws) = (Entry::Judged, 0);
+        let (minds_repetition, longest) = (self.engine.rules.minds_repetition, playout.longest);
+        // Check is worked out for all of a position's moves at once.
+        let longest_unchecked = if self.engine.royal_layers.is_empty() { longest } else { 0 };
         let ending = self.with_position(start, |node| {
             loop {
-                let mover = node.frames[0].state.mover();
-                if self.engine.rules.minds_repetition {
-                    machine.judging =
-                        Judging::seen(playout.history.push(key(&node.frames[0].state)));
+                let (frame, offers) = (&mut node.frames[0], &mut node.offers);
+                // Most turns are one sure choice of the first frame, and need nothing else of the node.
+                let exit = loop {
+                    let mover = frame.state.mover();
+                    if minds_repetition {
+                        machine.judging = Judging::seen(playout.history.push(key(&frame.state)));
+                    }
+                    self.fuel.renew();
+                    offers.clear();
+                    let (start, is_resumed) = machine.start(frame, entry);
+                    let exit = match B::WORDS {
+                        1 => machine.exec_in_place(frame, start, Some(offers)),
+                        _ => machine.exec(frame, start, Some(offers)),
+                    };
+                    entry = if is_resumed { Entry::Judged } else { Entry::After(mover) };
+                    if exit != Exit::Stopped || !offers.are_settled() || turns >= longest_unchecked
+                    {
+                        break exit;
+                    }
+                    machine.mark_end(frame);
+                    let step = offers.random(&mut playout.rng);
+                    // Drawing again among the legal moves leaves each as likely as the others.
+                    if self.exe.has_hazards && machine.is_barred(frame, step) {
+                        break exit;
+                    }
+                    self.record(frame, step, playout);
+                    machine.play(frame, step);
+                    (turns, throws) = (turns + 1, 0);
+                    self.spend_turn(mover)?;
+                };
+                let (mover, goes_on) = (frame.state.mover(), turns < longest);
+                machine.finish_opening(node, exit);
+                if node.offers.may_end {
+                    entry = Entry::Judged;
                 }
-                self.fuel.renew();
-                let (is_quiet, goes_on) =
-                    (machine.open_as::<true>(node, entry), turns < playout.longest);
-                entry = if is_quiet { Entry::After(mover) } else { Entry::Judged };
-                let is_simple = node.offers.are_single()
-                    && node.throw.is_none()
-                    && !node.offers.may_end
-                    && (node.kept <= 1 || !machine.code().maximises);
-                if is_simple
-                    && node.offers.total() > 0
-                    && goes_on
-                    && machine.try_one(node, &mut rng)
-                {
+                if goes_on && machine.try_one(node, playout) {
                     (turns, throws) = (turns + 1, 0);
                 } else {
-                    match machine.play_slowly(node, &mut rng, goes_on)? {
+                    match machine.play_slowly(node, &mut playout.rng, goes_on)? {
                         Played::Over(ending) => return Ok(Some(ending)),
                         Played::Turn => (turns, throws) = (turns + 1, 0),
                         Played::Forced => (turns, throws, entry) = (turns + 1, 0, Entry::Judged),
@@ -61,42 +85,66 @@ impl<B: Width> Machine<'_, B> {
                         Played::Throw | Played::Nothing => return Ok(None),
                     }
                 }
-                if !self.fuel.spend(TURN_WORK) {
-                    self.fuel.check(self.engine.rules.players[mover].turn_span)?;
-                }
+                self.spend_turn(mover)?;
             }
         });
-        playout.rng = rng;
         playout.turns += u64::from(turns);
         ending
     }
 
-    /// Draws a choice, and plays it if it is a legal turn.
     #[inline(always)]
-    fn try_one(&self, node: &mut Node<B>, rng: &mut Rng) -> bool {
-        let step = node.offers.nth(rng.below(node.offers.total() as usize) as u32);
+    fn spend_turn(&self, mover: Player) -> Result<(), Halt> {
+        if self.fuel.spend(TURN_WORK) {
+            return Ok(());
+        }
+        self.fuel.check(self.engine.rules.players[mover].turn_span)
+    }
+
+    /// Notes a choice of `frame` that is being played, if it places a piece and that is wanted.
+    #[inline(always)]
+    fn record(&self, frame: &Frame<B>, step: Step<B>, playout: &mut Playout) {
+        if let Some(placings) = &mut playout.placings {
+            self.add_placing(frame, step, placings);
+        }
+    }
+
+    #[inline(never)]
+    fn add_placing(&self, frame: &Frame<B>, step: Step<B>, placings: &mut Vec<(Player, u32)>) {
+        let template = self.template(step.template);
+        if template.does == ActionKind::Place {
+            let number = self.engine.numbering.number(self.base(frame, step), template.promotion);
+            placings.push((frame.state.mover(), number));
+        }
+    }
+
+    /// If each choice is one turn or none, draws one, and plays it if it is legal.
+    #[inline(never)]
+    fn try_one(&self, node: &mut Node<B>, playout: &mut Playout) -> bool {
+        let offers = &node.offers;
+        let is_open = offers.total() > 0 && !offers.may_end && node.throw.is_none();
+        if !is_open || !offers.are_single() || self.has_rival_scores(node) {
+            return false;
+        }
+        let step = offers.random(&mut playout.rng);
         if !step.is(flag::SURE) {
-            return self.try_unsure(node, step);
+            return self.try_unsure(node, step, playout);
         }
-        if step.frame != 0 {
-            self.return_to_root(node, step.frame as usize);
+        if let (1.., [root, later @ ..]) = (step.frame, &mut node.frames[..]) {
+            root.copy_from(&later[step.frame as usize - 1], &self.code().registers);
         }
+        self.record(node.root(), step, playout);
         self.play(node.root(), step);
         true
     }
 
-    #[inline(never)]
-    fn return_to_root(&self, node: &mut Node<B>, place: usize) {
-        let (root, later) = node.frames.split_at_mut(1);
-        root[0].copy_from(&later[place - 1], &self.code().registers);
-    }
-
-    #[inline(never)]
-    fn try_unsure(&self, node: &mut Node<B>, step: Step<B>) -> bool {
+    #[inline(always)]
+    fn try_unsure(&self, node: &mut Node<B>, step: Step<B>, playout: &mut Playout) -> bool {
         self.with_node(|next| {
-            next.root().copy_from(&node.frames[step.frame as usize], &self.code().registers);
+            let frame = &node.frames[step.frame as usize];
+            next.root().copy_from(frame, &self.code().registers);
             let is_legal = self.attempt(next.root(), step);
             if is_legal {
+                self.record(frame, step, playout);
                 // The first frame stays, with what its registers have found.
                 std::mem::swap(&mut node.root().state, &mut next.root().state);
             }

@@ -43,7 +43,7 @@ impl<B: Width> Machine<'_, B> {
         child.clear();
         self.fuel.spend(self.work_of_copying(frame));
         self.choose(child, frame, step);
-        self.run::<false>(child, 0, self.template(step.template).next);
+        self.run(child, 0, self.template(step.template).next);
         self.close(child);
     }
 
@@ -66,7 +66,7 @@ impl<B: Width> Machine<'_, B> {
             child.frames[place].trace = Trace { route, choice, ..child.frames[place].trace };
             let key = || child.frames[place].key(self.engine, &self.code().registers);
             if steps.len() == 1 || seen.insert(mix(key(), next.into())) {
-                self.run::<false>(child, place, next);
+                self.run(child, place, next);
             }
         }
         self.close(child);
@@ -200,7 +200,13 @@ impl<B: Width> Machine<'_, B> {
     /// Whether each choice is exactly one legal turn.
     #[inline(always)]
     pub(super) fn is_regular(&self, node: &Node<B>) -> bool {
-        node.offers.are_turns() && (node.kept <= 1 || !self.code().maximises)
+        node.offers.are_turns() && !self.has_rival_scores(node)
+    }
+
+    /// Whether its frames may differ in their values under `maximise`.
+    #[inline(always)]
+    pub(super) fn has_rival_scores(&self, node: &Node<B>) -> bool {
+        node.kept > 1 && self.code().maximises
     }
 
     /// Visits each legal turn once.

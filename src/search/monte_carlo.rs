@@ -10,9 +10,13 @@ use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
 use crate::decision::{self, Action, Ending, Evaluator, GameState, Halt, Playout, Rng, turns};
 use crate::limits::PLAYERS;
 
-/// 144 MiB, for all threads. A full tree stops growing, and its leaves go on being sampled.
-const MOST_NODES: usize = 4_000_000;
+/// For all threads. A full tree stops growing, and its leaves go on being sampled.
+const MOST_NODES: usize = (144 << 20) / size_of::<Node>();
 const EXPLORATION: f32 = 0.65;
+/// After about this many visits, an action's own results count as much as those of making it later.
+const RAVE_VISITS: f32 = 500.0;
+/// The share of exploring that is left while the latter count for all.
+const LEAST_EXPLORATION: f32 = 0.1;
 /// A leaf is sampled this many times before it gets children.
 const RIPE: u32 = 2;
 const LONGEST_PLAYOUT: u32 = 600;
@@ -36,11 +40,27 @@ struct Node {
     visits: u32,
     /// The points of the player whose action that is.
     points: f32,
+    /// The same two, over the games in which that player made the action here or later (RAVE).
+    rave_visits: u32,
+    rave_points: f32,
     /// As it stands before that action.
     proof: Option<Proof>,
     /// The player who decides here, unless chance does or it has not been come to.
     decider: Option<u8>,
     ends_turn: bool,
+}
+
+impl Node {
+    fn upper_bound(&self, spread: f32) -> f32 {
+        let (visits, later) = (self.visits.max(1) as f32, self.rave_visits as f32);
+        let own = self.points / visits;
+        if self.rave_visits == 0 || self.proof.is_some() {
+            return own + spread / visits.sqrt();
+        }
+        let trust = later / (later + self.visits as f32 * (1.0 + later / RAVE_VISITS));
+        let worth = trust * (self.rave_points + 1.0) / (later + 1.0) + (1.0 - trust) * own;
+        worth + (1.0 - trust).max(LEAST_EXPLORATION) * spread / visits.sqrt()
+    }
 }
 
 struct Tree {
@@ -57,6 +77,8 @@ struct Grower<'a> {
     playout: Playout,
     /// The nodes of this descent, each with the player whose action leads to it.
     path: Vec<(usize, usize)>,
+    /// By action's number: who was the first to make it, from some point of this descent's game on.
+    makers: Vec<Option<u8>>,
     /// The most nodes that the tree may have.
     room: usize,
     games: u32,
@@ -76,12 +98,14 @@ pub fn search(
         let tree = Tree { nodes: vec![root], players: state.info().players, positions: 0 };
         let rng = Rng::new(budget.seed.wrapping_add(thread as u64));
         let playout = Playout::new(rng, history.clone(), LONGEST_PLAYOUT);
+        let playout = Playout { placings: Some(Vec::new()), ..playout };
         let mut grower = Grower {
             tree,
             state,
             evaluator,
             playout,
             path: Vec::new(),
+            makers: Vec::new(),
             room: MOST_NODES / budget.threads,
             games: 0,
             unfinished: 0,
@@ -185,6 +209,33 @@ impl Grower<'_> {
             self.tree.nodes[place].points += shares[mover];
             proving = proving && self.tree.prove(place);
         }
+        self.back_up_placings(shares);
+    }
+
+    /// Where pieces are placed, a square that serves a player later is likely to serve them now. So a
+    /// game counts for each action, at each of its nodes, that the decider went on to make first.
+    fn back_up_placings(&mut self, shares: Shares) {
+        let Some(placings) = self.playout.placings.as_mut().filter(|it| !it.is_empty()) else {
+            return;
+        };
+        self.makers.resize(self.state.info().action_count, None);
+        for &(player, number) in placings.iter().rev() {
+            self.makers[number as usize] = Some(player as u8);
+        }
+        for pair in self.path.windows(2).rev() {
+            let (parent, (child, mover)) = (pair[0].0, pair[1]);
+            let (decider, made) = (self.tree.nodes[parent].decider, self.tree.nodes[child].action);
+            self.makers[made.number()] = decider;
+            placings.push((mover, made.number));
+            let children = self.tree.children(parent);
+            for node in self.tree.nodes[children].iter_mut().filter(|_| decider.is_some()) {
+                if self.makers[node.action.number()] == decider {
+                    node.rave_visits += 1;
+                    node.rave_points += shares[mover];
+                }
+            }
+        }
+        placings.drain(..).for_each(|(_, number)| self.makers[number as usize] = None);
     }
 
     /// The child that chance takes, or that has the highest upper bound on its worth.
@@ -203,8 +254,8 @@ impl Grower<'_> {
             let node = &nodes[child];
             let bound = match node.proof {
                 Some((Some(winner), _)) if winner != decider => -1.0,
-                _ if node.visits == 0 => return child,
-                _ => node.points / node.visits as f32 + spread / (node.visits as f32).sqrt(),
+                _ if node.visits == 0 && node.rave_visits == 0 => return child,
+                _ => node.upper_bound(spread),
             };
             if bound > best.0 {
                 best = (bound, child);

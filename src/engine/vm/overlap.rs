@@ -63,16 +63,25 @@ impl<B: Width> Machine<'_, B> {
             self.drop_repeats(node);
         }
         let mut keyed = SmallVec::<[(u64, B); 16]>::new();
-        for batch in &node.offers.batches {
-            if self.template(batch.tag.template()).class & suspects & !Template::ENDINGS == 0 {
-                continue;
-            }
-            if batch.tag.is(flag::SHIFTED) {
+        let is_suspect = |batch: &&Batch<B>| {
+            self.template(batch.tag.template()).class & suspects & !Template::ENDINGS != 0
+        };
+        let (mut once, mut twice, mut all_shift) = (B::EMPTY, B::EMPTY, true);
+        for batch in node.offers.batches.iter().filter(is_suspect) {
+            (once, twice) = (once | batch.targets, twice | once & batch.targets);
+            all_shift &= batch.tag.is(flag::SHIFTED);
+        }
+        for batch in
+            node.offers.batches.iter().filter(|it| it.targets.meets(twice) && is_suspect(it))
+        {
+            let targets = batch.targets & twice;
+            // Two shifts start alike on one target only if they do so on all.
+            if batch.tag.is(flag::SHIFTED) && !all_shift {
                 keyed.extend(
-                    batch.targets.cells().map(|to| (self.prefix(node, batch, to), B::single(to))),
+                    targets.cells().map(|to| (self.prefix(node, batch, to), B::single(to))),
                 );
             } else {
-                keyed.push((self.prefix(node, batch, 0), batch.targets));
+                keyed.push((self.prefix(node, batch, 0), targets));
             }
         }
         keyed.sort_unstable_by_key(|&(key, _)| key);

@@ -145,8 +145,26 @@ impl<'a, B: Width> Walker<'a, B> {
             return;
         };
         for (index, path) in paths.iter().enumerate().take_while(|_| !self.has_enough.get()) {
-            self.path(path, Landing { path: index, ..from }, &mut changed);
+            if !self.lacks_hurdle(path, &from) {
+                self.path(path, Landing { path: index, ..from }, &mut changed);
+            }
         }
+    }
+
+    /// Whether a path starts with one step onto a piece, and there is none. Most such paths end so.
+    #[inline(always)]
+    fn lacks_hurdle(&self, path: &Path, from: &Landing<B>) -> bool {
+        let Some(leg @ Leg { range: 1, onto: Onto { empty: false, en_passant: false, .. }, .. }) =
+            path.legs.first()
+        else {
+            return false;
+        };
+        let Some(anchor) = self.engine.rules.directions[leg.step].of(from.anchor) else {
+            return true;
+        };
+        let body = self.engine.body(self.piece.kind, from.form, anchor);
+        self.seen.set(self.seen.get() | body);
+        !body.meets(self.obstacles(from))
     }
 
     pub fn path(&self, path: &Path, from: Landing<B>, found: &mut dyn FnMut(Landing<B>)) {

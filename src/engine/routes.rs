@@ -134,16 +134,17 @@ impl<B: Width> Engine<B> {
             if body.is_empty() {
                 break;
             }
-            let over = leg.passed_over(directions, at.body, body);
-            let route = Route {
-                anchor,
-                body,
-                between: at.between | over,
-                screens: u32::from(leg.hop == Hop::Beyond),
-            };
-            at = Route { between: route.between | body, ..route };
-            if route.screens == 0 || step > 0 {
-                self.extend_route(kind, later, if later.is_empty() { route } else { at }, found);
+            if !leg.between.is_empty() {
+                at.between |= leg.passed_over(directions, at.body, body);
+            }
+            (at.anchor, at.body, at.screens) = (anchor, body, u32::from(leg.hop == Hop::Beyond));
+            let may_land = at.screens == 0 || step > 0;
+            if may_land && later.is_empty() {
+                found(at);
+            }
+            at.between |= body;
+            if may_land && !later.is_empty() {
+                self.extend_route(kind, later, at, found);
             }
         }
     }

@@ -48,6 +48,21 @@ impl<B: Width> Engine<B> {
         }
     }
 
+    /// Adds one on all of `holders`, if each is sure to have room for it.
+    #[inline(always)]
+    pub fn increment(digits: &mut [B], holders: B) -> bool {
+        // One more than a number without the last digit is at most that digit's worth.
+        let has_room = digits.last().is_some_and(|last| !last.meets(holders));
+        let mut carry = if has_room { holders } else { B::EMPTY };
+        for digit in digits {
+            (*digit, carry) = (*digit ^ carry, *digit & carry);
+            if carry.is_empty() {
+                break;
+            }
+        }
+        has_room
+    }
+
     /// Adds `amount` on all of `holders` at once, unless that might take one past `most`.
     #[inline]
     pub fn add_counts(
@@ -58,14 +73,6 @@ impl<B: Width> Engine<B> {
         (amount, most): (i32, i32),
     ) -> bool {
         let digits = &mut state.layers[self.rules.layers.digits[counter].clone()];
-        // One more than a number without the last digit is at most that digit's worth.
-        if amount == 1 && digits.last().is_some_and(|last| !last.meets(holders)) {
-            let mut carry = holders;
-            for digit in digits {
-                (*digit, carry) = (*digit ^ carry, *digit & carry);
-            }
-            return true;
-        }
         // None is greater than the number that has each digit which any of them has.
         let mut bound = 0;
         for (place, digit) in digits.iter().enumerate() {

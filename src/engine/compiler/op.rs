@@ -152,6 +152,13 @@ pub enum Op {
         slot: u32,
         from: Num,
     },
+    /// Adds one to the numbers that some layers hold on some squares, and goes on at `next`. Near
+    /// their limit it leaves that to the operation after it.
+    Increment {
+        on: Set,
+        digits: [u16; 2],
+        next: Address,
+    },
     Do(Change),
 
     /// Offers the moves of one kind of piece.
@@ -367,6 +374,7 @@ impl Op {
         match self {
             Op::Jump(to)
             | Op::Recall { next: to, .. }
+            | Op::Increment { next: to, .. }
             | Op::RecallNumber { next: to, .. }
             | Op::NextPart { done: to, .. }
             | Op::Fork(Fork::Or(to) | Fork::Otherwise(to)) => Some(to),

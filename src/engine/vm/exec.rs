@@ -4,8 +4,8 @@ use super::batch::Tag;
 use super::frame::Frame;
 use super::machine::{Exit, Machine};
 use super::offers::Offers;
-use crate::engine::Width;
 use crate::engine::compiler::{Address, Fork, Index, Op, Question};
+use crate::engine::{Engine, Width};
 
 impl<B: Width> Machine<'_, B> {
     /// Runs `frame` from `next` until it stops or comes to a fork. Without `offers`, it stops at a
@@ -152,6 +152,13 @@ impl<B: Width> Machine<'_, B> {
 
                 Op::SetCounter { slot, from } => {
                     frame.state.counters[slot as usize] = number!(from)
+                }
+                Op::Increment { on, digits: [first, end], next: after } => {
+                    frame.is_begun = true;
+                    let digits = &mut frame.state.layers[first.into()..end.into()];
+                    if Engine::increment(digits, set!(on)) {
+                        next = after;
+                    }
                 }
                 Op::Do(ref change) => {
                     if !self.change(frame, change) {

@@ -2,7 +2,7 @@
 
 use super::assembler::Assembler;
 use crate::engine::compiler::{Change, Fate, Note, Op};
-use crate::rules::core::{self, Effect, Number};
+use crate::rules::core::{self, Arithmetic, Effect, Number};
 
 impl Assembler<'_> {
     pub fn effect(&mut self, effect: &Effect) {
@@ -46,12 +46,20 @@ impl Assembler<'_> {
             Effect::Shift(cells, dir, captor, _) => {
                 Change::Shift { of: self.set(cells), captor: *captor as u8, dir: *dir as u32 }
             }
-            Effect::CellCount(counter, cells, operation, amount) => Change::CellCount {
-                on: self.set(cells),
-                counter: *counter as u8,
-                operation: *operation,
-                amount: self.number(amount),
-            },
+            Effect::CellCount(counter, cells, operation, amount) => {
+                let (on, next) = (self.set(cells), self.label());
+                if (*operation, amount) == (Some(Arithmetic::Add), &Number::Const(1))
+                    && !self.rules.cell_counters[*counter].is_on_pieces
+                {
+                    let layers = &self.rules.layers.digits[*counter];
+                    let digits = [layers.start as u16, layers.end as u16];
+                    self.emit(Op::Increment { on, digits, next });
+                }
+                let (counter, operation, amount) =
+                    (*counter as u8, *operation, self.number(amount));
+                self.emit(Op::Do(Change::CellCount { on, counter, operation, amount }));
+                return self.bind(next);
+            }
             Effect::Follow(var, follows) => {
                 Change::Follow { var: self.variable(*var) as u8, follows: *follows }
             }

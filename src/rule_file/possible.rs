@@ -322,6 +322,7 @@ impl<'a> Possible<'a> {
             | Cells::Flood(..)
             | Cells::Flanked(..)
             | Cells::Flanking(..)
+            | Cells::Gaps(..)
             | Cells::Spread(..)
             | Cells::Counted(_)
             | Cells::Ahead(_)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::board::{Board, Track};
@@ -282,5 +283,39 @@ impl Directions {
             }
         }
         rows
+    }
+
+    /// The cells that would stand in such a row, if they were in `of`. The axes are straight.
+    pub fn gaps<B: Bits>(&self, of: B, length: u16, axes: &[Ray]) -> B {
+        let mut gaps = B::EMPTY;
+        for axis in axes {
+            // By length: the cells that have a row of it just behind them.
+            let (mut behind, mut cells) = (SmallVec::<[B; 8]>::new(), !B::EMPTY);
+            for _ in 0..length {
+                behind.push(cells);
+                cells = self[axis.dir].step(cells & of);
+            }
+            let mut ahead = !B::EMPTY;
+            for &behind in behind.iter().rev() {
+                gaps |= behind & ahead;
+                ahead = self[axis.back].step(ahead & of);
+            }
+        }
+        gaps
+    }
+
+    /// Whether no walls stop a ray, each of its steps can be undone, and it never comes round.
+    pub fn is_straight(&self, ray: &Ray) -> bool {
+        let (forward, back) = (&self[ray.dir], &self[ray.back]);
+        let (cells, mut steps) = (0..forward.next.len(), 0);
+        let is_undone = |cell| forward.of(cell).is_none_or(|to| back.of(to) == Some(cell));
+        if ray.minds_walls || !cells.clone().all(is_undone) {
+            return false;
+        }
+        // The steps of a loop are those that no start leads to.
+        for start in cells.filter(|&cell| back.of(cell).is_none()) {
+            steps += std::iter::successors(forward.of(start), |&cell| forward.of(cell)).count();
+        }
+        steps == forward.next.iter().flatten().count()
     }
 }

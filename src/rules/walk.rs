@@ -29,6 +29,7 @@ impl<'a> Part<'a> {
             Part::Cells(
                 Cells::Whole(inner)
                 | Cells::Rows(inner, ..)
+                | Cells::Gaps(inner, ..)
                 | Cells::Spread(inner, _)
                 | Cells::First(inner, _),
             ) => {

@@ -219,6 +219,11 @@ pub enum SetOp {
         of: Set,
         row: Index,
     },
+    Gaps {
+        of: Set,
+        length: u16,
+        rays: Index,
+    },
     Spread {
         of: Set,
         groups: Index,

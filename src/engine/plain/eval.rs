@@ -95,6 +95,9 @@ impl<'a, B: Width> Eval<'a, B> {
             Cells::Rows(of, length, axes) if sweep(axes.len()) => {
                 directions.rows(self.cells(of), *length, axes)
             }
+            Cells::Gaps(of, length, axes) if sweep(axes.len()) => {
+                directions.gaps(self.cells(of), *length, axes)
+            }
             Cells::Spread(of, groups) => {
                 let of = self.cells(of);
                 groups
@@ -125,7 +128,8 @@ impl<'a, B: Width> Eval<'a, B> {
             | Cells::Flood(..)
             | Cells::Flanked(..)
             | Cells::Flanking(..)
-            | Cells::Rows(..) => B::EMPTY,
+            | Cells::Rows(..)
+            | Cells::Gaps(..) => B::EMPTY,
         }
     }
 

@@ -297,6 +297,20 @@ impl<B: Bits> Sweep<B> {
         rows
     }
 
+    pub fn gaps(&self, directions: &Directions, of: B, length: u16) -> B {
+        let Some(all) = self.lines.is_empty().then(|| self.all_rows(directions, length)).flatten()
+        else {
+            return directions.gaps(of, length, &self.rays);
+        };
+        let mut gaps = B::EMPTY;
+        for &row in all {
+            let lacking = row & !of;
+            let wanted = if lacking.any() { lacking } else { row };
+            gaps |= if lacking.without_first().is_empty() { wanted } else { B::EMPTY };
+        }
+        gaps
+    }
+
     /// Every row of a length that the board has room for, if they are few and each step can be undone.
     #[inline(always)]
     fn all_rows(&self, directions: &Directions, length: u16) -> Option<&[B]> {

@@ -46,6 +46,7 @@ impl<B: Width> Machine<'_, B> {
                 let of = set(of);
                 self.rows(frame, of, row)
             }
+            SetOp::Gaps { of, length, rays } => sweep(rays).gaps(directions, set(of), length),
             SetOp::Spread { of, groups } => {
                 let met = exe.groups[groups as usize].iter().filter(|group| group.meets(set(of)));
                 met.fold(B::EMPTY, |all, &group| all | group)

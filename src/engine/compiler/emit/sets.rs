@@ -142,6 +142,9 @@ impl Assembler<'_> {
             Cells::Rows(of, length, rays) => {
                 SetOp::Rows { of: self.set(of), row: self.row(*length, rays) }
             }
+            Cells::Gaps(of, length, rays) => {
+                SetOp::Gaps { of: self.set(of), length: *length, rays: self.rays(rays) }
+            }
             Cells::Spread(of, groups) => SetOp::Spread {
                 of: self.set(of),
                 groups: intern(&mut self.code.groups, groups.clone()),
@@ -385,6 +388,7 @@ fn is_worth_sharing(cells: &Cells) -> bool {
             | Cells::Flanked(..)
             | Cells::Flanking(..)
             | Cells::Rows(..)
+            | Cells::Gaps(..)
             | Cells::Spread(..)
             | Cells::When(_)
             | Cells::Where(_)

@@ -112,6 +112,7 @@ impl Changes {
                 | Cells::Flanked(..)
                 | Cells::Flanking(..)
                 | Cells::Rows(..)
+                | Cells::Gaps(..)
                 | Cells::Spread(..)
                 | Cells::When(_)
                 | Cells::Nth(..) => true,

@@ -4,6 +4,7 @@ mod changes;
 mod ends;
 mod flow;
 mod fusion;
+mod landing;
 mod masks;
 mod outcomes;
 mod parts;

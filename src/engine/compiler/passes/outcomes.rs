@@ -3,6 +3,7 @@
 
 use super::changes::{Changes, is_local, kind_of, may_capture, owner_of};
 use super::flow::Flows;
+use super::landing::Arrival;
 use super::masks::{as_mask, conjuncts};
 use crate::bits::Bits;
 use crate::engine::compiler::View;
@@ -196,7 +197,9 @@ impl<'p> Choice<'_, 'p> {
                     parts
                 }
             }
-            (None, _) => self.by_counts(test, &outcome).unwrap_or(vec![(outcome, None)]),
+            (None, _) => (self.by_surroundings(test, &outcome))
+                .or_else(|| self.by_counts(test, &outcome))
+                .unwrap_or(vec![(outcome, None)]),
         };
         let is_empty = |cells: &Cells| cells.as_constant().is_some_and(|set| set.is_empty());
         parts.retain(|(it, _)| !is_empty(&it.from) && !is_empty(&it.to));
@@ -253,6 +256,28 @@ impl<'p> Choice<'_, 'p> {
         }
         let has_origin = self.target.is_some() && matches!(self.chooser, Chooser::Travel(_));
         Some(outcome.divided(has_origin.then(|| mask(ORIGIN))??, true, Some(false)))
+    }
+
+    /// For a test on what is around the landing.
+    fn by_surroundings(&self, test: &Test, outcome: &Outcome<'p>) -> Option<Split<'p>> {
+        let (rules, (owner, kind)) = (self.splitter.rules, self.piece?);
+        let is_quiet = outcome.captures == Some(false) && outcome.becomes.is_none();
+        if !is_quiet || !rules.are_all_small() || rules.has_stacks {
+            return None;
+        }
+        let (changes, travels) =
+            (self.changes(outcome), matches!(self.chooser, Chooser::Travel(_)));
+        let bounds = Arrival { rules, changes, owner, kind, travels }.landings(test)?;
+        if bounds.is_exact() {
+            return Some(outcome.divided(bounds.sure, false, Some(false)));
+        }
+        let part = |to: Cells, holds| (Outcome { to, ..outcome.clone() }, holds);
+        let to = || outcome.to.clone();
+        Some(vec![
+            part(to().and(bounds.sure.clone()), Some(true)),
+            part(to().and(bounds.possible.clone()).minus(bounds.sure), None),
+            part(to().minus(bounds.possible), Some(false)),
+        ])
     }
 
     /// For a test that asks only whether the turn has captured.

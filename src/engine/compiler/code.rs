@@ -33,7 +33,7 @@ pub struct Code {
     pub groups: Vec<Arc<[CellSet]>>,
     pub values: Vec<Arc<[i32]>>,
     pub courses: Vec<Vec<Course>>,
-    pub units: Vec<Part>,
+    pub units: Vec<Grouping>,
     pub rows: Vec<Row>,
     pub words: Vec<Arc<str>>,
     pub memos: Vec<Memo>,
@@ -74,7 +74,7 @@ pub struct Registers {
 
 /// A [`Unit`], with its rays in the list of them.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Part {
+pub struct Grouping {
     pub unit: Unit,
     pub rays: Index,
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::batch::{Batch, Step};
-use super::frame::{Frame, Route};
+use super::frame::{Frame, RouteKey};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::Action;
@@ -46,7 +46,7 @@ pub enum Source<'a, B: Width> {
     /// They are those of a decision, which end the turn or start it with a word.
     Words,
     /// They follow these choices of a decision, each with its route.
-    Choices(&'a Node<B>, &'a [(Step<B>, Route)]),
+    Choices(&'a Node<B>, &'a [(Step<B>, RouteKey)]),
 }
 
 impl<B: Width> Machine<'_, B> {

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::batch::{Batch, Step, flag};
 use super::branches::{Branches, Source};
 use super::describe::Itineraries;
-use super::frame::{Frame, Route, Scores};
+use super::frame::{Frame, RouteKey, Scores};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::{Action, Description, Halt, Part, Rng, mix};
@@ -269,7 +269,7 @@ impl<B: Width> Decision<B> {
         machine.fuel.renew();
         let (node, best) = (&*self.node, self.best.as_deref().unwrap_or_default());
         let mut steps: SmallVec<[_; 2]> =
-            places.iter().map(|&it| (node.offers.nth(it), Route::default())).collect();
+            places.iter().map(|&it| (node.offers.nth(it), RouteKey::default())).collect();
         if steps.len() > 1 {
             machine.routes(&node.frames, &mut steps, &mut self.itineraries);
         }

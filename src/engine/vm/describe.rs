@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::batch::{Step, flag};
-use super::frame::{Frame, Route};
+use super::frame::{Frame, RouteKey};
 use super::machine::Machine;
 use crate::bits::Cell;
 use crate::decision::{Jump, Part, Wording, mix};
@@ -87,7 +87,7 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn routes(
         &self,
         frames: &[Frame<B>],
-        steps: &mut [(Step<B>, Route)],
+        steps: &mut [(Step<B>, RouteKey)],
         known: &mut Itineraries<B>,
     ) {
         let hash = |cells: &mut dyn Iterator<Item = Cell>| {

@@ -18,7 +18,7 @@ pub type Recalled<B> = (B, i32);
 /// Hashes that tell apart two moves between the same squares. Those with the same victims and the same
 /// result are one, whatever their landings on the way.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Route {
+pub struct RouteKey {
     pub victims: u64,
     pub via: u32,
 }
@@ -28,7 +28,7 @@ pub struct Route {
 pub struct Trace {
     /// A hash of what has been added to the move's text.
     pub signature: u64,
-    pub route: Route,
+    pub route: RouteKey,
     /// Which it follows, of some choices that are followed together.
     pub choice: u32,
     /// The frame in which the rules first branched, which is as far as a player can be shown.

@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::batch::{Batch, Step, flag};
-use super::frame::{Frame, Route, Scores};
+use super::frame::{Frame, RouteKey, Scores};
 use super::machine::Machine;
 use super::node::Node;
 use crate::bits::Cell;
@@ -141,7 +141,7 @@ impl<B: Width> Machine<'_, B> {
         let prefix = self.prefix(node, &batches[batch], to);
         for (index, other) in batches.iter().enumerate() {
             if other.targets.has(to) && self.prefix(node, other, to) == prefix {
-                steps.push((other.step(to), Route::default()));
+                steps.push((other.step(to), RouteKey::default()));
                 earlier += if index < batch { self.bound(other) } else { 0 };
             }
         }

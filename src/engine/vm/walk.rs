@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::batch::{Batch, Step, flag};
-use super::frame::{Frame, Route, Scores, Trace};
+use super::frame::{Frame, RouteKey, Scores, Trace};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::{Halt, mix};
@@ -52,7 +52,7 @@ impl<B: Width> Machine<'_, B> {
         &self,
         child: &mut Node<B>,
         node: &Node<B>,
-        steps: &[(Step<B>, Route)],
+        steps: &[(Step<B>, RouteKey)],
     ) {
         let mut seen = FxHashSet::default();
         child.clear();
@@ -170,9 +170,9 @@ impl<B: Width> Machine<'_, B> {
             }
             steps.clear();
             steps.extend(
-                alike
-                    .iter()
-                    .map(|&(_, to, place)| (node.offers.batches[place].step(to), Route::default())),
+                alike.iter().map(|&(_, to, place)| {
+                    (node.offers.batches[place].step(to), RouteKey::default())
+                }),
             );
             self.count_follow();
             let walk = |child: &mut Node<B>| {

@@ -3,13 +3,13 @@
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Span;
 use crate::engine::compiler::{
-    Address, Branch, Code, END, HOLD, Index, Num, NumberOp, Op, Part, STOP, Set, SetOp, View,
+    Address, Branch, Code, END, Grouping, HOLD, Index, Num, NumberOp, Op, STOP, Set, SetOp, View,
 };
 use crate::limits::NAMED_NUMBERS;
 use crate::rules::Rules;
 use crate::rules::core::{Cells, FIRST_NAMED, Unit, VARS, Var};
 use crate::rules::direction::Ray;
-use crate::rules::walk;
+use crate::rules::walk::Part;
 
 /// Every frame has a register for each fixed set and number, up to so many. The rest are loaded.
 const FIXED_SETS: usize = 40;
@@ -228,8 +228,7 @@ impl<'r> Assembler<'r> {
     pub fn naming<T>(&mut self, var: Var, set: Set, emit: impl FnOnce(&mut Self) -> T) -> T {
         let (outer, known) =
             (std::mem::replace(&mut self.scope.sets[var], set), self.known.clone());
-        let mentions =
-            |cells| crate::engine::compiler::passes::mentions(walk::Part::Cells(cells), var);
+        let mentions = |cells| crate::engine::compiler::passes::mentions(Part::Cells(cells), var);
         self.known = known.iter().filter(|(cells, _)| !mentions(cells)).cloned().collect();
         let result = emit(self);
         (self.scope.sets[var], self.known) = (outer, known);
@@ -285,7 +284,7 @@ impl<'r> Assembler<'r> {
 
     pub fn unit(&mut self, unit: &Unit) -> Index {
         let rays = self.rays(if let Unit::Group(rays) = unit { rays } else { &[] });
-        intern(&mut self.code.units, Part { unit: unit.clone(), rays })
+        intern(&mut self.code.units, Grouping { unit: unit.clone(), rays })
     }
 
     /// The program, with an address in place of each label.

@@ -118,7 +118,7 @@ impl<B: Width> Frame<B> {
     /// Whether some value under `maximise` is not the one that a legal turn has.
     #[inline(always)]
     pub fn falls_short(&self, best: &[i32]) -> bool {
-        self.scores.iter().zip(best).any(|(score, best)| score != best)
+        !self.scores.is_empty() && self.scores.iter().zip(best).any(|(score, best)| score != best)
     }
 
     /// The same for two turns that have ended alike.

@@ -144,10 +144,37 @@ impl<B: Width> Machine<'_, B> {
         if batch.tag.is(flag::SURE) {
             return batch.targets.is_empty() || visit(frame, batch);
         }
+        if batch.tag.is(flag::SINGLE) {
+            let legal = Batch {
+                targets: self.legal(frame, batch),
+                tag: batch.tag.with(flag::SURE),
+                ..*batch
+            };
+            return !self.fuel.is_spent() && (legal.targets.is_empty() || visit(frame, &legal));
+        }
         batch.steps().all(|step| {
             self.count_follow();
             self.following(frame, step, |child| self.walk(child, visit)).unwrap_or(false)
         })
+    }
+
+    /// The targets of those choices of a batch, each of which is one turn or none, that are one.
+    #[inline(never)]
+    fn legal(&self, frame: &Frame<B>, batch: &Batch<B>) -> B {
+        let try_each = |trial: &mut Node<B>| {
+            let (trial, mut legal) = (trial.root(), B::EMPTY);
+            for to in batch.targets.cells() {
+                self.count_follow();
+                self.mark_turn(frame);
+                trial.copy_from(frame, &self.code().registers);
+                if !self.fuel.spend(self.work_of_copying(frame)) {
+                    break;
+                }
+                legal |= if self.attempt(trial, batch.step(to)) { B::single(to) } else { B::EMPTY };
+            }
+            legal
+        };
+        self.deeper(try_each).unwrap_or(B::EMPTY)
     }
 
     #[inline(always)]

@@ -12,10 +12,7 @@ impl<B: Width> Machine<'_, B> {
     /// Takes from the batches from `first` on those moves that a guard or check rules out.
     #[inline(always)]
     pub(super) fn vet(&self, frame: &mut Frame<B>, offers: &mut Offers<B>, first: usize) {
-        // Only a step or a manner can capture a player's own pieces.
-        let own = frame.state.owned_by(frame.state.mover());
-        let guarded = self.guarded(&frame.state)
-            & if self.engine.rules.captures_by_steps { !B::EMPTY } else { !own };
+        let guarded = self.at_stake(&frame.state);
         if guarded.any() {
             self.shield(frame, guarded, offers, first);
         }
@@ -30,7 +27,7 @@ impl<B: Width> Machine<'_, B> {
         let template = self.template(step.template);
         let near =
             if template.is_big { !B::EMPTY } else { B::single(step.to.into()) | step.victims };
-        if template.does != ActionKind::Travel || !self.guarded(&frame.state).meets(near) {
+        if template.does != ActionKind::Travel || !self.at_stake(&frame.state).meets(near) {
             return false;
         }
         let (victims, by) = (self.victims(&frame.state, step), B::single(step.from.into()));
@@ -38,6 +35,14 @@ impl<B: Width> Machine<'_, B> {
             let by = self.engine.whole(&frame.state, by);
             self.protected(frame, victims, template.side, by).any()
         }
+    }
+
+    /// The guarded pieces that the player to move might capture.
+    #[inline(always)]
+    fn at_stake(&self, state: &State<B>) -> B {
+        // Only a step or a manner can capture a player's own pieces.
+        let own = state.owned_by(state.mover());
+        self.guarded(state) & if self.engine.rules.captures_by_steps { !B::EMPTY } else { !own }
     }
 
     /// The pieces whose capture has a condition.

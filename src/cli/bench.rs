@@ -92,8 +92,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let wins: Map<_, _> = wins().map(|(name, count)| (name.to_owned(), count.into())).collect();
     let mut report = json!({ "playouts": tally.playouts, "plies": tally.plies, "seconds": seconds, "wins": wins, "unfinished": tally.unfinished, "by_decisions": tally.by_decisions });
     if let Some(profile) = profile {
-        text += &format!("\n\n{}", table(&profile));
-        report["profile"] = profile.iter().map(|Share { line, share }| match line {
+        let samples: u64 = profile.iter().map(|it| it.samples).sum();
+        text += &format!("\n\nShares of the time (samples: {samples})\n{}", table(&profile));
+        report["samples"] = samples.into();
+        report["profile"] = profile.iter().map(|Share { line, share, .. }| match line {
             Some(line) => json!({ "share": share, "file": line.file, "line": line.number, "text": line.text }),
             None => json!({ "share": share, "file": null, "line": null, "text": ENGINE }),
         }).collect();

@@ -15,6 +15,8 @@ pub struct Share {
     pub line: Option<Line>,
     /// Of all the time, from 0 to 1.
     pub share: f64,
+    /// How many looks found it being worked on.
+    pub samples: u64,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +52,7 @@ impl Position {
             });
             *lines.entry(line).or_insert(0) += count;
         }
-        let share = |(line, count)| Share { line, share: count as f64 / total as f64 };
+        let share = |(line, samples)| Share { line, share: samples as f64 / total as f64, samples };
         let mut shares: Vec<_> = lines.into_iter().map(share).collect();
         shares.sort_by(|first, second| second.share.total_cmp(&first.share));
         Ok((tally, shares))

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::batch::{Batch, Step, flag};
+use super::batch::{Batch, Step, Tag, flag};
 use super::frame::{Frame, RouteKey, Scores, Trace};
 use super::machine::Machine;
 use super::node::Node;
 use crate::decision::{Halt, mix};
 use crate::engine::Width;
+use crate::engine::compiler::Code;
 use crate::limits;
 
 /// Is given a batch of choices that are each one legal turn, with their frame. Returns whether it
@@ -144,13 +145,8 @@ impl<B: Width> Machine<'_, B> {
         if batch.tag.is(flag::SURE) {
             return batch.targets.is_empty() || visit(frame, batch);
         }
-        if batch.tag.is(flag::SINGLE) {
-            let legal = Batch {
-                targets: self.legal(frame, batch),
-                tag: batch.tag.with(flag::SURE),
-                ..*batch
-            };
-            return !self.fuel.is_spent() && (legal.targets.is_empty() || visit(frame, &legal));
+        if !self.template(batch.tag.template()).flow.forks {
+            return self.deeper(|spare| self.try_each(frame, batch, spare.root(), visit)).unwrap_or(false);
         }
         batch.steps().all(|step| {
             self.count_follow();
@@ -158,23 +154,29 @@ impl<B: Width> Machine<'_, B> {
         })
     }
 
-    /// The targets of those choices of a batch, each of which is one turn or none, that are one.
+    /// The same for choices that have no other after them, which need only a frame to be tried in.
     #[inline(never)]
-    fn legal(&self, frame: &Frame<B>, batch: &Batch<B>) -> B {
-        let try_each = |trial: &mut Node<B>| {
-            let (trial, mut legal) = (trial.root(), B::EMPTY);
-            for to in batch.targets.cells() {
-                self.count_follow();
-                self.mark_turn(frame);
-                trial.copy_from(frame, &self.code().registers);
-                if !self.fuel.spend(self.work_of_copying(frame)) {
-                    break;
-                }
-                legal |= if self.attempt(trial, batch.step(to)) { B::single(to) } else { B::EMPTY };
+    fn try_each(
+        &self,
+        frame: &Frame<B>,
+        batch: &Batch<B>,
+        trial: &mut Frame<B>,
+        visit: Visitor<B>,
+    ) -> bool {
+        let tag = Tag::new(Code::ENDED, self.template(Code::ENDED));
+        let ended = Batch { targets: B::single(0), victims: B::EMPTY, tag, ..*batch };
+        for step in batch.steps() {
+            self.count_follow();
+            self.mark_turn(frame);
+            if !self.fuel.spend(self.work_of_copying(frame)) {
+                return false;
             }
-            legal
-        };
-        self.deeper(try_each).unwrap_or(B::EMPTY)
+            trial.copy_from(frame, &self.code().registers);
+            if self.attempt(trial, step) && !visit(trial, &ended) {
+                return false;
+            }
+        }
+        true
     }
 
     #[inline(always)]

@@ -77,7 +77,8 @@ impl Buried {
     /// The places in a list, which is in the order of squares, of those on one square.
     #[inline]
     pub fn on(all: &[Buried], cell: Cell) -> std::ops::Range<usize> {
-        all.partition_point(|it| it.cell() < cell)..all.partition_point(|it| it.cell() <= cell)
+        let start = all.partition_point(|it| it.cell() < cell);
+        start..start + all[start..].iter().take_while(|it| it.cell() == cell).count()
     }
 }
 

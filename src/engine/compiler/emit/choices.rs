@@ -114,7 +114,7 @@ impl<'p> Steps<'_, 'p> {
             let needs_work = !is_fixed(&travel.among)
                 || shared.is_some()
                 || outcomes.iter().any(|it| !is_fixed(&it.from) || !is_fixed(&it.to))
-                || move_rules.iter().any(|rule| it.movement_needs_work(rule, kind));
+                || move_rules.iter().any(|rule| it.movement_needs_work(rule, kind) || has_common_manner(rule));
             if needs_work {
                 it.test(&Test::Any(pieces.clone()), Branch { when: false, to: past });
             }
@@ -250,6 +250,10 @@ impl Assembler<'_> {
             let to = self.set(&movement.rule.to.clone().when(movement.rule.when.clone()));
             let manner = self.manner(rule);
             movement.conditions = Some(Conditions { routine: None, to, manner });
+        } else if let Some(conditions) = &mut movement.conditions
+            && has_common_manner(rule)
+        {
+            conditions.manner = self.manner(rule);
         }
         movement
     }
@@ -277,11 +281,11 @@ impl Assembler<'_> {
         if !movement.is_by_piece() {
             return;
         }
-        let routine = Some(self.here());
+        let (routine, common) = (Some(self.here()), movement.conditions.and_then(|it| it.manner));
         let (to, manner) = self.step(|it| {
             it.naming(SELF, piece, |it| {
                 it.test(&movement.rule.when, Branch { when: false, to: STOP });
-                (it.set(&movement.rule.to), it.manner(&movement.rule))
+                (it.set(&movement.rule.to), common.or_else(|| it.manner(&movement.rule)))
             })
         });
         self.jump(HOLD);
@@ -289,10 +293,19 @@ impl Assembler<'_> {
     }
 
     fn manner(&mut self, rule: &MoveRule) -> Option<[Option<Set>; 4]> {
-        let manner = rule.manner.as_ref()?;
-        let sets = [&manner.through, &manner.capturing, &manner.jumping, &manner.onto];
-        Some(sets.map(|cells| cells.as_ref().map(|cells| self.set(cells))))
+        Some(manner_sets(rule)?.map(|cells| cells.map(|cells| self.set(cells))))
     }
+}
+
+fn manner_sets(rule: &MoveRule) -> Option<[Option<&Cells>; 4]> {
+    let manner = rule.manner.as_ref()?;
+    Some([&manner.through, &manner.capturing, &manner.jumping, &manner.onto].map(Option::as_ref))
+}
+
+/// Whether a way has a manner that is the same for all its pieces.
+fn has_common_manner(rule: &MoveRule) -> bool {
+    let is_common = |cells: &&Cells| !mentions(Part::Cells(cells), SELF);
+    manner_sets(rule).is_some_and(|sets| sets.iter().flatten().all(is_common))
 }
 
 fn within(cells: Cells, mask: &Cells, board: CellSet) -> Cells {

@@ -372,8 +372,7 @@ fn such_tests_leave_no_placing_to_be_tried() {
             node.offers.total() > 0 && node.offers.are_turns()
         })
     }
-    let is_masked =
-        |board, test| with_engine!(engine_of(&surrounded_game(board, "place Man", test)), it => are_sure(it));
+    let is_masked = |board, test| with_engine!(engine_of(&surrounded_game(board, "place Man", test)), it => are_sure(it));
     for test in SURROUNDINGS {
         assert!(is_masked("6x6", test), "{test}");
     }

@@ -146,7 +146,9 @@ impl<B: Width> Machine<'_, B> {
             return batch.targets.is_empty() || visit(frame, batch);
         }
         if !self.template(batch.tag.template()).flow.forks {
-            return self.deeper(|spare| self.try_each(frame, batch, spare.root(), visit)).unwrap_or(false);
+            return self
+                .deeper(|spare| self.try_each(frame, batch, spare.root(), visit))
+                .unwrap_or(false);
         }
         batch.steps().all(|step| {
             self.count_follow();

@@ -114,7 +114,9 @@ impl<'p> Steps<'_, 'p> {
             let needs_work = !is_fixed(&travel.among)
                 || shared.is_some()
                 || outcomes.iter().any(|it| !is_fixed(&it.from) || !is_fixed(&it.to))
-                || move_rules.iter().any(|rule| it.movement_needs_work(rule, kind) || has_common_manner(rule));
+                || move_rules
+                    .iter()
+                    .any(|rule| it.movement_needs_work(rule, kind) || has_common_manner(rule));
             if needs_work {
                 it.test(&Test::Any(pieces.clone()), Branch { when: false, to: past });
             }

@@ -17,7 +17,7 @@ pub enum Preview<'a, B: Width> {
 }
 
 /// Is shown a position, and each of its actions.
-type Previewer<'a, B> = &'a mut dyn FnMut(&State<B>, Action, Preview<B>);
+pub type Previewer<'a, B> = &'a mut dyn FnMut(&State<B>, Action, Preview<B>);
 
 impl<B: Width> Decision<B> {
     /// Visits the legal actions, of which those with squares need be only the ones that `wanted`

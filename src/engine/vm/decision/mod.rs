@@ -17,7 +17,7 @@ use super::node::Node;
 use crate::decision::{Action, Halt, mix};
 use crate::engine::compiler::Code;
 use crate::engine::{State, Width};
-pub use listing::Preview;
+pub use listing::{Preview, Previewer};
 
 pub struct Decision<B: Width> {
     pub node: Box<Node<B>>,

@@ -333,7 +333,7 @@ const SURROUNDINGS: &[&str] = &[
     "require no self in lines(Man, 2, along W) or any self in lines(pieces, 4)",
     "require all beside(self) in empty + enemy",
     "require any reach(self, along R2) in enemy except file a",
-    "require any self in reach(own, along fQ)",
+    "require any self in reach(own, along fRfB)",
     "let row = flanked(enemy, self, own); require any row; flip row",
     "let near = beside(self) in enemy; require no near",
     "if any self in flanking(own, enemy) { add 1 to score } else { require no self in lines(own, 3) }",

@@ -189,7 +189,8 @@ impl Ruleset for RuleFile {
     }
 
     fn obstacle(&self, position: &[u64], piece: Piece, to: Cell) -> Option<String> {
-        with_engine!(&self.engine, engine => engine.why_not(&engine.unpack(position), piece, to))
+        let (engine, state) = with_engine!(&self.engine, it => it.plainly(&it.unpack(position)));
+        engine.why_not(&state, piece, to)
     }
 
     fn lint(&self) -> Vec<Fault> {

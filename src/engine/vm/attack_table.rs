@@ -152,6 +152,17 @@ impl<B: Width> AttackTable<B> {
     /// The anchors that the piece on `from` can go to. `ground` leaves that piece out.
     #[inline(always)]
     pub fn landings(&self, from: Cell, ground: &Ground<B>) -> B {
+        // For wide sets a call costs little beside the work, and each copy takes long to compile.
+        if B::WORDS > 2 { self.wide_landings(from, ground) } else { self.look_up(from, ground) }
+    }
+
+    #[inline(never)]
+    fn wide_landings(&self, from: Cell, ground: &Ground<B>) -> B {
+        self.look_up(from, ground)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, from: Cell, ground: &Ground<B>) -> B {
         if self.first_move_only && !ground.unmoved.has(from) {
             return B::EMPTY;
         }

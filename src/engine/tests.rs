@@ -2,6 +2,7 @@
 
 #[path = "../../tests/suite/inventions.rs"]
 mod inventions;
+mod masks;
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -322,62 +323,6 @@ fn the_placings_of_a_playout_are_its_game() {
         state.apply(Action::new(number)).unwrap();
     }
     assert!(ending.is_some() && state.node(Judging::TIMELESS).unwrap().ending() == ending);
-}
-
-/// Each is known for every square before a piece is placed.
-const SURROUNDINGS: &[&str] = &[
-    "require any beside(self) in own",
-    "require no pieces in beside(self, along K)",
-    "require any self in rank 1 + above(pieces)",
-    "require no self in lines(own, 3)",
-    "require no self in lines(Man, 2, along W) or any self in lines(pieces, 4)",
-    "require all beside(self) in empty + enemy",
-    "require any reach(self, along R2) in enemy except file a",
-    "require any self in reach(own, along fRfB)",
-    "let row = flanked(enemy, self, own); require any row; flip row",
-    "let near = beside(self) in enemy; require no near",
-    "if any self in flanking(own, enemy) { add 1 to score } else { require no self in lines(own, 3) }",
-];
-
-fn surrounded_game(board: &str, step: &str, test: &str) -> Game {
-    let rules = format!(
-        "board {board}; players Red, Blue; counter score; stuck players pass
-        piece Man {{ moves K }}; piece Rook {{ moves mR }}
-        setup Red {{ Man on b2 c3; Rook on a1 d2 }}; setup Blue {{ Man on b3 c2; Rook on d4 a4 }}
-        turn {{ {step}; {test} }}"
-    );
-    Game::parse(&rules).unwrap_or_else(|error| panic!("{rules}: {error}"))
-}
-
-#[test]
-fn tests_on_what_is_around_a_landing() {
-    for test in SURROUNDINGS {
-        for board in ["5x5", "4x4 wraps", "6x5 without c1 e3", "12x12"] {
-            for step in ["place Man", "move", "either place Rook or move", "move enemy"] {
-                println!("{board}: {step}; {test}");
-                let game = surrounded_game(board, step, test);
-                assert!(with_engine!(engine_of(&game), it => compare(it, 0, 25)).is_some());
-            }
-        }
-    }
-}
-
-#[test]
-fn such_tests_leave_no_placing_to_be_tried() {
-    fn are_sure<B: Width>(runner: &Runner<B>) -> bool {
-        let workspace = Workspace::default();
-        let machine = runner.machine(View::Turns, &workspace);
-        machine.with_position(&runner.state(&runner.rules.start), |node| {
-            machine.open(node, Entry::Unjudged);
-            node.offers.total() > 0 && node.offers.are_turns()
-        })
-    }
-    let is_masked = |board, test| with_engine!(engine_of(&surrounded_game(board, "place Man", test)), it => are_sure(it));
-    for test in SURROUNDINGS {
-        assert!(is_masked("6x6", test), "{test}");
-    }
-    // A ray that comes round could meet the piece itself.
-    assert!(!is_masked("6x6 wraps", SURROUNDINGS[3]));
 }
 
 #[test]

@@ -323,6 +323,7 @@ impl<'a> Possible<'a> {
             | Cells::Flanked(..)
             | Cells::Flanking(..)
             | Cells::Gaps(..)
+            | Cells::Crowded(..)
             | Cells::Spread(..)
             | Cells::Counted(_)
             | Cells::Ahead(_)

@@ -82,8 +82,11 @@ pub enum Cells {
     /// Victims, and the far end.
     Flanking(Box<[Cells; 2]>, Vec<Ray>),
     Rows(Box<Cells>, u16, Vec<Ray>),
-    /// The squares that would be in such a row if they were in the set. The rays are straight.
+    /// The squares that would be in such a row if they were in the set. The rays are straight. Only
+    /// the compiler makes this and the next, as masks.
     Gaps(Box<Cells>, u16, Vec<Ray>),
+    /// The squares that a step from the set comes to along at least so many of the rays.
+    Crowded(Box<Cells>, u16, Vec<Ray>),
     /// Every one of the groups, such as the files, that meets the set.
     Spread(Box<Cells>, Arc<[CellSet]>),
     Attacked(Player),

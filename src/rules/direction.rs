@@ -73,6 +73,12 @@ pub struct Ray {
     pub minds_walls: bool,
 }
 
+impl Ray {
+    pub fn reversed(&self) -> Ray {
+        Ray { dir: self.back, back: self.dir, ..*self }
+    }
+}
+
 /// A way to go from square to square.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Course {
@@ -304,18 +310,36 @@ impl Directions {
         gaps
     }
 
-    /// Whether no walls stop a ray, each of its steps can be undone, and it never comes round.
-    pub fn is_straight(&self, ray: &Ray) -> bool {
+    /// The cells that a step from `of` comes to along at least `least` of the rays, which is not zero.
+    pub fn crowded<B: Bits>(&self, of: B, least: u16, rays: &[Ray]) -> B {
+        // By count, from one: the cells that have reached it.
+        let mut reached = SmallVec::<[B; 4]>::from_elem(B::EMPTY, least.into());
+        for ray in rays {
+            let mut rising = self[ray.dir].step(of);
+            for cells in &mut reached {
+                (*cells, rising) = (*cells | rising, *cells & rising);
+            }
+        }
+        reached.last().copied().unwrap_or_default()
+    }
+
+    /// Whether no wall stops a ray, each of its steps can be undone, and so many never come round.
+    pub fn is_straight(&self, ray: &Ray, steps: u16) -> bool {
         let (forward, back) = (&self[ray.dir], &self[ray.back]);
-        let (cells, mut steps) = (0..forward.next.len(), 0);
-        let is_undone = |cell| forward.of(cell).is_none_or(|to| back.of(to) == Some(cell));
-        if ray.minds_walls || !cells.clone().all(is_undone) {
-            return false;
-        }
-        // The steps of a loop are those that no start leads to.
-        for start in cells.filter(|&cell| back.of(cell).is_none()) {
-            steps += std::iter::successors(forward.of(start), |&cell| forward.of(cell)).count();
-        }
-        steps == forward.next.iter().flatten().count()
+        let is_straight_from = |start: Cell| {
+            let ahead = std::iter::successors(forward.of(start), |&cell| forward.of(cell));
+            forward.of(start).is_none_or(|to| back.of(to) == Some(start))
+                && ahead.take(steps.into()).all(|cell| cell != start)
+        };
+        !ray.minds_walls && (0..forward.next.len()).all(is_straight_from)
+    }
+
+    /// Whether no two of the rays take the same step.
+    pub fn are_distinct(&self, rays: &[Ray]) -> bool {
+        let agree = |first: &Ray, second: &Ray| {
+            let mut steps = self[first.dir].next.iter().zip(self[second.dir].next.iter());
+            steps.any(|(ours, theirs)| ours.is_some() && ours == theirs)
+        };
+        (0..rays.len()).all(|last| !rays[..last].iter().any(|ray| agree(ray, &rays[last])))
     }
 }

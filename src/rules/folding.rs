@@ -16,6 +16,10 @@ impl Cells {
         if let Cells::Const(set) = self { Some(**set) } else { None }
     }
 
+    pub fn is_nothing(&self) -> bool {
+        self.as_constant() == Some(CellSet::EMPTY)
+    }
+
     pub fn union(parts: impl IntoIterator<Item = Cells>) -> Self {
         let (mut fixed, mut rest) = (CellSet::EMPTY, Vec::new());
         for part in parts {

@@ -30,6 +30,7 @@ impl<'a> Part<'a> {
                 Cells::Whole(inner)
                 | Cells::Rows(inner, ..)
                 | Cells::Gaps(inner, ..)
+                | Cells::Crowded(inner, ..)
                 | Cells::Spread(inner, _)
                 | Cells::First(inner, _),
             ) => {

@@ -224,6 +224,11 @@ pub enum SetOp {
         length: u16,
         rays: Index,
     },
+    Crowded {
+        of: Set,
+        least: u16,
+        rays: Index,
+    },
     Spread {
         of: Set,
         groups: Index,

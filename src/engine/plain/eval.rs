@@ -98,6 +98,9 @@ impl<'a, B: Width> Eval<'a, B> {
             Cells::Gaps(of, length, axes) if sweep(axes.len()) => {
                 directions.gaps(self.cells(of), *length, axes)
             }
+            Cells::Crowded(of, least, rays) if sweep(rays.len()) => {
+                directions.crowded(self.cells(of), *least, rays)
+            }
             Cells::Spread(of, groups) => {
                 let of = self.cells(of);
                 groups
@@ -129,7 +132,8 @@ impl<'a, B: Width> Eval<'a, B> {
             | Cells::Flanked(..)
             | Cells::Flanking(..)
             | Cells::Rows(..)
-            | Cells::Gaps(..) => B::EMPTY,
+            | Cells::Gaps(..)
+            | Cells::Crowded(..) => B::EMPTY,
         }
     }
 

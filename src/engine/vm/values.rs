@@ -47,6 +47,9 @@ impl<B: Width> Machine<'_, B> {
                 self.rows(frame, of, row)
             }
             SetOp::Gaps { of, length, rays } => sweep(rays).gaps(directions, set(of), length),
+            SetOp::Crowded { of, least, rays } => {
+                directions.crowded(set(of), least, sweep(rays).rays())
+            }
             SetOp::Spread { of, groups } => {
                 let met = exe.groups[groups as usize].iter().filter(|group| group.meets(set(of)));
                 met.fold(B::EMPTY, |all, &group| all | group)

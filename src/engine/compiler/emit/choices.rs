@@ -229,10 +229,9 @@ impl Movement {
 impl Assembler<'_> {
     /// The fixed squares that a piece must touch to go some way, if that is its only condition.
     fn fixed_start(&self, when: &Test, kind: KindId) -> Option<CellSet> {
-        let board = self.rules.board.cells;
         let is_fixed =
             |part: Part| matches!(part, Part::Cells(Cells::Const(_)) | Part::Test(Test::Const(_)));
-        let mask = || as_mask(when, SELF, board, &is_fixed)?.as_constant();
+        let mask = || as_mask(self.rules, when, SELF, &is_fixed)?.as_constant();
         let exact = (self.rules.is_small(kind) || *when == Test::Const(true)).then(mask).flatten();
         exact.or_else(|| touching(when, SELF))
     }

@@ -145,6 +145,9 @@ impl Assembler<'_> {
             Cells::Gaps(of, length, rays) => {
                 SetOp::Gaps { of: self.set(of), length: *length, rays: self.rays(rays) }
             }
+            Cells::Crowded(of, least, rays) => {
+                SetOp::Crowded { of: self.set(of), least: *least, rays: self.rays(rays) }
+            }
             Cells::Spread(of, groups) => SetOp::Spread {
                 of: self.set(of),
                 groups: intern(&mut self.code.groups, groups.clone()),
@@ -277,7 +280,7 @@ impl Assembler<'_> {
             Unit::Piece | Unit::Group(_) | Unit::All(_) => return None,
         };
         let may_use = |part: Part| !mentions(part, each.var) && !part.looks_ahead();
-        Some(of.and(as_mask(&each.body, each.var, self.rules.board.cells, &may_use)?))
+        Some(of.and(as_mask(self.rules, &each.body, each.var, &may_use)?))
     }
 
     /// Emits `then` for each part that meets `care` and passes the test.
@@ -389,6 +392,7 @@ fn is_worth_sharing(cells: &Cells) -> bool {
             | Cells::Flanking(..)
             | Cells::Rows(..)
             | Cells::Gaps(..)
+            | Cells::Crowded(..)
             | Cells::Spread(..)
             | Cells::When(_)
             | Cells::Where(_)

@@ -113,6 +113,7 @@ impl Changes {
                 | Cells::Flanking(..)
                 | Cells::Rows(..)
                 | Cells::Gaps(..)
+                | Cells::Crowded(..)
                 | Cells::Spread(..)
                 | Cells::When(_)
                 | Cells::Nth(..) => true,

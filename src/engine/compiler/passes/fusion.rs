@@ -47,7 +47,7 @@ fn fuse_first(rules: &Rules, choose: &Choose, mut rest: &[Rule]) -> Option<Vec<R
             Rule::Do(Effect::Follow(named, true), _) if *named == var => follows = true,
             Rule::Require(test, ..) if is_small => {
                 let may_use = |part: Part| !mentions(part, var) && !part.looks_ahead();
-                from = from.and(as_mask(test, var, rules.board.cells, &may_use)?)
+                from = from.and(as_mask(rules, test, var, &may_use)?)
             }
             _ => break,
         }

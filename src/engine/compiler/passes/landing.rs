@@ -1,10 +1,10 @@
 //! Works out, before a move, where it may land for a test on what is around it to hold afterwards.
 //!
 //! A move that captures nothing changes only its two ends, and a straight ray from its landing never
-//! comes back there. So such a test can be asked of every square at once, the other way round.
+//! comes back there. So the test's mask can be bounded by sets of the position before the move.
 
 use super::changes::{Changes, kind_of, owner_of};
-use super::masks::conjuncts;
+use super::masks::{are_apart, as_mask};
 use crate::bits::{Bits, CellSet};
 use crate::rules::Rules;
 use crate::rules::core::{Cells, KindId, Layer, Layers, Player, SELF, Test};
@@ -54,41 +54,9 @@ impl Bounds {
 impl Arrival<'_> {
     /// The landings after which `test` holds.
     pub fn landings(&self, test: &Test) -> Option<Bounds> {
-        let board = self.rules.board.cells;
-        let bounds = match test {
-            Test::Any(cells) => self.any(cells)?,
-            Test::Within(pair) => {
-                Bounds::fixed(board).minus(self.any(&pair[0].clone().minus(pair[1].clone()))?)
-            }
-            _ => return None,
-        };
-        let says_nothing = is_empty(&bounds.sure) && bounds.possible.as_constant() == Some(board);
-        (!says_nothing).then_some(bounds)
-    }
-
-    fn any(&self, cells: &Cells) -> Option<Bounds> {
-        let (seen, goal) = seen_from_self(cells, self.rules.board.cells)?;
-        match seen {
-            Cells::Reach(sets, rays) => {
-                let back = |ray: &Ray| Ray { dir: ray.back, back: ray.dir, ..*ray };
-                self.are_straight(rays).then_some(())?;
-                self.has_self(&Cells::Reach(
-                    Box::new([goal, sets[1].clone()]),
-                    rays.iter().map(back).collect(),
-                ))
-            }
-            Cells::Flanked(sets, rays) => {
-                let [victims, _, far] = &**sets;
-                // The two differ on a piece that is both a victim and an end.
-                let is_apart = self.owners(victims) & self.owners(far) == 0;
-                (is_apart && goal.as_constant() == Some(self.rules.board.cells)).then_some(())?;
-                self.has_self(&Cells::Flanking(
-                    Box::new([victims.clone(), far.clone()]),
-                    rays.clone(),
-                ))
-            }
-            _ => self.has_self(&goal),
-        }
+        let mask = as_mask(self.rules, test, SELF, &|part| matches!(part, Part::Cells(_)))?;
+        let is_open = |it: &Bounds| it.possible.as_constant() == Some(self.rules.board.cells);
+        self.has_self(&mask).filter(|bounds| !(bounds.sure.is_nothing() && is_open(bounds)))
     }
 
     /// The landings that are then in a set.
@@ -99,30 +67,39 @@ impl Arrival<'_> {
             Cells::Var(SELF) => Bounds::fixed(board),
             Cells::Layer(layer) if self.has_mover(*layer)? => Bounds::fixed(board),
             Cells::Layer(_) => Bounds::fixed(CellSet::EMPTY),
-            Cells::Reach(sets, rays) if self.are_straight(rays) => {
-                let reach = |from: Cells, through| match is_empty(&from) {
-                    true => from,
-                    false => Cells::Reach(Box::new([from, through]), rays.clone()),
+            Cells::Reach(sets, rays) if self.are_straight(rays, 0) => {
+                let reach = |from: Cells, through| {
+                    unless_nothing(from, |from| {
+                        Cells::Reach(Box::new([from, through]), rays.clone())
+                    })
                 };
                 let is_short = rays.iter().all(|ray| ray.range == 1);
                 let through =
                     if is_short { Bounds::fixed(board) } else { self.elsewhere(&sets[1])? };
                 self.elsewhere(&sets[0])?.join(through, &reach)
             }
-            Cells::Flanking(sets, rays) if self.are_straight(rays) => {
-                let (victims, far) = (self.elsewhere(&sets[0])?, self.elsewhere(&sets[1])?);
-                let is_apart = self.owners(&sets[0]) & self.owners(&sets[1]) == 0;
-                let flanking =
-                    |victims: Cells, far: Cells| match is_empty(&victims) || is_empty(&far) {
-                        true => Cells::constant(CellSet::EMPTY),
-                        false => Cells::Flanking(Box::new([victims, far]), rays.clone()),
-                    };
-                is_apart.then(|| victims.join(far, &flanking))?
+            Cells::Crowded(of, least, rays) if self.are_straight(rays, 0) => {
+                let crowded = |of| {
+                    unless_nothing(of, |of| Cells::Crowded(Box::new(of), *least, rays.clone()))
+                };
+                let Bounds { sure, possible } = self.elsewhere(of)?;
+                Bounds { sure: crowded(sure), possible: crowded(possible) }
             }
-            Cells::Rows(of, length @ 2.., rays) if self.are_straight(rays) => {
-                let gaps = |has_self: Cells, others: Cells| match is_empty(&others) {
-                    true => others,
-                    false => has_self.and(Cells::Gaps(Box::new(others), *length, rays.clone())),
+            Cells::Flanking(sets, rays)
+                if self.are_straight(rays, 1) && are_apart(self.rules, &sets[0], &sets[1]) =>
+            {
+                let flanking = |victims, far: Cells| match far.is_nothing() {
+                    true => far,
+                    false => unless_nothing(victims, |it| {
+                        Cells::Flanking(Box::new([it, far]), rays.clone())
+                    }),
+                };
+                self.elsewhere(&sets[0])?.join(self.elsewhere(&sets[1])?, &flanking)
+            }
+            Cells::Rows(of, length @ 2.., rays) if self.are_straight(rays, *length) => {
+                let gaps = |has_self: Cells, others| {
+                    let gaps = |others| Cells::Gaps(Box::new(others), *length, rays.clone());
+                    has_self.and(unless_nothing(others, gaps))
                 };
                 self.has_self(of)?.join(self.elsewhere(of)?, &gaps)
             }
@@ -150,25 +127,14 @@ impl Arrival<'_> {
         by_owner.or(by_kind).or((layer == Layers::OCCUPIED).then_some(true))
     }
 
-    /// A bit for each owner whose pieces a set may have, and all the bits if it may have a free square.
-    fn owners(&self, cells: &Cells) -> u16 {
-        let of = |part: &Cells| match part {
-            Cells::Layer(layer) => {
-                owner_of(self.rules, *layer).map_or(u16::MAX, |owner| 1 << owner)
-            }
-            Cells::Union(parts) => parts.iter().fold(0, |all, part| all | self.owners(part)),
-            _ => u16::MAX,
-        };
-        conjuncts(cells).into_iter().fold(u16::MAX, |all, part| all & of(part))
-    }
-
-    fn are_straight(&self, rays: &[Ray]) -> bool {
-        rays.iter().all(|ray| self.rules.directions.is_straight(ray))
+    /// As far as their ranges, and `further` steps.
+    fn are_straight(&self, rays: &[Ray], further: u16) -> bool {
+        rays.iter().all(|ray| self.rules.directions.is_straight(ray, ray.range + further))
     }
 }
 
-fn is_empty(cells: &Cells) -> bool {
-    cells.as_constant().is_some_and(|set| set.is_empty())
+fn unless_nothing(cells: Cells, then: impl FnOnce(Cells) -> Cells) -> Cells {
+    if cells.is_nothing() { cells } else { then(cells) }
 }
 
 /// For a set that is made of others square by square.
@@ -184,26 +150,4 @@ fn by_square(cells: &Cells, of: &dyn Fn(&Cells) -> Option<Bounds>) -> Option<Bou
         }
         _ => return None,
     })
-}
-
-/// A set as `self`, or what rays from it find, and the set that it is cut down to.
-pub fn seen_from_self(cells: &Cells, board: CellSet) -> Option<(&Cells, Cells)> {
-    let within = |part, goal: &Cells| {
-        let (seen, rest) = seen_from_self(part, board)?;
-        let is_whole = rest.as_constant() == Some(board);
-        Some((seen, if is_whole { goal.clone() } else { rest.and(goal.clone()) }))
-    };
-    let is_seen = match cells {
-        Cells::And(pair) => {
-            return within(&pair[0], &pair[1]).or_else(|| within(&pair[1], &pair[0]));
-        }
-        Cells::Minus(pair) => {
-            return seen_from_self(&pair[0], board)
-                .map(|(seen, rest)| (seen, rest.minus(pair[1].clone())));
-        }
-        Cells::Reach(sets, _) => sets[0] == Cells::Var(SELF),
-        Cells::Flanked(sets, _) => sets[1] == Cells::Var(SELF),
-        other => *other == Cells::Var(SELF),
-    };
-    is_seen.then(|| (cells, Cells::constant(board)))
 }

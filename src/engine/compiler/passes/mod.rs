@@ -4,6 +4,7 @@ mod changes;
 mod ends;
 mod flow;
 mod fusion;
+mod hoisting;
 mod landing;
 mod masks;
 mod outcomes;

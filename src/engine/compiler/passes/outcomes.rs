@@ -5,7 +5,6 @@ use super::changes::{Changes, is_local, kind_of, may_capture, owner_of};
 use super::flow::Flows;
 use super::landing::Arrival;
 use super::masks::{as_mask, conjuncts};
-use crate::bits::Bits;
 use crate::engine::compiler::View;
 use crate::engine::program::{Chooser, Op, Pc, Program};
 use crate::primitives::Comparison;
@@ -201,8 +200,7 @@ impl<'p> Choice<'_, 'p> {
                 .or_else(|| self.by_counts(test, &outcome))
                 .unwrap_or(vec![(outcome, None)]),
         };
-        let is_empty = |cells: &Cells| cells.as_constant().is_some_and(|set| set.is_empty());
-        parts.retain(|(it, _)| !is_empty(&it.from) && !is_empty(&it.to));
+        parts.retain(|(it, _)| !it.from.is_nothing() && !it.to.is_nothing());
         parts
     }
 
@@ -250,7 +248,7 @@ impl<'p> Choice<'_, 'p> {
         }
         let (rules, changes) = (self.splitter.rules, self.changes(outcome));
         let may_use = |part: Part| changes.spare(rules, part);
-        let mask = |var: Var| as_mask(test, var, rules.board.cells, &may_use);
+        let mask = |var: Var| as_mask(rules, test, var, &may_use);
         if let Some(mask) = self.target.and_then(mask) {
             return Some(outcome.divided(mask, false, Some(false)));
         }

@@ -1,12 +1,12 @@
 //! Rewrites a whole turn as one that allows the same, and is quicker to run.
 
 use super::fusion::fuse;
-use super::landing::seen_from_self;
+use super::hoisting::hoist_tests;
 use crate::diagnostic::Span;
 use crate::engine::compiler::View;
 use crate::primitives::Comparison;
 use crate::rules::Rules;
-use crate::rules::core::{Arithmetic, Cells, Effect, Number, Rule, Test};
+use crate::rules::core::{Arithmetic, Effect, Number, Rule};
 
 /// The turn, and whether it compels captures.
 pub fn rewrite(rules: &Rules, turn: &Rule, view: View) -> (Rule, bool) {
@@ -17,28 +17,9 @@ pub fn rewrite(rules: &Rules, turn: &Rule, view: View) -> (Rule, bool) {
             other => other,
         });
     }
-    let turn = fuse(rules, turn, view).mapped(&|step| tests_first(rules, step));
+    // Fusion needs the tests on a choice first, and leaves new names before others.
+    let turn = hoist_tests(rules, &fuse(rules, hoist_tests(rules, &turn), view));
     captures_first(&turn).map_or((turn, false), |turn| (turn, true))
-}
-
-/// Where a set around `self` is named and then tested, it is tested first, so that a mask can do that.
-fn tests_first(rules: &Rules, rule: Rule) -> Rule {
-    let Rule::Sequence(mut steps) = rule else { return rule };
-    for place in 1..steps.len() {
-        if let [Rule::Do(Effect::Bind(var, cells), _), Rule::Require(test, ..)] =
-            &mut steps[place - 1..=place]
-            && seen_from_self(cells, rules.board.cells).is_some()
-        {
-            let (named, found) = (Test::Any(Cells::Var(*var)), Test::Any(cells.clone()));
-            *test = match &*test {
-                test if *test == named => found,
-                Test::Not(inner) if **inner == named => !found,
-                _ => continue,
-            };
-            steps.swap(place - 1, place);
-        }
-    }
-    Rule::Sequence(steps)
 }
 
 /// A turn that ends by maximising its captures tries those that capture, and only then the rest.

@@ -244,6 +244,18 @@ fn the_rule_files_of_tests_and_benchmarks() {
     assert_eq!(skipped, [""; 0]);
 }
 
+#[test]
+fn the_manner_of_a_move_that_is_not_open_is_not_worked_out() {
+    for when in ["any beside(self) in enemy", "count(own) > 1"] {
+        let rules = format!(
+            "board 26x26; players Red, Blue; setup each {{ Man on own a1 }}
+            define heavy = each one in board where 0 < sum two in board: sum three in board: distance(two, one + three)
+            piece Man {{ moves mW; moves mR through heavy when {when} }}"
+        );
+        assert_eq!(Game::parse(&rules).unwrap().start().moves().unwrap().len(), 2, "{when}");
+    }
+}
+
 /// Pearson's statistic, in standard deviations above its mean, for draws that should be uniform.
 fn unevenness<T: Ord>(possible: &[T], mut draw: impl FnMut() -> T) -> f64 {
     let mut counts = std::collections::BTreeMap::new();

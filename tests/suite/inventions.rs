@@ -198,6 +198,8 @@ fn stateful_rules() -> impl Strategy<Value = String> {
             "W onto own",
             "pafmW jumping enemy; moves mW",
             "W capturing pieces",
+            "R through own to beside(beside(self))",
+            "R through enemy when count(own) > 2",
         ])
     };
     let parts = (

@@ -249,7 +249,12 @@ impl Assembler<'_> {
         let mut movement = self.movement_by_piece(rule, kind);
         if is_shared {
             let to = self.set(&movement.rule.to.clone().when(movement.rule.when.clone()));
-            let manner = self.manner(rule);
+            let past = self.label();
+            if rule.manner.is_some() {
+                self.skip_if_empty(to, past);
+            }
+            let manner = self.perhaps(|this| this.manner(rule));
+            self.bind(past);
             movement.conditions = Some(Conditions { routine: None, to, manner });
         } else if let Some(conditions) = &mut movement.conditions
             && has_common_manner(rule)
@@ -303,10 +308,11 @@ fn manner_sets(rule: &MoveRule) -> Option<[Option<&Cells>; 4]> {
     Some([&manner.through, &manner.capturing, &manner.jumping, &manner.onto].map(Option::as_ref))
 }
 
-/// Whether a way has a manner that is the same for all its pieces.
+/// Whether a move rule has a manner that all its pieces need, and that is the same for all.
 fn has_common_manner(rule: &MoveRule) -> bool {
     let is_common = |cells: &&Cells| !mentions(Part::Cells(cells), SELF);
-    manner_sets(rule).is_some_and(|sets| sets.iter().flatten().all(is_common))
+    rule.when == Test::Const(true)
+        && manner_sets(rule).is_some_and(|sets| sets.iter().flatten().all(is_common))
 }
 
 fn within(cells: Cells, mask: &Cells, board: CellSet) -> Cells {

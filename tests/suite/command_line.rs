@@ -161,6 +161,18 @@ turn {
 }
 
 #[test]
+fn a_profile_charges_check_to_the_royal_piece() {
+    let rules = "board 8x8; players A, B; setup each { King on own e1; Queen on own a1-d1 }
+piece King { moves K; royal }
+piece Queen { moves Q }
+turn { move; capture enemy Queen in beside(self) }";
+    let files = folder(&[("royal.game", rules)]);
+    let words = ["bench", "royal.game", "--seconds", "0.3", "--profile", "--json"];
+    let report = run_in(files.path(), &words, "").json();
+    assert!(report["profile"][0]["line"] == 2 && report["samples"].as_u64() > Some(0), "{report}");
+}
+
+#[test]
 fn the_rewrites_that_are_benchmarked_change_no_move() {
     let mut count = 0;
     for path in std::fs::read_dir("benches/rules/rewrites").unwrap().map(|it| it.unwrap().path()) {

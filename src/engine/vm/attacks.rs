@@ -117,7 +117,7 @@ impl<B: Width> Machine<'_, B> {
 
     /// Whether some turn of `enemy`, safe or not, would leave `player` with fewer royal pieces.
     fn can_take_royal(&self, frame: &Frame<B>, enemy: Player, player: Player) -> bool {
-        let machine = Machine { is_reckless: true, ..self.aside() };
+        let machine = Machine { is_reckless: true, keeps_mark: true, ..self.aside() };
         let royals = self.engine.royals(&frame.state, player).count();
         machine.with_position(&frame.state, |node| {
             self.engine.turn_to(&mut node.root().state, enemy);

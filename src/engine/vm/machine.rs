@@ -24,6 +24,8 @@ pub struct Machine<'a, B: Width> {
     pub seeks_any: bool,
     /// A turn may leave a royal piece in check, or is known not to.
     pub is_reckless: bool,
+    /// A profile goes on charging the rule that has asked, whichever are run for it.
+    pub keeps_mark: bool,
 }
 
 /// What is to be known of the end rules, when a turn is opened.
@@ -56,7 +58,18 @@ impl<'a, B: Width> Machine<'a, B> {
         fuel: &'a Fuel,
     ) -> Self {
         let (judging, stuck, seeks_any, is_reckless) = (Judging::TIMELESS, None, false, false);
-        Machine { engine, attacks, exe, pool, fuel, judging, stuck, seeks_any, is_reckless }
+        Machine {
+            engine,
+            attacks,
+            exe,
+            pool,
+            fuel,
+            judging,
+            stuck,
+            seeks_any,
+            is_reckless,
+            keeps_mark: false,
+        }
     }
 
     #[inline(always)]
@@ -72,7 +85,9 @@ impl<'a, B: Width> Machine<'a, B> {
     /// Says which rule is being worked on, if the program is being profiled.
     #[inline(always)]
     pub(super) fn mark(&self, span: impl FnOnce() -> Span) {
-        if let Some(gauge) = &self.exe.gauge {
+        if let Some(gauge) = &self.exe.gauge
+            && !self.keeps_mark
+        {
             gauge.show(span());
         }
     }

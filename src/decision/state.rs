@@ -187,7 +187,7 @@ pub struct Playout {
     /// How many have been played, in all games.
     pub turns: u64,
     /// If they are wanted: who has placed a piece, with the number of that action, in order. Only a
-    /// [quick playout](GameState::quick_playout) adds to it, and only turns of one decision.
+    /// [quick playout](GameState::quick_playout) adds to it, and it may leave some out.
     pub placings: Option<Vec<(usize, u32)>>,
     pub spare: Vec<Action>,
 }

@@ -325,7 +325,7 @@ fn playouts_are_uniform_where_some_captures_are_barred() {
 }
 
 #[test]
-fn the_placings_of_a_playout_are_its_game() {
+fn a_playout_lists_the_placings_of_a_game_that_has_no_conditions() {
     let mut state = Game::load("havannah").unwrap().start().game_state();
     let playout = Playout::new(Rng::new(1), History::new([]), 600);
     let mut playout = Playout { placings: Some(Vec::new()), ..playout };

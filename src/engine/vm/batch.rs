@@ -24,7 +24,7 @@ pub struct Batch<B> {
     /// As its flags say. For a pick, the set that it picks from.
     pub victims: B,
     /// How many choices the batches before it have.
-    pub skipped: u32,
+    pub first_place: u32,
     pub frame: u32,
     pub tag: Tag,
 }

@@ -49,10 +49,10 @@ pub struct Generator<B> {
     pub minds_victims: bool,
 }
 
-/// The least work that is sure to find all of a mover's moves.
+/// The least work that is sure to find all of a mover's moves. Unless it is the general one, each
+/// has the usual outcome.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
-    /// These three give every move, and each has the usual outcome.
     Shifts,
     Tables,
     BigTables,

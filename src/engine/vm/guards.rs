@@ -21,7 +21,7 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
-    /// Whether a guard rules out one choice.
+    /// Whether a guard rules out one choice, as [`shield`](Self::shield) would among all.
     #[inline(never)]
     pub(super) fn is_barred(&self, frame: &mut Frame<B>, step: Step<B>) -> bool {
         let template = self.template(step.template);

@@ -47,7 +47,13 @@ impl<B: Bits> Filling<'_, B> {
 
     #[inline(always)]
     fn push_with(&mut self, tag: Tag, targets: B, victims: B) {
-        self.batches.push(Batch { targets, victims, skipped: self.total, frame: self.frame, tag });
+        self.batches.push(Batch {
+            targets,
+            victims,
+            first_place: self.total,
+            frame: self.frame,
+            tag,
+        });
         self.total += targets.count();
     }
 }
@@ -78,7 +84,8 @@ impl<B: Bits> Offers<B> {
         self.common & flag::SURE != 0 && !self.overlap
     }
 
-    /// The game goes on, and these choices of one frame are its legal turns, but for hazards.
+    /// For the choices of one frame: the game goes on, and they are its legal turns, but for hazards.
+    /// An alternative to all of them is then not needed.
     #[inline(always)]
     pub fn are_settled(&self) -> bool {
         self.common & flag::SURE != 0
@@ -185,7 +192,7 @@ impl<B: Bits> Offers<B> {
             let batch = batches[place];
             let is_kept = batch.targets.any();
             common &= batch.tag.flags() | u8::from(is_kept).wrapping_sub(1);
-            batches[length] = Batch { skipped: total, ..batch };
+            batches[length] = Batch { first_place: total, ..batch };
             total += batch.targets.count();
             length += usize::from(is_kept);
         }
@@ -205,13 +212,13 @@ impl<B: Bits> Offers<B> {
         // Counting has no branch that depends on the draw.
         let reached = match batches {
             [_] => 1,
-            [_, second] => 1 + usize::from(second.skipped <= skipped),
+            [_, second] => 1 + usize::from(second.first_place <= skipped),
             _ if batches.len() <= 24 => {
-                batches.iter().fold(0, |count, it| count + usize::from(it.skipped <= skipped))
+                batches.iter().fold(0, |count, it| count + usize::from(it.first_place <= skipped))
             }
-            _ => batches.partition_point(|batch| batch.skipped <= skipped),
+            _ => batches.partition_point(|batch| batch.first_place <= skipped),
         };
         let batch = &batches[reached - 1];
-        batch.step(batch.targets.nth(skipped - batch.skipped))
+        batch.step(batch.targets.nth(skipped - batch.first_place))
     }
 }

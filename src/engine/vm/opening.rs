@@ -15,11 +15,11 @@ impl<B: Width> Machine<'_, B> {
     /// whether the end rules were looked at and none can hold, unless the player is stuck.
     #[inline(never)]
     pub fn open(&self, node: &mut Node<B>, entry: Entry) -> bool {
-        self.open_in_place(node, entry)
+        self.open_inlined(node, entry)
     }
 
     #[inline(always)]
-    pub(super) fn open_in_place(&self, node: &mut Node<B>, entry: Entry) -> bool {
+    pub(super) fn open_inlined(&self, node: &mut Node<B>, entry: Entry) -> bool {
         node.offers.clear();
         let (start, is_resumed) = self.start(&mut node.frames[0], entry);
         let exit = self.exec(&mut node.frames[0], start, Some(&mut node.offers));

@@ -37,7 +37,7 @@ impl<B: Width> Machine<'_, B> {
             // Those that are alike have been made one already.
             ActionKind::Idle | ActionKind::Ended => 4 << 20,
         };
-        let ending = if piece == 4 << 20 { u64::from(batch.skipped) << 32 } else { 0 };
+        let ending = if piece == 4 << 20 { u64::from(batch.first_place) << 32 } else { 0 };
         mix(
             trace.signature ^ trace.route.victims,
             ending | (piece as u64) << 8 | u64::from(batch.tag.form()),

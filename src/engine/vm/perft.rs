@@ -15,7 +15,7 @@ impl<B: Width> Machine<'_, B> {
 
     fn count(&self, node: &mut Node<B>, entry: Entry, depth: u32, most: u64) -> Result<u64, Halt> {
         self.fuel.renew();
-        let is_quiet = self.open_in_place(node, entry);
+        let is_quiet = self.open_inlined(node, entry);
         let is_regular = is_quiet && self.is_regular(node) && node.throw.is_none();
         if !is_regular || node.offers.total() == 0 || !self.fuel.spend(1) {
             return self.count_slowly(node, is_quiet, depth, most);

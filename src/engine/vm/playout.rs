@@ -12,6 +12,8 @@ use crate::rules::core::Player;
 
 /// The work counted for a turn, beside its loops.
 const TURN_WORK: usize = 8;
+/// After so many illegal draws, it is worth keeping count of which have been tried.
+const TRIES: u32 = 4;
 
 /// What has come of one position.
 enum Played {
@@ -36,7 +38,7 @@ impl<B: Width> Machine<'_, B> {
         let (mut entry, mut throws) = (Entry::Judged, 0);
         let (minds_repetition, longest) = (self.engine.rules.minds_repetition, playout.longest);
         // Check is worked out for all of a position's moves at once.
-        let longest_unchecked = if self.engine.royal_layers.is_empty() { longest } else { 0 };
+        let has_check = !self.engine.royal_layers.is_empty();
         let ending = self.with_position(start, |node| {
             loop {
                 let (frame, offers) = (&mut node.frames[0], &mut node.offers);
@@ -54,7 +56,10 @@ impl<B: Width> Machine<'_, B> {
                         _ => machine.exec(frame, start, Some(offers)),
                     };
                     entry = if is_resumed { Entry::Judged } else { Entry::After(mover) };
-                    if exit != Exit::Stopped || !offers.are_settled() || turns >= longest_unchecked
+                    if exit != Exit::Stopped
+                        || !offers.are_settled()
+                        || has_check
+                        || turns >= longest
                     {
                         break exit;
                     }
@@ -117,7 +122,7 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
-    /// If each choice is one turn or none, draws one, and plays it if it is legal.
+    /// If each choice is one turn or none, draws a few, and plays the first that is legal.
     #[inline(never)]
     fn try_one(&self, node: &mut Node<B>, playout: &mut Playout) -> bool {
         let offers = &node.offers;
@@ -125,10 +130,18 @@ impl<B: Width> Machine<'_, B> {
         if !is_open || !offers.are_single() || self.has_rival_scores(node) {
             return false;
         }
-        let step = offers.random(&mut playout.rng);
-        if !step.is(flag::SURE) {
-            return self.try_unsure(node, step, playout);
-        }
+        let mut tries = 0;
+        let step = loop {
+            let step = node.offers.random(&mut playout.rng);
+            tries += 1;
+            if step.is(flag::SURE) {
+                break step;
+            }
+            let is_played = self.try_unsure(node, step, playout);
+            if is_played || tries == TRIES || self.fuel.is_spent() {
+                return is_played;
+            }
+        };
         if let (1.., [root, later @ ..]) = (step.frame, &mut node.frames[..]) {
             root.copy_from(&later[step.frame as usize - 1], &self.code().registers);
         }

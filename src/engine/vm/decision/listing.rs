@@ -43,7 +43,7 @@ impl<B: Width> Decision<B> {
             let (mut targets, wanted) = (batch.targets, wanted(frame, batch));
             let flow = &machine.template(batch.tag.template()).flow;
             let is_seen = !(flow.removes && (flow.may_fail || flow.forks));
-            let mut place = batch.skipped;
+            let mut place = batch.first_place;
             while targets.meets(wanted) {
                 if wanted.has(targets.first()) {
                     let step = batch.step(targets.first());

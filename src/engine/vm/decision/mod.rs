@@ -3,8 +3,8 @@
 //! An action is one choice of squares, with the promotions and words that follow it. Most are just a
 //! step. For the rest, all the steps that share the squares are followed together.
 
+mod action;
 mod listing;
-mod sequel;
 
 use smallvec::SmallVec;
 
@@ -146,7 +146,7 @@ impl<B: Width> Decision<B> {
             {
                 let frame = &self.node.frames[batch.frame as usize];
                 let bases = batch.steps().map(|step| machine.base(frame, step));
-                self.by_base.extend(bases.zip(batch.skipped..));
+                self.by_base.extend(bases.zip(batch.first_place..));
             }
             self.by_base.sort_unstable();
         }

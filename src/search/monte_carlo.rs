@@ -58,6 +58,7 @@ impl Node {
             return own + spread / visits.sqrt();
         }
         let trust = later / (later + self.visits as f32 * (1.0 + later / RAVE_VISITS));
+        // One imagined win keeps an action that few games have had in the running.
         let worth = trust * (self.rave_points + 1.0) / (later + 1.0) + (1.0 - trust) * own;
         worth + (1.0 - trust).max(LEAST_EXPLORATION) * spread / visits.sqrt()
     }

@@ -116,7 +116,9 @@ impl<B: Width> Machine<'_, B> {
     #[inline(never)]
     fn add_placing(&self, frame: &Frame<B>, step: Step<B>, placings: &mut Vec<(Player, u32)>) {
         let template = self.template(step.template);
-        if template.does == ActionKind::Place {
+        // One that turns pieces over is worth what it turns at the time, and not its square.
+        let only_alters = template.flow.alters_board && !template.flow.removes;
+        if template.does == ActionKind::Place && !only_alters {
             let number = self.engine.numbering.number(self.base(frame, step), template.promotion);
             placings.push((frame.state.mover(), number));
         }

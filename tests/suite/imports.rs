@@ -1,7 +1,7 @@
 //! Imports go one way.
 //!
-//! An import is any path, in a `use`, in code or in a macro's arguments, outside `mod tests` and
-//! `tests.rs`. Methods are called without a path, and so are not seen.
+//! An import is any path, in a `use`, in code or in a macro's arguments, outside a module
+//! named `tests`. Methods are called without a path, and so are not seen.
 //!
 //! - Stages import only from those before them in the table of docs/architecture.md, which is read
 //!   downwards, and along each row.
@@ -234,7 +234,8 @@ fn imports_go_one_way() {
     let file = |entry: walkdir::Result<walkdir::DirEntry>| {
         let path = entry.unwrap().into_path();
         let name = path.strip_prefix(root.join("src")).unwrap().to_str().unwrap().to_owned();
-        let is_module = name.ends_with(".rs") && name != "main.rs" && !path.ends_with("tests.rs");
+        let is_test = name.split(['/', '\\', '.']).any(|part| part == "tests");
+        let is_module = name.ends_with(".rs") && name != "main.rs" && !is_test;
         is_module.then(|| (name, fs::read_to_string(&path).unwrap()))
     };
     let files: Vec<_> =

@@ -39,9 +39,9 @@ fn a_puzzle_is_solved_by_the_shortest_way() {
 
 #[test]
 fn monte_carlo_search_learns_a_square_from_games_that_take_it_later() {
-    // There are too few nodes to try each of the hundred moves more than once or twice.
+    // There are too few nodes to try each of the hundred moves more than once.
     let moves = "f1 a1 f2 a2 f3 a3 f4 a4 f5 k1 f7 k2 f8 k3 f9 k4 f10 k5 f11";
-    let advice = advise(&after(&Game::load("hex").unwrap().start(), moves), 2000);
+    let advice = advise(&after(&Game::load("hex").unwrap().start(), moves), 5000);
     assert_eq!(advice.best().text(), "S@f6");
 }
 

@@ -1,6 +1,6 @@
 //! Joins a choice of one piece or square to the move or placement that uses it.
 
-use super::masks::{as_mask, conjuncts, mentions};
+use super::masks::{as_mask, conjuncts, mentions, reads};
 use crate::engine::compiler::View;
 use crate::rules::Rules;
 use crate::rules::core::{Cells, Choose, Effect, ORIGIN, Rule, SELF, Unit};
@@ -55,7 +55,7 @@ fn fuse_first(rules: &Rules, choose: &Choose, mut rest: &[Rule]) -> Option<Vec<R
     }
     let fusion = Fusion { rules, choose, from, follows };
     let later = || rest[1..].iter();
-    let is_wanted = later().any(|step| step.has_step(&|step| fusion.reads(step)));
+    let is_wanted = later().any(|step| step.has_step(&|step| reads(step, var)));
     let first = fusion.join(&rest[0], is_wanted)?;
     let stops_following =
         |step: &&Rule| matches!(step, Rule::Do(Effect::Follow(it, _), _) if *it == var);
@@ -72,11 +72,6 @@ struct Fusion<'a> {
 }
 
 impl Fusion<'_> {
-    fn reads(&self, step: &Rule) -> bool {
-        matches!(step, Rule::Throw(_))
-            || step.parts().into_iter().any(|part| mentions(part, self.choose.var))
-    }
-
     /// `rule`, each branch of which starts by using the choice, now making it too.
     fn join(&self, rule: &Rule, is_wanted: bool) -> Option<Rule> {
         let var = self.choose.var;
@@ -88,8 +83,8 @@ impl Fusion<'_> {
             }
             Rule::Sequence(steps) => {
                 let (first, later) = steps.split_first()?;
-                let reads = later.iter().any(|step| step.has_step(&|step| self.reads(step)));
-                let first = self.join(first, is_wanted || reads)?;
+                let is_read = later.iter().any(|step| step.has_step(&|step| reads(step, var)));
+                let first = self.join(first, is_wanted || is_read)?;
                 return Some(Rule::sequence([first].into_iter().chain(later.iter().cloned())));
             }
             Rule::Travel(travel) if is_free(Part::Cells(&travel.among)) => {

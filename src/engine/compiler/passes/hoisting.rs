@@ -1,8 +1,11 @@
 //! Moves a `require` up to the choice before it, where it may become a mask.
 
+use std::cell::OnceCell;
+
 use super::changes::Changes;
+use super::masks::reads;
 use crate::rules::Rules;
-use crate::rules::core::{Cells, Effect, Number, Rule, Test};
+use crate::rules::core::{Cells, Effect, FIRST_NAMED, Number, Rule, Test, VARS, Var};
 use crate::rules::direction::Ray;
 use crate::rules::walk::Part;
 
@@ -10,7 +13,7 @@ use crate::rules::walk::Part;
 const SIZE: usize = 60;
 
 pub fn hoist_tests(rules: &Rules, turn: &Rule) -> Rule {
-    turn.mapped(&|rule| match rule {
+    let turn = turn.mapped(&|rule| match rule {
         Rule::If(cases, span) => match &cases[..] {
             [(test, Rule::Require(then, why, _))] => {
                 Rule::Require(Test::one_of([!test.clone(), then.clone()]), why.clone(), span)
@@ -26,6 +29,13 @@ pub fn hoist_tests(rules: &Rules, turn: &Rule) -> Rule {
             }
             Rule::Sequence(steps)
         }
+        other => other,
+    });
+    // A name that has been written out may be needed no more.
+    let known = [const { OnceCell::new() }; VARS];
+    let is_read = |var: Var| *known[var].get_or_init(|| turn.has_step(&|step| reads(step, var)));
+    turn.mapped(&|rule| match rule {
+        Rule::Do(Effect::Bind(var @ FIRST_NAMED.., _), _) if !is_read(var) => Rule::NOTHING,
         other => other,
     })
 }

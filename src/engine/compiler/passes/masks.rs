@@ -4,7 +4,7 @@ use super::changes::owner_of;
 use crate::bits::{Bits, CellSet};
 use crate::primitives::Comparison;
 use crate::rules::Rules;
-use crate::rules::core::{Cells, FIRST_NAMED, Layers, Number, Test, Var};
+use crate::rules::core::{Cells, FIRST_NAMED, Layers, Number, Rule, Test, Var};
 use crate::rules::direction::Ray;
 use crate::rules::walk::Part;
 
@@ -16,6 +16,11 @@ pub fn mentions(part: Part, var: Var) -> bool {
         Part::Test(Test::SafeOn(_)) => var < FIRST_NAMED,
         _ => false,
     })
+}
+
+/// Whether one step needs a variable. A throw keeps them all in the position.
+pub fn reads(step: &Rule, var: Var) -> bool {
+    matches!(step, Rule::Throw(_)) || step.parts().into_iter().any(|part| mentions(part, var))
 }
 
 /// The sets of which this is the intersection.

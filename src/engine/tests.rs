@@ -3,6 +3,7 @@
 #[path = "../../tests/suite/inventions.rs"]
 mod inventions;
 mod masks;
+mod quiet;
 
 use std::any::Any;
 use std::cell::RefCell;

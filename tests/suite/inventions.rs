@@ -109,6 +109,8 @@ const TURNS: &[&str] = &[
     "move Gamma; repeat up to 1 times { add 1 to score }",
     "choose spot in board except near rank; move to spot; require no spot in beside(enemy Alpha)",
     "either move or move",
+    "either move or place Gamma on near rank; require no own Alpha in attacked by enemy",
+    "move; let near = beside(self); if any captured { remove near }; require any (own Beta + c3) except attacked by enemy",
     "move Alpha otherwise { move Beta; say second } otherwise pass",
 ];
 

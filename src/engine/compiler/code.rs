@@ -41,6 +41,7 @@ pub struct Code {
     pub throws: Vec<Toss>,
     pub movers: Vec<Mover>,
     pub templates: Vec<Template>,
+    pub provisos: Vec<Proviso>,
 
     /// By player.
     pub turns: Vec<Entries>,
@@ -142,6 +143,15 @@ pub struct Guards {
     pub layers: Vec<Layer>,
     /// Some condition asks which piece captures.
     pub mind_captor: bool,
+}
+
+/// A routine that holds if a quiet move is legal, so long as it keeps off the set that this leaves in
+/// `watched`, and off the lines along which `attackers` bear on that.
+#[derive(Debug)]
+pub struct Proviso {
+    pub start: Address,
+    pub watched: Set,
+    pub attackers: Vec<Player>,
 }
 
 /// The ways of moving that capture.
@@ -251,6 +261,7 @@ pub struct Template {
     pub promotion: Option<KindId>,
     pub next: Address,
     pub flow: Flow,
+    pub proviso: Option<Index>,
     /// Two templates can give the same action in one frame only if they share a bit of this; and in
     /// two frames, only if they share a bit of that.
     pub class: u64,
@@ -363,6 +374,7 @@ impl Code {
             .filter_map(|movement| movement.conditions.as_mut()?.routine.as_mut());
         routines.for_each(&mut *visit);
         values.into_iter().for_each(|value| visit(&mut value.start));
+        self.provisos.iter_mut().for_each(|proviso| visit(&mut proviso.start));
         templates.iter_mut().for_each(|template| visit(&mut template.next));
         guards.kinds.iter_mut().flat_map(|(_, by_owner)| by_owner).for_each(&mut *visit);
         guards.common.iter_mut().chain(&mut self.probe_starts).for_each(visit);

@@ -14,14 +14,18 @@ impl<B: Width> Machine<'_, B> {
     /// `all_or_none`, it may stop at the first that is not one.
     pub fn attacked(&self, frame: &Frame<B>, player: Player, care: B, all_or_none: bool) -> B {
         let (engine, state) = (self.engine, &frame.state);
-        let ep_victim = engine.rules.layers.en_passant.map_or(B::EMPTY, |it| state.layers[it + 1]);
         match self.attacks.threats(engine).get(player) {
             _ if care.is_empty() => care,
-            Some(threats) if !care.meets(ep_victim) => {
+            Some(threats) if !care.meets(self.ep_victim(state)) => {
                 threats.attacked(engine, state, care, all_or_none)
             }
             _ => self.with_copy(frame, |it| self.aside().walk_attacks(it.root(), player, care)),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn ep_victim(&self, state: &State<B>) -> B {
+        self.engine.rules.layers.en_passant.map_or(B::EMPTY, |layer| state.layers[layer + 1])
     }
 
     fn walk_attacks(&self, frame: &mut Frame<B>, player: Player, care: B) -> B {

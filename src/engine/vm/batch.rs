@@ -139,6 +139,16 @@ impl<B: Bits> Batch<B> {
         }
     }
 
+    /// The targets of its moves that start on some squares.
+    #[inline(always)]
+    pub fn starting_in(&self, squares: B) -> B {
+        match self.tag.shift() {
+            Some(by) => self.targets & squares.shifted(by),
+            None if squares.has(self.tag.origin(0)) => self.targets,
+            None => B::EMPTY,
+        }
+    }
+
     #[inline(always)]
     pub fn steps(self) -> impl Iterator<Item = Step<B>> {
         self.targets.cells().map(move |target| self.step(target))

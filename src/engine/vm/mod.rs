@@ -30,6 +30,7 @@ mod perft;
 mod placing;
 mod play;
 mod playout;
+mod quiet;
 mod recall;
 mod safety;
 mod sample;

@@ -49,14 +49,22 @@ impl<B: Width> Machine<'_, B> {
         most: u64,
     ) -> Result<u64, Halt> {
         let state = &node.frames[0].state;
-        let (mut nodes, mut halt, status) = (0, Ok(()), self.status(node)?);
-        if depth == 1 && status == Status::Playing && node.throw.is_none() {
+        let (mut nodes, mut halt) = (0, Ok(()));
+        // To count a turn is to show that there is one.
+        if depth == 1
+            && node.throw.is_none()
+            && (!node.offers.may_end || self.status(node)? == Status::Playing)
+        {
             self.each_turn(node, &mut |_, batch| {
                 nodes += u64::from(batch.targets.count());
                 nodes <= most && self.fuel.carry_on()
             });
-            return self.check(state).map(|()| nodes);
+            self.check(state)?;
+            if nodes > 0 {
+                return Ok(nodes);
+            }
         }
+        let status = self.status(node)?;
         let is_after = is_quiet && status == Status::Playing;
         let entry = if is_after { Entry::After(state.mover()) } else { Entry::Judged };
         self.successors(node, status, &mut |next| {

@@ -81,8 +81,7 @@ impl<'a, B: Width> Safety<'a, B> {
                 royal_kind,
                 #[inline(always)]
                 |threat| {
-                    if any_big || (threat.between & occupied).count().abs_diff(threat.screens) <= 1
-                    {
+                    if any_big || threat.is_live(occupied) {
                         safety.live.push((*threat, threats.forces(engine, state).1));
                     }
                 },

@@ -90,6 +90,12 @@ impl<B: Bits> Threat<B> {
     pub fn holds(&self, occupied: B, friends: B) -> bool {
         (self.between & occupied).count() == self.screens && !self.landing.meets(friends)
     }
+
+    /// Whether it holds, or one more or one fewer occupied square could make it.
+    #[inline(always)]
+    pub fn is_live(&self, occupied: B) -> bool {
+        (self.between & occupied).count().abs_diff(self.screens) <= 1
+    }
 }
 
 /// The fixed squares that a way may start from and end on, if its conditions are only that.
@@ -290,10 +296,9 @@ impl<B: Width> Threats<B> {
     /// The squares of `care` that the player attacks. With `all_or_none`, it stops at one that is not.
     #[inline]
     pub fn attacked(&self, engine: &Engine<B>, state: &State<B>, care: B, all_or_none: bool) -> B {
-        let (choosy, mut attacked) = (self.is_choosy, B::EMPTY);
+        let mut attacked = B::EMPTY;
         for cell in care.cells() {
-            let is_enemy = choosy && engine.enemies(state, self.player).has(cell);
-            let victim = is_enemy.then(|| engine.piece_at(state, cell).kind);
+            let victim = self.victim_on(engine, state, cell);
             if self.attacks(engine, state, cell, victim, state.occupied()) {
                 attacked |= B::single(cell);
             } else if all_or_none {
@@ -301,6 +306,26 @@ impl<B: Width> Threats<B> {
             }
         }
         attacked
+    }
+
+    /// The squares on which one piece, by coming or going, could make or break an attack on `targets`.
+    pub fn lines_to(&self, engine: &Engine<B>, state: &State<B>, targets: B) -> B {
+        let mut lines = B::EMPTY;
+        for cell in targets.cells() {
+            self.each(engine, state, cell, self.victim_on(engine, state, cell), |threat| {
+                if threat.is_live(state.occupied()) {
+                    lines |= threat.between;
+                }
+            });
+        }
+        lines
+    }
+
+    /// The kind of the enemy on a square, if that matters to any attacker.
+    #[inline(always)]
+    fn victim_on(&self, engine: &Engine<B>, state: &State<B>, cell: Cell) -> Option<KindId> {
+        let is_enemy = self.is_choosy && engine.enemies(state, self.player).has(cell);
+        is_enemy.then(|| engine.piece_at(state, cell).kind)
     }
 }
 

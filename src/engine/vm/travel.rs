@@ -272,13 +272,7 @@ impl<B: Width> Machine<'_, B> {
             let batch = offers.batches[place];
             let captures = self.capturing(&frame.state, &batch);
             for (index, split) in generator.splits.iter().enumerate() {
-                let (from, mut targets) =
-                    (squares(&split.from), batch.targets & squares(&split.to));
-                targets &= match batch.tag.shift() {
-                    Some(by) => from.shifted(by),
-                    None if from.has(batch.tag.origin(0)) => targets,
-                    None => B::EMPTY,
-                };
+                let mut targets = batch.starting_in(squares(&split.from)) & squares(&split.to);
                 targets &=
                     split.captures.map_or(targets, |it| if it { captures } else { !captures });
                 if index > 0 {

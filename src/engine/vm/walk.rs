@@ -6,6 +6,7 @@ use super::batch::{Batch, Step, Tag, flag};
 use super::frame::{Frame, RouteKey, Scores, Trace};
 use super::machine::Machine;
 use super::node::Node;
+use super::quiet::Assurance;
 use crate::decision::{Halt, mix};
 use crate::engine::Width;
 use crate::engine::compiler::Code;
@@ -136,19 +137,30 @@ impl<B: Width> Machine<'_, B> {
         if node.offers.overlap {
             return self.walk_together(node, visit);
         }
-        node.offers.batches.iter().all(|batch| self.walk_batch(node, batch, visit))
+        let assurance = &mut None;
+        node.offers.batches.iter().all(|batch| self.walk_batch(node, batch, assurance, visit))
     }
 
     #[inline(always)]
-    fn walk_batch(&self, node: &Node<B>, batch: &Batch<B>, visit: Visitor<B>) -> bool {
+    fn walk_batch(
+        &self,
+        node: &Node<B>,
+        batch: &Batch<B>,
+        assurance: &mut Assurance<B>,
+        visit: Visitor<B>,
+    ) -> bool {
         let frame = &node.frames[batch.frame as usize];
         if batch.tag.is(flag::SURE) {
             return batch.targets.is_empty() || visit(frame, batch);
         }
         if !self.template(batch.tag.template()).flow.forks {
-            return self
-                .deeper(|spare| self.try_each(frame, batch, spare.root(), visit))
-                .unwrap_or(false);
+            let targets = self.assured(frame, batch, assurance);
+            let sure = Batch { targets, tag: batch.tag.with(flag::SURE), ..*batch };
+            let rest = Batch { targets: batch.targets & !targets, ..*batch };
+            return (targets.is_empty() || visit(frame, &sure))
+                && (rest.targets.is_empty()
+                    || self.deeper(|spare| self.try_each(frame, &rest, spare.root(), visit))
+                        == Some(true));
         }
         batch.steps().all(|step| {
             self.count_follow();
@@ -193,11 +205,11 @@ impl<B: Width> Machine<'_, B> {
             keyed.extend(batch.targets.cells().map(|to| (self.prefix(node, batch, to), to, place)));
         }
         keyed.sort_unstable();
-        let mut steps = Vec::new();
+        let (mut steps, assurance) = (Vec::new(), &mut None);
         keyed.chunk_by(|first, second| (first.0, first.1) == (second.0, second.1)).all(|alike| {
             if let [(_, to, place)] = *alike {
                 let alone = Batch { targets: B::single(to), ..node.offers.batches[place] };
-                return self.walk_batch(node, &alone, visit);
+                return self.walk_batch(node, &alone, assurance, visit);
             }
             steps.clear();
             steps.extend(

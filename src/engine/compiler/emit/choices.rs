@@ -1,6 +1,6 @@
 //! The operations that offer a choice, and the templates of what follows it.
 
-use super::assembler::Assembler;
+use super::assembler::{Assembler, intern};
 use super::steps::{Steps, parts_of};
 use crate::bits::{Bits, CellSet};
 use crate::engine::compiler::passes::{self, as_mask, mentions, split_fixed, touching};
@@ -171,7 +171,8 @@ impl<'p> Steps<'_, 'p> {
         let notes = outcome.notes.iter().filter_map(|note| self.assembler.note(note)).collect();
         let becomes = outcome.becomes.unwrap_or(template.kind);
         let promotion = outcome.promotion();
-        self.add_template(Template { becomes, notes, promotion, ..template }, outcome.next)
+        let proviso = outcome.proviso.clone().map(|it| intern(&mut self.provisos, (it, self.span)));
+        self.add_template(Template { becomes, notes, promotion, proviso, ..template }, outcome.next)
     }
 
     /// Finishes a template with the steps that follow it.
@@ -205,6 +206,7 @@ impl<'p> Steps<'_, 'p> {
             flow,
             is_sure: flow.is_sure(),
             heeds_pins,
+            proviso: template.proviso.filter(|_| is_alone),
             family: match does {
                 ActionKind::Travel => Template::TRAVELS,
                 ActionKind::Idle | ActionKind::Ended => Template::ENDINGS,

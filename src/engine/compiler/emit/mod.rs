@@ -12,7 +12,9 @@ mod sets;
 mod steps;
 
 use super::passes::{self, Flows, Splitter, mentions};
-use super::{Branch, Case, Code, Entries, HOLD, Op, Question, Template, Value, View};
+use super::{
+    Branch, Case, Code, Entries, HOLD, Op, Proviso, Question, STOP, Template, Value, View,
+};
 use crate::engine::program::{Op as Step, Pc, Program};
 use crate::rules::Rules;
 use crate::rules::core::{CAPTOR, Cells, Effect, Layers, Number, Place, Player, SELF, Verdict};
@@ -82,6 +84,10 @@ fn whole_game(mut assembler: Assembler) -> Code {
         let start = steps.owned(start);
         steps.assembler.code.probe_starts.push(start);
         steps.finish();
+    }
+    for (proviso, span) in steps.provisos {
+        steps.assembler.span = span;
+        steps.assembler.proviso(proviso);
     }
     steps.assembler.finish()
 }
@@ -192,6 +198,17 @@ impl Assembler<'_> {
         self.code.guards.mind_captor = tests.any(|test| mentions(Part::Test(test), CAPTOR));
         self.scope = outer;
         self.set_registers_aside();
+    }
+
+    fn proviso(&mut self, passes::Proviso { test, watched, attackers }: passes::Proviso) {
+        self.begin();
+        let start = self.here();
+        let watched = self.step(|it| {
+            it.test(&test, Branch { when: false, to: STOP });
+            it.set(&watched)
+        });
+        self.jump(HOLD);
+        self.code.provisos.push(Proviso { start, watched, attackers });
     }
 
     fn attackers(&mut self) {

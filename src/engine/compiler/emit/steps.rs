@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::assembler::{Assembler, Label};
 use crate::diagnostic::Span;
-use crate::engine::compiler::passes::Splitter;
+use crate::engine::compiler::passes::{Proviso, Splitter};
 use crate::engine::compiler::{
     ActionKind, Branch, END, Fork, Index, Note, Op, STOP, Template, Toss, View,
 };
@@ -37,12 +37,14 @@ pub struct Steps<'r, 'p> {
     pub throws: FxHashMap<Pc, Index>,
     /// The different notes that steps which are put off have.
     idle_notes: Vec<Vec<Note>>,
+    /// Those that templates refer to, each with its turn.
+    pub provisos: Vec<(Proviso, Span)>,
 }
 
 impl<'r, 'p> Steps<'r, 'p> {
     pub fn new(assembler: Assembler<'r>, splitter: Splitter<'p>) -> Self {
-        let (labels, waiting, throws, idle_notes, span) = Default::default();
-        Steps { assembler, splitter, mover: None, span, labels, waiting, throws, idle_notes }
+        let (mover, span, labels, waiting, throws, idle_notes, provisos) = Default::default();
+        Steps { assembler, splitter, mover, span, labels, waiting, throws, idle_notes, provisos }
     }
 
     /// Emits the start of a turn, in a frame that must stay as it is.

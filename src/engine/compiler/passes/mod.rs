@@ -10,6 +10,7 @@ mod masks;
 mod outcomes;
 mod parts;
 mod purity;
+mod quiet;
 mod rewrite;
 
 pub use changes::Changes;
@@ -19,4 +20,5 @@ pub use masks::{as_mask, conjuncts, mentions, split_fixed, touching};
 pub use outcomes::{Outcome, Splitter};
 pub use parts::support;
 pub use purity::{is_layers, source_of};
+pub use quiet::Proviso;
 pub use rewrite::rewrite;

@@ -5,6 +5,7 @@ use super::changes::{Changes, is_local, kind_of, may_capture, owner_of};
 use super::flow::Flows;
 use super::landing::Arrival;
 use super::masks::{as_mask, conjuncts};
+use super::quiet::Proviso;
 use crate::engine::compiler::View;
 use crate::engine::program::{Chooser, Op, Pc, Program};
 use crate::primitives::Comparison;
@@ -32,6 +33,8 @@ pub struct Outcome<'p> {
     /// The steps that have added to the move's text.
     pub notes: Vec<&'p Effect>,
     pub next: Pc,
+    /// What shows that a quiet move among these can finish the turn, where some may not.
+    pub proviso: Option<Proviso>,
 }
 
 /// The outcomes in which a test is known to hold, known to fail, and not known.
@@ -79,7 +82,15 @@ impl<'p> Splitter<'p> {
         let choice =
             Choice { splitter: self, chooser, piece, target, is_first_capture, steps: 0.into() };
         let whole = Outcome::whole(rules, captures, next);
-        choice.peel(whole.clone()).filter(|all| all.len() <= OUTCOMES).unwrap_or(vec![whole])
+        let all = choice.peel(whole.clone()).filter(|all| all.len() <= OUTCOMES);
+        let mut all = all.unwrap_or(vec![whole]);
+        if piece.is_some() && target.is_some() {
+            for outcome in all.iter_mut().filter(|it| it.captures != Some(true)) {
+                let changes = choice.changes(&Outcome { captures: Some(false), ..outcome.clone() });
+                outcome.proviso = self.proviso(changes, outcome.next);
+            }
+        }
+        all
     }
 }
 
@@ -359,7 +370,8 @@ impl<'p> Outcome<'p> {
     pub fn whole(rules: &Rules, may_capture: bool, next: Pc) -> Self {
         let (board, captures) =
             (Cells::constant(rules.board.cells), (!may_capture).then_some(false));
-        Outcome { from: board.clone(), to: board, captures, becomes: None, notes: Vec::new(), next }
+        let (becomes, notes, proviso) = Default::default();
+        Outcome { from: board.clone(), to: board, captures, becomes, notes, next, proviso }
     }
 
     pub fn promotion(&self) -> Option<KindId> {

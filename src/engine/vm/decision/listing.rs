@@ -34,7 +34,7 @@ impl<B: Width> Decision<B> {
         if self.node.offers.batches.iter().any(|batch| machine.is_wordy(&self.node, batch)) {
             self.each_word(machine, &mut visit)?;
         }
-        let mut later = SmallVec::<[u32; 8]>::new();
+        let (mut later, mut assurance) = (SmallVec::<[u32; 8]>::new(), None);
         for batch in &self.node.offers.batches {
             let frame = &self.node.frames[batch.frame as usize];
             if machine.is_wordy(&self.node, batch) {
@@ -43,12 +43,18 @@ impl<B: Width> Decision<B> {
             let (mut targets, wanted) = (batch.targets, wanted(frame, batch));
             let flow = &machine.template(batch.tag.template()).flow;
             let is_seen = !(flow.removes && (flow.may_fail || flow.forks));
-            let mut place = batch.first_place;
+            let (mut place, assured) =
+                (batch.first_place, machine.assured(frame, batch, &mut assurance));
             while targets.meets(wanted) {
                 if wanted.has(targets.first()) {
                     let step = batch.step(targets.first());
-                    match self.action(machine, step, place).filter(|_| is_seen) {
-                        Some(action) if step.is(flag::SURE) || self.proves(machine, step)? => {
+                    let is_assured = assured.has(targets.first());
+                    match self.action(machine, step, place).filter(|_| is_seen || is_assured) {
+                        Some(action)
+                            if step.is(flag::SURE)
+                                || is_assured
+                                || self.proves(machine, step)? =>
+                        {
                             visit(self.state(), action, Preview::Step(step))
                         }
                         Some(_) => {}

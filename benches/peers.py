@@ -184,9 +184,10 @@ def open_spiel(rounds: int) -> None:
     table(rows, rounds)
 
 
-def is_long(nodes: int | None, rate: float) -> bool:
-    """Whether a count is large enough to time."""
-    return nodes is not None and nodes > 300_000 and nodes / rate > 0.01
+def is_deep_enough(game: str, rewrite: Path, depth: int) -> bool:
+    """Whether the game's count is large enough to time, or the rewrite's is too slow to go deeper."""
+    (nodes, rate), (_, rewritten_rate) = perft(game, depth)(), perft(rewrite, depth)()
+    return nodes is not None and nodes > 300_000 and (nodes / rate > 0.01 or nodes / rewritten_rate > 0.5)
 
 
 def rewrites(rounds: int) -> None:
@@ -194,7 +195,7 @@ def rewrites(rounds: int) -> None:
     print("\n| Rewrite | Cost in playouts | Cost in perft |\n|---|--:|--:|")
     for file in sorted((RULES / "rewrites").glob("*.game")):
         game, costs = file.name.split(".")[0], []
-        depth = next((depth for depth in range(2, 14) if is_long(*perft(game, depth)())), 9)
+        depth = next((depth for depth in range(2, 14) if is_deep_enough(game, file, depth)), 9)
         for measures in [playouts(it, unit="plies") for it in (game, file)], [perft(it, depth) for it in (game, file)]:
             samples = [[measure() for measure in measures] for _ in range(rounds)]
             if samples[0][0][0] != samples[0][1][0]:

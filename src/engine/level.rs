@@ -12,7 +12,7 @@ pub struct Level<B: Width> {
     /// How it is to be opened, if it is judged as the level before it was.
     pub entry: Option<(bool, Entry)>,
     /// No end rule can hold, unless the player is stuck.
-    pub is_quiet: bool,
+    pub is_unended: bool,
     /// The results of the throw that it waits for, with their weights.
     pub results: Vec<(Action, u32)>,
 }
@@ -31,7 +31,7 @@ pub enum Source {
 impl<B: Width> Level<B> {
     pub fn new(machine: &Machine<B>) -> Self {
         let decision = Decision::new(machine.take_node());
-        Level { decision, judged: None, entry: None, is_quiet: false, results: Vec::new() }
+        Level { decision, judged: None, entry: None, is_unended: false, results: Vec::new() }
     }
 
     pub fn load(&mut self, machine: &Machine<B>, state: &State<B>) {
@@ -59,7 +59,7 @@ impl<B: Width> Level<B> {
             self.judged = None;
             self.decision.reset();
             machine.fuel.renew();
-            self.is_quiet =
+            self.is_unended =
                 machine.open(&mut self.decision.node, entry.map_or(Entry::Judged, |it| it.1));
             let status = machine.status(&self.decision.node)?;
             if self.decision.node.throw.is_some() {

@@ -267,7 +267,7 @@ impl<B: Width> GameState for RuleState<B> {
         machine.fuel.renew();
         next.entry = match level.judged {
             _ if level.decision.is_mid_turn => level.entry,
-            Some((judging, Status::Playing)) if level.is_quiet => {
+            Some((judging, Status::Playing)) if level.is_unended => {
                 Some((judging.adjudicate, Entry::After(mover)))
             }
             _ => None,

@@ -62,13 +62,13 @@ fn compiled<B: Width>(
 ) -> (Status, Vec<Packed>) {
     machine.fuel.renew();
     machine.with_position(state, |node| {
-        let (is_quiet, mut successors) = (machine.open(node, *entry), Vec::new());
+        let (is_unended, mut successors) = (machine.open(node, *entry), Vec::new());
         let status = answer(machine.status(node));
         machine.successors(node, status, &mut |next| {
             successors.push(machine.engine.pack(&next.root().state));
             true
         });
-        *entry = if is_quiet && status == Status::Playing {
+        *entry = if is_unended && status == Status::Playing {
             Entry::After(state.mover())
         } else {
             Entry::Judged

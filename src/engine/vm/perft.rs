@@ -15,10 +15,10 @@ impl<B: Width> Machine<'_, B> {
 
     fn count(&self, node: &mut Node<B>, entry: Entry, depth: u32, most: u64) -> Result<u64, Halt> {
         self.fuel.renew();
-        let is_quiet = self.open_inlined(node, entry);
-        let is_regular = is_quiet && self.is_regular(node) && node.throw.is_none();
+        let is_unended = self.open_inlined(node, entry);
+        let is_regular = is_unended && self.is_regular(node) && node.throw.is_none();
         if !is_regular || node.offers.total() == 0 || !self.fuel.spend(1) {
-            return self.count_slowly(node, is_quiet, depth, most);
+            return self.count_slowly(node, is_unended, depth, most);
         }
         if depth == 1 {
             return Ok(node.offers.total().into());
@@ -44,7 +44,7 @@ impl<B: Width> Machine<'_, B> {
     fn count_slowly(
         &self,
         node: &Node<B>,
-        is_quiet: bool,
+        is_unended: bool,
         depth: u32,
         most: u64,
     ) -> Result<u64, Halt> {
@@ -65,7 +65,7 @@ impl<B: Width> Machine<'_, B> {
             }
         }
         let status = self.status(node)?;
-        let is_after = is_quiet && status == Status::Playing;
+        let is_after = is_unended && status == Status::Playing;
         let entry = if is_after { Entry::After(state.mover()) } else { Entry::Judged };
         self.successors(node, status, &mut |next| {
             let count =

@@ -16,6 +16,14 @@ impl Cells {
         if let Cells::Const(set) = self { Some(**set) } else { None }
     }
 
+    /// The sets of which this is the intersection.
+    pub fn conjuncts(&self) -> Vec<&Cells> {
+        match self {
+            Cells::And(pair) => pair.iter().flat_map(Cells::conjuncts).collect(),
+            other => vec![other],
+        }
+    }
+
     pub fn is_nothing(&self) -> bool {
         self.as_constant() == Some(CellSet::EMPTY)
     }

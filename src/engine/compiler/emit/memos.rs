@@ -1,7 +1,7 @@
 //! The operations that recall a value, where it follows from one set and nothing else.
 
 use super::assembler::{Assembler, Label};
-use crate::engine::compiler::passes::{conjuncts, source_of};
+use crate::engine::compiler::passes::source_of;
 use crate::engine::compiler::{HOLD, Index, Memo};
 use crate::rules::core::{Cells, Number};
 use crate::rules::walk::Part;
@@ -21,7 +21,7 @@ impl Assembler<'_> {
             _ if self.source.as_ref() == Some(source) => false,
             Cells::Var(_) => size > 8 || searches > 0 || part.mentions(&is_geometry),
             // All the pieces of a side change with each of its moves, but those in a zone seldom do.
-            _ if conjuncts(source).iter().any(|it| it.as_constant().is_some()) => searches > 0,
+            _ if source.conjuncts().iter().any(|it| it.as_constant().is_some()) => searches > 0,
             _ => searches > 3,
         };
         is_worth_it.then_some(source)

@@ -2,9 +2,7 @@
 
 use super::assembler::{Assembler, Label, intern};
 use crate::bits::Bits;
-use crate::engine::compiler::passes::{
-    as_mask, conjuncts, is_layers, mentions, split_fixed, support,
-};
+use crate::engine::compiler::passes::{as_mask, is_layers, mentions, split_fixed, support};
 use crate::engine::compiler::{Branch, Index, Op, Row, Set, SetOp};
 use crate::rules::core::{Ahead, Cells, Each, Layers, Number, Test, Unit, Var};
 use crate::rules::direction::{Course, Ray};
@@ -205,7 +203,7 @@ impl Assembler<'_> {
     /// A set that is one or two layers within a mask.
     pub fn as_layers(&mut self, cells: &Cells) -> Option<([u16; 2], Set)> {
         let (layers, others): (Vec<_>, Vec<_>) =
-            conjuncts(cells).into_iter().partition(|it| matches!(it, Cells::Layer(_)));
+            cells.conjuncts().into_iter().partition(|it| matches!(it, Cells::Layer(_)));
         let layers = match layers[..] {
             [Cells::Layer(only)] => [*only as u16; 2],
             [Cells::Layer(first), Cells::Layer(second)] => [*first as u16, *second as u16],

@@ -166,7 +166,7 @@ impl Changes {
 
     fn is_untouched(&self, rules: &Rules, cells: &Cells) -> bool {
         let spared = |it: &&Cells| matches!(it, Cells::Layer(it) if self.spares_pieces(rules, *it));
-        super::conjuncts(cells).iter().any(spared)
+        cells.conjuncts().iter().any(spared)
     }
 }
 

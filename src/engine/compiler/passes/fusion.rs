@@ -1,6 +1,6 @@
 //! Joins a choice of one piece or square to the move or placement that uses it.
 
-use super::masks::{as_mask, conjuncts, mentions, reads};
+use super::masks::{as_mask, mentions, reads};
 use crate::engine::compiler::View;
 use crate::rules::Rules;
 use crate::rules::core::{Cells, Choose, Effect, ORIGIN, Rule, SELF, Unit};
@@ -133,7 +133,7 @@ impl Fusion<'_> {
     /// A set that lies within the choice, with `all` in place of that.
     fn in_place(&self, cells: &Cells, all: Cells) -> Option<Cells> {
         let (chosen, others): (Vec<_>, Vec<_>) =
-            conjuncts(cells).into_iter().partition(|it| **it == Cells::Var(self.choose.var));
+            cells.conjuncts().into_iter().partition(|it| **it == Cells::Var(self.choose.var));
         (!chosen.is_empty()).then(|| others.into_iter().cloned().fold(all, Cells::and))
     }
 }

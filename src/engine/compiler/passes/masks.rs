@@ -23,18 +23,10 @@ pub fn reads(step: &Rule, var: Var) -> bool {
     matches!(step, Rule::Throw(_)) || step.parts().into_iter().any(|part| mentions(part, var))
 }
 
-/// The sets of which this is the intersection.
-pub fn conjuncts(cells: &Cells) -> Vec<&Cells> {
-    match cells {
-        Cells::And(pair) => pair.iter().flat_map(conjuncts).collect(),
-        other => vec![other],
-    }
-}
-
 /// A set as some fixed squares, and whatever else it must be within.
 pub fn split_fixed(cells: &Cells, board: CellSet) -> (CellSet, Option<Cells>) {
     let (mut fixed, mut rest) = (board, Vec::new());
-    for part in conjuncts(cells) {
+    for part in cells.conjuncts() {
         match part.as_constant() {
             Some(set) => fixed &= set,
             None => rest.push(part.clone()),

@@ -16,7 +16,7 @@ mod rewrite;
 pub use changes::Changes;
 pub use ends::precheck;
 pub use flow::{Flow, Flows, UNBOUNDED};
-pub use masks::{as_mask, conjuncts, mentions, split_fixed, touching};
+pub use masks::{as_mask, mentions, split_fixed, touching};
 pub use outcomes::{Outcome, Splitter};
 pub use parts::support;
 pub use purity::{is_layers, source_of};

@@ -4,7 +4,7 @@
 use super::changes::{Changes, is_local, kind_of, may_capture, owner_of};
 use super::flow::Flows;
 use super::landing::Arrival;
-use super::masks::{as_mask, conjuncts};
+use super::masks::as_mask;
 use super::quiet::Proviso;
 use crate::engine::compiler::View;
 use crate::engine::program::{Chooser, Op, Pc, Program};
@@ -87,7 +87,8 @@ impl<'p> Splitter<'p> {
         if piece.is_some() && target.is_some() {
             for outcome in all.iter_mut().filter(|it| it.captures != Some(true)) {
                 let changes = choice.changes(&Outcome { captures: Some(false), ..outcome.clone() });
-                outcome.proviso = self.proviso(changes, outcome.next);
+                outcome.proviso =
+                    Proviso::find(rules, self.program, self.flows, changes, outcome.next);
             }
         }
         all
@@ -343,7 +344,7 @@ impl<'p> Choice<'_, 'p> {
         }
         let Chooser::Travel(travel) = self.chooser else { return Some(1) };
         let layer = |it: &&Cells| if let Cells::Layer(layer) = it { Some(*layer) } else { None };
-        let layers: Option<Vec<_>> = conjuncts(cells).iter().map(layer).collect();
+        let layers: Option<Vec<_>> = cells.conjuncts().iter().map(layer).collect();
         let is_quiet = outcome.captures == Some(false);
         let takes_enemies = travel.move_rules.iter().all(|it| it.manner.is_none());
         if let Some(layers) = layers {

@@ -1,6 +1,5 @@
 //! Finds the values that follow from one set, and from nothing else in a position.
 
-use super::masks::conjuncts;
 use crate::rules::Rules;
 use crate::rules::core::{Cells, Number, Test};
 use crate::rules::direction::Ray;
@@ -11,7 +10,7 @@ const SMALL: usize = 400;
 
 /// Whether a set is only some layers, within fixed squares.
 pub fn is_layers(cells: &Cells) -> bool {
-    let parts = conjuncts(cells);
+    let parts = cells.conjuncts();
     parts.iter().all(|it| matches!(it, Cells::Layer(_) | Cells::Const(_)))
         && parts.iter().any(|it| matches!(it, Cells::Layer(_)))
 }

@@ -4,9 +4,9 @@
 //! unless it opens or closes that attack's line.
 
 use super::changes::Changes;
-use super::masks::conjuncts;
-use super::outcomes::Splitter;
-use crate::engine::program::{Op, Pc};
+use super::flow::Flows;
+use crate::engine::program::{Op, Pc, Program};
+use crate::rules::Rules;
 use crate::rules::core::{Cells, Effect, Number, Player, Test};
 use crate::rules::walk::Part;
 
@@ -23,24 +23,32 @@ pub struct Proviso {
     pub attackers: Vec<Player>,
 }
 
-struct Prover<'a, 'p> {
-    splitter: &'a Splitter<'p>,
+struct Prover<'p> {
+    rules: &'p Rules,
+    program: &'p Program,
+    flows: &'p Flows,
     steps: u32,
     watched: Vec<Cells>,
     attackers: Vec<Player>,
 }
 
-impl Splitter<'_> {
+impl Proviso {
     /// For the steps from `pc` on, after a quiet move of a one-square piece that makes these `changes`.
-    pub(super) fn proviso(&self, changes: Changes, pc: Pc) -> Option<Proviso> {
-        let (rules, flow) = (self.rules, self.flows[pc]);
+    pub(super) fn find(
+        rules: &Rules,
+        program: &Program,
+        flows: &Flows,
+        changes: Changes,
+        pc: Pc,
+    ) -> Option<Self> {
+        let flow = flows[pc];
         // Walls, and the neutral pieces that a big one cannot land on, bear on attacks from off their lines.
         let is_unusual = rules.board.has_edges() || changes.owners >> rules.neutral() & 1 == 1;
         if !flow.may_fail || flow.forks || flow.maximises || rules.has_royals() || is_unusual {
             return None;
         }
         let (watched, attackers) = Default::default();
-        let mut prover = Prover { splitter: self, steps: 0, watched, attackers };
+        let mut prover = Prover { rules, program, flows, steps: 0, watched, attackers };
         let test = prover.precondition(pc, changes);
         let (watched, attackers) = (Cells::union(prover.watched), prover.attackers);
         let is_useful = test != Test::Const(false) && Part::Test(&test).measure().0 <= SIZE;
@@ -48,13 +56,13 @@ impl Splitter<'_> {
     }
 }
 
-impl Prover<'_, '_> {
+impl Prover<'_> {
     /// What is enough, before the move, for the steps from `pc` on to finish the turn.
     fn precondition(&mut self, pc: Pc, mut changes: Changes) -> Test {
-        let (splitter, unknown) = (self.splitter, Test::Const(false));
+        let unknown = Test::Const(false);
         self.steps += 1;
-        match &splitter.program[pc] {
-            _ if !splitter.flows[pc].may_fail => Test::Const(true),
+        match &self.program[pc] {
+            _ if !self.flows[pc].may_fail => Test::Const(true),
             _ if self.steps > STEPS => unknown,
             Op::Require(test, .., next) if self.is_kept(Part::Test(test), &changes) => {
                 Test::all([test.clone(), self.precondition(*next, changes)])
@@ -85,32 +93,33 @@ impl Prover<'_, '_> {
 
     /// Whether a value is the same before and after, if the attacks that this then watches are.
     fn is_kept(&mut self, part: Part, changes: &Changes) -> bool {
-        let rules = self.splitter.rules;
-        let sets: Vec<&Cells> = match part {
-            _ if changes.spare(rules, part) => return true,
-            Part::Cells(cells @ Cells::And(_)) => conjuncts(cells),
+        match part {
+            _ if changes.spare(self.rules, part) => true,
+            Part::Cells(cells @ Cells::And(_)) => {
+                let (attacks, rest): (Vec<_>, Vec<_>) =
+                    cells.conjuncts().into_iter().partition(|it| is_attack(it));
+                let targets = rest.into_iter().cloned().reduce(Cells::and);
+                targets.is_some_and(|targets| self.watch(targets, &attacks, changes))
+            }
             Part::Cells(Cells::Minus(pair)) | Part::Test(Test::Within(pair)) => {
-                return self.watch(pair[0].clone(), &[&pair[1]], changes);
+                self.watch(pair[0].clone(), &[&pair[1]], changes)
             }
             Part::Test(
                 Test::Any(_) | Test::Not(_) | Test::And(_) | Test::Or(_) | Test::Compare(..),
             )
             | Part::Number(Number::Squares(_)) => {
-                return part.children().into_iter().all(|child| self.is_kept(child, changes));
+                part.children().into_iter().all(|child| self.is_kept(child, changes))
             }
-            Part::Number(Number::Pieces(cells)) if rules.are_all_small() => {
-                return self.is_kept(Part::Cells(cells), changes);
+            Part::Number(Number::Pieces(cells)) if self.rules.are_all_small() => {
+                self.is_kept(Part::Cells(cells), changes)
             }
-            _ => return false,
-        };
-        let (attacks, rest): (Vec<_>, Vec<_>) = sets.into_iter().partition(|it| is_attack(it));
-        let targets = rest.into_iter().cloned().reduce(Cells::and);
-        targets.is_some_and(|targets| self.watch(targets, &attacks, changes))
+            _ => false,
+        }
     }
 
     /// Whether the move leaves some targets as they are, and the pieces that make `attacks` on them.
     fn watch(&mut self, targets: Cells, attacks: &[&Cells], changes: &Changes) -> bool {
-        let mut is_still = changes.spare(self.splitter.rules, Part::Cells(&targets));
+        let mut is_still = changes.spare(self.rules, Part::Cells(&targets));
         for part in attacks.iter().flat_map(|it| alternatives(it)) {
             let &Cells::Attacked(player) = part else { return false };
             is_still &= changes.owners >> player & 1 == 0;

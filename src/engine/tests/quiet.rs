@@ -55,6 +55,62 @@ fn provisos_change_no_move() {
     }
 }
 
+/// Each has a quiet move that is illegal, for a reason that is easy to miss. With a depth, and its perft.
+const TRAPS: &[(&str, u32, u64)] = &[
+    // A neutral piece makes room for a big one.
+    (
+        "board 6x6; players Red, Blue; piece Stone { moves mW }; piece Giant { size 2x2; moves W }
+         setup Red { King on e3 }; setup Blue { Giant on c3-d4 }; setup neutral { Stone on e4 }
+         turn { move neutral Stone; require is_safe }",
+        1, 0,
+    ),
+    // A fence cuts a line without standing on it.
+    (
+        "board 3x3 with inner edges; players Red, Blue; piece Fence { lies on edges }
+         setup Red { King on a1 }; setup Blue { Rook on a3 }
+         turn { place Fence on edges(a2); require not is_safe }",
+        1, 1,
+    ),
+    // Each of two enemies pins a rook.
+    (
+        "board 5x5; players Red, Blue, Green
+         setup Red { King on a1; Rook on a2 b1 }; setup Blue { Rook on a3 }; setup Green { Rook on c1 }
+         turn { move Rook; require is_safe }",
+        1, 2,
+    ),
+    // The pinning piece takes only kings.
+    (
+        "board 5x5; players Red, Blue; piece Hunter { moves cR to enemy King }
+         setup Red { King on a1; Man on a2 }; setup Blue { Hunter on a5 }
+         turn { move Man; require is_safe }",
+        1, 1,
+    ),
+    // The attacker is uncovered.
+    (
+        "board 5x5; players Red, Blue; setup Blue { Rook on a5 }; setup Red { King on a1; Man onto a5 }
+         turn { move top 1 of own Man; require is_safe }",
+        1, 1,
+    ),
+    // An attack en passant lapses.
+    (
+        "board 5x6; players Red, Blue, Green facing left; piece Pawn { moves ifmnD }; piece Taker { moves ceK }
+         setup Red { Pawn on a2 }; setup Blue { Man on e6 }; setup Green { Taker on b2 }
+         turn { move; require any own Pawn or any Pawn of Red in attacked by Green }",
+        2, 1,
+    ),
+];
+
+#[test]
+fn provisos_let_no_illegal_move_through() {
+    let common = "piece King { moves K }; piece Rook { moves R }; piece Man { moves mW }
+        define is_safe = no own King in attacked by enemy";
+    for (rules, depth, count) in TRAPS {
+        let game = Game::parse(&format!("{rules}\n{common}")).unwrap();
+        let found = game.start().perft(*depth).unwrap();
+        assert_eq!(found, *count, "{rules}");
+    }
+}
+
 /// How many of the first position's moves are counted without being played.
 fn unplayed(turn: &str) -> u32 {
     fn count<B: Width>(runner: &Runner<B>) -> u32 {
@@ -73,8 +129,8 @@ fn unplayed(turn: &str) -> u32 {
 
 #[test]
 fn a_quiet_move_off_the_lines_of_attack_is_not_tried() {
-    // The rook can go to six free squares of its file, and to b1.
-    assert_eq!(unplayed(&format!("move Rook; {}", KEPT[0])), 7);
+    // The rook can go to the seven other squares of its file, and to b1.
+    assert_eq!(unplayed(&format!("move Rook; {}", KEPT[0])), 8);
     assert_eq!(unplayed(&format!("move King; {}", KEPT[0])), 0);
     for test in KEPT {
         assert!(unplayed(&format!("move; {test}")) > 6, "{test}");

@@ -6,21 +6,30 @@ use super::machine::Machine;
 use crate::engine::Width;
 use crate::engine::compiler::{ActionKind, Index};
 
-/// The last proviso that was worked out in one node, with its frame, and the squares that it leaves free.
-pub type Assurance<B> = Option<((u32, Index), B)>;
+/// The last proviso that was worked out in one node.
+#[derive(Clone, Copy)]
+pub struct LastProviso<B> {
+    frame: u32,
+    proviso: Index,
+    free: B,
+}
 
 impl<B: Width> Machine<'_, B> {
     /// Those of a batch's targets that are sure to be legal, though the batch as a whole is not.
     #[inline(always)]
-    pub fn assured(&self, frame: &Frame<B>, batch: &Batch<B>, last: &mut Assurance<B>) -> B {
+    pub fn assured(
+        &self,
+        frame: &Frame<B>,
+        batch: &Batch<B>,
+        last: &mut Option<LastProviso<B>>,
+    ) -> B {
         let template = self.template(batch.tag.template());
         let Some(proviso) = template.proviso.filter(|_| !batch.tag.is(flag::SURE)) else {
             return B::EMPTY;
         };
-        let free = match *last {
-            Some((known, free)) if known == (batch.frame, proviso) => free,
-            _ => last.insert(((batch.frame, proviso), self.free_squares(frame, proviso))).1,
-        };
+        let known = last.filter(|it| (it.frame, it.proviso) == (batch.frame, proviso));
+        let free = known.map_or_else(|| self.free_squares(frame, proviso), |it| it.free);
+        *last = Some(LastProviso { frame: batch.frame, proviso, free });
         match template.does {
             ActionKind::Travel => {
                 batch.starting_in(free) & free & !self.capturing(&frame.state, batch)

@@ -6,7 +6,7 @@ use super::batch::{Batch, Step, Tag, flag};
 use super::frame::{Frame, RouteKey, Scores, Trace};
 use super::machine::Machine;
 use super::node::Node;
-use super::quiet::Assurance;
+use super::quiet::LastProviso;
 use crate::decision::{Halt, mix};
 use crate::engine::Width;
 use crate::engine::compiler::Code;
@@ -137,8 +137,8 @@ impl<B: Width> Machine<'_, B> {
         if node.offers.overlap {
             return self.walk_together(node, visit);
         }
-        let assurance = &mut None;
-        node.offers.batches.iter().all(|batch| self.walk_batch(node, batch, assurance, visit))
+        let last = &mut None;
+        node.offers.batches.iter().all(|batch| self.walk_batch(node, batch, last, visit))
     }
 
     #[inline(always)]
@@ -146,7 +146,7 @@ impl<B: Width> Machine<'_, B> {
         &self,
         node: &Node<B>,
         batch: &Batch<B>,
-        assurance: &mut Assurance<B>,
+        last: &mut Option<LastProviso<B>>,
         visit: Visitor<B>,
     ) -> bool {
         let frame = &node.frames[batch.frame as usize];
@@ -154,7 +154,7 @@ impl<B: Width> Machine<'_, B> {
             return batch.targets.is_empty() || visit(frame, batch);
         }
         if !self.template(batch.tag.template()).flow.forks {
-            let targets = self.assured(frame, batch, assurance);
+            let targets = self.assured(frame, batch, last);
             let sure = Batch { targets, tag: batch.tag.with(flag::SURE), ..*batch };
             let rest = Batch { targets: batch.targets & !targets, ..*batch };
             return (targets.is_empty() || visit(frame, &sure))
@@ -205,11 +205,11 @@ impl<B: Width> Machine<'_, B> {
             keyed.extend(batch.targets.cells().map(|to| (self.prefix(node, batch, to), to, place)));
         }
         keyed.sort_unstable();
-        let (mut steps, assurance) = (Vec::new(), &mut None);
+        let (mut steps, last) = (Vec::new(), &mut None);
         keyed.chunk_by(|first, second| (first.0, first.1) == (second.0, second.1)).all(|alike| {
             if let [(_, to, place)] = *alike {
                 let alone = Batch { targets: B::single(to), ..node.offers.batches[place] };
-                return self.walk_batch(node, &alone, assurance, visit);
+                return self.walk_batch(node, &alone, last, visit);
             }
             steps.clear();
             steps.extend(

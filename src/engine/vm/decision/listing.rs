@@ -34,7 +34,7 @@ impl<B: Width> Decision<B> {
         if self.node.offers.batches.iter().any(|batch| machine.is_wordy(&self.node, batch)) {
             self.each_word(machine, &mut visit)?;
         }
-        let (mut later, mut assurance) = (SmallVec::<[u32; 8]>::new(), None);
+        let (mut later, mut last) = (SmallVec::<[u32; 8]>::new(), None);
         for batch in &self.node.offers.batches {
             let frame = &self.node.frames[batch.frame as usize];
             if machine.is_wordy(&self.node, batch) {
@@ -44,7 +44,7 @@ impl<B: Width> Decision<B> {
             let flow = &machine.template(batch.tag.template()).flow;
             let is_seen = !(flow.removes && (flow.may_fail || flow.forks));
             let (mut place, assured) =
-                (batch.first_place, machine.assured(frame, batch, &mut assurance));
+                (batch.first_place, machine.assured(frame, batch, &mut last));
             while targets.meets(wanted) {
                 if wanted.has(targets.first()) {
                     let step = batch.step(targets.first());

@@ -121,7 +121,7 @@ impl<B: Width> RuleState<B> {
             onto.filter(|_| !may_capture).unwrap_or(!B::EMPTY)
         };
         machine.fuel.renew();
-        level.decision.each(&machine, wanted, visit)
+        level.decision.each(&machine, true, wanted, visit)
     }
 
     #[inline(never)]
@@ -182,8 +182,15 @@ impl<B: Width> GameState for RuleState<B> {
 
     fn actions(&mut self, actions: &mut Vec<Action>) -> Result<(), Halt> {
         actions.clear();
-        self.preview(
-            None,
+        let (machine, level) = (machine!(self), &mut self.levels[self.top]);
+        if level.source() != Source::Decision {
+            return self.preview_slowly(&mut |_, action, _| actions.push(action));
+        }
+        machine.fuel.renew();
+        level.decision.each(
+            &machine,
+            false,
+            |_, _| !B::EMPTY,
             #[inline(always)]
             |_, action, _| actions.push(action),
         )
@@ -207,7 +214,7 @@ impl<B: Width> GameState for RuleState<B> {
         };
         actions.clear();
         machine.fuel.renew();
-        level.decision.each(&machine, wanted, |_, action, _| actions.push(action))
+        level.decision.each(&machine, false, wanted, |_, action, _| actions.push(action))
     }
 
     fn breadth(&mut self, spare: &mut Vec<Action>) -> Result<usize, Halt> {

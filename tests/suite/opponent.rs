@@ -20,6 +20,18 @@ fn it_finds_a_mate_in_two_and_shows_the_line() {
 }
 
 #[test]
+fn it_sees_a_capture_by_a_step_that_follows_a_test() {
+    let rules = "board 8x8; players Red, Blue; piece King { moves K }; piece Man { moves mR }
+        setup Red { King on a1; Man on d4 h2 }; setup Blue { King on a8; Man on d5 g3 }
+        each player wins when no enemy King
+        turn { move; require no own King in attacked by enemy; capture flanked(enemy, self, own, along W) }";
+    let words = ["best", "own.game", "--depth", "1"];
+    let advice = run_in(folder(&[("own.game", rules)]).path(), &words, "").out;
+    // Else g3d3 takes it.
+    assert!(advice.starts_with("d4"), "{advice}");
+}
+
+#[test]
 fn the_method_follows_from_the_rules() {
     for (game, method) in [
         ("chess", "alpha-beta"),

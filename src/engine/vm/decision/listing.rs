@@ -21,11 +21,13 @@ pub type Previewer<'a, B> = &'a mut dyn FnMut(&State<B>, Action, Preview<B>);
 
 impl<B: Width> Decision<B> {
     /// Visits the legal actions, of which those with squares need be only the ones that `wanted`
-    /// leaves in each batch.
+    /// leaves in each batch. With `shows_removals`, one that may go on to remove pieces is followed,
+    /// unless it is sure: to follow those too costs a search more than it gains.
     #[inline(always)]
     pub fn each(
         &mut self,
         machine: &Machine<B>,
+        shows_removals: bool,
         mut wanted: impl FnMut(&Frame<B>, &Batch<B>) -> B,
         mut visit: impl FnMut(&State<B>, Action, Preview<B>),
     ) -> Result<(), Halt> {
@@ -42,17 +44,16 @@ impl<B: Width> Decision<B> {
             }
             let (mut targets, wanted) = (batch.targets, wanted(frame, batch));
             let flow = &machine.template(batch.tag.template()).flow;
-            let is_seen = !(flow.removes && (flow.may_fail || flow.forks));
+            let is_seen = !(shows_removals && flow.removes && (flow.may_fail || flow.forks));
             let (mut place, assured) =
                 (batch.first_place, machine.assured(frame, batch, &mut last));
             while targets.meets(wanted) {
                 if wanted.has(targets.first()) {
                     let step = batch.step(targets.first());
-                    let is_assured = assured.has(targets.first());
-                    match self.action(machine, step, place).filter(|_| is_seen || is_assured) {
+                    match self.action(machine, step, place).filter(|_| is_seen) {
                         Some(action)
                             if step.is(flag::SURE)
-                                || is_assured
+                                || assured.has(targets.first())
                                 || self.proves(machine, step)? =>
                         {
                             visit(self.state(), action, Preview::Step(step))

@@ -77,7 +77,7 @@ impl Position {
             let profiled = |gauge| self.game().ruleset().profiled_state(self.packed(), gauge);
             let state = &mut *gauge.map_or_else(|| self.game_state(), profiled);
             state.set_limit(limit.clone());
-            play(state, Playout { by_turns, ..playout }, blocks)
+            play(state, Playout { by_turns, ..playout }, blocks, &limit)
         };
         let all = |by_turns: bool| match threads {
             1 => Ok(share(0, by_turns)),
@@ -102,6 +102,7 @@ fn play(
     state: &mut dyn GameState,
     mut playout: Playout,
     blocks: impl Iterator<Item = (u64, u64)>,
+    limit: &Limit,
 ) -> Result<Tally, Halt> {
     let mut tally = Tally::default();
     for (seed, games) in blocks {
@@ -113,6 +114,10 @@ fn play(
                 }
                 ending => ending?,
             };
+            // A game that is over at once does no work, and so never looks at the clock.
+            if playout.turns == tally.plies && tally.playouts > 0 && limit.is_reached(0) {
+                return Ok(tally);
+            }
             (tally.playouts, tally.plies) = (tally.playouts + 1, playout.turns);
             tally.unfinished += u64::from(ending.is_none());
             ending

@@ -139,6 +139,16 @@ fn bench_draws_whole_turns_alike_unless_it_is_told_to_draw_decisions() {
 }
 
 #[test]
+fn bench_stops_though_the_game_is_over() {
+    for flags in [&[][..], &["--decisions"]] {
+        let over =
+            ["bench", "tic-tac-toe", "--moves", "a1 b1 a2 b2 a3", "--seconds", "0.01", "--json"];
+        let played = run(&[&over, flags].concat()).json();
+        assert_eq!((&played["plies"], &played["wins"]["X"]), (&0.into(), &played["playouts"]));
+    }
+}
+
+#[test]
 fn a_profile_puts_the_costly_line_first() {
     let rules = "board 9x9; players A, B; piece Stone; counter spread
 turn {

@@ -16,6 +16,8 @@ const KEPT: &[&str] = &[
     "require no own Pawn in attacked by enemy or no own King in attacked by enemy",
     "let blast = beside(self, along K) except Pawn; if any captured { remove self + blast }
      require any own King and (no enemy King or no own King in attacked by enemy)",
+    "let danger = attacked by enemy; let king = own King; require no king in danger",
+    "let is_checked = any own King in attacked by enemy; require not is_checked",
     "if no captured { add 1 to score; require no own King in attacked by enemy }",
 ];
 

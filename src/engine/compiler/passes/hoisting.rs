@@ -75,7 +75,7 @@ fn before(rules: &Rules, (step, effect): (&Rule, &Effect), test: &Test) -> Optio
     Some(test).filter(|test| Part::Test(test).measure().0 <= SIZE)
 }
 
-/// Writes out what a step names, in values that are of the cheap sorts that masks know.
+/// Writes out what a step names, in values that are of the cheap sorts that masks and provisos know.
 #[derive(Clone, Copy)]
 struct Substitution<'a>(Option<&'a Effect>);
 
@@ -135,7 +135,7 @@ impl Substitution<'_> {
                 }
                 _ => cells.clone(),
             },
-            Cells::Const(_) | Cells::Layer(_) => cells.clone(),
+            Cells::Const(_) | Cells::Layer(_) | Cells::Attacked(_) => cells.clone(),
             Cells::Union(parts) => {
                 Cells::Union(parts.iter().map(|it| self.cells(it)).collect::<Option<_>>()?)
             }

@@ -128,7 +128,7 @@ impl<B: Width> Runner<B> {
 
     /// Whether attacks are quick to find.
     pub fn has_cover(&self) -> bool {
-        !self.attacks.threats(self).is_empty()
+        self.attacks.complete(self).is_some()
     }
 
     /// The squares that `player` attacks at least once, and at least twice, if nothing blocks.
@@ -137,8 +137,8 @@ impl<B: Width> Runner<B> {
     pub fn cover(&self, state: &State<B>, player: Player) -> [B; 2] {
         let (anchors, mut once, mut twice) =
             (self.anchors(state, state.owned_by(player)), B::EMPTY, B::EMPTY);
-        let Some(threats) = self.attacks.threats(self).get(player) else { return [once, twice] };
-        for (kind, range) in threats.ranges() {
+        let Some(threats) = self.attacks.complete(self) else { return [once, twice] };
+        for (kind, range) in threats[player].ranges() {
             for anchor in (self.of_kind(state, kind) & anchors).cells() {
                 twice |= once & range[anchor];
                 once |= range[anchor];
@@ -152,8 +152,8 @@ impl<B: Width> Runner<B> {
     pub fn is_defended(&self, state: &State<B>, step: Step<B>) -> bool {
         let vacated = state.occupied() & !B::single(step.from.into());
         self.attacks
-            .threats(self)
-            .get(state.mover() ^ 1)
+            .complete(self)
+            .and_then(|threats| threats.get(state.mover() ^ 1))
             .is_some_and(|threats| threats.attacks(self, state, step.to.into(), None, vacated))
     }
 

@@ -57,6 +57,38 @@ fn provisos_change_no_move() {
     }
 }
 
+/// Their captures are beyond the tables of threats.
+const STRAYS: &[&str] = &[
+    "gQ",
+    "Q when count(own) > 3",
+    "Q through own",
+    "cafmK mQ",
+    "icR mK",
+    "jD mW",
+    "mW; chains cafmW",
+    "R to beside(enemy)",
+];
+
+#[test]
+fn strays_change_no_move() {
+    for (moves, seed) in STRAYS.iter().zip(0..) {
+        for board in ["6x6", "5x6 wraps", "5x5 with inner edges"] {
+            for check in ["; royal }", &format!("}}; turn {{ move; {} }}", KEPT[0])] {
+                let rules = format!(
+                    "board {board}; players Red, Blue; piece Rook {{ moves R }}; piece Odd {{ moves {moves} }}
+                    setup each {{ King on own c1; Rook on own a1 b2; Odd on own e1 d2 }}
+                    piece King {{ moves K {check}"
+                );
+                println!("{rules}");
+                let game = Game::parse(&rules).unwrap();
+                for seed in [seed, seed + 100, seed + 200] {
+                    assert!(with_engine!(engine_of(&game), it => compare(it, seed, 60)).is_some());
+                }
+            }
+        }
+    }
+}
+
 /// Each has a quiet move that is illegal, for a reason that is easy to miss. With a depth, and its perft.
 const TRAPS: &[(&str, u32, u64)] = &[
     // A neutral piece makes room for a big one.

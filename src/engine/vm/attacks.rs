@@ -14,13 +14,23 @@ impl<B: Width> Machine<'_, B> {
     /// `all_or_none`, it may stop at the first that is not one.
     pub fn attacked(&self, frame: &Frame<B>, player: Player, care: B, all_or_none: bool) -> B {
         let (engine, state) = (self.engine, &frame.state);
-        match self.attacks.threats(engine).get(player) {
-            _ if care.is_empty() => care,
-            Some(threats) if !care.meets(self.ep_victim(state)) => {
-                threats.attacked(engine, state, care, all_or_none)
-            }
-            _ => self.with_copy(frame, |it| self.aside().walk_attacks(it.root(), player, care)),
+        if care.is_empty() {
+            return care;
         }
+        let (attacked, walkers) = match self.attacks.threats(engine).get(player) {
+            Some(threats) if !care.meets(self.ep_victim(state)) => {
+                let strays = threats.strays.bearing_on(engine, state, care);
+                (threats.attacked(engine, state, care, all_or_none && strays.is_empty()), strays)
+            }
+            _ => (B::EMPTY, engine.anchors(state, state.owned_by(player))),
+        };
+        if walkers.is_empty() || attacked == care {
+            return attacked;
+        }
+        let walk = |it: &mut Node<B>| {
+            self.aside().walk_attacks(it.root(), player, walkers, care & !attacked)
+        };
+        attacked | self.with_copy(frame, walk)
     }
 
     #[inline(always)]
@@ -28,9 +38,9 @@ impl<B: Width> Machine<'_, B> {
         self.engine.rules.layers.en_passant.map_or(B::EMPTY, |layer| state.layers[layer + 1])
     }
 
-    fn walk_attacks(&self, frame: &mut Frame<B>, player: Player, care: B) -> B {
+    fn walk_attacks(&self, frame: &mut Frame<B>, player: Player, anchors: B, care: B) -> B {
         let (engine, attackers, mut attacked) = (self.engine, &self.code().attackers, B::EMPTY);
-        for anchor in engine.anchors(&frame.state, frame.state.owned_by(player)).cells() {
+        for anchor in anchors.cells() {
             let piece = engine.piece_at(&frame.state, anchor);
             for movement in &attackers.movements[player][piece.kind] {
                 let opening =
@@ -55,10 +65,12 @@ impl<B: Width> Machine<'_, B> {
     pub fn is_checked(&self, state: &State<B>) -> bool {
         let (engine, mover) = (self.engine, state.mover());
         let passed = engine.rules.layers.en_passant.map_or(B::EMPTY, |layer| state.layers[layer]);
-        let Some(threats) = self.attacks.checks(engine).filter(|_| passed.is_empty()) else {
+        let (royals, mut enemies) = (engine.royals(state, mover), engine.active(state));
+        let Some(threats) =
+            self.attacks.checks(engine, state, mover, royals).filter(|_| passed.is_empty())
+        else {
             return self.with_position(state, |node| self.in_check(node.root(), mover));
         };
-        let (royals, mut enemies) = (engine.royals(state, mover), engine.active(state));
         enemies.any(|it| it != mover && threats[it].attacked(engine, state, royals, false).any())
     }
 
@@ -67,8 +79,9 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn is_safe_on(&self, frame: &Frame<B>, squares: B, origin: B) -> bool {
         let (engine, state) = (self.engine, &frame.state);
         let piece = engine.piece_at(state, origin.first());
-        let mut squares = (squares & (origin | !state.occupied())).cells();
-        if let Some(threats) = self.attacks.checks(engine).filter(|_| origin.is_single())
+        let squares = squares & (origin | !state.occupied());
+        if let Some(threats) =
+            self.attacks.checks(engine, state, piece.owner, squares).filter(|_| origin.is_single())
             && engine.rules.powers[piece.kind].capturable.is_empty()
         {
             let occupied = state.occupied() & !origin;
@@ -76,10 +89,10 @@ impl<B: Width> Machine<'_, B> {
             return !enemies.any(|enemy| {
                 let attacks =
                     |it| threats[enemy].attacks(engine, state, it, Some(piece.kind), occupied);
-                squares.clone().any(attacks)
+                squares.cells().any(attacks)
             });
         }
-        squares.all(|anchor| {
+        squares.cells().all(|anchor| {
             self.with_copy(frame, |node| {
                 engine.remove(&mut node.root().state, origin);
                 engine.add(&mut node.root().state, &Piece { anchor, unmoved: false, ..piece });

@@ -34,6 +34,7 @@ mod quiet;
 mod recall;
 mod safety;
 mod sample;
+mod strays;
 mod sweep;
 mod tabled;
 mod threats;

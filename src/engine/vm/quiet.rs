@@ -53,6 +53,8 @@ impl<B: Width> Machine<'_, B> {
         };
         proviso.attackers.iter().fold(!watched, |free, &player| {
             let threats = self.attacks.threats(engine).get(player);
+            let threats =
+                threats.filter(|it| it.strays.bearing_on(engine, state, watched).is_empty());
             threats.map_or(B::EMPTY, |it| free & !it.lines_to(engine, state, watched))
         })
     }

@@ -20,7 +20,8 @@ impl<B: Width> Machine<'_, B> {
         let royals = engine.royals(state, state.mover());
         self.mark_royals();
         let is_judged = royals.is_single() && frame.progress.en_passant.0.is_empty();
-        let threats = self.attacks.checks(engine).filter(|_| is_judged);
+        let threats =
+            self.attacks.checks(engine, state, state.mover(), royals).filter(|_| is_judged);
         let safety = threats.map(|threats| Safety::new(engine, threats, state, royals));
         for batch in offers.revise(first) {
             let template = self.template(batch.tag.template());
@@ -146,6 +147,9 @@ impl<'a, B: Width> Safety<'a, B> {
                     if threats.attacks(engine, state, to, self.royal_kind, occupied) {
                         safe.take_out(to);
                     }
+                }
+                if threats.strays.bearing_on(engine, state, safe).any() {
+                    return None;
                 }
             }
             // What a big victim leaves behind it is not in the tables of threats.

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::strays::Strays;
 use crate::bits::{Bits, Cell};
 use crate::engine::compiler::touching;
 use crate::engine::routes::Limited;
@@ -13,7 +14,7 @@ use crate::rules::pattern::{MovePattern, Path};
 /// Tables of attacks, which are built when they are first asked for.
 #[derive(Debug)]
 pub struct Attacks<B> {
-    /// By player. Empty if some capture is beyond them.
+    /// By player.
     threats: OnceLock<Vec<Threats<B>>>,
     /// Nothing but an attack captures a royal piece, and any attack does.
     checks_are_attacks: bool,
@@ -30,21 +31,39 @@ impl<B: Width> Attacks<B> {
 
     #[inline(always)]
     pub fn threats(&self, engine: &Engine<B>) -> &[Threats<B>] {
-        self.threats.get_or_init(|| Threats::of_all(engine).unwrap_or_default())
+        self.threats.get_or_init(|| {
+            (0..engine.rules.players.len()).map(|it| Threats::new(engine, it)).collect()
+        })
     }
 
-    /// By player, if a royal piece is in check exactly when they say that it is attacked.
+    /// By player, if no kind is a stray.
     #[inline(always)]
-    pub fn checks(&self, engine: &Engine<B>) -> Option<&[Threats<B>]> {
-        self.checks_are_attacks.then(|| self.threats(engine)).filter(|it| !it.is_empty())
+    pub fn complete(&self, engine: &Engine<B>) -> Option<&[Threats<B>]> {
+        Some(self.threats(engine)).filter(|all| all.iter().all(|it| it.strays.is_empty()))
+    }
+
+    /// By player, if a royal piece of `player` on one of `squares` is in check exactly when they say that it is attacked.
+    #[inline(always)]
+    pub fn checks(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        player: Player,
+        squares: B,
+    ) -> Option<&[Threats<B>]> {
+        let tells = |it: &Threats<B>| {
+            it.player == player || it.strays.bearing_on(engine, state, squares).is_empty()
+        };
+        self.checks_are_attacks.then(|| self.threats(engine)).filter(|all| all.iter().all(tells))
     }
 }
 
-/// One player's attacks.
+/// One player's attacks, but for those of their strays.
 #[derive(Debug)]
 pub struct Threats<B> {
     player: Player,
     attackers: Vec<Attacker<B>>,
+    pub strays: Strays<B>,
     /// Some attacker captures only one kind.
     is_choosy: bool,
     /// By square, worked out when that square is first asked about.
@@ -116,24 +135,12 @@ fn fixed_limits<B: Width>(
     ))
 }
 
-impl<B: Width> Threats<B> {
-    /// By player. `None` if some capture is beyond these tables.
-    pub fn of_all(engine: &Engine<B>) -> Option<Vec<Self>> {
-        (0..engine.rules.players.len()).map(|player| Self::new(engine, player)).collect()
-    }
-
-    fn new(engine: &Engine<B>, player: Player) -> Option<Self> {
-        let (rules, span) = (&engine.rules, engine.rules.board.span());
-        let mut attackers: Vec<Attacker<B>> = Vec::new();
-        for (kind, move_rule) in rules
-            .powers
-            .iter()
-            .enumerate()
-            .flat_map(|(id, kind)| {
-                kind.move_rules[player].iter().map(move |move_rule| (id, move_rule))
-            })
-            .filter(|(_, move_rule)| move_rule.pattern.captures())
-        {
+impl<B: Width> Attacker<B> {
+    /// One for each run of a kind's rules that capture the same kinds. `None` if one is beyond these tables.
+    fn of_kind(engine: &Engine<B>, player: Player, kind: KindId) -> Option<Vec<Self>> {
+        let (rules, mut attackers) = (&engine.rules, Vec::<Self>::new());
+        let move_rules = &rules.powers[kind].move_rules[player];
+        for move_rule in move_rules.iter().filter(|it| it.pattern.captures()) {
             let enemy_kind = |&prey: &KindId| {
                 let theirs = Cells::Layer(rules.layers.kind(prey))
                     .and(Cells::Layer(Layers::owner(player ^ 1)));
@@ -149,13 +156,9 @@ impl<B: Width> Threats<B> {
             )
             .filter(|_| move_rule.chain.is_none() && move_rule.manner.is_none())
             .filter(|_| *move_rule.pattern != MovePattern::Direct)?;
-            if attackers.last().is_none_or(|last| (last.kind, last.against) != (kind, against)) {
-                attackers.push(Attacker {
-                    kind,
-                    against,
-                    paths: Vec::new(),
-                    range: vec![B::EMPTY; span],
-                });
+            if attackers.last().is_none_or(|last| last.against != against) {
+                let range = vec![B::EMPTY; rules.board.span()];
+                attackers.push(Attacker { kind, against, paths: Vec::new(), range });
             }
             let attacker = attackers.last_mut()?;
             for path in move_rule
@@ -172,13 +175,26 @@ impl<B: Width> Threats<B> {
                 attacker.paths.push((path.clone(), from, to));
             }
         }
-        let is_choosy = attackers.iter().any(|attacker| attacker.against.is_some());
-        Some(Threats {
+        Some(attackers)
+    }
+}
+
+impl<B: Width> Threats<B> {
+    fn new(engine: &Engine<B>, player: Player) -> Self {
+        let (mut attackers, mut strays) = (Vec::new(), Vec::new());
+        for kind in 0..engine.rules.kinds.len() {
+            match Attacker::of_kind(engine, player, kind) {
+                Some(found) => attackers.extend(found),
+                None => strays.push(kind),
+            }
+        }
+        Threats {
             player,
+            is_choosy: attackers.iter().any(|attacker| attacker.against.is_some()),
             attackers,
-            is_choosy,
-            targets: (0..span).map(|_| OnceLock::new()).collect(),
-        })
+            strays: Strays::new(engine, player, strays),
+            targets: (0..engine.rules.board.span()).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     /// Each kind that captures, with all that it attacks from each anchor of an empty board.

@@ -128,7 +128,7 @@ const TRAPS: &[(&str, u32, u64)] = &[
     // An attack en passant lapses.
     (
         "board 5x6; players Red, Blue, Green facing left; piece Pawn { moves ifmnD }; piece Taker { moves ceK }
-         setup Red { Pawn on a2 }; setup Blue { Man on e6 }; setup Green { Taker on b2 }
+         setup Red { Pawn on a2 }; setup Blue { Man on e6; Taker on b3 }; setup Green { Taker on b2 }
          turn { move; require any own Pawn or any Pawn of Red in attacked by Green }",
         2, 1,
     ),

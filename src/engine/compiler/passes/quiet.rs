@@ -42,9 +42,9 @@ impl Proviso {
         pc: Pc,
     ) -> Option<Self> {
         let flow = flows[pc];
-        // Walls, and the neutral pieces that a big one cannot land on, bear on attacks from off their lines.
-        let is_unusual = rules.board.has_edges() || changes.owners >> rules.neutral() & 1 == 1;
-        if !flow.may_fail || flow.forks || flow.maximises || rules.has_royals() || is_unusual {
+        // A neutral piece bears on a big one's attack from off its line, by standing where it would land.
+        let moves_neutral = changes.owners >> rules.neutral() & 1 == 1;
+        if !flow.may_fail || flow.forks || flow.maximises || rules.has_royals() || moves_neutral {
             return None;
         }
         let (watched, attackers) = Default::default();

@@ -125,10 +125,10 @@ const TRAPS: &[(&str, u32, u64)] = &[
          turn { move top 1 of own Man; require is_safe }",
         1, 1,
     ),
-    // An attack en passant lapses.
+    // A piece steps onto the square where an attack en passant would land.
     (
         "board 5x6; players Red, Blue, Green facing left; piece Pawn { moves ifmnD }; piece Taker { moves ceK }
-         setup Red { Pawn on a2 }; setup Blue { Man on e6; Taker on b3 }; setup Green { Taker on b2 }
+         setup Red { Pawn on a2 }; setup Blue { Man on b3; Taker on b4 }; setup Green { Taker on b2 }
          turn { move; require any own Pawn or any Pawn of Red in attacked by Green }",
         2, 1,
     ),
@@ -142,6 +142,7 @@ fn provisos_let_no_illegal_move_through() {
         let game = Game::parse(&format!("{rules}\n{common}")).unwrap();
         let found = game.start().perft(*depth).unwrap();
         assert_eq!(found, *count, "{rules}");
+        assert!(with_engine!(engine_of(&game), it => compare(it, 0, 2)).is_some());
     }
 }
 

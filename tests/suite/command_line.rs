@@ -144,7 +144,10 @@ fn bench_stops_though_the_game_is_over() {
         let over =
             ["bench", "tic-tac-toe", "--moves", "a1 b1 a2 b2 a3", "--seconds", "0.01", "--json"];
         let played = run(&[&over, flags].concat()).json();
-        assert_eq!((&played["plies"], &played["wins"]["X"]), (&0.into(), &played["playouts"]));
+        assert_eq!(
+            (&played["plies"], &played["wins"]["Crosses"]),
+            (&0.into(), &played["playouts"])
+        );
     }
 }
 

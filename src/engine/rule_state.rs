@@ -104,11 +104,12 @@ impl<B: Width> RuleState<B> {
     }
 
     /// Shows `visit` the position and each action. With `onto`, it may leave out those that neither
-    /// end there nor capture.
+    /// end there nor capture. `shows_removals` is for a search, which must see what later steps take.
     #[inline(always)]
     pub fn preview(
         &mut self,
         onto: Option<B>,
+        shows_removals: bool,
         mut visit: impl FnMut(&State<B>, Action, Preview<B>),
     ) -> Result<(), Halt> {
         let (machine, level) = (machine!(self), &mut self.levels[self.top]);
@@ -121,7 +122,7 @@ impl<B: Width> RuleState<B> {
             onto.filter(|_| !may_capture).unwrap_or(!B::EMPTY)
         };
         machine.fuel.renew();
-        level.decision.each(&machine, true, wanted, visit)
+        level.decision.each(&machine, shows_removals, wanted, visit)
     }
 
     #[inline(never)]
@@ -182,15 +183,9 @@ impl<B: Width> GameState for RuleState<B> {
 
     fn actions(&mut self, actions: &mut Vec<Action>) -> Result<(), Halt> {
         actions.clear();
-        let (machine, level) = (machine!(self), &mut self.levels[self.top]);
-        if level.source() != Source::Decision {
-            return self.preview_slowly(&mut |_, action, _| actions.push(action));
-        }
-        machine.fuel.renew();
-        level.decision.each(
-            &machine,
+        self.preview(
+            None,
             false,
-            |_, _| !B::EMPTY,
             #[inline(always)]
             |_, action, _| actions.push(action),
         )

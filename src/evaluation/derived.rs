@@ -204,6 +204,7 @@ impl<B: Width> Evaluator for Derived<B> {
         let mut before = None;
         state.preview(
             onto,
+            true,
             #[inline(always)]
             |position, action, preview| {
                 let candidate = match preview {

@@ -1,4 +1,4 @@
-//! Check that authors write for themselves, with `require` and `attacked`.
+//! Moves that are judged for check without being played: by provisos, and where a kind is a stray.
 
 use super::{compare, engine_of};
 use crate::Game;

@@ -51,10 +51,9 @@ impl<B: Width> Machine<'_, B> {
         let state = &node.frames[0].state;
         let (mut nodes, mut halt) = (0, Ok(()));
         // To count a turn is to show that there is one.
-        if depth == 1
-            && node.throw.is_none()
-            && (!node.offers.may_end || self.status(node)? == Status::Playing)
-        {
+        let is_counted = depth == 1 && node.throw.is_none();
+        let judged = (!is_counted || node.offers.may_end).then(|| self.status(node)).transpose()?;
+        if is_counted && judged.is_none_or(|it| it == Status::Playing) {
             self.each_turn(node, &mut |_, batch| {
                 nodes += u64::from(batch.targets.count());
                 nodes <= most && self.fuel.carry_on()
@@ -64,7 +63,7 @@ impl<B: Width> Machine<'_, B> {
                 return Ok(nodes);
             }
         }
-        let status = self.status(node)?;
+        let status = judged.map_or_else(|| self.status(node), Ok)?;
         let is_after = is_unended && status == Status::Playing;
         let entry = if is_after { Entry::After(state.mover()) } else { Entry::Judged };
         self.successors(node, status, &mut |next| {

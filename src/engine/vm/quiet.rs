@@ -47,7 +47,7 @@ impl<B: Width> Machine<'_, B> {
             let holds = self.aside().holds(node.root(), proviso.start);
             holds.then(|| node.root().sets[usize::from(proviso.watched)])
         });
-        // A piece that can be taken en passant is attacked for one turn only.
+        // An attack en passant is not in the tables, so they do not know what would block it.
         let Some(watched) = watched.filter(|it| !it.meets(self.ep_victim(state))) else {
             return B::EMPTY;
         };

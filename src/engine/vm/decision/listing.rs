@@ -45,8 +45,10 @@ impl<B: Width> Decision<B> {
             let (mut targets, wanted) = (batch.targets, wanted(frame, batch));
             let flow = &machine.template(batch.tag.template()).flow;
             let is_seen = !(shows_removals && flow.removes && (flow.may_fail || flow.forks));
-            let (mut place, assured) =
-                (batch.first_place, machine.assured(frame, batch, &mut last));
+            let needs_proof = is_seen && targets.meets(wanted);
+            let assured =
+                if needs_proof { machine.assured(frame, batch, &mut last) } else { B::EMPTY };
+            let mut place = batch.first_place;
             while targets.meets(wanted) {
                 if wanted.has(targets.first()) {
                     let step = batch.step(targets.first());

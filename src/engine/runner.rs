@@ -19,6 +19,7 @@ pub struct Runner<B: Width> {
     executables: [OnceLock<Executable<B>>; 2],
     /// Its programs show their work on this.
     gauge: Option<Gauge>,
+    plain: OnceLock<Engine<CellSet>>,
 }
 
 #[derive(Default)]
@@ -47,6 +48,7 @@ impl<B: Width> Runner<B> {
             info,
             executables: Default::default(),
             gauge,
+            plain: OnceLock::new(),
         }
     }
 
@@ -63,7 +65,7 @@ impl<B: Width> Runner<B> {
     }
 
     /// A position as the plain evaluator takes it, which is compiled for only the widest sets.
-    pub fn plainly(&self, state: &State<B>) -> (Engine<CellSet>, State<CellSet>) {
+    pub fn plainly(&self, state: &State<B>) -> (&Engine<CellSet>, State<CellSet>) {
         let mut wide = State::<CellSet>::blank(&self.rules);
         wide.layers
             .iter_mut()
@@ -75,7 +77,7 @@ impl<B: Width> Runner<B> {
             .for_each(|(wide, counter)| *wide = *counter);
         let State { to_move, last_mover, retired, .. } = *state;
         (
-            Engine::new(Arc::clone(&self.rules)),
+            self.plain.get_or_init(|| Engine::new(Arc::clone(&self.rules))),
             State { lists: state.lists.clone(), to_move, last_mover, retired, ..wide },
         )
     }

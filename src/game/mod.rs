@@ -15,6 +15,7 @@ mod image;
 mod input;
 mod loader;
 mod moves;
+mod objection;
 mod outcome;
 mod perft;
 mod playouts;

@@ -257,6 +257,8 @@ pub struct Choose {
     pub unit: Unit,
     /// It is no decision of its own, since a later step shows what was chosen.
     pub is_implied: bool,
+    /// What the player does, such as "capture an enemy piece".
+    pub words: Arc<str>,
     pub span: Span,
 }
 
@@ -312,6 +314,8 @@ pub struct Place {
     pub onto: Option<Cells>,
     /// The counter that it is taken from.
     pub hand: Option<Slot>,
+    /// `on` in words, unless that is any free square.
+    pub limits: Option<Arc<str>>,
     pub span: Span,
 }
 

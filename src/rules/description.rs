@@ -1,5 +1,7 @@
 //! What is said of a game, where that depends on the position.
 
+use std::sync::Arc;
+
 use super::core::{Number, Test};
 
 #[derive(Debug, Default)]
@@ -8,6 +10,8 @@ pub struct Description {
     pub prose: Vec<Sentence>,
     /// By end rule, and by the player whom it names, or else who is to move.
     pub summaries: Vec<Vec<Summaries>>,
+    /// The tests of an `if` that lead to a choice, each with its words.
+    pub grounds: Vec<(Test, Arc<str>)>,
 }
 
 /// Text with parts that are filled in from a position.

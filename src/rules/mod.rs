@@ -149,6 +149,15 @@ impl Rules {
             || self.powers.iter().any(|other| other.partners.contains(&kind))
     }
 
+    /// When a kind that cannot always be captured can be, in words.
+    pub fn protection(&self, kind: KindId) -> String {
+        let name = &self.kinds[kind].name;
+        match &self.powers[kind].capturable_when {
+            Some(condition) => format!("the {name} can be taken only when {condition}"),
+            None => format!("the {name} can never be taken"),
+        }
+    }
+
     /// Each player's score under the first rule that compares scores, and whether that is in halves;
     /// none if no rule does.
     pub fn scores(&self) -> (&[Number], bool) {

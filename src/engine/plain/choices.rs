@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::eval::Eval;
 use super::frame::Frame;
 use super::machine::{Goal, Machine};
-use crate::bits::Cell;
+use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Jump, Part};
 use crate::engine::Width;
 use crate::engine::chain::Routes;
@@ -13,7 +13,10 @@ use crate::engine::program::{Chooser, Op, Program};
 use crate::engine::walker::{Landing, Walker};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::Piece;
-use crate::rules::core::{Number, Player, Slot, Travel};
+use crate::rules::core::{Number, Player, Slot, Travel, Unit};
+
+/// The work counted for a square that is not offered, which may have to be kept.
+const UNOFFERED_WORK: usize = 50;
 
 /// One way to make a choice, before it is made.
 pub enum Choice<B> {
@@ -264,11 +267,42 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
-    /// Says why a step offers nothing, if reasons are wanted.
-    pub(super) fn note_no_choice(&mut self, frame: &Frame<B>, chooser: &Chooser) {
-        if self.goal != Goal::Explain {
-            return;
+    /// Says why a step does not offer the squares that the guide asks about.
+    pub(super) fn note_unoffered(&mut self, frame: &Frame<B>, chooser: &Chooser) {
+        let (engine, eval) = (self.engine, self.eval(frame));
+        let mut parts = Vec::new();
+        let reason = match chooser {
+            Chooser::Place(place) => {
+                let Some(limits) = &place.limits else { return };
+                let (kind, on) = (place.kind, eval.cells(&place.on));
+                let free = engine.board & !frame.state.occupied();
+                self.places(frame, (kind, place.owner), free, place.hand, &mut |choice| {
+                    let is_on = |piece| engine.body_of(piece).within(on);
+                    if matches!(&choice, Choice::Place(piece) if !is_on(piece)) {
+                        parts.push(self.part(frame, &choice));
+                    }
+                    true
+                });
+                format!("the {} can go only on {limits}", engine.rules.kinds[kind].name)
+            }
+            // Each of a family of zones is a step of its own.
+            Chooser::Pick(choose) if !matches!(choose.unit, Unit::All(_)) => {
+                let others = engine.board & !eval.cells(&choose.from);
+                parts.extend(others.cells().map(|it| Part::Pick(it, CellSet::single(it))));
+                format!("you must {}", choose.words)
+            }
+            Chooser::Pick(_) | Chooser::Travel(_) | Chooser::Setup => return,
+        };
+        for part in parts.into_iter().take_while(|_| self.fuel.spend(UNOFFERED_WORK)) {
+            let turn = [&frame.parts[..], &[part]].concat();
+            if frame.doomed.is_none() && (self.guide)(&turn) {
+                self.refusals.unoffered.push((turn, reason.clone()));
+            }
         }
+    }
+
+    /// Says why a step offers nothing.
+    pub(super) fn note_no_choice(&mut self, frame: &Frame<B>, chooser: &Chooser) {
         let (engine, eval) =
             (self.engine, Eval::new(self.engine, &frame.state, &frame.vars, self.fuel));
         match chooser {

@@ -13,22 +13,16 @@ use crate::text::listed;
 
 impl<B: Width> Eval<'_, B> {
     pub fn why_protected(&self, victim: &Piece, test: &Test, by: B) -> String {
-        let kind = &self.engine.rules.kinds[victim.kind];
-        if let Some((tests, words)) = &self.engine.rules.capture_rule
+        let rules = &self.engine.rules;
+        if let Some((tests, words)) = &rules.capture_rule
             && tests.as_ptr_range().contains(&std::ptr::from_ref(test))
         {
             return format!("a piece can be captured only when {words}");
         }
-        let Some(condition) = &self.engine.rules.powers[victim.kind].capturable_when else {
-            return format!("the {} can never be taken", kind.name);
-        };
         let vars = Vars::capture(by, self.engine.body_of(victim));
         let detail = Eval::new(self.engine, self.state, &vars, self.fuel).shortfall(test);
-        format!(
-            "the {} can be taken only when {condition}{}",
-            kind.name,
-            detail.map(|detail| format!("; {detail}")).unwrap_or_default()
-        )
+        let detail = detail.filter(|_| rules.powers[victim.kind].capturable_when.is_some());
+        rules.protection(victim.kind) + &detail.map(|it| format!("; {it}")).unwrap_or_default()
     }
 
     /// Why none of `movers` has a move by `travel`.

@@ -36,8 +36,10 @@ pub enum Goal {
 #[derive(Default)]
 pub struct Refusals {
     pub refused: Vec<(Vec<Part>, String)>,
-    /// Those that `maximise` refuses, which is the least telling reason.
+    /// Those that `maximise` refuses, which is a less telling reason.
     pub outscored: Vec<(Vec<Part>, String)>,
+    /// The squares that a step does not offer, which another step may have a better reason against.
+    pub unoffered: Vec<(Vec<Part>, String)>,
     /// Of the steps that failed, the one after most choices: their number, its place, and why.
     pub dead_end: Option<(usize, Span, String)>,
 }
@@ -291,8 +293,11 @@ impl<'r, B: Width> Machine<'r, B> {
             pending.push(Box::new(frame.clone()));
         }
         self.pending = pending;
-        if count == 0 {
-            self.note_no_choice(frame, chooser);
+        if self.goal == Goal::Explain {
+            self.note_unoffered(frame, chooser);
+            if count == 0 {
+                self.note_no_choice(frame, chooser);
+            }
         }
         false
     }

@@ -50,9 +50,8 @@ impl<B: Width> Engine<B> {
         state: &State<B>,
         guide: &dyn Fn(&[Part]) -> bool,
     ) -> Vec<(Vec<Part>, String)> {
-        let Refusals { mut refused, outscored, .. } = self.explain(state, guide);
-        refused.extend(outscored);
-        refused
+        let Refusals { refused, outscored, unoffered, .. } = self.explain(state, guide);
+        [refused, outscored, unoffered].into_iter().flatten().collect()
     }
 
     fn explain(&self, state: &State<B>, guide: &dyn Fn(&[Part]) -> bool) -> Refusals {

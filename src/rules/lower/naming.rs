@@ -189,6 +189,7 @@ impl Lowerer<'_> {
     ) -> Lowered<Rule> {
         self.check_local(name)?;
         let (range, used) = self.using(|this| this.range(from, scope));
+        let words = self.narrator().choice(name, from, scope).into();
         match range? {
             Range::Parts(from, unit, mask) if follows => {
                 let mask =
@@ -201,7 +202,7 @@ impl Lowerer<'_> {
 
                 let unit = if unit == Unit::Square { Unit::Piece } else { unit };
                 Ok(Rule::sequence([
-                    Rule::Choose(Box::new(Choose { var, from, unit, is_implied, span })),
+                    Rule::Choose(Box::new(Choose { var, from, unit, is_implied, words, span })),
                     rest,
                 ]))
             }
@@ -212,7 +213,7 @@ impl Lowerer<'_> {
                 // A square that is pointed at shows what it was worked out from.
                 self.shown.show_by_squares(used);
                 let var = self.name_set(name, mask, scope)?;
-                let choose = Choose { var, from, unit, is_implied: false, span };
+                let choose = Choose { var, from, unit, is_implied: false, words, span };
                 Ok(Rule::sequence([Rule::Choose(Box::new(choose)), self.block(rest, scope)?]))
             }
             Range::Numbers(bounds) => {
@@ -343,6 +344,7 @@ fn zone_choice(
         from,
         unit: Unit::All(square),
         is_implied: false,
+        words: "choose one of the marked areas".into(),
         span,
     })))
 }

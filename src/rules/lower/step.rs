@@ -90,9 +90,13 @@ impl Lowerer<'_> {
                     .map(|(test, _)| self.test(test, scope))
                     .collect::<Lowered<Vec<_>>>()?;
                 let bodies = cases.iter().map(|(_, body)| Some(body)).chain([otherwise.as_deref()]);
+                let outer = scope.clone();
                 let bodies = self.apart(bodies, scope, |this, body, inner| {
                     body.map_or(Ok(Rule::NOTHING), |body| this.step(body, inner))
                 })?;
+                for (((written, _), test), body) in cases.iter().zip(&tests).zip(&bodies) {
+                    self.note_ground(written, test, body, &outer);
+                }
                 let bodies =
                     bodies.into_iter().take(cases.len() + usize::from(otherwise.is_some()));
                 Rule::branches(tests.into_iter().chain([Test::Const(true)]).zip(bodies))
@@ -183,6 +187,16 @@ impl Lowerer<'_> {
         narrator.clause(test, &narrator.voice_within(scope)).text().into()
     }
 
+    /// Keeps the words of a test that leads to a choice, to tell a player why it is asked.
+    fn note_ground(&mut self, written: &Expr, test: &Test, body: &Rule, scope: &Scope) {
+        let is_choice =
+            |it: &Rule| matches!(it, Rule::Travel(_) | Rule::Place(_) | Rule::Choose(_));
+        if body.has_step(&is_choice) && !matches!(test, Test::Const(_)) {
+            let words = self.condition(written, scope).into();
+            self.rules.description.grounds.push((test.clone(), words));
+        }
+    }
+
     fn become_step(&mut self, kinds: &[Name], span: Span, scope: &mut Scope) -> Lowered<Rule> {
         let actor = scope.actor.ok_or_else(|| {
             let place = "after a step that moves or places a piece";
@@ -255,6 +269,7 @@ impl Lowerer<'_> {
     fn take(&mut self, how: Taking, one: bool, pieces: &Expr, scope: &mut Scope) -> Lowered<Rule> {
         let side = scope.side("a step", pieces.span)?;
         let value = self.value(pieces, scope)?;
+        let mask = value.mask().unwrap_or(KindMask::ALL);
         let names_owner = value.mask().is_some_and(|mask| mask.owners.is_some());
         let mut cells = value.into_cells(pieces.span)?;
         if how == Taking::Capture && !names_owner {
@@ -267,12 +282,13 @@ impl Lowerer<'_> {
         let mut steps = Vec::new();
         if one {
             let var = scope.clone().fresh_var(pieces.span)?;
-            let (unit, span) = (Unit::Piece, pieces.span);
+            let (unit, span, narrator) = (Unit::Piece, pieces.span, self.narrator());
             steps.push(Rule::Choose(Box::new(Choose {
                 var,
                 from: cells,
                 unit,
                 is_implied: false,
+                words: narrator.taking(how, true, pieces, &narrator.voice_within(scope)).into(),
                 span,
             })));
             cells = Cells::Var(var);
@@ -286,13 +302,21 @@ impl Lowerer<'_> {
         }));
         if one && how == Taking::Capture {
             let left = cells.and(Cells::Layer(Layers::OCCUPIED));
-            steps.push(Rule::require(
-                !Test::any(left),
-                "that piece cannot be captured",
-                pieces.span,
-            ));
+            steps.push(Rule::require(!Test::any(left), self.why_spared(mask), pieces.span));
         }
         Ok(Rule::sequence(steps))
+    }
+
+    /// Why a piece of one of these kinds, which a player has chosen, is not captured.
+    fn why_spared(&self, mask: KindMask) -> String {
+        let kinds = (0..self.rules.kinds.len()).filter(|&kind| mask.has_kind(kind));
+        let guarded = kinds.filter(|&kind| !self.rules.powers[kind].capturable.is_empty());
+        let rules: Vec<_> = guarded.map(|kind| self.rules.protection(kind)).collect();
+        match (&rules[..], &self.rules.capture_rule) {
+            ([only], None) => format!("that piece cannot be captured: {only}"),
+            ([], Some((_, words))) => format!("a piece can be captured only when {words}"),
+            _ => "that piece cannot be captured".into(),
+        }
     }
 
     fn count_step(

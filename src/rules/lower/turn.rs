@@ -1,5 +1,7 @@
 //! Each player's turn, and the steps that move and place pieces.
 
+use std::sync::Arc;
+
 use super::movement::{FollowUp, Group};
 use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
@@ -8,7 +10,9 @@ use crate::bits::Bits;
 use crate::diagnostic::{Problem, Span};
 use crate::equipment::{KindId, geometry};
 use crate::rules::core::{Arithmetic, Cells, Effect, Number, Place, Player, Rule, Travel};
-use crate::syntax::ast::{Clause, Manner, Motion, Move, OwnedKind, Site, StatementKind as Kind};
+use crate::syntax::ast::{
+    Clause, Expr, Manner, Motion, Move, OwnedKind, Site, StatementKind as Kind,
+};
 
 impl Lowerer<'_> {
     pub fn turns(&mut self) {
@@ -185,8 +189,19 @@ impl Lowerer<'_> {
     ) -> Lowered<Rule> {
         let (kind, owner) = self.showing(|this| this.owned_kind(owned, scope))?;
         let (on, onto) = self.site(site, scope)?;
+        let limits = self.limits([(site.on.as_ref(), &*scope)]);
         scope.actor = Some(KindMask { owners: Some(1 << owner), ..KindMask::of_kind(kind).some() });
-        Ok(Rule::Place(Box::new(Place { kind, owner, on, onto, hand: None, span })))
+        Ok(Rule::Place(Box::new(Place { kind, owner, on, onto, hand: None, limits, span })))
+    }
+
+    /// Where a new piece may go, in words, if any of these sets is written.
+    fn limits<const N: usize>(&self, sets: [(Option<&Expr>, &Scope); N]) -> Option<Arc<str>> {
+        let narrator = self.narrator();
+        let worded = |(on, scope): (Option<&Expr>, &Scope)| {
+            Some(narrator.free(Some(on?), &narrator.voice_within(scope)))
+        };
+        let words: Vec<String> = sets.into_iter().filter_map(worded).collect();
+        (!words.is_empty()).then(|| words.join(" that is also ").into())
     }
 
     /// The squares that a new piece may go to, and the pieces there that it may go on top of.
@@ -225,8 +240,9 @@ impl Lowerer<'_> {
         for &(kind, owner) in &held {
             let hand = Some(self.hand_slot(mover, kind, span)?);
             let span = self.step_span(span, mover, kind);
-            let place = |on: Cells| {
-                Rule::Place(Box::new(Place { kind, owner, on, onto: onto.clone(), hand, span }))
+            let place = |on: Cells, limits| {
+                let onto = onto.clone();
+                Rule::Place(Box::new(Place { kind, owner, on, onto, hand, limits, span }))
             };
             let before = Scope { actor: None, ..scope.inside(Vec::new()) };
             let count = rules.len();
@@ -248,10 +264,13 @@ impl Lowerer<'_> {
                     kind,
                     after,
                 )?;
-                rules.push(Rule::sequence([guard, place(on.clone().and(squares)), follow_up]));
+                let limits =
+                    self.limits([(site.on.as_ref(), &*scope), (drops.on.as_ref(), &before)]);
+                let drop = place(on.clone().and(squares), limits);
+                rules.push(Rule::sequence([guard, drop, follow_up]));
             }
             if rules.len() == count {
-                rules.push(place(on.clone()));
+                rules.push(place(on.clone(), self.limits([(site.on.as_ref(), &*scope)])));
             }
         }
         let dropped = held.iter().map(|&(kind, owner)| KindMask {

@@ -119,7 +119,8 @@ impl Steps<'_, '_> {
             }
             placements.push(self.assembler.here());
             let (kind, on, span) = (placement.kind, Cells::constant(placement.squares), self.span);
-            let place = Place { kind, owner: mover, on, onto: None, hand: None, span };
+            let place =
+                Place { kind, owner: mover, on, onto: None, hand: None, limits: None, span };
             self.place(&place, passes::Outcome::whole(rules, false, Program::DONE));
             self.assembler.emit(Op::Stop);
         }

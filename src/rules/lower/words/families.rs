@@ -15,6 +15,11 @@ pub struct Member {
 }
 
 impl Narrator<'_, '_> {
+    /// What a player is to do at a `choose`.
+    pub fn choice(&self, name: &Name, family: &Family, scope: &Scope) -> String {
+        format!("choose {}", self.member(name, family, &mut self.voice_within(scope)).any)
+    }
+
     /// `voice` gains the name.
     pub(super) fn member(&self, name: &Name, family: &Family, voice: &mut Voice) -> Member {
         let called = format!("“{}”", spaced(&name.text));

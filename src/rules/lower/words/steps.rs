@@ -149,20 +149,7 @@ impl Narrator<'_, '_> {
                     self.site(kind.as_ref(), site, voice)
                 )
             }
-            StepKind::Take { how, one, pieces } => {
-                let pieces = self.set(pieces, voice);
-                let pieces = if *how == Taking::Capture {
-                    pieces.or_owned_by(self.side(Side::Enemy, voice))
-                } else {
-                    pieces.pieces()
-                };
-                let which = if *one { pieces.one() } else { self.any_and_all(&pieces) };
-                match how {
-                    Taking::Capture => format!("capture {which}"),
-                    Taking::Remove => format!("remove {which}"),
-                    Taking::Flip => format!("turn to {} side {which}", voice.own.possessive()),
-                }
-            }
+            StepKind::Take { how, one, pieces } => self.taking(*how, *one, pieces, voice),
             StepKind::Change(pieces, kind) => {
                 format!(
                     "change {} into {}",
@@ -247,6 +234,21 @@ impl Narrator<'_, '_> {
             StepKind::Pass => "pass".into(),
         };
         vec![Item::new(line)]
+    }
+
+    pub fn taking(&self, how: Taking, one: bool, pieces: &Expr, voice: &Voice) -> String {
+        let pieces = self.set(pieces, voice);
+        let pieces = if how == Taking::Capture {
+            pieces.or_owned_by(self.side(Side::Enemy, voice))
+        } else {
+            pieces.pieces()
+        };
+        let which = if one { pieces.one() } else { self.any_and_all(&pieces) };
+        match how {
+            Taking::Capture => format!("capture {which}"),
+            Taking::Remove => format!("remove {which}"),
+            Taking::Flip => format!("turn to {} side {which}", voice.own.possessive()),
+        }
     }
 
     /// For a step that does nothing if there are none.
@@ -366,7 +368,7 @@ impl Narrator<'_, '_> {
     }
 
     /// Where a piece may be put down.
-    pub(super) fn free(&self, on: Option<&Expr>, voice: &Voice) -> String {
+    pub fn free(&self, on: Option<&Expr>, voice: &Voice) -> String {
         let on = on.map_or(Set::any_square(), |on| self.set(on, voice));
         let empty = Set::any_square().that_is("empty".into());
         match on {

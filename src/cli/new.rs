@@ -11,7 +11,7 @@ use crate::game::files;
 use crate::text::printable;
 use crate::{Error, Game};
 
-const STARTER: &str = include_str!("starter.game");
+const STARTER: &str = include_str!("../author/starter.game");
 
 #[derive(Args)]
 #[command(

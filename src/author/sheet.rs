@@ -20,6 +20,8 @@ pub struct Section {
     /// The piece that it is about.
     pub kind: Option<KindId>,
     pub entries: Vec<Entry>,
+    /// It puts the rules themselves into words.
+    pub is_derived: bool,
 }
 
 pub enum Entry {
@@ -83,6 +85,13 @@ fn punctuated(items: impl IntoIterator<Item = Item>) -> Vec<Item> {
     items.into_iter().map(item).collect()
 }
 
+/// How a kind moves, and its other rules.
+pub fn piece_items(game: &Game, kind: KindId) -> Vec<Item> {
+    let moves = game.ruleset().moves(kind).into_iter().map(|term| format!("it {}", term.words));
+    let more = game.profile().sheet.pieces.get(kind).cloned().unwrap_or_default();
+    punctuated(moves.map(Item::new).chain(more))
+}
+
 /// All of the sheet that follows its title.
 pub fn sections(game: &Game) -> Vec<Section> {
     let (equipment, profile) = (game.equipment(), game.profile());
@@ -94,7 +103,10 @@ pub fn sections(game: &Game) -> Vec<Section> {
         heading: heading.into(),
         kind: None,
         entries: entries.into_iter().flatten().collect(),
+        is_derived: false,
     };
+    let derived =
+        |heading: &str, entries| Section { is_derived: true, ..section(heading, entries) };
     let paragraphs = |all: &[String]| all.iter().cloned().map(Entry::Paragraph).map(Some).collect();
     let prose: Vec<Item> = game.ruleset().prose().into_iter().map(Item::new).collect();
     let option =
@@ -102,17 +114,21 @@ pub fn sections(game: &Game) -> Vec<Section> {
     let mut sections = vec![
         section("Rules", vec![(!prose.is_empty()).then_some(Entry::List(prose, false))]),
         section("Options", vec![bullets(&profile.options.iter().map(option).collect::<Vec<_>>())]),
-        section("Board", vec![bullets(&worded.board)]),
-        section("Set-up", vec![bullets(&worded.setup), Some(Entry::Start)]),
+        derived("Board", vec![bullets(&worded.board)]),
+        derived("Set-up", vec![bullets(&worded.setup), Some(Entry::Start)]),
     ];
     for (id, kind) in equipment.kinds.iter().enumerate() {
-        let moves = game.ruleset().moves(id).into_iter().map(|term| format!("it {}", term.words));
-        let more = worded.pieces.get(id).cloned().unwrap_or_default();
-        let items: Vec<Item> = moves.map(Item::new).chain(more).collect();
+        let items = piece_items(game, id);
         let heading = format!("{} ({})", kind.name, kind.symbol);
         sections.push(Section {
             kind: Some(id),
-            ..section(&heading, vec![bullets(&items), Some(Entry::Diagrams(id))])
+            ..derived(
+                &heading,
+                vec![
+                    (!items.is_empty()).then_some(Entry::List(items, false)),
+                    Some(Entry::Diagrams(id)),
+                ],
+            )
         });
     }
     let ends: Vec<Item> = worded.ends.iter().cloned().map(Item::new).collect();
@@ -121,12 +137,12 @@ pub fn sections(game: &Game) -> Vec<Section> {
         Entry::Paragraph(words.into())
     });
     sections.extend([
-        section("Turn", vec![bullets(&worded.turn)]),
-        section(
+        derived("Turn", vec![bullets(&worded.turn)]),
+        derived(
             "End: the first of these that holds decides",
             vec![(!ends.is_empty()).then_some(Entry::List(ends, true)), dropping_out],
         ),
-        section("Terms", vec![bullets(&worded.terms)]),
+        derived("Terms", vec![bullets(&worded.terms)]),
         section("History", paragraphs(&profile.history)),
         section("Strategy", paragraphs(&profile.strategy)),
         section("Credit", vec![profile.credit.clone().map(Entry::Paragraph)]),

@@ -30,14 +30,14 @@ pub fn page(game: &Game) -> String {
                 title { (plain(game.title())) }
                 style { (PreEscaped(STYLE)) }
             }
-            body.published { (article(game)) }
+            body.published { (article(game, &Painter::new(game, false, "sheet"))) }
         }
     };
     page.into_string() + "\n"
 }
 
-pub fn article(game: &Game) -> Markup {
-    let (painter, profile) = (Painter::new(game, false, "sheet"), game.profile());
+pub fn article(game: &Game, painter: &Painter) -> Markup {
+    let profile = game.profile();
     html! {
         article.sheet {
             svg.definitions aria-hidden="true" { (painter.definitions()) }
@@ -75,7 +75,7 @@ impl Painter<'_> {
         }
     }
 
-    fn moves(&self, Figure { kind, owner, .. }: Figure, diagram: &Diagram) -> Markup {
+    pub fn moves(&self, Figure { kind, owner, .. }: Figure, diagram: &Diagram) -> Markup {
         let bounds = self.layout.bounds(diagram.shown, 2.0);
         let piece = Piece { anchor: diagram.anchor, kind, owner, form: 0, unmoved: false };
         html! {

@@ -47,7 +47,7 @@ pub struct Wording {
     pub words: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Jump {
     pub from: Cell,
     pub to: Cell,
@@ -55,6 +55,27 @@ pub struct Jump {
 }
 
 impl Part {
+    /// Whether it is the same choice, by whatever route.
+    pub fn is(&self, other: &Part) -> bool {
+        let spot = |piece: &Piece| (piece.anchor, piece.form);
+        match (self, other) {
+            (
+                Part::Travel { from, to, victims, .. },
+                Part::Travel { from: start, to: end, victims: taken, .. },
+            ) => (spot(from), spot(to), victims) == (spot(start), spot(end), taken),
+            (Part::Place(piece), Part::Place(other)) => piece == other,
+            (Part::Pick(cell, _), Part::Pick(other, _)) => cell == other,
+            (Part::Become(kind), Part::Become(other)) => kind == other,
+            (Part::Word(word), Part::Word(other)) => word == other,
+            _ => false,
+        }
+    }
+
+    /// Whether one of two turns is the start of the other.
+    pub fn agree(some: &[Part], others: &[Part]) -> bool {
+        some.iter().zip(others).all(|(part, other)| part.is(other))
+    }
+
     /// All the squares of the pieces that it captures on its way.
     pub fn victims(&self) -> CellSet {
         if let Part::Travel { victims, .. } = self { *victims } else { CellSet::default() }

@@ -22,7 +22,7 @@ pub struct Arrangement {
     pub ep_victim: Option<Cell>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece {
     /// The leftmost square of its lowest rank.
     pub anchor: Cell,

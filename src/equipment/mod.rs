@@ -14,7 +14,7 @@ pub mod tiling;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Span;
 use crate::english::Party;
-use arrangement::{Arrangement, Piece};
+use arrangement::{Arrangement, Buried, Piece};
 use board::{Board, Facing};
 use dice::Dice;
 use looks::Looks;
@@ -197,6 +197,36 @@ impl Arrangement {
         (self.to_move, self.last_mover) = (player, equipment.player_before(player));
         if let Some((slot, order)) = equipment.turn_order() {
             self.counters[slot] = first_place(order, player);
+        }
+    }
+
+    /// A throw, and the turn that was waiting on it, cannot be handed to another player.
+    pub fn pick_up_dice(&mut self, equipment: &Equipment) {
+        for (counter, value) in equipment.counters.iter().zip(&mut self.counters) {
+            if matches!(counter.role, Role::Die | Role::Kept) {
+                *value = 0;
+            }
+        }
+    }
+
+    /// Takes off every piece that has one of these squares.
+    pub fn clear(&mut self, equipment: &Equipment, squares: CellSet) {
+        self.pieces.retain(|piece| !piece.body(equipment).meets(squares));
+        self.buried.retain(|piece| !squares.has(piece.cell()));
+    }
+
+    /// Makes the piece on `from` into `to`, which has room, with all that is under it and on it.
+    /// It is then the last of the pieces.
+    pub fn carry(&mut self, equipment: &Equipment, from: Cell, to: Piece) {
+        let stack: Vec<Buried> = self.buried.drain(Buried::on(&self.buried, from)).collect();
+        let stack = stack.iter().map(|it| Buried::new(to.anchor, it.kind(), it.owner()));
+        self.buried.splice(Buried::on(&self.buried, to.anchor), stack);
+        self.pieces.retain(|piece| piece.anchor != from);
+        self.pieces.push(to);
+        for (counter, counts) in equipment.cell_counters.iter().zip(&mut self.cell_counts) {
+            if counter.is_on_pieces {
+                counts[to.anchor] = std::mem::take(&mut counts[from]);
+            }
         }
     }
 

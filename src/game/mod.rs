@@ -34,7 +34,7 @@ pub use description::{Description, Gesture};
 pub use error::Error;
 pub use input::{Reading, examples};
 pub use loader::{Loader, Origin};
-pub use moves::Move;
+pub use moves::{Move, squares as part_squares};
 pub use outcome::Outcome;
 pub(crate) use playouts::Trial;
 pub use position::Position;

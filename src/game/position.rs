@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rpds::HashTrieMapSync;
 
 use super::{Error, Game, Move, moves};
+use crate::bits::CellSet;
 use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Node, Packed, turns};
 use crate::diagnostic::Diagnostic;
 use crate::equipment::arrangement::Arrangement;
@@ -282,6 +283,12 @@ impl Position {
     pub(crate) fn summary(&self, ending: Ending, detail: Detail) -> String {
         let finish = Finish { position: self.packed(), judging: self.judging(), ending };
         self.game().ruleset().summary(finish, detail)
+    }
+
+    /// The squares that show why the game has ended here, if it has.
+    pub(crate) fn decisive(&self) -> Result<CellSet, Error> {
+        let finish = |ending| Finish { position: self.packed(), judging: self.judging(), ending };
+        Ok(self.ending()?.map(|it| self.game().ruleset().decisive(finish(it))).unwrap_or_default())
     }
 
     pub(super) fn game_address(&self) -> usize {

@@ -15,17 +15,19 @@ pub use terms::check_betza;
 
 use std::sync::Arc;
 
-use crate::bits::Cell;
+use crate::bits::{Cell, CellSet};
 use crate::decision::{Ending, Evaluator, GameState, Gauge, Info, Judging, Packed, Part, Wording};
 use crate::diagnostic::{Diagnostic, Fault, Problem, Sources, Span};
-use crate::engine::{AnyEngine, with_engine};
+use crate::engine::{AnyEngine, Engine, State, with_engine};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, KindId};
 use crate::rules::core::{Effect, Rule};
 use crate::rules::declarations::Declarations;
 use crate::rules::description::Sentence;
 use crate::rules::{self, Rules};
-use crate::ruleset::{Detail, Diagram, Finish, Profile, ReadPosition, Ruleset};
+use crate::ruleset::{
+    Beat, Detail, Diagram, Finish, Profile, Protection, Question, ReadPosition, Ruleset,
+};
 use crate::{evaluation, limits};
 
 pub struct RuleFile {
@@ -57,6 +59,10 @@ impl RuleFile {
     #[cfg(test)]
     pub fn engine(&self) -> &AnyEngine {
         &self.engine
+    }
+
+    fn plainly(&self, position: &[u64]) -> (&Engine<CellSet>, State<CellSet>) {
+        with_engine!(&self.engine, it => it.plainly(&it.unpack(position)))
     }
 
     fn say(
@@ -189,8 +195,33 @@ impl Ruleset for RuleFile {
     }
 
     fn obstacle(&self, position: &[u64], piece: Piece, to: Cell) -> Option<String> {
-        let (engine, state) = with_engine!(&self.engine, it => it.plainly(&it.unpack(position)));
+        let (engine, state) = self.plainly(position);
         engine.why_not(&state, piece, to)
+    }
+
+    fn decisive(&self, Finish { position, judging, ending }: Finish) -> CellSet {
+        let (engine, state) = self.plainly(position);
+        engine.decisive(&state, judging, ending)
+    }
+
+    fn story(&self, position: &[u64], parts: &[Part], after: &[u64]) -> Option<Vec<Beat>> {
+        let (engine, state) = self.plainly(position);
+        engine.story(&state, parts, &self.plainly(after).1)
+    }
+
+    fn question(&self, position: &[u64], begun: &[Part]) -> Question {
+        let (engine, state) = self.plainly(position);
+        engine.question(&state, begun)
+    }
+
+    fn why_stuck(&self, position: &[u64]) -> Option<String> {
+        let dead_end = with_engine!(&self.engine, it => it.dead_end_if_stuck(&it.unpack(position)));
+        dead_end.map(|(_, reason)| reason)
+    }
+
+    fn protection(&self, position: &[u64], piece: Piece) -> Option<Protection> {
+        let (engine, state) = self.plainly(position);
+        engine.protection(&state, piece)
     }
 
     fn lint(&self) -> Vec<Fault> {

@@ -3,18 +3,20 @@
 
 mod diagram;
 mod profile;
+mod story;
 mod summary;
 #[cfg(test)]
 pub mod tests;
 
 pub use diagram::{Diagram, Marker};
 pub use profile::{Item, Language, Profile, Sheet, VARIANT};
+pub use story::{Beat, Protection, Question};
 pub use summary::{Detail, Finish};
 
 use std::any::Any;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::bits::Cell;
+use crate::bits::{Cell, CellSet};
 use crate::decision::{
     Evaluator, GameState, Gauge, Ignorant, Info, Judging, Packed, Part, Wording,
 };
@@ -77,6 +79,32 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     /// The result of a game that an end rule has decided, in a sentence that may build on `headline`.
     fn explain(&self, _finish: Finish, _rule: usize, headline: String, _: Detail) -> String {
         headline
+    }
+
+    /// The squares that show why a game has ended, such as the row that won it.
+    fn decisive(&self, _finish: Finish) -> CellSet {
+        CellSet::default()
+    }
+
+    /// All that happens in the turn of these parts that leads to `after`, if more can be told than
+    /// the board after each of its actions.
+    fn story(&self, _position: &[u64], _parts: &[Part], _after: &[u64]) -> Option<Vec<Beat>> {
+        None
+    }
+
+    /// Of the decision that follows the parts `begun`.
+    fn question(&self, _position: &[u64], _begun: &[Part]) -> Question {
+        Question::default()
+    }
+
+    /// Why the player to move has no move, if that is so.
+    fn why_stuck(&self, _position: &[u64]) -> Option<String> {
+        None
+    }
+
+    /// None if the piece could be captured by an enemy that reached it.
+    fn protection(&self, _position: &[u64], _: Piece) -> Option<Protection> {
+        None
     }
 
     /// The moves that a rule forbids, each with the reason, as far as `guide` lets them be followed.

@@ -9,7 +9,10 @@ use super::rules::{Rules, piece_forms};
 use super::save::{self, Heading, Replay, Save};
 use super::syntax::{Variant, headed};
 use super::{lint, normal_form, position_text, words};
-use crate::decision::{Action, Evaluator, GameState, Gauge, Halt, Info, Judging, Packed};
+use crate::bits::CellSet;
+use crate::decision::{
+    Action, Evaluator, GameState, Gauge, Halt, Info, Judging, Node, Packed, Part,
+};
 use crate::diagnostic::{Fault, Problem, Sources};
 use crate::equipment::Equipment;
 use crate::equipment::arrangement::Arrangement;
@@ -179,6 +182,26 @@ impl Ruleset for Zillions {
             },
         };
         format!("{headline}: {}", text::printable(&cause))
+    }
+
+    fn decisive(&self, Finish { position, judging, ending }: Finish) -> CellSet {
+        let goal = ending.rule.and_then(|rule| self.program.rules.goals.get(rule));
+        goal.map(|goal| self.at(position).decisive(goal, judging)).unwrap_or_default()
+    }
+
+    fn refusals(
+        &self,
+        position: &[u64],
+        judging: Judging,
+        guide: &dyn Fn(&[Part]) -> bool,
+    ) -> Vec<(Vec<Part>, String)> {
+        let mut state = self.at(position);
+        let mut refusals = match state.node(judging) {
+            Ok(Node::Player(_)) => state.refusals().unwrap_or_default(),
+            _ => Vec::new(),
+        };
+        refusals.retain(|(parts, _)| guide(parts));
+        refusals
     }
 
     fn lint(&self) -> Vec<Fault> {

@@ -141,7 +141,7 @@ impl<B: Width> Machine<'_, B> {
                     to.body.within(opening) && eval.protected(to.victims, travel.side, by).is_none()
                 };
                 let routes = Routes::find(&walker, move_rule, chain, &allowed);
-                let describes = matches!(self.goal, Goal::Decide | Goal::Explain);
+                let describes = self.goal.describes();
                 let jumps: Option<Arc<[_]>> = describes.then(|| routes.jumps().collect());
                 let wants_more = !walker.has_enough.get()
                     && routes.ends.iter().all(|&end| {
@@ -232,7 +232,7 @@ impl<B: Width> Machine<'_, B> {
         };
         match self.goal {
             Goal::Decide => (next.shown, next.prompt) = (None, None),
-            Goal::Explain => next.parts.push(self.part(frame, choice)),
+            Goal::Explain | Goal::Narrate => next.parts.push(self.part(frame, choice)),
             _ => Self::sign(&mut next, identity),
         }
         if let Some(count) = carried {

@@ -7,8 +7,10 @@ use crate::engine::mutator::Obstacle;
 use crate::engine::walker::{Landing, Walker};
 use crate::engine::{Engine, State, Width};
 use crate::equipment::arrangement::Piece;
-use crate::rules::core::{Cells, MoveRule, Test, Travel};
+use crate::rules::core::{Cells, MoveRule, Number, Test, Travel};
 use crate::rules::pattern::Path;
+use crate::rules::walk;
+use crate::ruleset::Protection;
 use crate::text::listed;
 
 impl<B: Width> Eval<'_, B> {
@@ -62,6 +64,32 @@ impl<B: Width> Eval<'_, B> {
         }
     }
 
+    /// How many more squares must be attacked for a failing test to hold, if that would be enough.
+    fn attacks_needed(&self, test: &Test) -> Option<u32> {
+        let of_attacks = walk::Part::Test(test)
+            .mentions(&|it| matches!(it, walk::Part::Cells(Cells::Attacked(_))));
+        let lacking =
+            |more: &Number, less: &Number| self.number(more).checked_sub(self.number(less));
+        let needed = match test {
+            Test::And(tests) => {
+                match tests.iter().filter(|it| !self.test(it)).collect::<Vec<_>>()[..] {
+                    [only] => return self.attacks_needed(only),
+                    _ => None,
+                }
+            }
+            Test::Within(pair) => Some(self.outside(pair).count() as i32),
+            Test::Compare(comparison, pair) => match &**pair {
+                [count @ Number::Squares(_), goal] => lacking(goal, count).and_then(|short| {
+                    (short..=short.saturating_add(1))
+                        .find(|&more| more > 0 && comparison.holds(more, short))
+                }),
+                _ => None,
+            },
+            _ => None,
+        };
+        needed.filter(|_| of_attacks).map(i32::unsigned_abs)
+    }
+
     /// What keeps a failing test from holding, where that can be put simply.
     fn shortfall(&self, test: &Test) -> Option<String> {
         let these = |cells: B, verdict: &str| {
@@ -100,6 +128,21 @@ impl<B: Width> Eval<'_, B> {
 }
 
 impl<B: Width> Engine<B> {
+    /// Against the player to move, or the next if the piece is the mover's own.
+    pub fn protection(&self, state: &State<B>, piece: Piece) -> Option<Protection> {
+        let (fuel, body) = (Fuel::new(), self.body_of(&piece));
+        let captor =
+            (state.mover() + usize::from(piece.owner == state.mover())) % self.rules.players.len();
+        let vars = Vars::capture(B::EMPTY, body);
+        let eval = Eval::new(self, state, &vars, &fuel);
+        let own = &self.rules.powers[piece.kind].capturable;
+        let (_, test) = eval.protected(body, captor, B::EMPTY)?;
+        own.as_ptr_range().contains(&std::ptr::from_ref(test)).then(|| Protection {
+            rule: self.rules.protection(piece.kind),
+            attacks_needed: eval.attacks_needed(test),
+        })
+    }
+
     pub fn why_stopped(&self, obstacle: &Obstacle<B>) -> String {
         let (kinds, board) = (&self.rules.kinds, &self.rules.board);
         match obstacle {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::eval::Vars;
+use super::story::Log;
 use crate::decision::{Part, mix};
 use crate::engine::mutator::Mutator;
 use crate::engine::program::{Op, Pc, Program};
@@ -19,7 +20,7 @@ pub struct Frame<B: Width> {
     pub state: State<B>,
     pub vars: Vars<B>,
     pub next: Pc,
-    /// All that the player has done, when explaining; the present action's promotions and words,
+    /// All that the player has done, when explaining or narrating; the present action's promotions and words,
     /// when deciding.
     pub parts: Vec<Part>,
     /// A hash of the choices that show in the move's text.
@@ -38,6 +39,8 @@ pub struct Frame<B: Width> {
     pub word_prompt: Option<Arc<str>>,
     /// Why the turn is illegal, when it is being followed only to say so.
     pub doomed: Option<Arc<str>>,
+    /// Kept only when narrating.
+    pub log: Log,
 }
 
 impl<B: Width> Frame<B> {
@@ -53,6 +56,7 @@ impl<B: Width> Frame<B> {
             waits: false,
             shown: None,
             doomed: None,
+            log: Log::default(),
             prompt: None,
             word_prompt: None,
         }

@@ -23,6 +23,8 @@ pub enum Goal {
     Decide,
     /// The reasons against the turns that are illegal.
     Explain,
+    /// The turns that the guide lets through, with their logs; and the choices that they come to.
+    Narrate,
     /// The greatest values under `maximise`.
     Best,
     /// Any one legal turn.
@@ -31,6 +33,13 @@ pub enum Goal {
     Finish,
     /// Any one turn, safe or not, after which this player has fewer royal pieces than that.
     Regicide(Player, u32),
+}
+
+impl Goal {
+    /// Whether frames keep the parts of their text.
+    pub fn describes(self) -> bool {
+        matches!(self, Goal::Decide | Goal::Explain | Goal::Narrate)
+    }
 }
 
 #[derive(Default)]
@@ -51,7 +60,7 @@ pub struct Machine<'r, B: Width> {
     pub goal: Goal,
     /// The values that a legal turn has under `maximise`, if they are known; or the greatest so far.
     pub best: Scores,
-    /// Whether to explain the turns that start with these parts.
+    /// Whether to explain or narrate the turns that start with these parts.
     pub guide: &'r dyn Fn(&[Part]) -> bool,
     pub found: Vec<Box<Frame<B>>>,
     pub refusals: Refusals,
@@ -131,6 +140,9 @@ impl<'r, B: Width> Machine<'r, B> {
                 Op::Throw(throw, _) => return self.come_to(frame, throw),
                 Op::If(cases, otherwise) => {
                     let taken = cases.iter().find(|(test, _)| self.eval(frame).test(test));
+                    if let (Goal::Narrate, Some((test, _))) = (self.goal, taken) {
+                        self.log_case(frame, test);
+                    }
                     taken.map_or(*otherwise, |&(_, case)| case)
                 }
                 Op::Require(test, complaint, span, next) => {
@@ -141,7 +153,9 @@ impl<'r, B: Width> Machine<'r, B> {
                     *next
                 }
                 Op::Do(effect, next) => {
-                    if !self.apply(effect, frame) {
+                    let apply =
+                        if self.goal == Goal::Narrate { Self::apply_and_log } else { Self::apply };
+                    if !apply(self, effect, frame) {
                         return false;
                     }
                     *next
@@ -282,8 +296,11 @@ impl<'r, B: Width> Machine<'r, B> {
         let (mut pending, mut count) = (std::mem::take(&mut self.pending), 0);
         self.each_choice(frame, chooser, &mut |choice| {
             if wanted.contains(&count) {
-                let made = self.make(frame, &choice);
-                pending.extend(made.filter(|made| (self.guide)(&made.parts)));
+                let mut made = self.make(frame, &choice).filter(|made| (self.guide)(&made.parts));
+                if let (Goal::Narrate, Some(made)) = (self.goal, &mut made) {
+                    self.log_choice(frame, made);
+                }
+                pending.extend(made);
             }
             count += 1;
             count <= wanted.end && !self.fuel.is_spent()
@@ -293,6 +310,9 @@ impl<'r, B: Width> Machine<'r, B> {
             pending.push(Box::new(frame.clone()));
         }
         self.pending = pending;
+        if self.goal == Goal::Narrate && count > 0 {
+            self.found.push(Box::new(Frame { waits: true, ..frame.clone() }));
+        }
         if self.goal == Goal::Explain {
             self.note_unoffered(frame, chooser);
             if count == 0 {
@@ -305,7 +325,7 @@ impl<'r, B: Width> Machine<'r, B> {
     /// Notes a promotion or a word. `identity` is whatever of it shows in the move's text.
     pub fn note(&self, frame: &mut Frame<B>, identity: [usize; 3], part: impl FnOnce() -> Part) {
         Self::sign(frame, identity);
-        if matches!(self.goal, Goal::Decide | Goal::Explain) {
+        if self.goal.describes() {
             frame.parts.push(part());
             frame.word_prompt = frame.word_prompt.take().or(frame.prompt.take());
         }
@@ -344,9 +364,12 @@ impl<'r, B: Width> Machine<'r, B> {
             Goal::Regicide(player, royals) => {
                 self.engine.royals(&frame.state, player).count() < royals
             }
-            Goal::List(_) | Goal::Decide | Goal::Explain | Goal::Best | Goal::Find => {
-                (frame.is_finished() || self.stop(&mut frame)) && self.counts(&frame)
-            }
+            Goal::List(_)
+            | Goal::Decide
+            | Goal::Explain
+            | Goal::Narrate
+            | Goal::Best
+            | Goal::Find => (frame.is_finished() || self.stop(&mut frame)) && self.counts(&frame),
         };
         self.found.extend(is_found.then_some(frame));
     }
@@ -395,7 +418,12 @@ impl<'r, B: Width> Machine<'r, B> {
         match self.goal {
             Goal::List(_) => self.distinct.insert(frame.key(self.engine)),
             Goal::Explain => self.found.is_empty(),
-            Goal::Decide | Goal::Best | Goal::Find | Goal::Finish | Goal::Regicide(..) => true,
+            Goal::Decide
+            | Goal::Narrate
+            | Goal::Best
+            | Goal::Find
+            | Goal::Finish
+            | Goal::Regicide(..) => true,
         }
     }
 }

@@ -1,5 +1,5 @@
 //! The plain evaluator of the core. It is the specification that tests hold the compiled program to,
-//! and it says why a move is refused.
+//! and it explains: why a move is refused, what a turn does, and what has decided a game.
 
 mod attack;
 #[cfg(test)]
@@ -20,6 +20,9 @@ mod machine;
 mod questions;
 #[cfg(test)]
 mod specification;
+mod story;
+#[deny(clippy::wildcard_enum_match_arm)]
+mod witness;
 
 #[cfg(test)]
 pub use chance::Chance;

@@ -6,7 +6,7 @@ use super::situation::Progress;
 use crate::bits::Bits;
 use crate::decision::Ending;
 use crate::zillions::rules::board::{NOWHERE, Site};
-use crate::zillions::rules::code::{Kind, Place};
+use crate::zillions::rules::code::{Direction, Kind, Place};
 use crate::zillions::rules::goals::{Condition, Goal, Occupant, Verdict};
 use crate::zillions::rules::players::Owner;
 
@@ -132,20 +132,72 @@ impl Judge<'_> {
                             && occupants.iter().any(|it| self.fits(it, site as Site, player))
                     })
                 }),
-                Condition::Relative(chain) => (0..program.rules.sites() as Site).any(|mut site| {
-                    chain.iter().all(|(way, occupant)| {
-                        let step = |site, &direction| {
-                            Some(program.side(player).find(Place::Toward(direction), site))
-                                .filter(|&it| it != NOWHERE)
-                        };
-                        fuel.spend(1 + way.len())
-                            && way.iter().try_fold(site, step).is_some_and(|next| {
-                                site = next;
-                                self.fits(occupant, site, player)
-                            })
-                    })
-                }),
+                Condition::Relative(chain) => (0..program.rules.sites() as Site)
+                    .any(|site| self.lies_from(chain, site, player, |_| {})),
             }
+    }
+
+    /// Whether the occupants of a `relative-config` lie from `site` on. `visit` is shown those found.
+    #[inline(always)]
+    fn lies_from(
+        &self,
+        chain: &[(Vec<Direction>, Occupant)],
+        mut site: Site,
+        player: Owner,
+        mut visit: impl FnMut(Site),
+    ) -> bool {
+        let step = |site, &direction| {
+            Some(self.program.side(player).find(Place::Toward(direction), site))
+                .filter(|&it| it != NOWHERE)
+        };
+        chain.iter().all(|(way, occupant)| {
+            self.machine.fuel.spend(1 + way.len())
+                && way.iter().try_fold(site, step).is_some_and(|next| {
+                    site = next;
+                    visit(site);
+                    self.fits(occupant, site, player)
+                })
+        })
+    }
+
+    /// The sites that show a goal to be met.
+    pub fn decisive(&self, goal: &Goal) -> Vec<Site> {
+        let subject = self.subject(goal).filter(|_| goal.verdict != Verdict::Count);
+        subject.map_or_else(Vec::new, |player| self.witness(goal, &goal.condition, player))
+    }
+
+    fn witness(&self, goal: &Goal, condition: &Condition, player: Owner) -> Vec<Site> {
+        let (rules, mut sites) = (&self.program.rules, Vec::new());
+        match condition {
+            Condition::All(parts) | Condition::Any(parts) => {
+                let holding = parts.iter().filter(|part| self.holds(goal, part, player));
+                sites.extend(holding.flat_map(|part| self.witness(goal, part, player)));
+            }
+            Condition::Absolute { occupants, areas } => {
+                let all =
+                    areas.iter().flat_map(|it| it.sites(&rules.board.zone_sites, player).cells());
+                let is_met = |&site: &Site| occupants.iter().any(|it| self.fits(it, site, player));
+                sites.extend(all.map(|site| site as Site).filter(is_met));
+            }
+            Condition::Relative(chain) => {
+                for start in 0..rules.sites() as Site {
+                    let known = sites.len();
+                    if !self.lies_from(chain, start, player, |site| sites.push(site)) {
+                        sites.truncate(known);
+                    }
+                }
+            }
+            Condition::Checkmated(_) => {
+                let words = 0..self.program.words;
+                sites.extend(words.flat_map(|word| self.machine.position.royals(player, word)));
+            }
+            Condition::Not(_)
+            | Condition::Stalemated
+            | Condition::Repetition
+            | Condition::Captured(_)
+            | Condition::Count { .. } => {}
+        }
+        sites
     }
 
     #[inline(always)]

@@ -146,7 +146,7 @@ impl Generator {
         })
     }
 
-    fn run_blocks(
+    pub fn run_blocks(
         &mut self,
         program: &Program,
         progress: &Progress,
@@ -259,7 +259,7 @@ impl Generator {
     /// What the rest of a turn that goes on with this move can capture, if it can be finished at all.
     /// That is the most only under maximal captures.
     #[inline(always)]
-    fn value(
+    pub fn value(
         &mut self,
         program: &Program,
         progress: &Progress,

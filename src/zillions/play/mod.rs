@@ -10,6 +10,7 @@ mod piece;
 mod position;
 mod program;
 mod reach;
+mod refusals;
 mod side;
 mod situation;
 mod state;

@@ -160,6 +160,12 @@ impl State {
         self.informed_judge(judging).ok()?.reason(goal)
     }
 
+    /// The squares that show a goal to be met here.
+    pub fn decisive(&mut self, goal: &Goal, judging: Judging) -> CellSet {
+        let sites = self.informed_judge(judging).map(|judge| judge.decisive(goal));
+        CellSet::of(sites.into_iter().flatten().map(|site| self.program.kit.cell(site)))
+    }
+
     fn ending(&mut self, judging: Judging) -> Result<Option<Ending>, Halt> {
         let (is_repeated, span) =
             (judging.occurrences >= REPETITIONS, self.program.rules.players.span);

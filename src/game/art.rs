@@ -101,7 +101,7 @@ impl Game {
     }
 }
 
-fn built_in(name: &str) -> Option<Art> {
+pub fn built_in(name: &str) -> Option<Art> {
     let (name, svg) = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
     let (root, shapes) = svg.trim_end().strip_suffix("</svg>")?.split_once('>')?;
     Some(Art::BuiltIn { name, shapes: shapes.trim(), faces: root.contains("data-faces") })

@@ -5,11 +5,11 @@ use maud::{Markup, PreEscaped, html};
 
 use super::layout::{CELL, GROOVE, Point, capsule, extent, grown, middle, through};
 use super::palette::{INK, PAPER};
-use super::{FONT, Painter, plain};
+use super::{Painter, plain};
 use crate::equipment::arrangement::Piece;
 use crate::equipment::looks::Colour;
 use crate::equipment::piece::Form;
-use crate::equipment::{KindId, Player};
+use crate::equipment::{Equipment, KindId, Player};
 use crate::game::art::Art;
 
 /// All that tells one piece's picture from another's.
@@ -32,16 +32,23 @@ impl Figure {
     pub fn name(self) -> String {
         format!("{}-{}-{}", self.kind, self.owner, self.form)
     }
+
+    pub fn named(equipment: &Equipment, name: &str) -> Option<Self> {
+        Figure::all(equipment).find(|figure| figure.name() == name)
+    }
+
+    fn all(equipment: &Equipment) -> impl Iterator<Item = Figure> {
+        (0..equipment.players.len() + equipment.neutrals.len()).flat_map(move |owner| {
+            equipment.kinds.iter().enumerate().flat_map(move |(kind, about)| {
+                (0..about.forms.len()).map(move |form| Figure { kind, owner, form })
+            })
+        })
+    }
 }
 
 impl Painter<'_> {
     pub fn figures(&self) -> impl Iterator<Item = Figure> {
-        let owners = self.equipment.players.len() + self.equipment.neutrals.len();
-        (0..owners).flat_map(move |owner| {
-            self.equipment.kinds.iter().enumerate().flat_map(move |(kind, about)| {
-                (0..about.forms.len()).map(move |form| Figure { kind, owner, form })
-            })
-        })
+        Figure::all(self.equipment)
     }
 
     /// The box round a figure.
@@ -142,8 +149,7 @@ impl Painter<'_> {
                     use href=(self.link(&format!("art-{}-{index}", figure.kind))) transform=[(needs_disc).then_some("scale(.66)")] {}
                 }
                 @if let Some(glyph) = glyph {
-                    text dy=".36em" text-anchor="middle" font-family=(FONT) font-weight="600" font-size=(glyph_size(glyph))
-                        fill="currentColor" stroke="none" { (plain(glyph)) }
+                    (self.lettering(figure, glyph, turn))
                 }
             }
         }
@@ -165,7 +171,7 @@ impl Painter<'_> {
     }
 
     /// The degrees by which a picture that points up is turned, to point the way that its owner faces.
-    fn heading(&self, owner: Player) -> f64 {
+    pub(super) fn heading(&self, owner: Player) -> f64 {
         let facing = self.equipment.players.get(owner).and_then(|seat| seat.facing);
         let (across, up) = facing.map_or((0, 1), |facing| facing.0);
         f64::from(across).atan2(f64::from(up)).to_degrees()

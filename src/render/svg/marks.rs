@@ -11,14 +11,17 @@ pub const DANGER: &str = "#d6281e";
 
 impl Painter<'_> {
     pub fn under_pieces(&self, position: &Position) -> Markup {
-        let (left, reached) =
-            position.last_move().map(|last| last.squares(self.equipment)).unwrap_or_default();
+        let moved = position.last_move().map(|last| last.squares(self.equipment));
+        self.marks_under(moved.unwrap_or_default(), position.marks().checked)
+    }
+
+    pub fn marks_under(&self, (left, reached): (CellSet, CellSet), checked: CellSet) -> Markup {
         html! {
             g.last-move fill="#f5d327" {
                 path d=(self.spots(left & !reached)) fill-opacity=".38" {}
                 path d=(self.spots(reached)) fill-opacity=".6" {}
             }
-            path.check d=(self.spots(position.marks().checked)) fill=(DANGER) fill-opacity=".6" {}
+            path.check d=(self.spots(checked)) fill=(DANGER) fill-opacity=".6" {}
         }
     }
 
@@ -30,13 +33,12 @@ impl Painter<'_> {
         html! { (self.attacks(attacked)) (self.heights(shown)) (self.numbers(shown)) (self.tray(shown)) }
     }
 
-    /// A target on each of these squares.
+    /// A badge in the corner of each of these squares, where it cannot be taken for a place to move to.
     pub fn attacks(&self, squares: CellSet) -> Markup {
         html! {
             @for cell in squares.cells() {
                 @let (x, y) = self.layout.centre(cell);
-                g.attacked data-square=(self.equipment.board.name(cell)) transform=(format!("translate({x} {y})")) {
-                    rect x="-43" y="-43" width="86" height="86" rx=(if self.equipment.board.hex { 43 } else { 11 }) fill=(DANGER) fill-opacity=".16" stroke=(DANGER) stroke-width="4" {}
+                g.attacked data-square=(self.equipment.board.name(cell)) transform=(format!("translate({} {})", x + 27.0, y - 27.0)) {
                     circle r="12" fill=(DANGER) stroke="#fff" stroke-width="2.5" {}
                     path d="M-4-4L4 4M4-4L-4 4" stroke="#fff" stroke-width="3.5" stroke-linecap="round" {}
                 }

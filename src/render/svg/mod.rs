@@ -9,6 +9,7 @@ mod figure;
 mod ground;
 mod labels;
 mod layout;
+mod lettering;
 mod marks;
 mod numbers;
 mod palette;
@@ -46,6 +47,8 @@ pub struct Painter<'a> {
     cast: Option<Vec<Figure>>,
     /// Starts every id, so that two painters can share a page.
     prefix: &'static str,
+    /// By kind, if pieces with characters are also to have letters and pictures.
+    stand_ins: Vec<lettering::StandIn>,
 }
 
 impl<'a> Painter<'a> {
@@ -62,8 +65,14 @@ impl<'a> Painter<'a> {
             shown: CellSet::EMPTY,
             cast: None,
             prefix,
+            stand_ins: Vec::new(),
         };
         Painter { shown: painter.seen(), ..painter }
+    }
+
+    /// One whose pieces a style sheet can switch from characters to letters or pictures.
+    pub fn for_page(game: &'a Game, flipped: bool, prefix: &'static str) -> Self {
+        Painter { stand_ins: lettering::stand_ins(game), ..Painter::new(game, flipped, prefix) }
     }
 
     /// What the other drawings refer to: each picture and figure.

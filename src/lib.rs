@@ -36,6 +36,8 @@ mod english;
 mod equipment;
 mod evaluation;
 mod game;
+#[cfg(feature = "serve")]
+mod guide;
 mod limits;
 mod notation;
 mod primitives;

@@ -1,0 +1,157 @@
+//! A move as the things that happen in it, one after another.
+
+use super::hops;
+use crate::bits::{Bits, CellSet};
+use crate::decision::{Action, GameState, Halt, Jump, Part, turns};
+use crate::equipment::Equipment;
+use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::ruleset::Beat;
+use crate::{Error, Move, Position};
+
+/// How far back through throws a player is told what has happened.
+const MOST_RECALLED: usize = 4;
+
+/// The first beat is `position` itself, and the last is the one that `told` leads to.
+pub fn story(position: &Position, told: &Move) -> Result<Vec<Beat>, Error> {
+    let (ruleset, equipment) = (position.game().ruleset(), position.game().equipment());
+    let mut beats = vec![Beat { board: position.arrangement(), ..Beat::default() }];
+    let later = match ruleset.story(position.packed(), &told.parts, &told.after) {
+        Some(later) => later,
+        None => position.asking(|state| {
+            let mut later = beats.clone();
+            for &action in told.actions() {
+                later.push(play(equipment, state, &later[later.len() - 1], action)?.0);
+            }
+            Ok(later.split_off(1))
+        })?,
+    };
+    for beat in later {
+        let hops = beat.chosen.as_ref().and_then(hops::of).unwrap_or_default();
+        let (last, earlier) = hops.split_last().unzip();
+        for hop in earlier.unwrap_or_default() {
+            let hopped = hop_beat(equipment, &beats[beats.len() - 1].board, hop);
+            beats.push(Beat { parts: beat.parts, ..hopped });
+        }
+        beats.push(match (last, &beat.chosen) {
+            (Some(hop), _) => Beat {
+                parts: beat.parts,
+                board: beat.board,
+                ..hop_beat(equipment, &beats[beats.len() - 1].board, hop)
+            },
+            (None, Some(part)) => Beat { victims: beat.victims | part.victims(), ..beat },
+            (None, None) => beat,
+        });
+    }
+    // The end of a turn changes counters, and a long story is cut short.
+    let (last, end) = (&beats[beats.len() - 1], ruleset.state(&told.after).view());
+    let last = inferred(equipment, last, end, &[]);
+    beats.push(Beat { parts: told.parts.len(), ..last });
+    Ok(beats)
+}
+
+/// The last move that a player has chosen, and the throws since, each after its position.
+pub fn latest(position: &Position) -> Vec<(Position, &Move)> {
+    let mut latest = Vec::new();
+    for after in position.lineage().take(MOST_RECALLED) {
+        let Some((before, last)) = after.undo().zip(after.last_move()) else { break };
+        latest.insert(0, (before, last));
+        if !last.is_throw() {
+            break;
+        }
+    }
+    latest
+}
+
+/// Plays an action, and returns it as one beat after `before`, with its parts.
+pub fn play(
+    equipment: &Equipment,
+    state: &mut dyn GameState,
+    before: &Beat,
+    action: Action,
+) -> Result<(Beat, Vec<Part>), Halt> {
+    let described = state.describe(action)?;
+    turns::play(state, &[action])?;
+    let beat = infer(equipment, before, state.view(), &described.parts, described.captured);
+    Ok((beat, described.parts))
+}
+
+/// The beat of some `parts`, as far as it can be told from the board that they leave.
+pub fn inferred(equipment: &Equipment, before: &Beat, board: Arrangement, parts: &[Part]) -> Beat {
+    let victims = parts.iter().fold(CellSet::EMPTY, |all, part| all | part.victims());
+    infer(equipment, before, board, parts, victims)
+}
+
+/// A piece that is gone is taken to be the nearest of its like that has come.
+fn infer(
+    equipment: &Equipment,
+    before: &Beat,
+    board: Arrangement,
+    parts: &[Part],
+    victims: CellSet,
+) -> Beat {
+    let chosen = parts.first().filter(|it| !matches!(it, Part::Word(_) | Part::Become(_))).cloned();
+    let (left, reached) = match &chosen {
+        Some(Part::Travel { from, to, .. }) => (Some(from.anchor), Some(to.anchor)),
+        Some(Part::Place(piece)) => (None, Some(piece.anchor)),
+        _ => (None, None),
+    };
+    let anchors = |board: &Arrangement, known| {
+        CellSet::of(board.pieces.iter().map(|it| it.anchor).filter(|&it| Some(it) != known))
+    };
+    let (stood, stands) = (anchors(&before.board, left) & !victims, anchors(&board, reached));
+    let mut come: Vec<&Piece> =
+        board.pieces.iter().filter(|it| (stands & !stood).has(it.anchor)).collect();
+    let mut journeys = Vec::new();
+    for gone in before.board.pieces.iter().filter(|it| (stood & !stands).has(it.anchor)) {
+        let distance = |&place: &usize| {
+            let [from, to] = [gone, come[place]].map(|it| equipment.board.centre(it.anchor));
+            (from.0 - to.0).hypot(from.1 - to.1).to_bits()
+        };
+        let alike = (0..come.len())
+            .filter(|&it| (come[it].kind, come[it].owner) == (gone.kind, gone.owner));
+        if let Some(nearest) = alike.min_by_key(distance) {
+            journeys.push((gone.anchor, come.swap_remove(nearest).anchor));
+        }
+    }
+    Beat { parts: before.parts + parts.len(), chosen, journeys, victims, board }
+}
+
+pub fn hop_beat(equipment: &Equipment, before: &Arrangement, hop: &Jump) -> Beat {
+    let mut board = before.clone();
+    let chosen = show_hop(equipment, &mut board, hop);
+    Beat { board, chosen, victims: hop.victims, ..Beat::default() }
+}
+
+/// Makes a hop on `board`, and returns it as a part.
+pub fn show_hop(equipment: &Equipment, board: &mut Arrangement, hop: &Jump) -> Option<Part> {
+    let from = *board.piece_at(equipment, hop.from)?;
+    let (to, victims) = (Piece { anchor: hop.to, ..from }, hop.victims);
+    let part = Part::Travel { from, to, via: Vec::new(), victims, term: None, jumps: None };
+    show(equipment, board, &part);
+    Some(part)
+}
+
+/// Puts on `board` what a part says, without the steps that follow it.
+pub fn show(equipment: &Equipment, board: &mut Arrangement, part: &Part) {
+    match *part {
+        Part::Travel { from, to, victims, .. } => {
+            board.clear(equipment, victims | to.body(equipment) & !from.body(equipment));
+            board.carry(equipment, from.anchor, to);
+        }
+        Part::Place(piece) => board.pieces.push(piece),
+        Part::Become(kind) => board.pieces.iter_mut().rev().take(1).for_each(|it| it.kind = kind),
+        Part::Pick(..) | Part::Word(_) => {}
+    }
+}
+
+/// Whether two positions have the same on their boards.
+pub fn looks_alike(one: &Arrangement, other: &Arrangement) -> bool {
+    let seen = |board: &Arrangement| {
+        let mut pieces: Vec<_> =
+            board.pieces.iter().map(|&it| Piece { unmoved: false, ..it }).collect();
+        pieces.sort_unstable();
+        pieces
+    };
+    (&one.buried, &one.cell_counts) == (&other.buried, &other.cell_counts)
+        && seen(one) == seen(other)
+}

@@ -3,11 +3,20 @@
 
 mod account;
 mod change;
+mod explore;
 mod hops;
+mod pieces;
+mod shortcuts;
+mod signs;
 mod story;
+mod threats;
 mod turn;
 
 pub use account::{Tense, account};
 pub use change::Change;
+pub use pieces::{Portrait, peril, portrait};
+pub use shortcuts::{Prospects, Walk, columns};
+pub use signs::Signs;
 pub use story::{latest, looks_alike, story};
+pub use threats::threats;
 pub use turn::{Turn, key};

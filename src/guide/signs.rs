@@ -1,0 +1,44 @@
+//! What a list of moves points out about each.
+
+use super::change::Change;
+use super::story;
+use crate::bits::Bits;
+use crate::ruleset::Beat;
+use crate::{Error, Position};
+
+#[derive(Clone, Copy, Default)]
+pub struct Signs {
+    pub captures: usize,
+    pub castles: bool,
+    pub checks: bool,
+    /// The check has ended the game.
+    pub mates: bool,
+}
+
+impl Signs {
+    /// Of the move that has led to `after`.
+    pub fn of(after: &Position) -> Result<Self, Error> {
+        let Some((before, last)) = after.undo().zip(after.last_move()) else {
+            return Ok(Signs::default());
+        };
+        let equipment = after.game().equipment();
+        let change = before.asking(|state| {
+            let mut beats = vec![Beat { board: state.view(), ..Beat::default() }];
+            for &action in last.actions() {
+                beats.push(story::play(equipment, state, &beats[beats.len() - 1], action)?.0);
+            }
+            Ok(Change::over(equipment, &beats))
+        })?;
+        let checks = !last.is_throw() && after.marks().checked.any();
+        Ok(Signs {
+            captures: change
+                .captured
+                .iter()
+                .filter(|it| !equipment.kinds[it.kind].is_marker)
+                .count(),
+            castles: change.is_castling(equipment),
+            checks,
+            mates: checks && after.ending()?.is_some_and(|it| it.winner == Some(before.mover())),
+        })
+    }
+}

@@ -2,21 +2,29 @@
 //! what can be done and how things stand. All of it comes through `Ruleset` and `GameState`.
 
 mod account;
+mod chances;
 mod change;
 mod explore;
+mod hint;
 mod hops;
+mod options;
 mod pieces;
 mod shortcuts;
 mod signs;
 mod story;
+mod task;
 mod threats;
 mod turn;
 
 pub use account::{Tense, account};
+pub use chances::Chances;
 pub use change::Change;
+pub use hint::hint;
+pub use options::{Sort, explain_option};
 pub use pieces::{Portrait, peril, portrait};
 pub use shortcuts::{Prospects, Walk, columns};
 pub use signs::Signs;
 pub use story::{latest, looks_alike, story};
+pub use task::task;
 pub use threats::threats;
 pub use turn::{Turn, key};

@@ -3,6 +3,9 @@
 /// Each game's name and text, in alphabetical order. `build.rs` lists them.
 const GAMES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/games.rs"));
 
+/// Those that a newcomer is shown first.
+pub const FEATURED: [&str; 2] = ["fox-and-hounds", "elephant-hunt"];
+
 pub fn names() -> Vec<&'static str> {
     GAMES.iter().map(|&(name, _)| name).collect()
 }

@@ -4,12 +4,13 @@ use serde::Deserialize;
 
 use super::refusal::Refusal;
 use super::replies::Arranged;
-use super::session::Session;
+use super::session::{Session, square};
+use super::settings::{is_settable, with_unmoved};
 use super::{Reply, Server};
 use crate::bits::{Bits, Cell, CellSet};
-use crate::equipment::arrangement::{Arrangement, Buried, Piece};
+use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, Role};
-use crate::render::svg::{Figure, Painter};
+use crate::render::svg::Figure;
 use crate::{Game, limits};
 
 #[derive(Deserialize)]
@@ -26,6 +27,9 @@ enum Edit {
     Shift { from: String, to: String },
     Erase { square: String },
     Hold { figure: String, count: i32 },
+    Moved { square: String, is_unmoved: bool },
+    Count { place: usize, value: i32 },
+    Number { place: usize, square: String, value: i32 },
     Mover { player: usize },
     Clear,
 }
@@ -47,14 +51,17 @@ pub fn arrange(server: &Server, request: Request) -> Reply<Arranged> {
 
 fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refusal> {
     let equipment = game.equipment();
-    let cell = |name: &str| {
-        let found = equipment.board.cells.cells().find(|&cell| equipment.board.name(cell) == name);
-        found.ok_or_else(|| Refusal::invalid("there is no such square"))
-    };
+    let cell = |name: &str| square(equipment, name);
     let figure = |name: &str| {
-        let found = Painter::new(game, false, "").figures().find(|figure| figure.name() == name);
-        found.ok_or_else(|| Refusal::invalid("there is no such piece"))
+        Figure::named(equipment, name).ok_or_else(|| Refusal::invalid("there is no such piece"))
     };
+    let standing = |position: &Arrangement, name: &str| {
+        position
+            .piece_at(equipment, cell(name)?)
+            .copied()
+            .ok_or_else(|| Refusal::invalid("no piece is there"))
+    };
+    let no_counter = || Refusal::invalid("there is no such counter");
     (position.en_passant, position.ep_victim, position.retired) = (CellSet::EMPTY, None, 0);
     position.earlier.clear();
     match edit {
@@ -63,22 +70,51 @@ fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refu
             let is_there = position
                 .piece_at(equipment, square)
                 .is_some_and(|piece| Figure::of(piece) == figure);
-            clear(equipment, position, CellSet::single(square));
+            position.clear(equipment, CellSet::single(square));
             if !is_there {
-                put(equipment, position, figure, square)?;
+                let piece = fitted(equipment, figure, square)?;
+                position.clear(equipment, piece.body(equipment));
+                position.pieces.push(piece);
             }
             stop_placing(equipment, position);
         }
         Edit::Shift { from, to } => {
-            let from = cell(&from)?;
-            let piece = position.piece_at(equipment, from).copied();
-            let piece = piece.ok_or_else(|| Refusal::invalid("no piece is there"))?;
-            let before = position.clone();
-            clear(equipment, position, CellSet::single(from));
-            let anchor = put(equipment, position, Figure::of(&piece), cell(&to)?)?;
-            carry(equipment, (&before, piece.anchor), (position, anchor));
+            let old = standing(position, &from)?;
+            let new = fitted(equipment, Figure::of(&old), cell(&to)?)?;
+            position.clear(equipment, new.body(equipment) & !old.body(equipment));
+            position.carry(equipment, old.anchor, new);
         }
-        Edit::Erase { square } => clear(equipment, position, CellSet::single(cell(&square)?)),
+        Edit::Erase { square } => position.clear(equipment, CellSet::single(cell(&square)?)),
+        Edit::Moved { square, is_unmoved: true } => {
+            let unmoved = with_unmoved(game, position, &standing(position, &square)?);
+            *position =
+                unmoved.ok_or_else(|| Refusal::invalid("that piece has no first move to keep"))?;
+        }
+        Edit::Moved { square, is_unmoved: false } => {
+            let piece = standing(position, &square)?;
+            position.pieces.iter_mut().for_each(|it| it.unmoved &= *it != piece);
+        }
+        Edit::Count { place, value } => {
+            let counter = equipment
+                .counters
+                .get(place)
+                .filter(|it| is_settable(it))
+                .ok_or_else(no_counter)?;
+            position.counters[place] = match &counter.role {
+                Role::Phase(names) => within(&counter.name, value, names.len() as i32 - 1)?,
+                Role::Clock => within(&counter.name, value, i32::MAX)?,
+                _ => value,
+            };
+        }
+        Edit::Number { place, square, value } => {
+            let counter = equipment.cell_counters.get(place).ok_or_else(no_counter)?;
+            let holder = if counter.is_on_pieces {
+                standing(position, &square)?.anchor
+            } else {
+                cell(&square)?
+            };
+            position.cell_counts[place][holder] = within(&counter.name, value, counter.most)?;
+        }
         Edit::Hold { figure: name, count } => {
             let Figure { kind, owner, .. } = figure(&name)?;
             let slot = equipment
@@ -88,57 +124,33 @@ fn apply(game: &Game, position: &mut Arrangement, edit: Edit) -> Result<(), Refu
         }
         Edit::Mover { player } if player < equipment.players.len() => {
             if player != position.to_move {
-                pick_up_dice(equipment, position);
+                position.pick_up_dice(equipment);
             }
             position.give_move(equipment, player)
         }
         Edit::Mover { .. } => return Err(Refusal::invalid("there is no such player")),
         Edit::Clear => {
-            clear(equipment, position, equipment.board.cells);
+            position.clear(equipment, equipment.board.cells);
             position.cell_counts.iter_mut().for_each(|counts| counts.fill(0));
             stop_placing(equipment, position);
         }
         Edit::Text { .. } => {}
     }
+    position.pieces.sort_unstable();
     Ok(())
 }
 
-fn clear(equipment: &Equipment, position: &mut Arrangement, squares: CellSet) {
-    position.pieces.retain(|piece| !piece.body(equipment).meets(squares));
-    position.buried.retain(|piece| !squares.has(piece.cell()));
+fn within(name: &str, value: i32, most: i32) -> Result<i32, Refusal> {
+    let refusal = || Refusal::invalid(format!("{name} is from 0 to {most}"));
+    (0..=most).contains(&value).then_some(value).ok_or_else(refusal)
 }
 
-/// Brings along what was under a piece that has been shifted, and the numbers on it.
-fn carry(
+/// The piece with its anchor on `square`, or, if it does not fit so, another of its squares.
+fn fitted(
     equipment: &Equipment,
-    (before, from): (&Arrangement, Cell),
-    (position, to): (&mut Arrangement, Cell),
-) {
-    let stack = before.beneath(from).iter().map(|it| Buried::new(to, it.kind(), it.owner()));
-    position.buried.splice(Buried::on(&position.buried, to), stack);
-    for (counter, counts) in equipment.cell_counters.iter().zip(&mut position.cell_counts) {
-        if counter.is_on_pieces {
-            counts[to] = std::mem::take(&mut counts[from]);
-        }
-    }
-}
-
-/// A throw, and the turn that was waiting on it, cannot be handed to another player.
-fn pick_up_dice(equipment: &Equipment, position: &mut Arrangement) {
-    for (counter, value) in equipment.counters.iter().zip(&mut position.counters) {
-        if matches!(counter.role, Role::Die | Role::Kept) {
-            *value = 0;
-        }
-    }
-}
-
-/// Puts a piece's anchor on `square`, or, if it does not fit so, another of its squares. Returns the anchor.
-fn put(
-    equipment: &Equipment,
-    position: &mut Arrangement,
     Figure { kind, owner, form }: Figure,
     square: Cell,
-) -> Result<Cell, Refusal> {
+) -> Result<Piece, Refusal> {
     let (board, about) = (&equipment.board, &equipment.kinds[kind]);
     let anchors = about.forms[form]
         .iter()
@@ -148,10 +160,7 @@ fn put(
         .find(|piece| piece.body(equipment).any());
     let piece =
         fitting.ok_or_else(|| Refusal::invalid(format!("{} does not fit there", about.name)))?;
-    clear(equipment, position, piece.body(equipment));
-    position.pieces.push(Piece { unmoved: piece.is_at_home(equipment), ..piece });
-    position.pieces.sort_unstable();
-    Ok(piece.anchor)
+    Ok(Piece { unmoved: piece.is_at_home(equipment), ..piece })
 }
 
 /// Pieces that are put down by hand take the place of those that wait to be placed before play.

@@ -1,19 +1,22 @@
 //! Loads the games that requests name, and keeps the last few.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::folder::{Folder, digest};
 use super::lock;
 use crate::game::Origin;
+use crate::guide::{Chances, Signs};
 use crate::{Error, Game, Position};
 
 const KEPT: usize = 16;
+const SIGNS_KEPT: usize = 50_000;
 
 /// Names a game's rules.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Source {
     pub game: String,
     /// The text in the editor, in place of the stored one.
@@ -30,6 +33,32 @@ pub struct Opened {
     pub stamp: String,
     /// The end of the last play that was asked about, from which the next is likely to go on.
     pub latest: Mutex<Position>,
+    /// By the keys of two positions, and the move between them. Every view lists the whole game.
+    signs: Mutex<FxHashMap<(u64, u64, String), Signs>>,
+    chances: OnceLock<Chances>,
+}
+
+impl Opened {
+    pub fn new(game: Game, stamp: String) -> Self {
+        let (signs, chances) = Default::default();
+        Opened { latest: game.start().into(), game, stamp, signs, chances }
+    }
+
+    pub fn chances(&self) -> &Chances {
+        self.chances.get_or_init(|| Chances::new(&self.game))
+    }
+
+    pub fn signs(&self, before: &Position, text: &str, after: &Position) -> Result<Signs, Error> {
+        let key = (before.key(), after.key(), text.to_owned());
+        let known = lock(&self.signs).get(&key).copied();
+        let signs = known.map_or_else(|| Signs::of(after), Ok)?;
+        let mut kept = lock(&self.signs);
+        if kept.len() >= SIGNS_KEPT {
+            kept.clear();
+        }
+        kept.insert(key, signs);
+        Ok(signs)
+    }
 }
 
 #[derive(Default)]
@@ -78,7 +107,7 @@ impl Cache {
         let game = source.load(folder)?;
         let stamp = stamp(&game);
         Ok(self.find(&stamp).unwrap_or_else(|| {
-            let opened = Arc::new(Opened { latest: game.start().into(), game, stamp });
+            let opened = Arc::new(Opened::new(game, stamp));
             let mut kept = lock(&self.0);
             kept.push_front(Arc::clone(&opened));
             kept.truncate(KEPT);

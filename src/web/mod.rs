@@ -3,13 +3,17 @@
 
 mod arrange;
 mod cache;
+mod explain;
 mod exports;
 mod folder;
 mod guard;
 mod jobs;
 mod refusal;
 mod replies;
+mod scenery;
+mod scenes;
 mod session;
+mod settings;
 mod steps;
 mod think;
 mod view;
@@ -130,11 +134,17 @@ fn routes() -> Router<Arc<Server>> {
         .route("/api/watch", answered_by(workshop::watch))
         .route("/api/check", answered_by(workshop::check))
         .route("/api/save", answered_by(workshop::save))
+        .route("/api/create", answered_by(workshop::create))
+        .route("/api/options", answered_by(explain::options))
+        .route("/api/portrait", answered_by(explain::portrait))
+        .route("/api/objection", answered_by(explain::objection))
+        .route("/api/threats", answered_by(explain::threats))
         .route("/api/view", answered_by(view::view))
         .route("/api/arrange", answered_by(arrange::arrange))
         .route("/api/export", answered_by(exports::export))
         .route("/api/resume", answered_by(exports::resume))
         .route("/api/think", post(think::think))
+        .route("/api/assess", post(think::assess))
         .route("/api/start-job", answered_by(jobs::start))
         .route("/api/poll-job", answered_by(jobs::poll))
         .fallback(get(asset))

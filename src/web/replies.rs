@@ -23,21 +23,96 @@ pub struct View {
     pub result: Option<String>,
     /// The marks under the pieces, as SVG.
     pub under: String,
-    /// Seeds, and the lower pieces of stacks.
-    pub beneath: String,
-    /// The marks over them.
-    pub over: String,
-    pub pieces: Vec<Piece>,
+    pub picture: Picture,
+    /// How the last move came about, or this turn so far. The first is the board before it.
+    pub story: Vec<Scene>,
+    /// What that has left to see.
+    pub trail: Trail,
+    /// The same in sentences, with any throws since.
+    pub happened: Vec<String>,
+    /// The squares that show why the game has ended.
+    pub decisive: Vec<String>,
+    /// What the marks on attacked squares mean.
+    pub perils: Vec<String>,
     /// By square, in words: the pieces beneath the top one, and the numbers.
     pub contents: IndexMap<String, String>,
-    /// The squares that each piece went through in the last move.
-    pub routes: Vec<Vec<String>>,
     pub tallies: Vec<Tally>,
     /// How many steps of the present turn have been taken.
     pub taken: usize,
+    /// What the player is to do, to follow "White to".
+    pub task: String,
+    /// Why, in a sentence.
+    pub reason: Option<String>,
     /// The rules' own question, which the steps answer.
     pub prompt: Option<String>,
     pub steps: Vec<Step>,
+    /// Only while a position is being set up.
+    pub settings: Option<Settings>,
+}
+
+/// What stands on the board.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Picture {
+    /// The same for two that have the same on every square.
+    pub look: String,
+    /// Seeds, and the lower pieces of stacks, as SVG.
+    pub beneath: String,
+    pub pieces: Vec<Piece>,
+    /// The marks over them.
+    pub over: String,
+}
+
+/// One thing that happens in a move.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Scene {
+    pub picture: Picture,
+    /// The anchors that pieces leave and come to.
+    pub journeys: Vec<(String, String)>,
+    /// The squares whose numbers change.
+    pub counted: Vec<String>,
+}
+
+/// What a move leaves to see, or would.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Trail {
+    /// The squares that each piece has gone through.
+    pub routes: Vec<Vec<String>>,
+    /// The pieces that have left the board, where they stood.
+    pub fallen: Vec<Piece>,
+    /// The other squares on which something has changed.
+    pub changed: Vec<String>,
+}
+
+/// What a position holds beside its pieces and hands.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Settings {
+    /// The pieces whose first move makes a difference.
+    pub first_moves: Vec<FirstMove>,
+    pub counters: Vec<Counter>,
+    /// The numbers that squares or pieces have.
+    pub numbers: Vec<Counter>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FirstMove {
+    pub square: String,
+    pub label: String,
+    pub is_unmoved: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Counter {
+    pub place: usize,
+    pub label: String,
+    pub value: i32,
+    /// Those of its values, if they have names.
+    pub names: Vec<String>,
 }
 
 /// What stays the same from move to move.
@@ -57,6 +132,8 @@ pub struct Scenery {
     pub figures: IndexMap<String, Figure>,
     pub zones: Vec<Zone>,
     pub players: Vec<Player>,
+    /// Those on pieces that not everyone can read. Such pieces also have letters and pictures.
+    pub characters: String,
 }
 
 #[derive(Serialize)]
@@ -101,6 +178,8 @@ pub struct Played {
     pub mover: usize,
     pub text: String,
     pub is_throw: bool,
+    /// Each with its meaning.
+    pub signs: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -134,8 +213,14 @@ pub struct Held {
 pub struct Step {
     /// Names it among the steps that have been taken.
     pub key: String,
+    /// The keys of more steps of the same piece, which are taken with it.
+    pub then: Vec<String>,
+    /// It is one hop of a chain that can go on.
+    pub is_hop: bool,
     pub gesture: Gesture,
     pub label: String,
+    /// What a choice of words does, and the marks that show it.
+    pub effect: Option<(String, Trail)>,
     /// The piece as it will then look.
     pub figure: Option<String>,
     /// The kind and owner, whichever way it is turned.
@@ -145,6 +230,8 @@ pub struct Step {
     /// The anchor that it comes to.
     pub to: Option<String>,
     pub squares: Vec<String>,
+    /// More squares on which a click means it.
+    pub also: Vec<String>,
     pub via: Vec<String>,
     pub victims: Vec<String>,
     /// Marks on the squares where a big piece would be attacked.
@@ -170,6 +257,8 @@ pub struct Gallery {
     pub folder: String,
     pub files: Vec<Card>,
     pub built_in: Vec<Card>,
+    /// The built-in games that a newcomer is shown first.
+    pub featured: Vec<String>,
     /// Those of the built-in games, in order.
     pub families: Vec<Family>,
 }
@@ -242,10 +331,11 @@ pub struct Checked {
 pub struct Rules {
     pub stamp: String,
     pub title: String,
-    /// Each option's name and value.
-    pub options: Vec<(String, String)>,
-    /// The values of the option `variant`, if the file has several games.
+    /// What the game is about, and the first of the ways in which it ends.
+    pub aims: Vec<String>,
+    /// The values of the option `variant`, if the file has several games, and the one that it has.
     pub variants: Vec<String>,
+    pub variant: Option<String>,
     /// As HTML.
     pub sheet: String,
 }
@@ -321,10 +411,81 @@ pub struct Play {
 pub struct Advice {
     #[serde(rename = "move")]
     pub best: String,
-    pub score: String,
+    /// The chances of the side that it is for, in a sentence.
+    pub outlook: Option<String>,
     pub line: Vec<String>,
-    /// Those that the move leaves and reaches.
+    /// Only if a hint was asked for.
+    pub hint: Option<Hint>,
+}
+
+/// The next step of the best move.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Hint {
+    pub key: String,
+    pub words: String,
     pub squares: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Assessment {
+    /// By player, from 0 to 1, where that can be told.
+    pub chances: Vec<Option<f64>>,
+    pub best: Option<String>,
+}
+
+/// One piece on the board.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Portrait {
+    pub rules: Vec<String>,
+    /// As HTML.
+    pub diagrams: String,
+    /// Where it could go, if it were its owner's turn.
+    pub reach: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Objection {
+    /// A sentence, if a reason is known.
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Threats {
+    /// The anchor of each piece that could be taken, with that of a piece that could take it.
+    pub threats: Vec<(String, Option<String>)>,
+    pub words: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct GameOption {
+    pub name: String,
+    pub value: String,
+    /// The file's own value.
+    pub usual: String,
+    pub sort: OptionSort,
+    /// The rules that it changes, in sentences.
+    pub about: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum OptionSort {
+    Switch,
+    Number,
+    Squares,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Created {
+    pub game: String,
 }
 
 #[derive(Serialize)]
@@ -385,6 +546,12 @@ mod tests {
         export: Exported,
         resume: Resumed,
         think: Advice,
+        assess: Assessment,
+        portrait: Portrait,
+        objection: Objection,
+        threats: Threats,
+        options: Vec<GameOption>,
+        create: Created,
         start_job: Started,
         poll_job: Progress,
     }

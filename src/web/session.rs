@@ -9,6 +9,8 @@ use super::cache::{Opened, Source};
 use super::refusal::Refusal;
 use super::replies::Play;
 use super::{Server, lock};
+use crate::bits::{Bits, Cell};
+use crate::equipment::Equipment;
 use crate::{Move, Position};
 
 pub const MOST_MOVES: usize = 10_000;
@@ -23,6 +25,9 @@ pub struct Session {
     moves: Vec<String>,
     /// How many of the moves have been played. The rest were taken back.
     cursor: Option<usize>,
+    /// The steps that have been taken of the present turn.
+    #[serde(default)]
+    pub begun: Vec<String>,
 }
 
 pub struct Replay {
@@ -103,6 +108,11 @@ impl Replay {
     pub fn end(&self) -> &Position {
         &self.line[self.line.len() - 1]
     }
+}
+
+pub fn square(equipment: &Equipment, name: &str) -> Result<Cell, Refusal> {
+    let found = equipment.board.cells.cells().find(|&cell| equipment.board.name(cell) == name);
+    found.ok_or_else(|| Refusal::invalid("there is no such square"))
 }
 
 /// The options, start and moves that lead to `position`, as the page keeps them.

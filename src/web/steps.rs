@@ -1,228 +1,210 @@
-//! Turns legal moves into the steps that a player can take next, one part of a turn at a time.
+//! The steps that a player can take next, as the page offers them.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::replies::{Gesture, Step};
-use crate::bits::{Bits, CellSet};
-use crate::decision::turns::{self, Follow, Guide};
-use crate::decision::{Description, Part};
-use crate::equipment::Equipment;
-use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::notation::move_text;
-use crate::render::svg::{Figure, Painter};
-use crate::{Error, Move, Position};
+use super::scenes::Stage;
+use crate::bits::{Bits, Cell, CellSet};
+use crate::decision::{Jump, Part};
+use crate::english::capitalised;
+use crate::equipment::arrangement::Piece;
+use crate::guide::{self, Prospects, Tense, Turn, Walk};
+use crate::render::svg::Figure;
+use crate::text::listed;
+use crate::{Error, Move};
 
-/// A turn of which some parts have been chosen.
-pub struct Turn<'a> {
-    position: &'a Position,
-    /// The moves that it can still become, but only one for each way to go on past the next decision.
-    moves: Vec<Move>,
-    pub taken: usize,
+/// With more words than this to choose among, none has its effect worked out.
+const MOST_EXPLAINED: usize = 12;
+
+struct Offer<'a> {
+    turn: &'a Turn<'a>,
+    stage: &'a Stage<'a>,
+    prospects: Prospects,
+    columns: FxHashMap<Cell, CellSet>,
+    explains_words: bool,
 }
 
-/// Follows the turns that start with some steps, and their twins.
-struct Taken<'a>(&'a Equipment, &'a [String]);
-
-impl Taken<'_> {
-    fn fits(&self, place: usize, part: &Part) -> bool {
-        let text = || move_text::text(self.0, std::slice::from_ref(part));
-        self.1.get(place).is_none_or(|key| key.starts_with(&text()))
+pub fn steps(turn: &Turn, stage: &Stage) -> Result<Vec<Step>, Error> {
+    let (ways, hops) = (turn.ways_on(), turn.next_hops());
+    let placed =
+        |part: &Part| if let Part::Place(piece) = part { Some(piece.anchor) } else { None };
+    let targets = CellSet::of(turn.next_parts().filter_map(placed));
+    let words = ways.values().filter(|moves| matches!(moves[0].parts[turn.taken], Part::Word(_)));
+    let offer = Offer {
+        turn,
+        stage,
+        prospects: Prospects::new(turn)?,
+        columns: guide::columns(stage.equipment, &turn.board, targets),
+        explains_words: words.count() <= MOST_EXPLAINED,
+    };
+    let mut steps: Vec<Step> = hops.iter().filter_map(|hop| offer.hop(hop)).collect();
+    for (key, moves) in ways {
+        // A chain that could go on from there is ended after that hop.
+        if !hops.iter().any(|hop| turn.ends_with(&moves[0].parts[turn.taken], hop)) {
+            steps.push(offer.step(key, &moves)?);
+        }
     }
+    let is_known = |steps: &[Step], step: &Step| {
+        steps.iter().any(|it| it.then.is_empty() && (&it.from, &it.to) == (&step.from, &step.to))
+    };
+    for walk in offer.prospects.walks.iter().filter_map(|walk| offer.walk(walk)) {
+        if !is_known(&steps, &walk) {
+            steps.push(walk);
+        }
+    }
+    steps.extend(turn.endings().map(|legal| offer.ending(legal)));
+    Ok(steps)
 }
 
-impl Guide for Taken<'_> {
-    fn follow(&self, begun: &Description, _: usize) -> Follow {
-        match begun.parts.iter().enumerate().all(|(place, part)| self.fits(place, part)) {
-            false => Follow::None,
-            true if begun.parts.len() > self.1.len() => Follow::One,
-            true => Follow::All,
+impl Offer<'_> {
+    fn name(&self, cell: Cell) -> String {
+        self.stage.equipment.board.name(cell)
+    }
+
+    fn names(&self, cells: CellSet) -> Vec<String> {
+        self.stage.equipment.board.names(cells & self.stage.painter.shown)
+    }
+
+    fn landing(&self, piece: &Piece) -> Step {
+        Step {
+            figure: Some(Figure::of(piece).name()),
+            family: Some(Figure::new(piece.kind, piece.owner).name()),
+            to: Some(self.name(piece.anchor)),
+            squares: self.names(piece.body(self.stage.equipment)),
+            ..Step::default()
         }
     }
 
-    fn may_want(&self, begun: &Description, part: &Part) -> bool {
-        self.fits(begun.parts.len(), part)
-    }
-}
-
-impl<'a> Turn<'a> {
-    /// Follows `keys` if they fit some move, and else starts the turn afresh.
-    pub fn new(position: &'a Position, keys: &[String]) -> Result<Self, Error> {
-        let equipment = position.game().equipment();
-        let mut moves = position.moves_by(&Taken(equipment, keys))?;
-        moves.retain(|legal| {
-            legal
-                .parts
-                .iter()
-                .take(keys.len())
-                .map(|part| key(equipment, part))
-                .eq(keys.iter().cloned())
-        });
-        match moves.is_empty() && !keys.is_empty() {
-            true => Turn::new(position, &[]),
-            false => Ok(Turn { position, moves, taken: keys.len() }),
+    fn travel(&self, (from, via, to): (Cell, &[Cell], &Piece), victims: CellSet) -> Step {
+        Step {
+            gesture: Gesture::Travel,
+            from: Some(self.name(from)),
+            via: via.iter().map(|&cell| self.name(cell)).collect(),
+            victims: self.names(victims),
+            ..self.landing(to)
         }
     }
 
-    fn chosen(&self) -> &[Part] {
-        self.moves.first().map_or(&[], |any| &any.parts[..self.taken])
+    fn hop(&self, hop: &Jump) -> Option<Step> {
+        let piece =
+            Piece { anchor: hop.to, ..*self.turn.board.piece_at(self.stage.equipment, hop.from)? };
+        let step = self.travel((hop.from, &[], &piece), hop.victims);
+        Some(Step { key: self.turn.hop_key(hop), label: self.name(hop.to), is_hop: true, ..step })
     }
 
-    /// What the rules ask now.
-    pub fn prompt(&self) -> Option<String> {
-        Move::prompt(&self.moves, self.taken)
+    fn walk(&self, Walk { keys, from, to, via, victims }: &Walk) -> Option<Step> {
+        let route = CellSet::of(via.iter().copied().chain([from.anchor, to.anchor]));
+        route.within(self.stage.painter.shown).then(|| Step {
+            key: keys[0].clone(),
+            then: keys[1..].to_vec(),
+            label: keys.join(","),
+            ..self.travel((from.anchor, via, to), *victims)
+        })
     }
 
-    /// The board after the parts chosen so far.
-    pub fn arrangement(&self) -> Result<Arrangement, Error> {
-        let equipment = self.position.game().equipment();
-        // A piece whose promotion is still to be chosen has moved, though its decision is not made.
-        let (mut shown, decided) = self.position.asking(|state| {
-            let is_taken = |parts: &[Part]| parts.len() <= self.taken;
-            let (_, parts) =
-                turns::play_begun(state, Move::shared_actions(&self.moves), &is_taken)?;
-            Ok((state.view(), parts.len()))
-        })?;
-        let pieces = &mut shown.pieces;
-        for part in &self.chosen()[decided..] {
-            match *part {
-                Part::Travel { from, to, victims, .. } => {
-                    pieces.retain(|piece| {
-                        !piece
-                            .body(equipment)
-                            .meets(from.body(equipment) | to.body(equipment) | victims)
-                    });
-                    pieces.push(to);
-                }
-                Part::Place(piece) => pieces.push(piece),
-                Part::Become(kind) => {
-                    pieces.iter_mut().rev().take(1).for_each(|piece| piece.kind = kind)
-                }
-                Part::Pick(..) | Part::Word(_) => {}
-            }
-        }
-        Ok(shown)
-    }
-
-    pub fn steps(&self, painter: &Painter) -> Vec<Step> {
-        let equipment = self.position.game().equipment();
-        let (mut going_on, mut ending): (BTreeMap<String, Vec<&Move>>, Vec<&Move>) =
-            Default::default();
-        for legal in &self.moves {
-            match legal.parts.get(self.taken) {
-                Some(part) => going_on.entry(key(equipment, part)).or_default().push(legal),
-                None => ending.push(legal),
-            }
-        }
-        let may_become =
-            going_on.values().any(|moves| matches!(moves[0].parts[self.taken], Part::Become(_)));
-        let unchanged = self.actor().filter(|_| may_become);
-        let end = |legal: &&Move| Step {
+    fn ending(&self, legal: &Move) -> Step {
+        let turn = self.turn;
+        let unchanged =
+            turn.actor().filter(|_| turn.next_parts().any(|it| matches!(it, Part::Become(_))));
+        Step {
             key: legal.text.clone(),
-            gesture: Gesture::Choice,
             label: match unchanged {
-                _ if ending.len() > 1 || self.taken == 0 => legal.text.clone(),
-                Some(piece) => format!("Stay {}", equipment.kinds[piece.kind].name),
+                _ if turn.endings().count() > 1 || turn.taken == 0 => legal.text.clone(),
+                Some(piece) => format!("Stay {}", self.stage.equipment.kinds[piece.kind].name),
                 None => "End turn".into(),
             },
             figure: unchanged.map(|piece| Figure::of(&piece).name()),
             completes: Some(legal.text.clone()),
             ..Step::default()
-        };
-        going_on
-            .into_iter()
-            .map(|(key, moves)| self.step(painter, key, &moves))
-            .chain(ending.iter().map(end))
-            .collect()
+        }
     }
 
-    /// The piece last moved or placed.
-    fn actor(&self) -> Option<Piece> {
-        self.chosen().iter().rev().find_map(|part| match *part {
-            Part::Travel { to: piece, .. } | Part::Place(piece) => Some(piece),
-            _ => None,
-        })
+    /// The whole move, if `moves` are only one, and its next part leaves nothing to choose.
+    fn settled<'m>(&self, moves: &[&'m Move]) -> Option<&'m Move> {
+        let &[only] = moves else { return None };
+        let is_word = |part: &Part| matches!(part, Part::Become(_) | Part::Word(_));
+        let decisions = only.parts.iter().skip(1).filter(|part| !is_word(part)).count() + 1;
+        // An action more would be one that ends a turn which could go on.
+        let cannot_go_on = only.actions().len() == decisions;
+        (cannot_go_on && only.parts[self.turn.taken + 1..].iter().all(is_word)).then_some(only)
     }
 
     /// The step with which all of `moves` go on.
-    fn step(&self, painter: &Painter, key: String, moves: &[&Move]) -> Step {
-        let equipment = self.position.game().equipment();
-        let board = &equipment.board;
-        let is_settled = |only: &&&Move| {
-            let is_word = |part: &Part| matches!(part, Part::Become(_) | Part::Word(_));
-            let decisions = only.parts.iter().skip(1).filter(|part| !is_word(part)).count() + 1;
-            // An action more would be one that ends a turn which could go on.
-            let cannot_go_on = only.actions().len() == decisions;
-            moves.len() == 1 && cannot_go_on && only.parts[self.taken + 1..].iter().all(is_word)
-        };
-        let whole = moves.first().filter(is_settled);
-        let step = Step {
-            label: key.clone(),
-            key,
-            gesture: Gesture::Choice,
-            completes: whole.map(|only| only.text.clone()),
-            ..Step::default()
-        };
-        let landing = |piece: &Piece, step: Step| {
-            let after = whole
-                .filter(|_| equipment.kinds[piece.kind].is_hunted)
-                .and_then(|only| self.position.play(only).ok());
-            let attacked = after
-                .map_or(CellSet::EMPTY, |after| after.marks().attacked & piece.body(equipment));
-            Step {
-                figure: Some(Figure::of(piece).name()),
-                family: Some(Figure::new(piece.kind, piece.owner).name()),
-                to: Some(board.name(piece.anchor)),
-                squares: board.names(piece.body(equipment)),
-                danger: attacked.any().then(|| painter.attacks(attacked).into_string()),
-                ..step
-            }
-        };
-        match &moves[0].parts[self.taken] {
-            // A move from or to a position that is not drawn is made by pointing at its other end.
-            Part::Travel { from, to, .. }
-                if !painter.shown.has(from.anchor) || !painter.shown.has(to.anchor) =>
-            {
-                let squares = board.names(CellSet::of([from.anchor, to.anchor]) & painter.shown);
-                Step {
-                    gesture: if squares.is_empty() { Gesture::Choice } else { Gesture::Pick },
-                    squares,
-                    ..step
-                }
-            }
-            Part::Place(piece) if !painter.shown.has(piece.anchor) => step,
-            Part::Travel { from, to, via, victims, .. } => Step {
-                gesture: Gesture::Travel,
-                from: Some(board.name(from.anchor)),
-                via: via.iter().map(|&cell| board.name(cell)).collect(),
-                victims: board.names(*victims),
-                ..landing(to, step)
+    fn step(&self, key: String, moves: &[&Move]) -> Result<Step, Error> {
+        let (turn, equipment, shown) = (self.turn, self.stage.equipment, self.stage.painter.shown);
+        let (part, whole) = (&moves[0].parts[turn.taken], self.settled(moves));
+        let prospect = self.prospects.steps.get(&key).copied().unwrap_or_default();
+        let pick = |squares: CellSet| match self.names(squares) {
+            squares if squares.is_empty() => Step::default(),
+            squares => Step {
+                gesture: Gesture::Pick,
+                squares,
+                victims: self.names(prospect.victims),
+                ..Step::default()
             },
-            Part::Place(piece) => Step { gesture: Gesture::Place, ..landing(piece, step) },
-            Part::Pick(_, squares) => {
-                Step { gesture: Gesture::Pick, squares: board.names(*squares), ..step }
+        };
+        let step = match part {
+            Part::Travel { to, .. } if !turn.hops.is_empty() => self.rest_of_chain(part, to),
+            // A move from or to a position that is not drawn is made by pointing at its other end.
+            Part::Travel { from, to, .. } if !shown.has(from.anchor) || !shown.has(to.anchor) => {
+                pick(CellSet::of([from.anchor, to.anchor]))
             }
+            Part::Travel { from, to, via, victims, .. } => Step {
+                also: self.names(prospect.companion),
+                danger: self.danger(to, whole),
+                ..self.travel((from.anchor, via, to), *victims | prospect.victims)
+            },
+            Part::Place(piece) if !shown.has(piece.anchor) => Step::default(),
+            Part::Place(piece) => Step {
+                gesture: Gesture::Place,
+                also: self.names(self.columns.get(&piece.anchor).copied().unwrap_or_default()),
+                victims: self.names(prospect.victims),
+                danger: self.danger(piece, whole),
+                ..self.landing(piece)
+            },
+            Part::Pick(_, squares) => pick(*squares),
             &Part::Become(kind) => {
-                let owner = self.actor().map_or(self.position.mover(), |piece| piece.owner);
+                let owner = turn.actor().map_or(turn.position.mover(), |piece| piece.owner);
+                let figure = Some(Figure::new(kind, owner).name());
+                Step { label: equipment.kinds[kind].name.clone(), figure, ..Step::default() }
+            }
+            Part::Word(_) if self.explains_words => {
+                let beats = turn.sequel(moves[0])?;
+                let phrases = self.stage.phrases(turn.position.mover(), &beats, Tense::Imperative);
+                let words = Some(capitalised(&listed(phrases, "and"))).filter(|it| !it.is_empty());
                 Step {
-                    label: equipment.kinds[kind].name.clone(),
-                    figure: Some(Figure::new(kind, owner).name()),
-                    ..step
+                    effect: words.map(|words| (words, self.stage.trail(&beats))),
+                    ..Step::default()
                 }
             }
-            Part::Word(_) => step,
-        }
+            Part::Word(_) => Step::default(),
+        };
+        let label = if step.label.is_empty() { key.clone() } else { step.label };
+        Ok(Step { key, label, completes: whole.map(|only| only.text.clone()), ..step })
     }
-}
 
-/// A part's text, with what else could tell it from another.
-fn key(equipment: &Equipment, part: &Part) -> String {
-    let text = move_text::text(equipment, std::slice::from_ref(part));
-    match part {
-        Part::Travel { to, victims, .. } => {
-            let passed = equipment.board.names(*victims & !to.body(equipment));
-            passed.iter().fold(text, |text, name| format!("{text}x{name}"))
-        }
-        Part::Place(piece) => format!("{text} for {}", equipment.owner_name(piece.owner)),
-        _ => text,
+    /// What is left of a chain that has been begun hop by hop, which may be only to stop.
+    fn rest_of_chain(&self, part: &Part, to: &Piece) -> Step {
+        let rest = self.turn.rest_of(part);
+        let Some(first) = rest.first() else {
+            let also = self.names(to.body(self.stage.equipment));
+            return Step { label: "Stop here".into(), also, ..Step::default() };
+        };
+        let via: Vec<Cell> = rest[1..].iter().map(|hop| hop.from).collect();
+        self.travel(
+            (first.from, &via, to),
+            rest.iter().fold(CellSet::EMPTY, |all, hop| all | hop.victims),
+        )
+    }
+
+    /// Marks on the squares where a big piece would be attacked after a move.
+    fn danger(&self, piece: &Piece, whole: Option<&Move>) -> Option<String> {
+        let equipment = self.stage.equipment;
+        let after = self
+            .turn
+            .position
+            .followed_by(whole.filter(|_| equipment.kinds[piece.kind].is_hunted)?);
+        let attacked = after.marks().attacked & piece.body(equipment);
+        attacked.any().then(|| self.stage.painter.attacks(attacked).into_string())
     }
 }

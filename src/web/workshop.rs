@@ -1,4 +1,4 @@
-//! Lists, watches, checks and saves rule files.
+//! Lists, begins, watches, checks and saves rule files.
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -6,15 +6,21 @@ use serde::de::IgnoredAny;
 
 use super::cache::{Source, stamp};
 use super::folder::digest;
+use super::refusal::Refusal;
 use super::replies::{
-    Card, Checked, Failure, Family, Gallery, Problem, Reading, Rules, Saved, Severity, Stored,
-    Watched,
+    Card, Checked, Created, Failure, Family, Gallery, Problem, Reading, Rules, Saved, Severity,
+    Stored, Watched,
 };
 use super::{Reply, Server};
+use crate::author::starter;
 use crate::game::family::{by_family, search_text};
-use crate::game::{cores, on_threads};
-use crate::render::svg::{sheet, thumbnail};
+use crate::game::{builtin, cores, files, on_threads};
+use crate::render::svg::{Painter, sheet, thumbnail};
+use crate::ruleset::VARIANT;
 use crate::{Diagnostic, Error, Game, text};
+
+/// How many end rules a newcomer is shown beside the board.
+const AIMS: usize = 2;
 
 pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
     let load = |name: &str| Source::stored(name).load(&server.folder);
@@ -46,6 +52,7 @@ pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
     Ok(Gallery {
         folder: server.folder.root.to_string_lossy().into(),
         files: on_threads(cores(), files)?,
+        featured: builtin::FEATURED.map(String::from).into(),
         families: by_family(&built_in).into_iter().map(family).collect(),
         built_in: built_in.into_iter().map(|(name, game)| card(name, Ok(game))).collect(),
     })
@@ -77,9 +84,15 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
             let rules = Rules {
                 stamp: opened.stamp.clone(),
                 title: profile.title.clone(),
-                options: profile.options.clone(),
+                aims: game
+                    .about()
+                    .map(String::from)
+                    .into_iter()
+                    .chain(profile.sheet.ends.iter().take(AIMS).cloned())
+                    .collect(),
+                variant: profile.options.iter().find(|it| it.0 == VARIANT).map(|it| it.1.clone()),
                 variants: profile.variants.clone(),
-                sheet: sheet::article(game).into_string(),
+                sheet: sheet::article(game, &Painter::for_page(game, false, "sheet")).into_string(),
             };
             (game.warnings().iter().map(|warning| problem(server, warning)).collect(), Some(rules))
         }
@@ -116,4 +129,46 @@ pub struct Save {
 pub fn save(server: &Server, request: Save) -> Reply<Saved> {
     let version = server.folder.write(&request.game, &request.text, request.version.as_deref())?;
     Ok(Saved { version })
+}
+
+#[derive(Deserialize)]
+pub struct Create {
+    name: String,
+    /// The game to start from, if not the starter.
+    base: Option<String>,
+}
+
+/// Nothing can extend a Zillions file, so its new game is a copy, which lies beside it and its art.
+pub fn create(server: &Server, Create { name, base }: Create) -> Reply<Created> {
+    let (folder, name) = (&server.folder, name.trim());
+    let stem = if files::has_rule_ending(name.as_ref()) {
+        name.rsplit_once('.').unwrap_or_default().0
+    } else {
+        name
+    };
+    if stem.is_empty()
+        || stem.starts_with('.')
+        || stem.contains(|it: char| it.is_control() || "/\\:*?\"<>|".contains(it))
+    {
+        return Err(Refusal::invalid(
+            "a name is that of a file, such as `river-race`: it has none of / \\ : * ? \" < > |, and starts with no dot",
+        ));
+    }
+    let (game, text) = match base {
+        Some(base) if files::is_zillions(&base) => {
+            let place = &base[..base.rfind('/').map_or(0, |slash| slash + 1)];
+            (format!("{place}{stem}.{}", files::ZILLIONS), folder.read(&base)?.text)
+        }
+        base => {
+            let (game, loaded) = (
+                format!("{stem}.game"),
+                base.as_deref().map(|it| Source::stored(it).load(folder)).transpose()?,
+            );
+            let text =
+                starter(&folder.root.join(&game), &game, loaded.as_ref().zip(base.as_deref()));
+            (game, text)
+        }
+    };
+    folder.write(&game, &text, None)?;
+    Ok(Created { game })
 }

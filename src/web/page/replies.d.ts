@@ -1,12 +1,22 @@
 // Generated from ../replies.rs by `UPDATE_DOCS=1 cargo test --lib replies`.
 
-export type Advice = { move: string, score: string, line: Array<string>,
+export type Advice = { move: string,
 /**
- * Those that the move leaves and reaches.
+ * The chances of the side that it is for, in a sentence.
  */
-squares: Array<string>, };
+outlook: string | null, line: Array<string>,
+/**
+ * Only if a hint was asked for.
+ */
+hint: Hint | null, };
 
 export type Arranged = { position: string, };
+
+export type Assessment = {
+/**
+ * By player, from 0 to 1, where that can be told.
+ */
+chances: Array<number | null>, best: string | null, };
 
 /**
  * A game that does not load has its error for `about`, and no picture.
@@ -27,6 +37,14 @@ export type Checked = { signature: string, problems: Array<Problem>,
  */
 rules: Rules | null, };
 
+export type Counter = { place: number, label: string, value: number,
+/**
+ * Those of its values, if they have names.
+ */
+names: Array<string>, };
+
+export type Created = { game: string, };
+
 export type Exported = { text: string, };
 
 /**
@@ -43,15 +61,61 @@ export type Figure = { name: string, owner: string, bounds: [number, number, num
  */
 export type Findings = { headline: string, position?: string, best_moves?: Array<string>, line?: Array<string>, chart?: string, tables?: Array<Array<Array<string>>>, notes: Array<string>, report?: string, };
 
+export type FirstMove = { square: string, label: string, is_unmoved: boolean, };
+
 export type Gallery = { folder: string, files: Array<Card>, built_in: Array<Card>,
+/**
+ * The built-in games that a newcomer is shown first.
+ */
+featured: Array<string>,
 /**
  * Those of the built-in games, in order.
  */
 families: Array<Family>, };
 
+export type GameOption = { name: string, value: string,
+/**
+ * The file's own value.
+ */
+usual: string, sort: OptionSort,
+/**
+ * The rules that it changes, in sentences.
+ */
+about: Array<string>, };
+
 export type Gesture = "travel" | "place" | "pick" | "choice";
 
 export type Held = { figure: string, count: number, };
+
+/**
+ * The next step of the best move.
+ */
+export type Hint = { key: string, words: string, squares: Array<string>, };
+
+export type Objection = {
+/**
+ * A sentence, if a reason is known.
+ */
+reason: string | null, };
+
+export type OptionSort = "switch" | "number" | "squares";
+
+/**
+ * What stands on the board.
+ */
+export type Picture = {
+/**
+ * The same for two that have the same on every square.
+ */
+look: string,
+/**
+ * Seeds, and the lower pieces of stacks, as SVG.
+ */
+beneath: string, pieces: Array<Piece>,
+/**
+ * The marks over them.
+ */
+over: string, };
 
 export type Piece = { figure: string, at: string,
 /**
@@ -68,9 +132,26 @@ export type Play = { options: { [key in string]: string },
  */
 start: string | null, moves: Array<string>, };
 
-export type Played = { mover: number, text: string, is_throw: boolean, };
+export type Played = { mover: number, text: string, is_throw: boolean,
+/**
+ * Each with its meaning.
+ */
+signs: Array<[string, string]>, };
 
 export type Player = { name: string, colour: string, };
+
+/**
+ * One piece on the board.
+ */
+export type Portrait = { rules: Array<string>,
+/**
+ * As HTML.
+ */
+diagrams: string,
+/**
+ * Where it could go, if it were its owner's turn.
+ */
+reach: Array<string>, };
 
 /**
  * One that has no place in a file has only a severity and a message.
@@ -84,7 +165,7 @@ export type Reading = Stored | Failure;
 /**
  * By route.
  */
-export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, view: View, arrange: Arranged, export: Exported, resume: Resumed, think: Advice, startJob: Started, pollJob: Progress, };
+export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, view: View, arrange: Arranged, export: Exported, resume: Resumed, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
 
 export type Resumed = { game: string, players: Array<string>, play: Play,
 /**
@@ -98,19 +179,32 @@ levels: Array<number>, notices: Array<string>, };
 
 export type Rules = { stamp: string, title: string,
 /**
- * Each option's name and value.
+ * What the game is about, and the first of the ways in which it ends.
  */
-options: Array<[string, string]>,
+aims: Array<string>,
 /**
- * The values of the option `variant`, if the file has several games.
+ * The values of the option `variant`, if the file has several games, and the one that it has.
  */
-variants: Array<string>,
+variants: Array<string>, variant: string | null,
 /**
  * As HTML.
  */
 sheet: string, };
 
 export type Saved = { version: string, };
+
+/**
+ * One thing that happens in a move.
+ */
+export type Scene = { picture: Picture,
+/**
+ * The anchors that pieces leave and come to.
+ */
+journeys: Array<[string, string]>,
+/**
+ * The squares whose numbers change.
+ */
+counted: Array<string>, };
 
 /**
  * What stays the same from move to move.
@@ -127,7 +221,24 @@ squares: { [key in string]: [number, number] },
 /**
  * The shape of each. Where two overlap, a click means the later.
  */
-tiles: { [key in string]: Tile }, figures: { [key in string]: Figure }, zones: Array<Zone>, players: Array<Player>, };
+tiles: { [key in string]: Tile }, figures: { [key in string]: Figure }, zones: Array<Zone>, players: Array<Player>,
+/**
+ * Those on pieces that not everyone can read. Such pieces also have letters and pictures.
+ */
+characters: string, };
+
+/**
+ * What a position holds beside its pieces and hands.
+ */
+export type Settings = {
+/**
+ * The pieces whose first move makes a difference.
+ */
+first_moves: Array<FirstMove>, counters: Array<Counter>,
+/**
+ * The numbers that squares or pieces have.
+ */
+numbers: Array<Counter>, };
 
 export type Severity = "error" | "warning";
 
@@ -140,7 +251,19 @@ export type Step = {
 /**
  * Names it among the steps that have been taken.
  */
-key: string, gesture: Gesture, label: string,
+key: string,
+/**
+ * The keys of more steps of the same piece, which are taken with it.
+ */
+then: Array<string>,
+/**
+ * It is one hop of a chain that can go on.
+ */
+is_hop: boolean, gesture: Gesture, label: string,
+/**
+ * What a choice of words does, and the marks that show it.
+ */
+effect: [string, Trail] | null,
 /**
  * The piece as it will then look.
  */
@@ -156,7 +279,11 @@ from: string | null,
 /**
  * The anchor that it comes to.
  */
-to: string | null, squares: Array<string>, via: Array<string>, victims: Array<string>,
+to: string | null, squares: Array<string>,
+/**
+ * More squares on which a click means it.
+ */
+also: Array<string>, via: Array<string>, victims: Array<string>,
 /**
  * Marks on the squares where a big piece would be attacked.
  */
@@ -169,6 +296,12 @@ completes: string | null, };
 export type Stored = { text: string, version: string, };
 
 export type Tally = { owner: number | null, held: Array<Held>, notes: Array<string>, };
+
+export type Threats = {
+/**
+ * The anchor of each piece that could be taken, with that of a piece that could take it.
+ */
+threats: Array<[string, string | null]>, words: string, };
 
 export type Tile = {
 /**
@@ -189,6 +322,23 @@ turn: number,
 is_thin: boolean, };
 
 /**
+ * What a move leaves to see, or would.
+ */
+export type Trail = {
+/**
+ * The squares that each piece has gone through.
+ */
+routes: Array<Array<string>>,
+/**
+ * The pieces that have left the board, where they stood.
+ */
+fallen: Array<Piece>,
+/**
+ * The other squares on which something has changed.
+ */
+changed: Array<string>, };
+
+/**
  * All that the page needs to show a position and offer its moves.
  */
 export type View = {
@@ -203,31 +353,51 @@ is_chance: boolean, check: boolean, result: string | null,
 /**
  * The marks under the pieces, as SVG.
  */
-under: string,
+under: string, picture: Picture,
 /**
- * Seeds, and the lower pieces of stacks.
+ * How the last move came about, or this turn so far. The first is the board before it.
  */
-beneath: string,
+story: Array<Scene>,
 /**
- * The marks over them.
+ * What that has left to see.
  */
-over: string, pieces: Array<Piece>,
+trail: Trail,
+/**
+ * The same in sentences, with any throws since.
+ */
+happened: Array<string>,
+/**
+ * The squares that show why the game has ended.
+ */
+decisive: Array<string>,
+/**
+ * What the marks on attacked squares mean.
+ */
+perils: Array<string>,
 /**
  * By square, in words: the pieces beneath the top one, and the numbers.
  */
-contents: { [key in string]: string },
-/**
- * The squares that each piece went through in the last move.
- */
-routes: Array<Array<string>>, tallies: Array<Tally>,
+contents: { [key in string]: string }, tallies: Array<Tally>,
 /**
  * How many steps of the present turn have been taken.
  */
 taken: number,
 /**
+ * What the player is to do, to follow "White to".
+ */
+task: string,
+/**
+ * Why, in a sentence.
+ */
+reason: string | null,
+/**
  * The rules' own question, which the steps answer.
  */
-prompt: string | null, steps: Array<Step>, };
+prompt: string | null, steps: Array<Step>,
+/**
+ * Only while a position is being set up.
+ */
+settings: Settings | null, };
 
 export type Watched = { folder: string, stored: Reading,
 /**

@@ -1,0 +1,126 @@
+//! Answers a player's questions: about a piece, a refused click, attacks and options.
+
+use serde::Deserialize;
+
+use super::cache::Source;
+use super::refusal::Refusal;
+use super::replies::{GameOption, Objection, OptionSort, Portrait, Threats};
+use super::session::{Session, square};
+use super::{Reply, Server};
+use crate::english::sentence;
+use crate::guide::{self, Sort, Turn};
+use crate::render::svg::{Figure, Painter};
+use crate::ruleset::{Item, VARIANT};
+use crate::text::listed;
+
+/// Of the pieces under attack, only so many are named.
+const MOST_NAMED: usize = 6;
+
+#[derive(Deserialize)]
+pub struct About {
+    table: Session,
+    square: String,
+    #[serde(default)]
+    flipped: bool,
+}
+
+pub fn portrait(server: &Server, request: About) -> Reply<Portrait> {
+    let position = request.table.position(server)?;
+    let (turn, game) = (Turn::new(&position, &request.table.begun)?, position.game());
+    let equipment = game.equipment();
+    let piece = turn.board.piece_at(equipment, square(equipment, &request.square)?);
+    let piece = *piece.ok_or_else(|| Refusal::invalid("no piece is there"))?;
+    let guide::Portrait { rules, reach } = guide::portrait(&turn, piece)?;
+    // Diagrams are of the first player's piece, so they are turned for one that faces it.
+    let facing =
+        |owner: usize| equipment.players.get(owner).and_then(|seat| seat.facing).map(|it| it.0);
+    let is_opposed =
+        facing(piece.owner).zip(facing(0)).is_some_and(|(own, first)| own == (-first.0, -first.1));
+    let painter = Painter::new(game, request.flipped != is_opposed, "board");
+    let diagram = |it| painter.moves(Figure::new(piece.kind, piece.owner), &it).into_string();
+    Ok(Portrait {
+        rules: rules.into_iter().map(|item| Item::in_a_line(&[item], true)).collect(),
+        diagrams: game.ruleset().diagrams(piece.kind).into_iter().map(diagram).collect(),
+        reach: equipment.board.names(reach & painter.shown),
+    })
+}
+
+#[derive(Deserialize)]
+pub struct Attempt {
+    table: Session,
+    from: Option<String>,
+    to: Option<String>,
+    /// The figure that is being placed, if one has been taken from a hand.
+    placed: Option<String>,
+}
+
+pub fn objection(server: &Server, attempt: Attempt) -> Reply<Objection> {
+    let position = attempt.table.position(server)?;
+    let equipment = position.game().equipment();
+    let cell = |name: Option<String>| name.map(|name| square(equipment, &name)).transpose();
+    let placed = attempt.placed.and_then(|name| Figure::named(equipment, &name));
+    let turn = Turn::new(&position, &attempt.table.begun)?;
+    let cause =
+        turn.objection((cell(attempt.from)?, cell(attempt.to)?), placed.map(|it| it.kind))?;
+    Ok(Objection { reason: cause.as_deref().map(sentence) })
+}
+
+#[derive(Deserialize)]
+pub struct Table {
+    table: Session,
+}
+
+pub fn threats(server: &Server, Table { table }: Table) -> Reply<Threats> {
+    let position = table.position(server)?;
+    let (turn, equipment) = (Turn::new(&position, &table.begun)?, position.game().equipment());
+    let (all, is_cut) = guide::threats(&turn)?;
+    let name = |cell| equipment.board.name(cell);
+    let mut victims: Vec<_> = all.iter().map(|threat| threat.victim).collect();
+    victims.sort_by_key(|piece| (piece.owner, piece.anchor));
+    victims.dedup();
+    let named = victims
+        .iter()
+        .take(MOST_NAMED)
+        .map(|piece| format!("the {} on {}", equipment.kinds[piece.kind].name, name(piece.anchor)));
+    let more = (victims.len() > MOST_NAMED).then(|| format!("{} more", victims.len() - MOST_NAMED));
+    let found = match victims.is_empty() {
+        true => "No piece could be taken in one turn.".into(),
+        false => format!("Under attack: {}.", listed(named.chain(more), "and")),
+    };
+    let caveat = if is_cut { " Long turns were not followed to their ends." } else { "" };
+    Ok(Threats {
+        threats: all.iter().map(|it| (name(it.victim.anchor), it.attacker.map(name))).collect(),
+        words: found + caveat,
+    })
+}
+
+pub fn options(server: &Server, source: Source) -> Reply<Vec<GameOption>> {
+    let opened = server.cache.open(&server.folder, &source)?;
+    let profile = opened.game.profile();
+    let own =
+        profile.options.iter().filter(|(name, _)| name != VARIANT || profile.variants.is_empty());
+    let usual = (!source.options.is_empty())
+        .then(|| Source { options: Default::default(), ..source.clone() }.load(&server.folder).ok())
+        .flatten();
+    let usual = &usual.as_ref().unwrap_or(&opened.game).profile().options;
+    let option = |(name, value): &(String, String)| {
+        let with = |other: &str| {
+            let mut source = source.clone();
+            source.options.insert(name.clone(), other.into());
+            source.load(&server.folder).ok()
+        };
+        let (sort, about) = guide::explain_option(&opened.game, value, &with);
+        GameOption {
+            name: name.clone(),
+            value: value.clone(),
+            usual: usual.iter().find(|it| it.0 == *name).map_or(value, |it| &it.1).clone(),
+            sort: match sort {
+                Sort::Switch => OptionSort::Switch,
+                Sort::Number => OptionSort::Number,
+                Sort::Squares => OptionSort::Squares,
+            },
+            about,
+        }
+    };
+    Ok(own.map(option).collect())
+}

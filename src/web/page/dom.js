@@ -47,8 +47,27 @@ export function shape(tag, attributes = {}, ...children) {
 /** @param {string} label @param {() => unknown} onclick */
 export const button = (label, onclick) => make("button", { type: "button", onclick }, label);
 
-/** @param {string} id @param {() => unknown} onclick */
-export const wire = (id, onclick) => Object.assign(find(id, HTMLButtonElement), { onclick });
+/** @param {string} id @param {() => unknown} action */
+export function wire(id, action) {
+  const control = find(id, HTMLButtonElement);
+  control.onclick = () => (control.ariaDisabled === "true" ? undefined : action());
+  return control;
+}
+
+/** Unlike `disabled`, this lets a button keep the keyboard's focus. @param {HTMLButtonElement} control @param {boolean} isEnabled */
+export function enable(control, isEnabled) {
+  control.ariaDisabled = String(!isEnabled);
+}
+
+/** Leaves the same text alone, so that a screen reader does not read it again. @param {string} id @param {string} text */
+export function say(id, text) {
+  if (part(id).textContent !== text) part(id).textContent = text;
+}
+
+export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+/** It takes no time for whoever has asked for less motion. @param {Element} element @param {Keyframe[]} frames @param {KeyframeAnimationOptions} timing */
+export const animate = (element, frames, timing) => element.animate(frames, { easing: "ease-in-out", ...timing, ...(isStill() ? { duration: 0, delay: 0 } : {}) });
 
 /** @param {string} id @param {() => unknown} action */
 export function onSubmit(id, action) {

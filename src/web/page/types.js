@@ -8,7 +8,7 @@
 /** @typedef {Stored | (Play & Pick<Kept, "cursor" | "levels">)} Work Rule text, or a game. */
 
 /**
- * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
+ * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
  * A game to take up in place of the one that was kept.
  */
 
@@ -20,6 +20,8 @@
  * @property {number} cursor How many of the moves have been played.
  * @property {string[]} begun The steps taken of the present turn.
  * @property {Record<number, number | null>} levels By player; null is a person.
+ * @property {number} usualLevel That of a computer whose level has not been chosen.
+ * @property {boolean} isHeld A seat has been changed, and the computer waits to be told to move.
  * @property {boolean} flipped
  * @property {string} tab
  * @property {Stored | null} draft Unsaved rule text, and the version that it was edited from.
@@ -34,6 +36,7 @@
  * @typedef {object} Hand What the pointer and the keyboard act on the board through.
  * @property {(square: string) => Piece | undefined} grab The piece that a press here starts to drag.
  * @property {(piece: Piece) => void} lift A drag has begun.
+ * @property {(from: string, to: string | null) => void} pull A drag has been tried from a square that has nothing to grab.
  * @property {(square: string, point: Point, precise: boolean) => void} tap
  * @property {(square: string | null, point: Point, shift: Point | null) => void} hover
  * @property {(piece: Piece, square: string | null, point: Point, shift: Point) => boolean} drop Whether it was taken.

@@ -6,13 +6,15 @@ import { ask } from "./api.js";
 import { distance, plus, ranked } from "./geometry.js";
 import { complain } from "./notice.js";
 
+/** @typedef {{action: string} & Record<string, unknown>} Edit */
+
 /**
  * Sets up a position by hand.
  * @implements {Hand}
  */
 export class Arranger {
-  /** The figure that a click puts down; null takes one away. @type {string | null} */
-  tool = null;
+  /** The edit that a click makes, but for its square. @type {Edit} */
+  tool = { action: "erase" };
   /** Each edit builds on the one before, however fast they come. */
   #queue = Promise.resolve();
   #session;
@@ -24,7 +26,7 @@ export class Arranger {
     this.#board = board;
   }
 
-  /** @param {{action: string} & Record<string, unknown>} edit */
+  /** @param {Edit} edit */
   apply(edit) {
     const session = this.#session;
     const carryOut = async () => {
@@ -42,22 +44,24 @@ export class Arranger {
 
   /** @param {string} square */
   grab(square) {
-    return this.#board.pieceAt(square);
+    return this.#session.pieceAt(square);
   }
 
   /** @param {string} square */
   tap(square) {
-    void this.apply(this.tool ? { action: "put", figure: this.tool, square } : { action: "erase", square });
+    void this.apply({ ...this.tool, square });
   }
 
   lift() {}
+
+  pull() {}
 
   hover() {}
 
   /** @param {Piece} piece @param {string | null} square @param {Point} _point @param {Point} shift */
   drop(piece, square, _point, shift) {
-    const anchor = plus(this.#board.centre(piece.at), shift);
-    const [to] = ranked(Object.keys(this.#session.scenery?.squares ?? {}), (name) => distance(this.#board.centre(name), anchor));
+    const anchor = plus(this.#session.centre(piece.at), shift);
+    const [to] = ranked(Object.keys(this.#session.scenery?.squares ?? {}), (name) => distance(this.#session.centre(name), anchor));
     void this.apply(square ? { action: "shift", from: piece.at, to } : { action: "erase", square: piece.at });
     return true;
   }

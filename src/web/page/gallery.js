@@ -1,18 +1,24 @@
 /** @import {Card, Family} from "./replies.js" */
 import { ask } from "./api.js";
 import { find, image, make, part } from "./dom.js";
+import { showNewGame } from "./new-game.js";
 import { address } from "./route.js";
 
 export async function showGallery() {
-  const { folder, files, built_in: builtIn, families } = await ask("gallery", {});
-  part("folder").textContent = files.length > 0 ? folder : `There is no .game or .zrf file in ${folder}. Open a game below, change it in its Workshop, and save it.`;
+  const { folder, files, built_in: builtIn, featured, families } = await ask("gallery", {});
+  /** @param {string[]} games */
+  const cardsOf = (games) => games.flatMap((name) => builtIn.filter(({ game }) => game === name));
+  part("featured").replaceChildren(...cardsOf(featured).map((game) => card(game, [])));
+  part("folder").textContent = folder;
+  part("own").classList.toggle("empty", files.length === 0);
   part("files").replaceChildren(...files.map((file) => card(file, [file.variants > 1 ? `${file.game} · ${file.variants} variants` : file.game])));
   /** @param {Family} family */
   const group = ({ heading, games }) => {
-    const cards = builtIn.filter(({ game }) => games.includes(game)).map((game) => card(game, []));
+    const cards = cardsOf(games).map((game) => card(game, []));
     return make("section", {}, make("h3", {}, heading), make("ul", { className: "cards" }, ...cards));
   };
   part("built-in").replaceChildren(...families.map(group));
+  showNewGame([["In this folder", files], ...families.map(({ heading, games }) => /** @type {[string, Card[]]} */ ([heading, cardsOf(games)]))]);
   const search = find("search", HTMLInputElement);
   search.oninput = () => narrow(search.value);
   narrow(search.value);
@@ -27,6 +33,7 @@ function narrow(text) {
   /** @param {Element} element */
   const isEmptied = (element) => sought.length > 0 && !element.querySelector("li:not([hidden])");
   for (const section of gallery.querySelectorAll("section")) section.hidden = isEmptied(section);
+  part("first").hidden = sought.length > 0;
   part("unfound").textContent = isEmptied(gallery) ? "No game matches." : "";
 }
 

@@ -1,5 +1,6 @@
 /** @import {Kept, Work} from "./types.js" */
 import { Archive } from "./archive.js";
+import { LEVELS } from "./levels.js";
 import { browserStore, onChangeElsewhere, tabStore } from "./storage.js";
 import { areSame, without, workIn } from "./work.js";
 
@@ -35,12 +36,12 @@ export class Keeper {
     this.#listeners.push(listener);
   }
 
-  /** @param {Partial<Kept>} changes */
-  keep(changes) {
+  /** @param {Partial<Kept>} changes @param {boolean} isNews Whether the user may not expect to have replaced anything. */
+  keep(changes, isNews = true) {
     const replaced = without(workIn(this.kept), workIn({ ...this.kept, ...changes }));
     this.archive.add(replaced);
     this.#store(changes);
-    this.#announce(replaced);
+    this.#announce(isNews ? replaced : []);
   }
 
   /** For a change that carries work on, such as typing or saving, and so leaves nothing to archive. @param {Partial<Kept>} changes */
@@ -92,6 +93,9 @@ function parse(text) {
     cursor: 0,
     begun: [],
     levels: {},
+    // A game that was stored without it was begun against the best.
+    usualLevel: LEVELS.indexOf(text === null ? "medium" : "best"),
+    isHeld: false,
     flipped: false,
     tab: "play-tab",
     draft: null,

@@ -1,5 +1,5 @@
 import { showGallery } from "./gallery.js";
-import { complain } from "./notice.js";
+import { complain, showSilence } from "./notice.js";
 import { ignoreRepeats } from "./repeats.js";
 import { arrive } from "./route.js";
 import { showTable } from "./table.js";
@@ -13,6 +13,7 @@ addEventListener("unhandledrejection", (event) => {
 
 async function start() {
   showTheme();
+  showSilence();
   ignoreRepeats();
   const { game, arrival } = arrive();
   if (game) await showTable(game, arrival);

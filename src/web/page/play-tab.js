@@ -1,74 +1,50 @@
+/** @import {Advice} from "./replies.js" */
+/** @import {Coach} from "./coach.js" */
+/** @import {Review} from "./review.js" */
 /** @import {Session} from "./session.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 import { ask } from "./api.js";
-import { download, find, make, part, refill, swatch, wire } from "./dom.js";
+import { download, enable, find, say, wire } from "./dom.js";
 import { notify } from "./notice.js";
 import { visit } from "./route.js";
 
 /** In Base64, this fits the largest request that the server takes. */
 const LARGEST_SAVE = 2 << 20;
+const MOVES_EXPECTED = 6;
 
-/** The move list, and what can be done with a game as a whole. @param {Session} session @param {RuleFile} file */
-export function showPlayTab(session, file) {
+/** What can be done with a game as a whole. @param {Session} session @param {RuleFile} file @param {Coach} coach @param {Review} review */
+export function showPlayTab(session, file, coach, review) {
   const undo = wire("undo", () => session.goTo(session.kept.begun.length > 0 ? (session.view?.cursor ?? 0) : (session.stop(-1) ?? 0)));
   const redo = wire("redo", () => session.goTo(session.stop(1) ?? 0));
+  const [back, on] = [wire("back", () => session.stepBy(-1)), wire("on", () => session.stepBy(1))];
   const hint = wire("hint", () => session.hint());
+  const attacks = wire("attacks", () => coach.toggleThreats());
+  const swap = wire("swap", () => session.swapSides());
+  const reviewing = wire("start-review", () => review.start());
   wire("flip", () => session.change({ flipped: !session.kept.flipped }));
-  wire("new-game", () => session.follow({ ...session.line, moves: [], cursor: 0 }));
+  wire("new-game", () => (session.keep({ isHeld: false }), session.follow({ ...session.line, moves: [], cursor: 0 })));
   wire("save-game", () => save(session, false));
   wire("save-zsg", () => save(session, true)).hidden = session.ending !== ".zrf";
   const upload = find("saved-game", HTMLInputElement);
   wire("load-game", () => upload.click());
   upload.onchange = () => load(session, file, upload);
 
-  let [listed, ruled] = [session.view, session.rules];
   session.listen(() => {
-    const { view, rules, advice } = session;
-    undo.disabled = session.stop(-1) === null && session.kept.begun.length === 0;
-    redo.disabled = session.stop(1) === null;
-    hint.disabled = session.steps.length === 0 || session.isThinking;
-    const line = advice && advice.line.length > 1 ? ` Line: ${advice.line.slice(0, 8).join(" ")}` : "";
-    part("advice").textContent = advice ? `${advice.isHint ? "Try" : "The computer played"} ${advice.move} (${advice.score}).${line}` : "";
-    if (view !== listed) listMoves(session);
-    if (rules !== ruled) listOptions(session, file);
-    [listed, ruled] = [view, rules];
+    for (const control of [undo, back]) enable(control, session.stop(-1) !== null || session.kept.begun.length > 0);
+    for (const control of [redo, on]) enable(control, session.stop(1) !== null);
+    enable(hint, session.steps.length > 0 && !session.isThinking);
+    enable(reviewing, session.kept.moves.length > 0 && !review.findings);
+    attacks.ariaPressed = String(coach.showsThreats);
+    swap.hidden = session.scenery?.players.length === 1;
+    say("advice", session.advice ? advised(session.advice) : "");
   });
 }
 
-/** @param {Session} session */
-function listMoves(session) {
-  const { view, scenery } = session;
-  if (!view || !scenery) return;
-  let turns = 0;
-  const items = view.history.map(({ mover, text, is_throw: isThrow }, index) => {
-    const { name, colour } = scenery.players[mover];
-    const properties = { title: isThrow ? `A throw for ${name}` : name, ariaCurrent: String(index + 1 === view.cursor), onclick: () => session.goTo(index + 1) };
-    const move = make("button", properties, make("span", { className: "number" }, isThrow ? "" : `${++turns}`), swatch(colour), make("span", { className: isThrow ? "move throw" : "move" }, text));
-    return make("li", { className: index < view.cursor ? "" : "undone" }, move);
-  });
-  const list = part("moves");
-  refill(list, items);
-  list.scrollTop = (items[view.cursor - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
-}
-
-/** @param {Session} session @param {RuleFile} file */
-function listOptions(session, file) {
-  const { options = [], variants = [] } = session.rules ?? {};
-  const fields = options.map(([name, value]) => {
-    if (name === "variant" && variants.length > 0) return variantMenu(file, variants, value);
-    const input = make("input", { value, title: "Leave it empty for the file's own value" });
-    input.onchange = () => file.setOption(name, input.value.trim());
-    return make("label", {}, `${name} `, input);
-  });
-  refill(part("options"), fields);
-}
-
-/** @param {RuleFile} file @param {string[]} variants @param {string} chosen */
-function variantMenu(file, variants, chosen) {
-  const menu = make("select", {}, ...variants.map((variant) => new Option(variant)));
-  menu.value = chosen;
-  menu.onchange = () => file.setVariant(menu.value).finally(() => (menu.value = chosen));
-  return make("label", { className: "variant" }, "Variant ", menu);
+/** @param {Advice} advice */
+function advised({ hint, outlook, line }) {
+  if (!hint) return outlook ? `The computer thinks: ${outlook}` : "";
+  const expected = line.length > 1 ? `Expected play: ${line.slice(0, MOVES_EXPECTED).join(" ")}` : "";
+  return [`Hint: ${hint.words}.`, outlook, expected].filter(Boolean).join(" ");
 }
 
 /** @param {Session} session @param {boolean} forZillions */

@@ -1,8 +1,8 @@
 /** @import {Problem, Stored} from "./replies.js" */
 /** @import {Arrival} from "./types.js" */
 /** @import {Session} from "./session.js" */
-import { Latest, Refusal, ask, pause } from "./api.js";
-import { complain, dismiss, notify } from "./notice.js";
+import { Latest, ask, pause } from "./api.js";
+import { notify } from "./notice.js";
 import { visit } from "./route.js";
 
 const WATCH_MILLISECONDS = 350;
@@ -80,21 +80,25 @@ export class RuleFile {
     return this.check();
   }
 
-  /** A value that does not load is refused. @param {string} name @param {string} value Empty for the file's own. */
-  async setOption(name, value) {
-    const entries = Object.entries({ ...this.#session.kept.options, [name]: value });
-    const options = Object.fromEntries(entries.filter(([, value]) => value !== ""));
-    const { rules, problems } = await ask("check", { ...this.#source, options });
-    if (!rules) throw new Error(`${name} cannot be ${value}: ${problems[0].message}`);
+  /** Why the rules do not load with these options; empty if they do. @param {Record<string, string>} options @param {AbortSignal} [signal] */
+  async faultWith(options, signal) {
+    const { rules, problems } = await ask("check", { ...this.#source, options }, signal);
+    const [{ message, hint } = { message: "", hint: null }] = problems;
+    return rules ? "" : `That cannot be played: ${message}${hint ? `; ${hint}` : ""}.`;
+  }
+
+  /** @param {Record<string, string>} options @param {boolean} isNewGame */
+  async setOptions(options, isNewGame) {
+    if (isNewGame) return this.takeUp({ options, start: null, moves: [] });
     this.#session.keep({ options });
     await this.check();
   }
 
   /** Starts another of the file's games. @param {string} variant */
   async setVariant(variant) {
-    const { rules, problems } = await ask("check", { ...this.#source, options: { variant } });
-    if (!rules) throw new Error(`${variant} cannot be played: ${problems[0].message}`);
-    await this.takeUp({ options: { variant }, start: null, moves: [] });
+    const fault = await this.faultWith({ variant });
+    if (fault) throw new Error(`${variant}: ${fault}`);
+    await this.setOptions({ variant }, true);
   }
 
   /** Loads the text. If it has errors, the last rules that loaded stay in play. */
@@ -158,21 +162,12 @@ export class RuleFile {
     visit(game, { ...(setAside ?? session.line), options, levels, draft });
   }
 
-  /** Follows changes that other programs make to the file, its base or its art, and the server's return. */
+  /** Follows changes that other programs make to the file, its base or its art. */
   async watch() {
-    /** @type {Refusal | null} */
-    let silence = null;
     for (;;) {
       await pause(WATCH_MILLISECONDS);
-      try {
-        await this.#look();
-        if (silence) void (dismiss(silence.message), this.#session.change());
-        silence = null;
-      } catch (error) {
-        const isSilent = error instanceof Refusal && error.status === 0;
-        if (isSilent && !silence) complain(error);
-        silence = isSilent ? error : null;
-      }
+      // A text that is refused is reported when it is checked.
+      await this.#look().catch(() => {});
     }
   }
 

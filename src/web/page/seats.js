@@ -1,11 +1,11 @@
-/** @import {Scenery, Step, View} from "./replies.js" */
+/** @import {View} from "./replies.js" */
 /** @import {Board} from "./board.js" */
 /** @import {Mover} from "./mover.js" */
 /** @import {Session} from "./session.js" */
 import { make, part, refill, swatch } from "./dom.js";
-import { LEVELS } from "./session.js";
+import { LEVELS } from "./levels.js";
 
-/** Each player's line beside the board, and the line that says how things stand. @param {Session} session @param {Board} board @param {Mover} mover */
+/** Each player's line beside the board. @param {Session} session @param {Board} board @param {Mover} mover */
 export function showSeats(session, board, mover) {
   /** Each is made once for a game, so that an open menu outlasts the computer's move. */
   /** @type {{seat: HTMLElement, holdings: HTMLElement, menu: HTMLSelectElement}[]} */
@@ -17,7 +17,6 @@ export function showSeats(session, board, mover) {
 
   session.listen(() => {
     const { scenery, view } = session;
-    part("status").replaceChildren(...status(session));
     if (!scenery || !view) return;
     if (seated !== scenery.key) {
       seated = scenery.key;
@@ -64,32 +63,6 @@ export function showSeats(session, board, mover) {
 function levelMenu(session, name, player) {
   const computers = LEVELS.map((level, value) => new Option(`Computer: ${level}`, String(value)));
   const menu = make("select", { ariaLabel: `Who plays ${name}` }, new Option("Person", "null"), ...computers);
-  menu.onchange = () => session.change({ levels: { ...session.kept.levels, [player]: JSON.parse(menu.value) } });
+  menu.onchange = () => session.seat(player, JSON.parse(menu.value));
   return menu;
-}
-
-/** @param {Session} session @returns {(Node | string)[]} */
-function status({ view, scenery, kept, isThinking, steps, thrown }) {
-  if (!view || !scenery) return ["There is no board until the rules can be read."];
-  const remarks = [...(view.fault ? [view.fault] : []), ...view.warnings].flatMap((text) => [make("br"), make("span", { className: "quiet" }, text)]);
-  const name = make("b", {}, scenery.players[view.mover].name);
-  if (kept.setAside) return ["Setting up a position, with ", name, " to move", ...remarks];
-  if (view.result) return [make("b", {}, view.result), ...remarks];
-  if (view.is_chance) return [name, " to throw", ...remarks];
-  const after = thrown.length > 0 ? ` threw ${thrown.at(-1)}, and is` : "";
-  const prompt = view.prompt && steps.length > 0 ? [make("br"), make("b", {}, view.prompt)] : [];
-  return [name, `${after} to ${task(steps, scenery)}${view.check ? ", in check" : ""}${isThinking ? " · thinking…" : ""}`, ...prompt, ...remarks];
-}
-
-/** What there is to do, in words. @param {Step[]} steps @param {Scenery} scenery */
-function task(steps, { figures }) {
-  /** @param {Step["gesture"]} gesture */
-  const offered = (gesture) => steps.filter((step) => step.gesture === gesture);
-  const kinds = [...new Set(offered("place").map((step) => figures[step.figure ?? ""].name))];
-  const tasks = [
-    offered("travel").length > 0 && "move",
-    kinds.length > 0 && `place ${kinds.length === 1 ? kinds[0] : "a piece"}`,
-    offered("pick").length > 0 && "pick a marked square",
-  ];
-  return tasks.filter(Boolean).join(" or ") || (steps.length > 0 ? "choose" : "move");
 }

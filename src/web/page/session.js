@@ -1,12 +1,11 @@
-/** @import {Advice, Played, Rules, Scenery, Step, View} from "./replies.js" */
-/** @import {Arrival, Kept, Line} from "./types.js" */
-import { Latest, ask, pause } from "./api.js";
+/** @import {Advice, Piece, Played, Rules, Scenery, Step, View} from "./replies.js" */
+/** @import {Arrival, Kept, Line, Point} from "./types.js" */
+import { Latest, ask, isOvertaken, pause } from "./api.js";
 import { Keeper } from "./keeper.js";
+import { TOP_LEVEL } from "./levels.js";
 
-export const LEVELS = ["random", "beginner", "easy", "medium", "hard", "strong", "best"];
-export const TOP_LEVEL = LEVELS.length - 1;
-/** The computer takes at least this long, so that its move is seen apart from the one before. */
-const LEAST_THOUGHT = 350;
+/** The computer waits this long after the board has come to rest, so that its move is seen apart from the one before. */
+const LEAST_THOUGHT = 250;
 /** The same for a throw that follows another, as in a deal. */
 const LEAST_BETWEEN_THROWS = 100;
 
@@ -15,10 +14,14 @@ export class Session {
   /** @type {Rules | null} */ rules = null;
   /** @type {View | null} */ view = null;
   /** @type {Scenery | null} */ scenery = null;
-  /** @type {(Advice & {isHint: boolean}) | null} */ advice = null;
+  /** @type {Advice | null} */ advice = null;
   /** The view is behind what is kept, so nothing may be chosen from it. */
   isStale = true;
   isThinking = false;
+  /** Why what is kept cannot be shown, if it cannot. */
+  failure = "";
+  /** Resolves once the view has been played out, which the next move waits for. */
+  showing = Promise.resolve();
   /** @type {(() => void)[]} */ #listeners = [];
   #viewing = new Latest();
   #thinking = new Latest();
@@ -46,8 +49,8 @@ export class Session {
 
   /** The game and its play, as a request names them. */
   get table() {
-    const { good, start, moves, cursor } = this.kept;
-    return { source: { game: this.game, ...good, stamp: this.rules?.stamp }, start, moves, cursor };
+    const { good, start, moves, cursor, begun } = this.kept;
+    return { source: { game: this.game, ...good, stamp: this.rules?.stamp }, start, moves, cursor, begun };
   }
 
   /** @returns {Line} */
@@ -69,7 +72,39 @@ export class Session {
   /** Null for a person, who has the first side unless it is given away. @param {number} player */
   level(player) {
     const chosen = this.kept.levels[player];
-    return chosen === undefined ? (player === 0 ? null : TOP_LEVEL) : chosen;
+    return chosen === undefined ? (player === 0 ? null : this.kept.usualLevel) : chosen;
+  }
+
+  /** @param {string} square @returns {Point} */
+  centre(square) {
+    return this.scenery?.squares[square] ?? [0, 0];
+  }
+
+  /** Whether it is an edge or a vertex. @param {string} square */
+  isThin(square) {
+    return this.scenery?.tiles[square]?.is_thin ?? false;
+  }
+
+  /** @param {string} square */
+  pieceAt(square) {
+    return this.view?.picture.pieces.find((piece) => piece.squares.includes(square));
+  }
+
+  /** Whether it belongs to a player who is not to move. @param {Piece} piece */
+  isOpposed({ figure }) {
+    return this.scenery?.players.some(({ name }, player) => player !== this.view?.mover && name === this.scenery?.figures[figure].owner) ?? false;
+  }
+
+  /** @param {string} figure */
+  nameOf(figure) {
+    const { name, owner } = this.scenery?.figures[figure] ?? {};
+    return this.scenery?.players.some((player) => player.name === owner) ? `${name} of ${owner}` : `${name} (${owner})`;
+  }
+
+  /** @param {string} square */
+  describe(square) {
+    const [piece, zones] = [this.pieceAt(square), this.scenery?.zones.filter((zone) => zone.squares.includes(square)) ?? []];
+    return [square, piece && this.nameOf(piece.figure), this.view?.contents[square], ...zones.map((zone) => zone.name)].filter(Boolean).join(", ");
   }
 
   /** The steps that a person may take now. */
@@ -90,6 +125,11 @@ export class Session {
     return this.#isComputersTurn && !this.isThinking && !this.isStale;
   }
 
+  /** No move has been taken back. */
+  get isAtEnd() {
+    return this.view?.cursor === this.kept.moves.length;
+  }
+
   get #isComputersTurn() {
     const { view } = this;
     return view !== null && !view.result && !this.kept.setAside && (view.is_chance || this.level(view.mover) !== null);
@@ -101,18 +141,24 @@ export class Session {
     this.#thinking.next();
     this.isStale = true;
     this.isThinking = false;
-    if (this.advice?.isHint) this.advice = null;
+    this.failure = "";
+    if (this.advice?.hint) this.advice = null;
     if (!this.rules) return;
     this.announce();
-    const { begun, flipped } = this.kept;
-    const view = await ask("view", { table: this.table, begun, flipped, scenery: this.scenery?.key }, this.#viewing.next());
+    const { begun, flipped, setAside, isHeld } = this.kept;
+    const request = { table: this.table, flipped, scenery: this.scenery?.key, is_arranging: setAside !== null };
+    const view = await ask("view", request, this.#viewing.next()).catch((error) => {
+      if (!isOvertaken(error)) this.failure = error.message;
+      this.announce();
+      throw error;
+    });
     this.keep({ begun: begun.slice(0, view.taken) });
     this.view = view;
     this.scenery = view.scenery ?? this.scenery;
     this.isStale = false;
     // A person makes a game's first throw, so that its start can be looked at, changed and studied.
     const isFirstThrow = view.is_chance && view.cursor === 0 && this.level(view.mover) === null;
-    const isDue = this.#isComputersTurn && view.cursor === this.kept.moves.length && !isFirstThrow;
+    const isDue = this.#isComputersTurn && this.isAtEnd && !isFirstThrow && !isHeld;
     this.isThinking = isDue;
     this.announce();
     const [first, second] = view.steps;
@@ -124,9 +170,9 @@ export class Session {
   /** Keeps another game in place of this one. Nothing can be played until it has been shown. @param {Arrival} arrival */
   receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, levels, computer, players = [] }) {
     /** @param {string} name @param {number} player */
-    const level = (name, player) => [player, computer?.includes(name) ? (levels?.[player] ?? this.level(player) ?? TOP_LEVEL) : null];
+    const level = (name, player) => [player, computer?.includes(name) ? (levels?.[player] ?? this.level(player) ?? this.kept.usualLevel) : null];
     const seated = computer ? Object.fromEntries(players.map(level)) : (levels ?? this.kept.levels);
-    this.keep({ options, start, moves, cursor, draft, levels: seated, begun: [], setAside: null });
+    this.keep({ options, start, moves, cursor, draft, levels: seated, begun: [], setAside: null, isHeld: false });
     this.#thinking.next();
     this.#viewing.next();
     this.advice = null;
@@ -140,9 +186,37 @@ export class Session {
     return this.change({ ...line, begun: [] });
   }
 
+  /** Goes to another line of the same game. The one that is left is archived. @param {string[]} moves @param {number} cursor */
+  switchLine(moves, cursor) {
+    this.keeper.keep({ moves, cursor }, false);
+    return this.goTo(cursor);
+  }
+
+  /** Nothing is played until a person says so, as a menu passes through other values on its way. @param {number} player @param {number | null} level */
+  seat(player, level) {
+    return this.change({ levels: { ...this.kept.levels, [player]: level }, isHeld: true, begun: level !== null && player === this.view?.mover ? [] : this.kept.begun });
+  }
+
+  /** Each player takes the next side, and the board is turned if that brings a person to its other end. */
+  swapSides() {
+    const before = (this.scenery?.players ?? []).map((_, player) => this.level(player));
+    const after = before.map((_, player) => before.at(player - 1) ?? null);
+    const isTurned = before.length === 2 && (before[0] === null) === (before[1] === null) ? !this.kept.flipped : before.length === 2 && after[0] !== null;
+    return this.change({ levels: { ...after }, flipped: isTurned, isHeld: false, begun: [] });
+  }
+
   /** @param {Step} step @returns {Promise<void>} */
-  take(step) {
-    return step.completes === null ? this.change({ begun: [...this.kept.begun, step.key] }) : this.play([step.completes]);
+  async take({ key, completes, then }) {
+    await (completes === null ? this.change({ begun: [...this.kept.begun, key] }) : this.play([completes]));
+    if (then.length > 0) await this.#walkOn(then);
+  }
+
+  /** Takes more steps, each once the one before has been seen. @param {string[]} keys */
+  async #walkOn([key, ...then]) {
+    const { view } = this;
+    await this.showing;
+    const next = this.steps.find((step) => step.key === key && step.then.length === 0);
+    if (next && this.view === view) await this.take({ ...next, then });
   }
 
   /**
@@ -154,12 +228,20 @@ export class Session {
     const played = this.kept.moves.slice(0, this.view?.cursor);
     const most = this.view?.most_moves ?? Infinity;
     if (played.length + more.length > most) throw new Error(`The page holds at most ${most} moves. Save the game, and go on in a terminal with \`gambol play --resume FILE\`.`);
-    await this.change({ moves: [...played, ...more], cursor: played.length + shown, begun: [] });
+    await this.change({ moves: [...played, ...more], cursor: played.length + shown, begun: [], isHeld: false });
   }
 
   /** @param {number} cursor */
   goTo(cursor) {
     return this.follow({ ...this.line, cursor });
+  }
+
+  /** One move back or on. A turn that has been begun is taken back first. @param {1 | -1} direction */
+  async stepBy(direction) {
+    const { cursor, begun, setAside } = this.kept;
+    const length = this.view?.history.length ?? 0;
+    const place = Math.min(cursor, length) + (begun.length > 0 && direction < 0 ? 0 : direction);
+    if (!setAside && place >= 0 && place <= length) await this.goTo(place);
   }
 
   /** The nearest place in this direction where a person is to move. @param {1 | -1} direction */
@@ -174,7 +256,7 @@ export class Session {
   }
 
   async hint() {
-    this.advice = { ...(await this.#think(TOP_LEVEL)), isHint: true };
+    this.advice = await this.#think(TOP_LEVEL, 0, true);
     this.announce();
   }
 
@@ -187,17 +269,17 @@ export class Session {
   /** @param {number} level */
   async #letComputerMove(level) {
     const advice = await this.#think(level);
-    this.advice = level > 0 ? { ...advice, isHint: false } : null;
+    this.advice = advice;
     await this.play([advice.move]);
   }
 
   /** @param {number} level @param {number} least In milliseconds. */
-  async #think(level, least = LEAST_THOUGHT) {
+  async #think(level, least = LEAST_THOUGHT, isHint = false) {
     const signal = this.#thinking.next();
     this.isThinking = true;
     this.announce();
     try {
-      const [advice] = await Promise.all([ask("think", { table: this.table, level }, signal), pause(least)]);
+      const [advice] = await Promise.all([ask("think", { table: this.table, level, is_hint: isHint }, signal), this.showing.then(() => pause(least))]);
       signal.throwIfAborted();
       return advice;
     } finally {

@@ -1,7 +1,7 @@
 /** @import {Findings} from "./replies.js" */
 /** @import {Session} from "./session.js" */
 import { ask, pause } from "./api.js";
-import { button, download, find, image, make, onSubmit, part, wire } from "./dom.js";
+import { button, download, enable, find, image, make, onSubmit, part, say, wire } from "./dom.js";
 
 const POLL_MILLISECONDS = 250;
 
@@ -9,10 +9,11 @@ const POLL_MILLISECONDS = 250;
 export function showStudyTab(session) {
   const progress = find("progress", HTMLProgressElement);
   const starters = [wire("solve", () => start({ task: "solve" })), find("start-analysis", HTMLButtonElement)];
-  onSubmit("analyze", () => {
-    const nodes = find("strengths", HTMLInputElement).value.match(/\d+/g)?.map(Number);
-    return start({ task: "analyze", games: find("games", HTMLInputElement).valueAsNumber, nodes });
-  });
+  const strengths = find("strengths", HTMLInputElement);
+  onSubmit("analyze", () => start({ task: "analyze", games: find("games", HTMLInputElement).valueAsNumber, nodes: numbersIn(strengths.value) }));
+  const echo = () => say("strengths-read", `Positions searched for each move: ${numbersIn(strengths.value).map((nodes) => (nodes === 0 ? "none (random play)" : nodes.toLocaleString("en"))).join("; ")}.`);
+  strengths.oninput = echo;
+  echo();
   wire("cancel", () => ask("pollJob", { id: session.kept.job, cancel: true }));
 
   /** @type {string | null} */
@@ -24,14 +25,17 @@ export function showStudyTab(session) {
     caveat = staleness(session);
     Object.assign(part("outdated"), { textContent: caveat, hidden: !caveat });
     part("running").hidden = job === null;
-    for (const starter of starters) starter.disabled = job !== null;
+    for (const starter of starters) enable(starter, job === null);
     part("findings").replaceChildren(...(findings ? report(session, findings, !caveat) : []));
   }
 
+  let isStarting = false;
   /** @param {object} task */
   async function start(task) {
+    if (isStarting || session.kept.job) return;
+    isStarting = true;
     const studied = subject(session);
-    const { id } = await ask("startJob", { table: session.table, ...task });
+    const { id } = await ask("startJob", { table: session.table, ...task }).finally(() => (isStarting = false));
     session.keep({ job: id, studied, findings: null });
     await follow();
   }
@@ -55,6 +59,9 @@ export function showStudyTab(session) {
   void follow();
 }
 
+/** A comma before just three digits groups thousands, and any other parts two numbers. @param {string} text */
+const numbersIn = (text) => (text.match(/[1-9]\d{0,2}(,\d{3})+(?!\d)|\d+/g) ?? []).map((number) => Number(number.replaceAll(",", "")));
+
 /** What a study of the board would be about. Earlier moves count, since a rule may look back at them. @param {Session} session */
 function subject({ rules, kept: { start, moves, cursor } }) {
   return { stamp: rules?.stamp, play: JSON.stringify([start, moves.slice(0, cursor)]) };
@@ -73,8 +80,6 @@ function staleness(session) {
 function report(session, { headline, notes, position, best_moves: best = [], line = [], chart, tables = [], report: page }, isCurrent) {
   /** @param {string} lead @param {string[]} moves */
   const listing = (lead, moves) => (moves.length > 0 ? [make("p", {}, make("b", {}, lead), moves.join(" "))] : []);
-  /** @param {string[][]} rows */
-  const table = (rows) => make("table", {}, ...rows.map((cells, index) => make("tr", {}, ...cells.map((cell) => make(index > 0 ? "td" : "th", {}, cell)))));
   return [
     make("h3", {}, headline),
     ...(position ? [make("p", { className: "quiet" }, `From ${position}`)] : []),
@@ -86,4 +91,11 @@ function report(session, { headline, notes, position, best_moves: best = [], lin
     ...notes.map((note) => make("p", { className: "quiet" }, note)),
     ...(page ? [button("Download the report, with heat maps", () => download(`${session.stem}-balance.html`, page))] : []),
   ];
+}
+
+/** One with more columns than rows is turned on its side, to fit the panel. @param {string[][]} rows The first has the headings. */
+function table(rows) {
+  const isTurned = rows[0].length > rows.length;
+  const lines = isTurned ? rows[0].map((_, column) => rows.map((cells) => cells[column] ?? "")) : rows;
+  return make("table", {}, ...lines.map((cells, row) => make("tr", {}, ...cells.map((cell, column) => make((isTurned ? column : row) === 0 && cell ? "th" : "td", {}, cell)))));
 }

@@ -11,10 +11,18 @@ export function showTabs(session) {
     part("table").dataset.tab = chosen;
     panels.forEach((panel, index) => {
       part(panel).hidden = panel !== chosen;
-      tabs[index].ariaSelected = String(panel === chosen);
+      Object.assign(tabs[index], { ariaSelected: String(panel === chosen), tabIndex: panel === chosen ? 0 : -1 });
     });
   };
   tabs.forEach((tab, index) => (tab.onclick = () => open(panels[index])));
+  part("tabs").onkeydown = (event) => {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const next = (panels.indexOf(session.kept.tab) + step + tabs.length) % tabs.length;
+    open(panels[next]);
+    tabs[next].focus();
+  };
   open(session.kept.tab);
   return open;
 }

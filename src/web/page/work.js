@@ -11,10 +11,13 @@ export function workIn({ draft, options, levels, start, moves, cursor, setAside 
 /** @param {Record<string, string>} options */
 const spelt = (options) => JSON.stringify(Object.entries(options).sort());
 
+/** Whether two games have the same start and options. @param {Pick<Kept, "start" | "options">} one @param {Pick<Kept, "start" | "options">} other */
+export const areAlike = (one, other) => one.start === other.start && spelt(one.options) === spelt(other.options);
+
 /** Whether it is the same text, or the same game played at least as far. @param {Work} whole @param {Work} part */
 export function includes(whole, part) {
   if ("text" in whole || "text" in part) return "text" in whole && "text" in part && whole.text === part.text;
-  return whole.start === part.start && spelt(whole.options) === spelt(part.options) && part.moves.every((move, index) => move === whole.moves[index]);
+  return areAlike(whole, part) && part.moves.every((move, index) => move === whole.moves[index]);
 }
 
 /** @param {Work[]} work @param {Work[]} others */

@@ -1,11 +1,11 @@
 /** @import {Problem} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
-import { find, make, onSubmit, part, refill, wire } from "./dom.js";
+import { enable, find, make, onSubmit, part, refill, wire } from "./dom.js";
 import { Editor } from "./editor.js";
 
-/** The rule text, its errors, and saving it. @param {Session} session @param {RuleFile} file */
-export function showWorkshopTab(session, file) {
+/** The rule text, its errors, and saving it. @param {Session} session @param {RuleFile} file @param {() => void} open */
+export function showWorkshopTab(session, file, open) {
   const editor = new Editor((text) => file.edit(text));
   const name = find("file-name", HTMLInputElement);
   name.placeholder = `my-variant${session.ending}`;
@@ -15,11 +15,14 @@ export function showWorkshopTab(session, file) {
   const revert = wire("revert", () => file.replaceDraft(null));
   wire("save-over", () => file.saveOver());
   onSubmit("save-as", () => file.saveAs(name.value.trim()));
-  editor.area.onkeydown = (event) => {
-    if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+  addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
     event.preventDefault();
-    return file.isBuiltIn ? name.focus() : file.save();
-  };
+    if (!session.kept.draft && session.kept.tab !== "workshop-tab") return part("save-game").click();
+    if (!file.isBuiltIn) return void file.save();
+    open();
+    name.focus();
+  });
 
   const ownName = file.isBuiltIn ? `${session.game}.game` : session.game;
   /** @param {Problem} problem */
@@ -37,8 +40,8 @@ export function showWorkshopTab(session, file) {
     const errors = problems.filter(({ severity }) => severity === "error").length;
     const states = [file.isBuiltIn ? "built in" : "", isEdited ? "not saved" : "", errors > 0 && session.rules ? "the board has the last rules that loaded" : ""];
     part("file-state").textContent = [ownName, ...states.filter(Boolean)].join(" · ");
-    save.disabled = !isEdited || file.isInConflict;
-    revert.disabled = !isEdited;
+    enable(save, isEdited && !file.isInConflict);
+    enable(revert, isEdited);
     const conflict = "The file has changed on disk since your edits began, and has been left alone.";
     Object.assign(part("conflict"), { textContent: file.trouble ?? conflict, hidden: !file.trouble && !file.isInConflict });
     part("on-disk").hidden = !file.isInConflict || file.trouble !== null;

@@ -1,0 +1,23 @@
+/** @import {Card} from "./replies.js" */
+import { ask } from "./api.js";
+import { find, make, onSubmit, part, say, wire } from "./dom.js";
+import { visit } from "./route.js";
+
+/** Begins a rule file, and opens it in the workshop. @param {[string, Card[]][]} groups The games that it can start from, under their headings. */
+export function showNewGame(groups) {
+  const [dialog, name, base] = [find("creating", HTMLDialogElement), find("new-name", HTMLInputElement), find("new-base", HTMLSelectElement)];
+  /** @param {[string, Card[]]} group */
+  const choices = ([label, cards]) => make("optgroup", { label }, ...cards.filter(({ picture }) => picture).map(({ game, title }) => new Option(title, game)));
+  base.append(...groups.filter(([, cards]) => cards.length > 0).map(choices));
+  wire("create", () => dialog.showModal());
+  wire("uncreate", () => dialog.close());
+  part("new-form").oninput = () => say("new-fault", "");
+  onSubmit("new-form", async () => {
+    try {
+      const { game } = await ask("create", { name: name.value, base: base.value || null });
+      visit(game, { options: {}, start: null, moves: [], tab: "workshop-tab" });
+    } catch (error) {
+      say("new-fault", error instanceof Error ? error.message : String(error));
+    }
+  });
+}

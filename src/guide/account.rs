@@ -1,6 +1,7 @@
 //! What a move does, in words.
 
-use super::change::Change;
+use super::change::{Change, counted, numbers_on_squares};
+use super::pieces::described;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::Part;
 use crate::english::{self, indefinite, plural};
@@ -12,7 +13,7 @@ use crate::text::listed;
 /// Any more choices, or squares, are only counted.
 const MOST_NAMED: usize = 4;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Tense {
     Past,
     Imperative,
@@ -68,9 +69,18 @@ impl Teller<'_> {
     /// What the player chose. The hops and steps of one piece are one journey.
     fn choices(&self, beats: &[Beat], change: &Change) -> Vec<String> {
         let parts: Vec<&Part> = beats.iter().filter_map(|beat| beat.chosen.as_ref()).collect();
-        let goes_on = |one: &&Part, next: &&Part| matches!((one, next), (Part::Travel { to, .. }, Part::Travel { from, .. }) if to.anchor == from.anchor);
-        let is_lost =
-            |cell| change.captured.iter().chain(&change.removed).any(|it| it.anchor == cell);
+        let goes_on = |one: &&Part, next: &&Part| match (one, next) {
+            (Part::Travel { to, .. }, Part::Travel { from, .. }) => to.anchor == from.anchor,
+            pair => matches!(pair, (Part::Pick(..), Part::Pick(..))),
+        };
+        // A square that is picked goes without saying where a later phrase is about it.
+        let (before, after) = (&beats[0].board, &beats[beats.len() - 1].board);
+        let lost = change.captured.iter().chain(&change.removed).map(|it| it.anchor);
+        let told = CellSet::of(lost) | counted(self.equipment, before, after);
+        let picked = |part: &&Part| match **part {
+            Part::Pick(cell, _) if !told.has(cell) => Some(self.equipment.board.name(cell)),
+            _ => None,
+        };
         let phrase = |run: &[&Part]| match (run[0], run[run.len() - 1]) {
             (Part::Travel { from, .. }, Part::Travel { to, .. }) => {
                 let castles = change.is_castling(self.equipment);
@@ -79,15 +89,16 @@ impl Teller<'_> {
                 self.journey(verb, *from, to.anchor)
             }
             (Part::Place(piece), _) if self.is_seen(piece) => {
-                let (name, square) =
-                    (indefinite(self.name(piece)), self.equipment.board.name(piece.anchor));
-                Some(format!("{} {name} on {square}", self.verb(["placed", "place"])))
+                let what = described(self.equipment, self.player, &[*piece]);
+                let square = self.equipment.board.name(piece.anchor);
+                Some(format!("{} {what} on {square}", self.verb(["placed", "place"])))
             }
-            (Part::Pick(cell, _), _) if !is_lost(*cell) => Some(format!(
-                "{} {}",
-                self.verb(["chose", "choose"]),
-                self.equipment.board.name(*cell)
-            )),
+            (Part::Pick(..), _) => {
+                let mut squares: Vec<String> = run.iter().filter_map(picked).collect();
+                squares.dedup();
+                let verb = self.verb(["chose", "choose"]);
+                (!squares.is_empty()).then(|| format!("{verb} {}", listed(squares, "and")))
+            }
             _ => None,
         };
         let mut phrases: Vec<String> = parts.chunk_by(goes_on).filter_map(phrase).collect();
@@ -108,7 +119,12 @@ impl Teller<'_> {
             true => format!("{} to {}", from.unwrap_or_default(), board.name(to)),
             false => from? + " off the board",
         };
-        Some(format!("{verb} the {name}{way}"))
+        // "The Fox moved", and not "The Fox moved the Fox".
+        let is_subject = self.tense == Tense::Past
+            && verb == "moved"
+            && piece.owner == self.player
+            && name.eq_ignore_ascii_case(self.equipment.owner_name(self.player));
+        Some(if is_subject { format!("{verb}{way}") } else { format!("{verb} the {name}{way}") })
     }
 
     /// "captured the Man on d4", "captured three Men" or "captured three pieces".
@@ -139,10 +155,7 @@ impl Teller<'_> {
     fn numbers(&self, before: &Arrangement, after: &Arrangement) -> Vec<String> {
         let (equipment, mut phrases) = (self.equipment, Vec::new());
         let ways = [(-1, ["took", "take"], "from"), (1, ["added", "add"], "to")];
-        for (place, counter) in equipment.cell_counters.iter().enumerate() {
-            if counter.is_hidden || counter.is_on_pieces || equipment.looks.hides(&counter.name) {
-                continue;
-            }
+        for (place, name) in numbers_on_squares(equipment) {
             for (sign, verb, preposition) in ways {
                 let gain = |cell: Cell| {
                     sign * (i64::from(after.cell_counts[place][cell])
@@ -158,11 +171,14 @@ impl Teller<'_> {
                     _ => listed(equipment.board.names(cells), "and"),
                 };
                 let total: i64 = cells.cells().map(gain).sum();
-                phrases.push(format!(
-                    "{} {total} {preposition} the {} on {squares}",
-                    self.verb(verb),
-                    counter.name
-                ));
+                let verb = self.verb(verb);
+                phrases.push(match english::looks_plural(name) {
+                    true if total == 1 => {
+                        format!("{verb} one of the {name} {preposition} {squares}")
+                    }
+                    true => format!("{verb} {total} {name} {preposition} {squares}"),
+                    false => format!("{verb} {total} {preposition} the {name} on {squares}"),
+                });
             }
         }
         for (slot, counter) in equipment.counters.iter().enumerate() {

@@ -35,6 +35,14 @@ impl Change {
             ..Change::default()
         };
         let mut accounted = beat.victims;
+        // A piece that the rules put under another side's is its prisoner.
+        let is_buried = |(piece, to): &mut (Piece, Cell)| {
+            equipment.has_stacks && new.get(to).is_some_and(|top| top.owner != piece.owner)
+        };
+        for (piece, to) in change.shifted.extract_if(.., is_buried) {
+            change.captured.push(piece);
+            accounted |= CellSet::of([piece.anchor, to]);
+        }
         match &beat.chosen {
             Some(Part::Travel { from, to, .. }) => change.travel = Some((*from, to.anchor)),
             Some(Part::Place(piece)) => accounted |= CellSet::single(piece.anchor),
@@ -53,7 +61,10 @@ impl Change {
                 _ if beat.victims.has(at) && !left.has(at) => change.captured.push(piece),
                 _ if accounted.has(at) => {}
                 None => change.removed.push(piece),
-                Some(_) if before.beneath(at).len() != beat.board.beneath(at).len() => {}
+                Some(_) if before.beneath(at).len() > beat.board.beneath(at).len() => {
+                    change.removed.push(piece);
+                }
+                Some(_) if before.beneath(at).len() < beat.board.beneath(at).len() => {}
                 Some(now) if now.owner != piece.owner => change.turned.push(piece),
                 Some(now) if now.kind != piece.kind => change.promoted.push((piece, now.kind)),
                 Some(_) => {}
@@ -120,4 +131,22 @@ impl Change {
         let each = beats.windows(2).map(|pair| Change::new(equipment, &pair[0].board, &pair[1]));
         each.fold(Change::default(), Change::then)
     }
+}
+
+/// The place and name of each number that a player sees on squares.
+pub fn numbers_on_squares(equipment: &Equipment) -> impl Iterator<Item = (usize, &str)> {
+    let counters = equipment.cell_counters.iter().enumerate();
+    counters
+        .filter(|(_, it)| !it.is_hidden && !it.is_on_pieces && !equipment.looks.hides(&it.name))
+        .map(|(place, it)| (place, it.name.as_str()))
+}
+
+/// The squares on which such a number differs.
+pub fn counted(equipment: &Equipment, before: &Arrangement, after: &Arrangement) -> CellSet {
+    let differing = numbers_on_squares(equipment).flat_map(|(place, _)| {
+        let differs =
+            move |&cell: &Cell| before.cell_counts[place][cell] != after.cell_counts[place][cell];
+        equipment.board.cells.cells().filter(differs)
+    });
+    CellSet::of(differing)
 }

@@ -18,10 +18,10 @@ mod turn;
 
 pub use account::{Tense, account};
 pub use chances::Chances;
-pub use change::Change;
+pub use change::{Change, counted};
 pub use hint::hint;
 pub use options::{Sort, explain_option};
-pub use pieces::{Portrait, peril, portrait};
+pub use pieces::{Portrait, peril, portrait, title};
 pub use shortcuts::{Prospects, Walk, columns};
 pub use signs::Signs;
 pub use story::{latest, looks_alike, story};

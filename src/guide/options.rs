@@ -1,5 +1,6 @@
 //! What an option does, told by the sentences of the rule sheet that it changes.
 
+use super::pieces::authors_sentences;
 use crate::Game;
 use crate::author::{Entry, sections};
 use crate::bits::Bits;
@@ -59,10 +60,8 @@ fn sentences(game: &Game) -> Vec<Said> {
             .flat_map(|item| [item.text.clone()].into_iter().chain(texts(&item.items)))
             .collect()
     }
-    let prose = game.ruleset().prose();
-    let authors = prose.iter().flat_map(|paragraph| paragraph.split_inclusive(". "));
     let mut all: Vec<Said> =
-        authors.map(|it| Said { text: it.trim().into(), is_authors: true }).collect();
+        authors_sentences(game).into_iter().map(|text| Said { text, is_authors: true }).collect();
     for section in sections(game).into_iter().filter(|it| it.is_derived) {
         let subject = section.kind.map(|kind| format!("{}: ", game.equipment().kinds[kind].name));
         for entry in section.entries {

@@ -2,12 +2,13 @@
 
 use super::threats::reach;
 use super::turn::Turn;
-use crate::Error;
 use crate::author::piece_items;
 use crate::bits::{Bits, CellSet};
 use crate::english::{self, sentence};
 use crate::equipment::arrangement::Piece;
-use crate::ruleset::Item;
+use crate::equipment::{Equipment, KindId, Player};
+use crate::ruleset::{Item, STILL};
+use crate::{Error, Game};
 
 pub struct Portrait {
     /// How it moves, and its other rules, in sentences.
@@ -17,10 +18,61 @@ pub struct Portrait {
 }
 
 pub fn portrait(turn: &Turn, piece: Piece) -> Result<Portrait, Error> {
-    Ok(Portrait {
-        rules: piece_items(turn.position.game(), piece.kind),
-        reach: reach(turn, piece)?,
-    })
+    Ok(Portrait { rules: rules(turn.position.game(), piece.kind), reach: reach(turn, piece)? })
+}
+
+/// Its own rules, and the author's sentences that name it. One that only the turn moves has those
+/// first, or else the turn itself.
+fn rules(game: &Game, kind: KindId) -> Vec<Item> {
+    let mut own = piece_items(game, kind);
+    let name = game.equipment().kinds[kind].name.to_lowercase();
+    let forms = [english::plural(&name), name];
+    let names_it = |said: &String| {
+        let lower = said.to_lowercase();
+        lower.split(|it: char| !it.is_alphanumeric()).any(|word| forms.iter().any(|it| it == word))
+    };
+    let authors = authors_sentences(game).into_iter().filter(names_it).map(Item::new).collect();
+    if own.first().is_none_or(|first| first.text != sentence(STILL)) {
+        return [own, authors].concat();
+    }
+    own.remove(0);
+    let turn = Item::in_a_line(&game.profile().sheet.turn, true);
+    let stand_in = if turn.is_empty() { STILL.into() } else { format!("in a turn: {turn}") };
+    [if authors.is_empty() { vec![Item::new(sentence(&stand_in))] } else { authors }, own].concat()
+}
+
+pub fn authors_sentences(game: &Game) -> Vec<String> {
+    let prose = game.ruleset().prose();
+    prose.iter().flat_map(|it| it.split_inclusive(". ")).map(|it| it.trim().into()).collect()
+}
+
+/// "White's Pawn", or only "Hound" where that says whose it is.
+pub fn title(equipment: &Equipment, kind: KindId, owner: Player) -> String {
+    let (name, side) = (&equipment.kinds[kind].name, equipment.owner_name(owner));
+    let is_eponymous =
+        [name, &english::plural(name)].iter().any(|it| it.eq_ignore_ascii_case(side));
+    match equipment.is_neutral(owner) {
+        true => format!("{name} ({side})"),
+        false if is_eponymous => name.clone(),
+        false => format!("{} {name}", equipment.party(owner).possessive()),
+    }
+}
+
+/// What `player` handles: "a Coin", "a piece", "a Flat of Black", or for the Fox "the Fox".
+pub fn described(equipment: &Equipment, player: Player, pieces: &[Piece]) -> String {
+    let (first, name) = (pieces[0], &equipment.kinds[pieces[0].kind].name);
+    let noun = match pieces.iter().all(|it| it.kind == first.kind) {
+        true if name.eq_ignore_ascii_case(equipment.owner_name(first.owner)) => {
+            return format!("the {name}");
+        }
+        true => english::indefinite(name),
+        false => "a piece".into(),
+    };
+    let is_foreign = first.owner != player && !equipment.is_neutral(first.owner);
+    match is_foreign && pieces.iter().all(|it| it.owner == first.owner) {
+        true => format!("{noun} of {}", equipment.party(first.owner).name),
+        false => noun,
+    }
 }
 
 /// What the marks on the `attacked` squares of each big piece mean, in sentences.
@@ -29,17 +81,17 @@ pub fn peril(turn: &Turn, attacked: CellSet) -> Vec<String> {
     let note = |piece: &Piece| {
         let (body, name) = (piece.body(equipment), &equipment.kinds[piece.kind].name);
         let [marked, all] = [body & attacked, body].map(|it| english::number(it.count() as i32));
-        let square = equipment.board.name(piece.anchor);
+        let is_alone = turn.board.pieces.iter().filter(|it| it.kind == piece.kind).count() == 1;
+        let which = (!is_alone).then(|| format!(" on {}", equipment.board.name(piece.anchor)));
         let verb = if (body & attacked).is_single() { "is" } else { "are" };
-        let seen =
-            format!("{marked} of the {all} squares of the {name} on {square} {verb} attacked (⊗)");
+        let seen = format!(
+            "{marked} of the {all} squares of the {name}{} {verb} attacked (⊗)",
+            which.unwrap_or_default()
+        );
         let remark = match ruleset.protection(turn.position.packed(), *piece) {
             None => ", which is enough to capture it".into(),
             Some(protection) => match protection.attacks_needed {
-                Some(more) => format!(
-                    "; {} more must be before it can be captured",
-                    english::number(more as i32)
-                ),
+                Some(more) => format!(": a capture needs {} more", english::number(more as i32)),
                 None => format!(", but {}", protection.rule),
             },
         };

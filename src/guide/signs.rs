@@ -3,6 +3,7 @@
 use super::change::Change;
 use super::story;
 use crate::bits::Bits;
+use crate::equipment::arrangement::Piece;
 use crate::ruleset::Beat;
 use crate::{Error, Position};
 
@@ -29,13 +30,15 @@ impl Signs {
             }
             Ok(Change::over(equipment, &beats))
         })?;
+        // Pieces that are turned over, or exchanged for others, are not captured.
+        let lost = change.losses(equipment, before.mover());
+        let is_gone = |piece: &Piece| {
+            change.captured.contains(piece)
+                || change.added.is_empty() && !change.turned.contains(piece)
+        };
         let checks = !last.is_throw() && after.marks().checked.any();
         Ok(Signs {
-            captures: change
-                .captured
-                .iter()
-                .filter(|it| !equipment.kinds[it.kind].is_marker)
-                .count(),
+            captures: lost.into_iter().filter(is_gone).count(),
             castles: change.is_castling(equipment),
             checks,
             mates: checks && after.ending()?.is_some_and(|it| it.winner == Some(before.mover())),

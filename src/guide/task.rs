@@ -1,9 +1,9 @@
 //! What a player is asked to do now, and why.
 
+use super::pieces::described;
 use super::turn::Turn;
 use crate::bits::Bits;
 use crate::decision::Part;
-use crate::english::indefinite;
 use crate::equipment::arrangement::Piece;
 use crate::text::listed;
 
@@ -69,7 +69,8 @@ fn travel(turn: &Turn) -> Option<String> {
     let name = &turn.equipment().kinds[first.kind].name;
     let verb = if only_captures(turn) { "capture" } else { "move" };
     let is_again = position.undo().is_some_and(|before| {
-        !before.is_chance()
+        let moved = |part: &Part| matches!(part, Part::Travel { .. });
+        position.last_move().is_some_and(|last| last.parts.iter().any(moved))
             && before.mover() == position.mover()
             && turn.equipment().players.len() > 1
     });
@@ -82,10 +83,10 @@ fn travel(turn: &Turn) -> Option<String> {
             format!("{verb} again with the {name}")
         }
         _ if pieces.iter().all(|it| it.owner != position.mover()) => {
-            format!("move {}", described(turn, &pieces))
+            format!("move {}", described(turn.equipment(), turn.position.mover(), &pieces))
         }
         Some(actor) if pieces.iter().all(|it| it.kind != actor.kind) => {
-            format!("move {}", described(turn, &pieces))
+            format!("move {}", described(turn.equipment(), turn.position.mover(), &pieces))
         }
         Some(_) => format!("{verb} again"),
         None if is_again => format!("{verb} again"),
@@ -100,19 +101,9 @@ fn placing(turn: &Turn) -> Option<String> {
         |it: Piece| pieces.iter().all(|piece| (piece.kind, piece.owner) == (it.kind, it.owner));
     match (pieces.first()?, turn.actor().is_some_and(is_like_the_last)) {
         (first, true) => Some(format!("place another {}", turn.equipment().kinds[first.kind].name)),
-        (_, false) => Some(format!("place {}", described(turn, &pieces))),
-    }
-}
-
-/// "a Coin", "a piece", "a Flat of Black".
-fn described(turn: &Turn, pieces: &[Piece]) -> String {
-    let (equipment, first) = (turn.equipment(), pieces[0]);
-    let is_one_kind = pieces.iter().all(|it| it.kind == first.kind);
-    let noun = indefinite(if is_one_kind { &equipment.kinds[first.kind].name } else { "piece" });
-    let is_foreign = first.owner != turn.position.mover() && !equipment.is_neutral(first.owner);
-    match is_foreign && pieces.iter().all(|it| it.owner == first.owner) {
-        true => format!("{noun} of {}", equipment.party(first.owner).name),
-        false => noun,
+        (_, false) => {
+            Some(format!("place {}", described(turn.equipment(), turn.position.mover(), &pieces)))
+        }
     }
 }
 

@@ -14,6 +14,9 @@ use crate::render::text::{Labels, Tally, tallies};
 use crate::ruleset::Beat;
 use crate::{Error, Move, Position};
 
+/// How many moves are followed to find what they have in common.
+const MOST_COMPARED: usize = 8;
+
 pub struct Turn<'a> {
     pub position: &'a Position,
     /// The moves that it can still become, but only one for each way to go on past the next decision.
@@ -85,8 +88,16 @@ impl<'a> Turn<'a> {
             let decided = turns::play_begun(state, shared, &|parts| parts.len() <= taken)?;
             Ok((state.view(), decided))
         })?;
-        // A piece whose promotion is still to be chosen has moved, though its decision is not made.
-        for part in moves.first().map_or(&[][..], |any| &any.parts[parts.len()..taken]) {
+        // A decision may start with a word, whose effects are due though the decision is not made.
+        let mut shown = parts.len();
+        if shown < taken
+            && let Some(beat) = last_common_beat(position, &moves, taken)?
+            && beat.parts > shown
+        {
+            (board, shown) = (beat.board, beat.parts);
+        }
+        // Likewise a piece whose promotion is still to be chosen has moved.
+        for part in moves.first().map_or(&[][..], |any| &any.parts[shown..taken]) {
             story::show(equipment, &mut board, part);
         }
         let decided = (shared[..actions].to_vec(), parts.len());
@@ -276,6 +287,27 @@ impl<'a> Turn<'a> {
             .collect();
         Ok(self.position.objection(&self.position.tokens(&words.join(" ")))?.cause)
     }
+}
+
+/// The last thing that happens alike in all of `moves`, within their first parts.
+fn last_common_beat(
+    position: &Position,
+    moves: &[Move],
+    parts: usize,
+) -> Result<Option<Beat>, Error> {
+    let mut stories = moves
+        .iter()
+        .step_by(moves.len().div_ceil(MOST_COMPARED).max(1))
+        .map(|it| story::story(position, it));
+    let mut common = stories.next().transpose()?.unwrap_or_default();
+    common.retain(|beat| beat.parts <= parts);
+    for other in stories {
+        let alike = common.iter().zip(other?).take_while(|(one, other)| {
+            one.parts == other.parts && looks_alike(&one.board, &other.board)
+        });
+        common.truncate(alike.count());
+    }
+    Ok(common.pop())
 }
 
 /// A part's text, with what else could tell it from another.

@@ -9,7 +9,7 @@ mod summary;
 pub mod tests;
 
 pub use diagram::{Diagram, Marker};
-pub use profile::{Item, Language, Profile, Sheet, VARIANT};
+pub use profile::{Item, Language, Profile, STILL, Sheet, VARIANT};
 pub use story::{Beat, Protection, Question};
 pub use summary::{Detail, Finish};
 

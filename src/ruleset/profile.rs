@@ -3,6 +3,9 @@
 /// The option that picks one of the games in a file that has several.
 pub const VARIANT: &str = "variant";
 
+/// What a rule sheet says first of a piece that has no way of moving.
+pub const STILL: &str = "it has no moves of its own";
+
 /// Games in one language write their moves and positions alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Language {

@@ -154,6 +154,8 @@ pub struct Tile {
 pub struct Figure {
     pub name: String,
     pub owner: String,
+    /// Both together, as in "White's Pawn".
+    pub title: String,
     pub bounds: [f64; 4],
     pub holdable: bool,
 }
@@ -331,7 +333,7 @@ pub struct Checked {
 pub struct Rules {
     pub stamp: String,
     pub title: String,
-    /// What the game is about, and the first of the ways in which it ends.
+    /// What the game is about, and its author's rules, or else the first of the ways in which it ends.
     pub aims: Vec<String>,
     /// The values of the option `variant`, if the file has several games, and the one that it has.
     pub variants: Vec<String>,

@@ -4,8 +4,10 @@ use indexmap::IndexMap;
 
 use super::replies::{self, Scenery, Tile};
 use crate::bits::Bits;
+use crate::english::capitalised;
 use crate::equipment::geometry::Site;
 use crate::equipment::{Equipment, Seat, Zone};
+use crate::guide;
 use crate::render::svg::{Figure, Painter};
 
 pub fn scenery(painter: &Painter, equipment: &Equipment, key: String) -> Scenery {
@@ -14,6 +16,7 @@ pub fn scenery(painter: &Painter, equipment: &Equipment, key: String) -> Scenery
         let about = replies::Figure {
             name: equipment.kinds[figure.kind].name.clone(),
             owner: equipment.owner_name(figure.owner).into(),
+            title: capitalised(&guide::title(equipment, figure.kind, figure.owner)),
             bounds: painter.figure_bounds(figure),
             holdable: figure.form == 0 && equipment.hand(figure.owner, figure.kind).is_some(),
         };

@@ -8,7 +8,7 @@ use crate::english::sentence;
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, Player};
 use crate::game::part_squares;
-use crate::guide::{self, Change, Tense, Turn, looks_alike};
+use crate::guide::{self, Change, Tense, Turn, counted, looks_alike};
 use crate::render::svg::{Figure, Painter};
 use crate::ruleset::Beat;
 use crate::text::listed;
@@ -48,7 +48,13 @@ impl Stage<'_> {
         let mut recent = Recent::default();
         for (before, last) in guide::latest(turn.position) {
             let beats = guide::story(&before, last)?;
-            let phrases = [said(last), self.phrases(before.mover(), &beats, Tense::Past)].concat();
+            // A throw that is still to be used is told with what is asked.
+            let is_in_hand = last.is_throw()
+                && before.mover() == turn.position.mover()
+                && !turn.position.is_chance()
+                && turn.position.last_move().is_some_and(|latest| std::ptr::eq(latest, last));
+            let said = if is_in_hand { Vec::new() } else { said(last) };
+            let phrases = [said, self.phrases(before.mover(), &beats, Tense::Past)].concat();
             recent.sentences.extend(self.sentence(before.mover(), phrases));
             let (Trail { routes, fallen, changed }, all) = (self.trail(&beats), &mut recent.trail);
             all.routes.extend(routes);
@@ -104,26 +110,11 @@ impl Stage<'_> {
         change.journeys().filter_map(|(piece, to)| name(piece.anchor).zip(name(to))).collect()
     }
 
-    /// The squares whose own numbers differ.
-    fn counted(&self, before: &Arrangement, after: &Arrangement) -> CellSet {
-        let counters = self.equipment.cell_counters.iter().enumerate();
-        let seen = counters.filter(|(_, it)| {
-            !it.is_hidden && !it.is_on_pieces && !self.equipment.looks.hides(&it.name)
-        });
-        let differing = seen.flat_map(|(place, _)| {
-            let differs = move |&cell: &Cell| {
-                before.cell_counts[place][cell] != after.cell_counts[place][cell]
-            };
-            self.equipment.board.cells.cells().filter(differs)
-        });
-        CellSet::of(differing)
-    }
-
     fn scenes(&self, beats: &[Beat]) -> Vec<Scene> {
         let scene = |before: &Beat, beat: &Beat| Scene {
             picture: self.picture(&beat.board, CellSet::EMPTY),
             journeys: self.journeys(&Change::new(self.equipment, &before.board, beat)),
-            counted: self.names(self.counted(&before.board, &beat.board)),
+            counted: self.names(counted(self.equipment, &before.board, &beat.board)),
         };
         let changes = beats.windows(2).filter(|pair| !looks_alike(&pair[0].board, &pair[1].board));
         let later = changes.take(MOST_SCENES).map(|pair| scene(&pair[0], &pair[1]));
@@ -155,7 +146,13 @@ impl Stage<'_> {
                 .chain(&change.added)
                 .chain(change.promoted.iter().map(|it| &it.0));
             changed = altered.fold(changed, |all, it| all | it.body(self.equipment));
-            changed |= self.counted(before, &pair[1].board);
+            // A piece may hide the colour of its square.
+            changed |= CellSet::of(change.shifted.iter().map(|it| it.1));
+            if let Some(Part::Place(Piece { anchor, .. }) | Part::Pick(anchor, _)) = pair[1].chosen
+            {
+                changed |= CellSet::single(anchor);
+            }
+            changed |= counted(self.equipment, before, &pair[1].board);
         }
         Trail { changed: self.names(changed), ..trail }
     }

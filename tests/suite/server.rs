@@ -1,5 +1,6 @@
 //! `serve`, spoken to as its page does. tests/browser tries the page itself.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
@@ -156,18 +157,24 @@ fn saving_needs_the_version_on_disk_and_keeps_line_ends() {
     assert_eq!(fs::read_to_string(&path).unwrap(), "theirs");
 }
 
-/// The whole moves that some sequence of steps leads to, after those of `begun`.
-fn reachable(server: &Server, table: &Value, begun: &[Value]) -> Vec<String> {
-    let view = server.ask("view", json!({ "table": table, "begun": begun }));
+/// The whole moves that some sequence of single steps leads to, after those of `begun`.
+fn reachable(server: &Server, table: &Value, begun: &[Value]) -> BTreeSet<String> {
+    let mut table = table.clone();
+    table["begun"] = begun.into();
+    let view = server.ask("view", json!({ "table": table }));
+    assert_eq!(view["taken"], begun.len(), "{table}");
+    let steps = view["steps"].as_array().unwrap().iter().filter(|step| step["then"] == json!([]));
+    let keys: BTreeSet<_> = steps.clone().map(|step| step["key"].as_str()).collect();
+    assert_eq!(keys.len(), steps.clone().count(), "a step is offered twice: {table}");
     let follow = |step: &Value| match step["completes"].as_str() {
-        Some(whole) => vec![whole.to_owned()],
-        None => reachable(server, table, &[begun, std::slice::from_ref(&step["key"])].concat()),
+        Some(whole) => BTreeSet::from([whole.to_owned()]),
+        None => reachable(server, &table, &[begun, std::slice::from_ref(&step["key"])].concat()),
     };
-    view["steps"].as_array().unwrap().iter().flat_map(follow).collect()
+    steps.flat_map(follow).collect()
 }
 
 #[test]
-fn the_steps_offered_lead_to_each_legal_move_once() {
+fn the_steps_offered_lead_to_the_legal_moves_and_no_others() {
     use rand::RngExt;
     let files = folder(&[]);
     let (server, mut dice) = (Server::start(files.path(), &[]), rng(7));
@@ -176,8 +183,7 @@ fn the_steps_offered_lead_to_each_legal_move_once() {
         for turn in 0..60 {
             let legal = texts(&position);
             if turn % 12 == 11 || legal.is_empty() {
-                let mut offered = reachable(&server, &table(name, &played), &[]);
-                offered.sort_unstable();
+                let offered = Vec::from_iter(reachable(&server, &table(name, &played), &[]));
                 assert_eq!(offered, legal, "{name} after {played:?}");
             }
             let Some(chosen) = legal.get(dice.random_range(0..legal.len().max(1))) else { break };

@@ -33,11 +33,12 @@ impl Painter<'_> {
         html! { (self.attacks(attacked)) (self.heights(shown)) (self.numbers(shown)) (self.tray(shown)) }
     }
 
-    /// A badge in the corner of each of these squares, where it cannot be taken for a place to move to.
+    /// A tint on each of these squares, and a badge in its corner, where it cannot be taken for a place to move to.
     pub fn attacks(&self, squares: CellSet) -> Markup {
         html! {
             @for cell in squares.cells() {
                 @let (x, y) = self.layout.centre(cell);
+                path d=(self.layout.spot(cell)) fill=(DANGER) fill-opacity=".22" {}
                 g.attacked data-square=(self.equipment.board.name(cell)) transform=(format!("translate({} {})", x + 27.0, y - 27.0)) {
                     circle r="12" fill=(DANGER) stroke="#fff" stroke-width="2.5" {}
                     path d="M-4-4L4 4M4-4L-4 4" stroke="#fff" stroke-width="3.5" stroke-linecap="round" {}

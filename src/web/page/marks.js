@@ -39,10 +39,12 @@ export function trailMarks(session, { routes, fallen, changed }) {
   };
   /** @param {string} square */
   const badge = (square) => {
-    const [cx, cy] = plus(session.centre(square), [-31, 31]);
+    const [cx, cy] = plus(session.centre(square), session.isThin(square) ? [0, 0] : [-31, 31]);
     return shape("circle", { cx, cy, r: 9, class: "changed", "data-square": square });
   };
-  return { under: routes.map((route) => routeLine(session, route, "trodden")), over: [...fallen.map(remains), ...changed.map(badge)] };
+  // The squares that a big piece has left say more than a line from its corner.
+  const lines = routes.filter((route) => route.length > 2 || (session.pieceAt(route[1])?.squares.length ?? 1) === 1);
+  return { under: lines.map((route) => routeLine(session, route, "trodden")), over: [...fallen.map(remains), ...changed.map(badge)] };
 }
 
 /** A line through some squares, with a dot at each stop on the way. @param {Session} session @param {string[]} squares @param {string} kind */

@@ -54,7 +54,7 @@ export type Failure = { error: string, };
 
 export type Family = { heading: string, games: Array<string>, };
 
-export type Figure = { name: string, owner: string, bounds: [number, number, number, number], holdable: boolean, };
+export type Figure = { name: string, owner: string, title: string, bounds: [number, number, number, number], holdable: boolean, };
 
 /**
  * Solving gives `position`, `best_moves`, `line` and perhaps `tables`; analysing gives `chart`, `tables` and `report`.

@@ -97,8 +97,7 @@ export class Session {
 
   /** @param {string} figure */
   nameOf(figure) {
-    const { name, owner } = this.scenery?.figures[figure] ?? {};
-    return this.scenery?.players.some((player) => player.name === owner) ? `${name} of ${owner}` : `${name} (${owner})`;
+    return this.scenery?.figures[figure]?.title ?? "";
   }
 
   /** @param {string} square */

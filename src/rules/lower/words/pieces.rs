@@ -3,7 +3,7 @@
 use super::{Narrator, Phrase, Voice, spaced};
 use crate::english::{self, Party};
 use crate::equipment::KindId;
-use crate::ruleset::Item;
+use crate::ruleset::{Item, STILL};
 use crate::syntax::ast::{Becomes, Clause, Drops, Expr, Motion, Moves, Step};
 use crate::text::listed;
 
@@ -109,7 +109,7 @@ impl Narrator<'_, '_> {
         let is_still =
             rules.powers[kind].move_rules[0].iter().all(|rule| rule.pattern.terms().is_empty());
         let clauses = self.lowerer.pieces[kind].clauses.iter().filter_map(line);
-        let still = is_still.then(|| "it has no moves of its own".into());
+        let still = is_still.then(|| STILL.into());
         still.into_iter().chain(clauses).map(Item::new).collect()
     }
 

@@ -137,6 +137,18 @@ impl Position {
         found.map(|(_, reason)| reason.clone())
     }
 
+    /// The reason of a rule that forbids some move of a piece.
+    fn refusal_of(&self, piece: Piece) -> Option<String> {
+        let followed = std::cell::Cell::new(0);
+        let is_its = |parts: &[Part]| matches!(parts.first(), Some(Part::Travel { from, .. }) if from.anchor == piece.anchor);
+        let guide = |parts: &[Part]| {
+            parts.is_empty()
+                || is_its(parts) && followed.replace(followed.get() + 1) < 10 * MOST_BEGUN
+        };
+        let refused = self.game().ruleset().refusals(self.packed(), self.judging(), &guide);
+        refused.into_iter().find(|(parts, _)| is_its(parts)).map(|(_, reason)| reason)
+    }
+
     /// What the board shows against the part that comes next, after a `start` that all of `begun` have.
     fn why_not_next(
         &self,
@@ -213,7 +225,9 @@ impl Position {
         Some(match self.obstacle(self.packed(), squares) {
             Some(obstacle) => Objection::because(obstacle),
             None if own.is_empty() => {
-                Objection::because(format!("the {name} on {square} has no move now"))
+                let rule = self.refusal_of(piece).map(|reason| format!(": {reason}"));
+                let rule = rule.unwrap_or_default();
+                Objection::because(format!("the {name} on {square} has no move now{rule}"))
             }
             None => Objection::advising(
                 format!("the {name} does not move like that"),

@@ -1,14 +1,17 @@
 //! A search's score as each side's chance of winning.
 
+use std::time::Duration;
+
 use crate::english::sentence;
 use crate::equipment::Player;
 use crate::text::counted;
 use crate::{Advice, Agent, Error, Game, Position, Score, Search};
 
 /// An advantage of this many hundredths makes a win ten times as likely as a loss.
-const TENFOLD: f64 = 500.0;
-/// The positions that are searched to judge a game's start.
-const PAR_NODES: u64 = 2_000;
+const TENFOLD: f64 = 650.0;
+/// What is spent on judging a game's start, and each position of a review.
+const NODES: u64 = 30_000;
+const TIME: Duration = Duration::from_millis(400);
 /// No estimate is a certainty.
 const SUREST: f64 = 0.99;
 /// A throw with more results than this is not averaged over.
@@ -23,7 +26,7 @@ pub struct Chances {
 
 impl Chances {
     pub fn new(game: &Game) -> Self {
-        let search = Search::new().nodes(PAR_NODES);
+        let search = Chances::search(Search::new(), 1);
         let start = game.start();
         let start =
             start.throw(0).ok().flatten().map_or(start.clone(), |it| start.followed_by(&it));
@@ -32,6 +35,11 @@ impl Chances {
             _ => 0,
         };
         Chances { par }
+    }
+
+    /// For one of several positions that are judged together.
+    pub fn search(base: Search, among: usize) -> Search {
+        base.threads(1).time(TIME / among as u32).nodes(NODES / among as u64)
     }
 
     /// For the player to move, from 0 to 1, unless nothing was searched.

@@ -88,15 +88,15 @@ impl<'a> Turn<'a> {
             let decided = turns::play_begun(state, shared, &|parts| parts.len() <= taken)?;
             Ok((state.view(), decided))
         })?;
-        // A decision may start with a word, whose effects are due though the decision is not made.
+        // A state shows a turn only as far as its rules first branch, though all branches may agree for longer.
         let mut shown = parts.len();
-        if shown < taken
+        if taken > 0
             && let Some(beat) = last_common_beat(position, &moves, taken)?
-            && beat.parts > shown
+            && beat.parts >= shown
         {
             (board, shown) = (beat.board, beat.parts);
         }
-        // Likewise a piece whose promotion is still to be chosen has moved.
+        // A piece whose promotion is still to be chosen has moved, though its decision is not made.
         for part in moves.first().map_or(&[][..], |any| &any.parts[shown..taken]) {
             story::show(equipment, &mut board, part);
         }
@@ -295,10 +295,9 @@ fn last_common_beat(
     moves: &[Move],
     parts: usize,
 ) -> Result<Option<Beat>, Error> {
-    let mut stories = moves
-        .iter()
-        .step_by(moves.len().div_ceil(MOST_COMPARED).max(1))
-        .map(|it| story::story(position, it));
+    let sample = moves.iter().step_by(moves.len().div_ceil(MOST_COMPARED).max(1));
+    let ending = moves.iter().find(|it| it.parts.len() == parts);
+    let mut stories = sample.chain(ending).map(|it| story::story(position, it));
     let mut common = stories.next().transpose()?.unwrap_or_default();
     common.retain(|beat| beat.parts <= parts);
     for other in stories {

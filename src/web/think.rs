@@ -18,7 +18,7 @@ use super::{Reply, Server, answer, lock};
 use crate::bits::{Bits, CellSet};
 use crate::decision::Part;
 use crate::game::part_squares;
-use crate::guide::{self, Tense, Turn};
+use crate::guide::{self, Chances, Tense, Turn};
 use crate::text::listed;
 use crate::{Agent, Cancel, Error, Move, Search};
 
@@ -27,9 +27,6 @@ const MOST_AT_ONCE: usize = 4;
 const LONGEST: Duration = Duration::from_secs(5);
 /// A lower level looks at too little to say how a game stands.
 const LEAST_TO_JUDGE: usize = 3;
-/// For each position of a review.
-const REVIEW_NODES: u64 = 30_000;
-const REVIEW_TIME: Duration = Duration::from_millis(400);
 
 pub struct Thinkers {
     places: Semaphore,
@@ -79,10 +76,7 @@ pub async fn assess(
 ) -> Reply<Json<Assessment>> {
     with_agent(server, request, |server, Moment { table }, agent, search| {
         let replay = table.replay(server)?;
-        let share = |throws: usize| {
-            let search = search.clone().threads(1).time(REVIEW_TIME / throws as u32);
-            search.nodes(REVIEW_NODES / throws as u64)
-        };
+        let share = |throws| Chances::search(search.clone(), throws);
         let (chances, advice) =
             replay.opened.chances().assess((agent, &share), replay.position())?;
         Ok(Assessment { chances, best: advice.map(|advice| advice.best().to_string()) })

@@ -15,7 +15,7 @@ export function showCard(session, board, coach) {
     card.classList.toggle("idle", !piece);
     const name = piece && `${session.nameOf(piece.figure)} on ${piece.at}`;
     say("touched", name && portrait ? [name, ...portrait.rules.slice(0, 1)].join(". ") : "");
-    if (!piece) return card.replaceChildren(...(rules?.aims ?? []).map((aim) => make("p", {}, aim)), make("p", { className: "quiet" }, "Touch any piece to see how it moves."));
+    if (!piece) return card.replaceChildren(make("p", { className: "quiet" }, "Touch any piece to see how it moves."), ...(rules?.aims ?? []).map((aim) => make("p", {}, aim)));
     const contents = session.view?.contents[piece.at];
     const lines = [...(contents ? [`Here: ${contents}.`] : []), ...(portrait?.rules ?? [])];
     const words = make("div", {}, make("h2", {}, board.figurePicture(piece.figure), name ?? ""), ...lines.map((line) => make("p", {}, line)));

@@ -19,8 +19,10 @@ export function showMarks(session, board, coach) {
     }
     shown = view;
     const isOffered = session.steps.some((step) => step.from === coach.piece?.at);
+    // An outline round each square of a big piece would cut it up.
+    const outlined = coach.piece?.squares.length === 1 ? coach.piece.squares : [];
     layer("lessons").replaceChildren(
-      ...(isOffered ? [] : [...(coach.piece?.squares ?? []).map((square) => board.cell(square, "inspected")), ...(coach.portrait?.reach ?? []).map((square) => ring(session, square, "reach", 17))]),
+      ...(isOffered ? [] : [...outlined.map((square) => board.cell(square, "inspected")), ...(coach.portrait?.reach ?? []).map((square) => ring(session, square, "reach", 17))]),
       ...threatMarks(session, coach.threats?.threats ?? []),
     );
   });

@@ -81,7 +81,7 @@ function report(session, { headline, notes, position, best_moves: best = [], lin
   /** @param {string} lead @param {string[]} moves */
   const listing = (lead, moves) => (moves.length > 0 ? [make("p", {}, make("b", {}, lead), moves.join(" "))] : []);
   return [
-    make("h3", {}, headline),
+    make("h2", {}, headline),
     ...(position ? [make("p", { className: "quiet" }, `From ${position}`)] : []),
     ...listing("Best moves: ", best),
     ...listing("Best line: ", line),

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
+const onPath = (...names) => (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
 
 export default defineConfig({
   timeout: 120_000,
@@ -10,8 +10,14 @@ export default defineConfig({
   fullyParallel: true,
   workers: 2,
   reporter: "list",
-  use: {
-    viewport: { width: 1280, height: 800 },
-    launchOptions: { executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) },
-  },
+  use: { viewport: { width: 1280, height: 800 } },
+  projects: [
+    { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome") } } },
+    {
+      name: "firefox",
+      // A stock Firefox is driven by WebDriver BiDi, which lacks some of Chromium's means of control.
+      grepInvert: /@chromium/,
+      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") } },
+    },
+  ],
 });

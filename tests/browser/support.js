@@ -80,6 +80,11 @@ class Table {
     return this.page.locator(`#pieces [data-at="${anchor}"]`);
   }
 
+  /** What to expect of the squares that have some mark, in order. */
+  marked(selector) {
+    return expect.poll(() => this.page.locator(selector).evaluateAll((marks) => marks.map((mark) => mark.dataset.square).sort()));
+  }
+
   button(name) {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -102,6 +107,16 @@ class Table {
 
   get editor() {
     return this.page.getByLabel("Rule text");
+  }
+
+  /** Changes an option, and keeps the moves. */
+  async setOption(name, value) {
+    await this.page.locator("#option-list").evaluate((list) => (list.open = true));
+    await this.page.getByLabel(name).fill(value);
+    const apply = this.button("Apply to this game");
+    await ((await apply.isVisible()) ? apply : this.button("Start a game with these")).click();
+    await expect(this.page.locator("#option-summary")).toContainText(`${name} ${value}`);
+    await this.settled();
   }
 
   /** Opens the list of earlier "games" or "texts", and returns its entries. */
@@ -128,7 +143,7 @@ class Table {
         text: one("file-state").textContent.includes("not saved") ? one("rule-text").value : null,
         isInConflict: !one("conflict").hidden,
         isArranging: !one("arranging").hidden,
-        findings: all("#findings h3", (headline) => headline.textContent),
+        findings: all("#findings h2", (headline) => headline.textContent),
         tab: one("table").dataset.tab,
         theme: document.documentElement.dataset.theme,
       };

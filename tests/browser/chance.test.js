@@ -37,7 +37,7 @@ test("Study gives the probability of a win after each throw", async ({ table, pa
   await table.open("one.game");
   await table.tab("Study");
   await table.button("Solve").click();
-  await expect(page.locator("#findings h3")).toContainText(/0\.530049[78]/);
+  await expect(page.locator("#findings h2")).toContainText(/0\.530049[78]/);
   await expect(page.locator("#findings tr")).toHaveCount(6);
 });
 

@@ -16,7 +16,7 @@ for (const { name } of JSON.parse(gambol(["list", "--json"]))) {
       const [from, ...landing] = squaresOf(part);
       if (!from) {
         // A word is asked for only if there is another.
-        await page.locator("#choices button").filter({ hasText: new RegExp(`\\b${part}$`, "i") }).evaluateAll(([choice]) => choice?.click());
+        await page.locator("#choices button").filter({ hasText: new RegExp(`^${part}|\\b${part}$`, "i") }).evaluateAll(([choice]) => choice?.click());
         await table.settled();
         continue;
       }
@@ -43,7 +43,7 @@ test("the gallery has the built-in games and the folder's, broken ones too", asy
   await expect(page.locator("#built-in img")).toHaveCount(JSON.parse(gambol(["list", "--json"])).length);
   await expect(page.locator("#files b")).toHaveText(["broken.game", "My Hunt"]);
   expect(await page.locator("#files img").evaluate((image) => image.decode().then(() => image.naturalWidth))).toBeGreaterThan(100);
-  await page.getByText("My Hunt").click();
+  await page.getByRole("link", { name: "My Hunt" }).click();
   await expect(table.piece("g7")).toBeVisible();
   await page.goBack();
   await page.getByText("Has errors").click();

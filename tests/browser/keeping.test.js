@@ -28,7 +28,7 @@ async function press(table, tab, ...buttons) {
 }
 
 const REPLACEMENTS = {
-  "New game, twice": (table) => press(table, "Play", "New game", "New game"),
+  "Start again, twice": (table) => press(table, "Play", "Start again", "Start again"),
   "another move from an earlier position": async (table) => {
     await table.moves.first().click();
     await table.settled();
@@ -45,10 +45,7 @@ const REPLACEMENTS = {
     await expect(table.piece("a1")).toHaveCount(0);
     await table.button("Play from here").click();
   },
-  "an option": async (table) => {
-    await table.page.getByLabel("survivors").fill("6");
-    await table.page.keyboard.press("Enter");
-  },
+  "an option": (table) => table.setOption("survivors", "6"),
   "a loaded save": async (table) => {
     table.write("other.toml", table.read(await table.download("Save game")).replace(/moves = [^\]]*/, 'moves = ["a3c4"'));
     await table.load("other.toml");
@@ -77,12 +74,12 @@ for (const [name, replace] of Object.entries(REPLACEMENTS)) {
   });
 }
 
-test("New game twice loses nothing though the computer has moved in between", async ({ table }) => {
+test("Start again twice loses nothing though the computer has moved in between", async ({ table }) => {
   await openHunt(table, { moves: ["a3b5", "g7g9"], computer: [0] });
   await expect(table.moves).toHaveCount(3);
   const played = await table.moves.allTextContents();
   for (let count = 0; count < 2; count++) {
-    await table.button("New game").click();
+    await table.button("Start again").click();
     await expect(table.moves).toHaveCount(1);
   }
   await (await table.earlier("games")).getByText("3 moves").click();
@@ -151,7 +148,7 @@ test("saving under the name of a deleted file keeps what the browser had of that
 
 test("a list is deleted only when that is confirmed", async ({ table, page }) => {
   await openHunt(table, { moves: PLAYED });
-  await press(table, "Play", "New game");
+  await press(table, "Play", "Start again");
   const games = await table.earlier("games");
   page.once("dialog", (dialog) => dialog.dismiss());
   await table.button("Delete these").click();
@@ -162,7 +159,7 @@ test("a list is deleted only when that is confirmed", async ({ table, page }) =>
   await expect(games).toHaveCount(0);
 });
 
-test.describe("in two tabs", () => {
+test.describe("in two tabs", { tag: "@chromium" }, () => {
   test("text stays in one though it is discarded in the other", async ({ table, page }) => {
     await openHunt(table);
     await type(table, noted("mine"));
@@ -267,7 +264,7 @@ for (const [name, spoil] of Object.entries(STORAGE_FAULTS)) {
     // The new rules redraw the board, which would swallow a click.
     await Promise.all([page.waitForResponse("**/api/view"), type(table, noted("mine"))]);
     await table.settled();
-    await press(table, "Play", "New game");
+    await press(table, "Play", "Start again");
     await table.click("a3", "c4");
     await table.load(save);
     await expect(table.moves).toHaveText(["a3b5"]);

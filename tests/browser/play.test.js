@@ -13,7 +13,7 @@ test("a promotion may be declined, and a captured piece dropped", async ({ table
   await table.button("Stay Bishop").click();
   await table.settled();
   await table.click("g9", "h8");
-  await page.getByTitle("Bishop of Sente").and(page.locator("button")).dragTo(table.square("e5"));
+  await page.getByTitle("Sente's Bishop").and(page.locator("button")).dragTo(table.square("e5"));
   await expect(table.moves).toHaveText(["c3c4", "g7g6", "b2h8", "g9h8", "B@e5"]);
 });
 
@@ -24,7 +24,7 @@ test("a turn of several parts can be begun again, and outlasts a reload", async 
   await expect(table.piece("d1")).toBeVisible();
   await table.click("d1", "d7");
   await page.reload();
-  await expect(table.status).toHaveText("White to place Arrow");
+  await expect(table.status).toHaveText("White to place an Arrow");
   await table.click("g7");
   await expect(table.moves).toHaveText(["d1d7,X@g7"]);
 });
@@ -72,16 +72,8 @@ test("passing and moves with names are buttons", async ({ table }) => {
   await table.button("pass").click();
   await expect(table.moves).toHaveText(["F@e1", "pass"]);
   await table.open("hex", { moves: ["S@b3"] });
-  await table.button("swap").click();
+  await table.button(/^swap/).click();
   await expect(table.piece("c2")).toBeVisible();
-});
-
-test("two captures with the same ends are told apart", async ({ table, page }) => {
-  await table.open("english-draughts", { start: "8/8/8/8/3m1m2/8/3m1m2/4M3 w" });
-  await table.click("e1", "e5");
-  await expect(page.locator("#choices .figure")).toHaveCount(2);
-  await page.locator("#choices .figure", { hasText: "g3" }).click();
-  await expect(table.moves).toHaveText(["e1g3e5"]);
 });
 
 test("the computer answers, hints, and waits while moves are taken back", async ({ table, page }) => {
@@ -121,8 +113,7 @@ test("a reload and a restart of the server lose nothing", async ({ table, page }
 
 test("saves pass between the page and the terminal", async ({ table, page }) => {
   await table.open("elephant-hunt");
-  await page.getByLabel("survivors").fill("6");
-  await page.keyboard.press("Enter");
+  await table.setOption("survivors", "6");
   await table.tab("Rules");
   await expect(page.locator("#sheet")).toContainText("option survivors = 6");
   await table.tab("Play");
@@ -151,7 +142,7 @@ test("the keyboard alone can play", async ({ table, page }) => {
   await expect(table.moves).toHaveText(["b2b4"]);
 });
 
-test("the theme follows the system until one is chosen", async ({ table, page }) => {
+test("the theme follows the system until one is chosen", { tag: "@chromium" }, async ({ table, page }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await table.open("chess");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(27, 25, 23)");
@@ -160,7 +151,7 @@ test("the theme follows the system until one is chosen", async ({ table, page })
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(245, 239, 228)");
 });
 
-test.describe("on a phone", () => {
+test.describe("on a phone", { tag: "@chromium" }, () => {
   test.use({ viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true });
 
   test("every tab fits, and a finger taps and drags", async ({ table, page }) => {

@@ -31,7 +31,7 @@ if (process.env.KEEP_RELEASE) {
     const { files, shown } = await restore(table, "566dedb.json");
     await table.resume("breakthrough");
     for (const game of [["a2", "a3"], ["b2", "b3"]]) {
-      await table.button("New game").click();
+      await table.button("Start again").click();
       for (const square of game) await table.click(square);
       await expect.poll(async () => (await table.shown()).moves.length).toBe(2);
     }

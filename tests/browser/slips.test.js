@@ -56,13 +56,9 @@ test("Escape ends a drag, in play and in setting up", async ({ table, page }) =>
 
 test("a double click on Put it here does not end the turn", async ({ table }) => {
   await offerAnL(table);
-  await table.button("Put it here").click();
-  const [{ x }, [, y]] = [await table.button("End turn").boundingBox(), await middleOf(table.button("End turn"))];
-  await offerAnL(table);
-  const put = await table.button("Put it here").boundingBox();
-  const shared = Math.max(x, put.x) + 4;
-  expect(shared).toBeLessThan(put.x + put.width);
-  await clickTwice(table, [shared, y]);
+  // On some screens the one button takes the other's place.
+  const toEndTurn = async () => table.page.mouse.move(...(await middleOf(table.button("End turn"))));
+  await clickTwice(table, await middleOf(table.button("Put it here")), toEndTurn);
   await expect(table.button("End turn")).toBeVisible();
   await expect(table.moves).toHaveCount(0);
 });
@@ -82,7 +78,7 @@ test("a double click or a held key passes once", async ({ table, page }) => {
 
 test("a double click on a notice does not reach the board beneath it", async ({ table, page }) => {
   await table.open("tic-tac-toe", { moves: ["X@b2"] });
-  await table.button("New game").click();
+  await table.button("Start again").click();
   await table.settled();
   const [[x, y], [closeX, closeY]] = [await table.centre("b2"), await middleOf(table.button("Close"))];
   // A long notice reaches over the board.
@@ -101,7 +97,7 @@ test("a double click starts one study", async ({ table, page }) => {
   const start = await table.delay("start-job");
   await table.button("Solve").dblclick();
   start.release();
-  await expect(page.locator("#findings h3")).toBeVisible();
+  await expect(page.locator("#findings h2")).toBeVisible();
   expect(started).toBe(1);
 });
 

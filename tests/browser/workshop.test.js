@@ -113,7 +113,7 @@ test("a position is set up by hand, and its scenario passes", async ({ table, pa
   const reaches = (position) => expect(page.getByLabel("Position as text")).toHaveValue(position);
   await table.tab("Position");
   await table.button("Set up a position").click();
-  await page.locator("#palette").getByTitle("Shaman of Pygmies").click();
+  await page.locator("#palette").getByTitle("The Pygmies' Shaman").click();
   await table.click("e5");
   await reaches("10/10/P5ee2/P5ee2/10/P3S5/10/P9/10/S1P1P1PP2 w");
   await table.drag("h8", "j10");
@@ -133,12 +133,12 @@ test("solving and analysing give their results", async ({ table, page }) => {
   await table.open("hare-and-hounds");
   await table.tab("Study");
   await table.button("Solve").click();
-  await expect(page.locator("#findings h3")).toHaveText("A win for Hounds in 23 turns.");
+  await expect(page.locator("#findings h2")).toHaveText("A win for Hounds in 23 turns.");
   await table.button("Put the line in the move list").click();
   await expect(page.locator("#moves li")).toHaveCount(23);
   await page.getByLabel("at strengths").fill("0, 50");
   await table.button("Analyze").click();
-  await expect(page.locator("#findings h3")).toHaveText("100 games.");
+  await expect(page.locator("#findings h2")).toHaveText("100 games.");
   await expect(page.locator("#findings table").first()).toContainText("Won by Hare");
 });
 
@@ -166,15 +166,14 @@ test("a study is marked once the rules, an option or the position is not the one
   table.write("mine.game", rules);
   await isMarked(null);
   await table.tab("Play");
-  await page.getByLabel("spare").fill("2");
-  await page.keyboard.press("Enter");
+  await table.setOption("spare", "2");
   await isMarked("the rules or their options have changed");
 });
 
 test("a study that ends after the rules have changed is marked, and the computer's last verdict goes", async ({ table, page }) => {
   table.write("mine.game", 'extends "tic-tac-toe"');
   await table.open("mine.game", { computer: [0] });
-  await expect(page.locator("#advice")).toContainText("The computer played");
+  await expect(page.locator("#advice")).toContainText("The computer thinks");
   const poll = await table.delay("poll-job");
   await table.tab("Study");
   await table.button("Solve").click();
@@ -182,15 +181,14 @@ test("a study that ends after the rules have changed is marked, and the computer
   table.write("mine.game", 'extends "tic-tac-toe"\nboard 4x3');
   await expect(table.square("d1")).toBeVisible();
   poll.release();
-  await expect(page.locator("#findings h3")).toBeVisible();
+  await expect(page.locator("#findings h2")).toBeVisible();
   await expect(page.locator("#outdated")).toContainText("This study is old");
   await expect(page.locator("#advice")).toBeEmpty();
 });
 
 test("an analysis names the options and the position that it was made with", async ({ table, page }) => {
   await table.open("elephant-hunt", { moves: ["a3b5"] });
-  await page.getByLabel("survivors").fill("6");
-  await Promise.all([page.waitForResponse("**/api/view"), page.keyboard.press("Enter")]);
+  await table.setOption("survivors", "6");
   await table.tab("Study");
   await page.locator("#games").fill("2");
   await page.getByLabel("at strengths").fill("0");
@@ -217,11 +215,11 @@ test("a long study shows progress, blocks no play, outlasts a reload, and stops"
   await page.reload();
   await expect(table.piece("e4")).toBeVisible();
   await table.button("Stop").click();
-  await expect(page.locator("#findings h3")).toHaveText("Stopped before the result was known.");
+  await expect(page.locator("#findings h2")).toHaveText("Stopped before the result was known.");
   await page.getByLabel("at strengths").fill("1000000");
   await table.button("Analyze").click();
   await table.button("Stop").click();
-  await expect(page.locator("#findings h3")).toHaveText("Stopped early, after 0 games.");
+  await expect(page.locator("#findings h2")).toHaveText("Stopped early, after 0 games.");
 });
 
 test("text and art from a rule file stay inert, in the page and in its exports", async ({ table, page }) => {

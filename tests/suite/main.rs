@@ -14,6 +14,7 @@ mod docs;
 mod encodings;
 mod errors;
 mod every_game;
+mod explanations;
 mod families;
 mod hunts;
 mod imports;

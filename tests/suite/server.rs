@@ -14,14 +14,14 @@ use crate::support::*;
 
 const VARIANT: &str = "extends \"elephant-hunt\"\n";
 
-struct Server {
+pub struct Server {
     child: Child,
     url: String,
     host: String,
 }
 
 impl Server {
-    fn start(folder: &Path, arguments: &[&str]) -> Self {
+    pub fn start(folder: &Path, arguments: &[&str]) -> Self {
         let mut child = command()
             .current_dir(folder)
             .args(["serve", "--port", "0"])
@@ -56,7 +56,7 @@ impl Server {
     }
 
     #[track_caller]
-    fn ask(&self, route: &str, request: Value) -> Value {
+    pub fn ask(&self, route: &str, request: Value) -> Value {
         let (status, reply) = self.post(route, request);
         assert_eq!(status, 200, "{reply}");
         reply
@@ -69,7 +69,7 @@ impl Drop for Server {
     }
 }
 
-fn table(game: &str, moves: &[String]) -> Value {
+pub fn table(game: &str, moves: &[String]) -> Value {
     json!({ "source": { "game": game }, "moves": moves })
 }
 

@@ -1,0 +1,102 @@
+//! What the server tells a player about a game. tests/browser checks how the page shows it.
+
+use std::fs;
+
+use gambol::Game;
+use rand::seq::IndexedRandom;
+use serde_json::{Value, json};
+
+use crate::server::Server;
+use crate::support::*;
+
+const UNSHIPPED: &str = "tests/released/next/rules";
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+/// Takes one step, as the page does.
+fn take(table: &mut Value, step: &Value) {
+    if step["completes"].is_null() {
+        table["begun"].as_array_mut().unwrap().push(step["key"].clone());
+    } else {
+        table["moves"].as_array_mut().unwrap().push(step["completes"].clone());
+        table["begun"] = json!([]);
+    }
+}
+
+#[test]
+fn every_step_of_any_game_is_shown_told_and_foreseen() {
+    let own = fs::read_dir(UNSHIPPED).unwrap().map(|it| it.unwrap().file_name().into_string());
+    let own: Vec<String> = own.flatten().filter(|name| !name.ends_with(".toml")).collect();
+    let (server, mut dice) = (Server::start(UNSHIPPED.as_ref(), &[]), rng(3));
+    let mut foreseen = 0;
+    for game in Game::builtin_names().into_iter().chain(own.iter().map(String::as_str)) {
+        let mut table = json!({ "source": { "game": game }, "moves": [], "begun": [] });
+        let ask = |route, table: &Value| server.ask(route, json!({ "table": table }));
+        let mut view = ask("view", &table);
+        for _ in 0..30 {
+            if view["is_chance"] == true {
+                let throw = server.ask("think", json!({ "table": table, "level": 0 }));
+                take(&mut table, &json!({ "completes": throw["move"] }));
+                view = ask("view", &table);
+                continue;
+            }
+            let steps: Vec<_> =
+                list(&view["steps"]).iter().filter(|it| it["then"] == json!([])).collect();
+            let Some(&step) = steps.choose(&mut dice) else { break };
+            take(&mut table, step);
+            let next = ask("view", &table);
+            if next["picture"]["look"] != view["picture"]["look"] {
+                let last = list(&next["story"]).last().unwrap();
+                assert_eq!(last["picture"]["look"], next["picture"]["look"], "{table}");
+                assert!(!list(&next["happened"]).is_empty(), "{table}");
+            }
+            // What a preview says would be taken is no longer there as it was.
+            for victim in list(&step["victims"]) {
+                let on_it = |view: &Value| {
+                    let mut pieces = list(&view["picture"]["pieces"]).iter();
+                    let piece = pieces.find(|it| list(&it["squares"]).contains(victim)).cloned();
+                    (piece, view["contents"][victim.as_str().unwrap()].clone())
+                };
+                if !step["completes"].is_null() && step["is_hop"] == false {
+                    assert_ne!(on_it(&view), on_it(&next), "{victim} in {table}");
+                    foreseen += 1;
+                }
+            }
+            view = next;
+        }
+        if let Some(piece) = list(&view["picture"]["pieces"]).choose(&mut dice) {
+            let portrait = server.ask("portrait", json!({ "table": table, "square": piece["at"] }));
+            assert!(!list(&portrait["rules"]).is_empty(), "{piece} in {table}");
+        }
+    }
+    assert!(foreseen > 50, "only {foreseen} captures were tried");
+}
+
+#[test]
+fn the_squares_that_decide_are_found_from_the_rule() {
+    let stones = "board 4x4; players A, B; piece Stone; zone goal = d4\nturn { place Stone }\n";
+    for (rule, moves, squares) in [
+        ("last player wins when line(own, 3)", "a1 a4 d1 b4 b2 d3 c3", "a1 b2 c3"),
+        ("last player wins when any own in goal", "a1 a4 d4", "d4"),
+        ("last player wins when connects(own, file a, file c)", "a1 a4 d3 b4 b1 d4 c1", "a1 b1 c1"),
+        ("last player loses when line(own, 2)", "a1 d4 b1", "a1 b1"),
+        ("most count(own) wins when count(pieces) = 3", "a1 d4 b1", ""),
+    ] {
+        let files = folder(&[("it.game", &format!("{stones}{rule}"))]);
+        let moves: Vec<String> = moves.split(' ').map(|square| format!("S@{square}")).collect();
+        let table = crate::server::table("it.game", &moves);
+        let view = Server::start(files.path(), &[]).ask("view", json!({ "table": table }));
+        assert!(view["result"].is_string(), "{rule}");
+        let found: Vec<_> = list(&view["decisive"]).iter().flat_map(Value::as_str).collect();
+        assert_eq!(found.join(" "), squares, "{rule}");
+    }
+}
+
+#[test]
+fn a_piece_that_a_rule_holds_still_is_refused_in_the_rules_words() {
+    let compelled = at("english-draughts", "7m/8/8/8/3m4/2M5/8/M7 w");
+    assert!(refusal(&compelled, "a1").ends_with("has no move now: you must capture when you can"));
+    assert!(refusal(&Game::load("chess").unwrap().start(), "a1").ends_with("has no move now"));
+}

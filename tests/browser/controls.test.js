@@ -59,7 +59,7 @@ test("characters can be switched to letters or pictures, and a promoted piece st
     const looks = new Set();
     for (const choice of ["characters", "pictures", "letters"]) {
       await page.getByLabel("Pieces show").selectOption(choice);
-      looks.add((await table.square(square).screenshot()).toString("base64"));
+      looks.add((await table.square(square).screenshot({ caret: "initial" })).toString("base64"));
     }
     expect(looks.size, game).toBe(3);
   }
@@ -125,7 +125,7 @@ byEachHand("rights to castle and counters are set by hand", async ({ table, page
 
   await arrange("oware");
   await page.getByLabel("harvest of North").fill("7");
-  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
   await expect(page.locator("#far-seats")).toContainText("harvest 7");
   await page.getByLabel("How many seeds").fill("9");
   await hand.choose("b1");

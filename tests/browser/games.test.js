@@ -3,7 +3,7 @@ import { expect, gambol, test } from "./support.js";
 const squaresOf = (text) => text.match(/[A-Z]?[a-z]\d+(?:[nesw](?!\d))?/g) ?? [];
 
 for (const { name } of JSON.parse(gambol(["list", "--json"]))) {
-  test(`${name} opens and takes a move`, async ({ table, page }, { outputDir }) => {
+  test(`${name} opens and takes a move`, { tag: "@chromium" }, async ({ table, page }, { outputDir }) => {
     await table.open(name);
     const throws = Number(await table.button("Throw").isVisible());
     if (throws) await table.button("Throw").click();
@@ -32,7 +32,8 @@ for (const { name } of JSON.parse(gambol(["list", "--json"]))) {
     // The next player's throw may follow by itself.
     if (!throws) await expect(table.moves).toHaveCount(1);
     await expect(page.locator("#board")).not.toHaveAttribute("data-position", position);
-    await page.screenshot({ path: `${outputDir}/../${name}.png`, animations: "disabled" });
+    await expect(page.locator("#board")).not.toHaveClass(/playing/);
+    await page.screenshot({ path: `${outputDir}/../${name}.png`, caret: "initial" });
   });
 }
 

@@ -18,7 +18,8 @@ class Table {
     this.page = page;
     this.folder = folder;
     this.faults = faults;
-    page.on("pageerror", (error) => faults.push(error.message));
+    // Firefox also reports a request that the page has dropped for a newer one.
+    page.on("pageerror", (error) => error.message.startsWith("The operation was aborted") || faults.push(error.message));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
     page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(this.url) && faults.push(request.url()));
   }

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use rpds::ListSync;
 use smallvec::SmallVec;
 
 use super::eval::Vars;
-use super::story::Log;
 use crate::decision::{Part, mix};
 use crate::engine::mutator::Mutator;
 use crate::engine::program::{Op, Pc, Program};
 use crate::engine::{Engine, State, Width};
+use crate::ruleset::Beat;
 
 /// A turn's values under `maximise`, in order.
 pub type Scores = SmallVec<[i32; 2]>;
@@ -120,4 +121,13 @@ impl<B: Width> Frame<B> {
             .chain([self.next.into(), progress.captures as u64, progress.moved, next_player])
             .fold(key, mix)
     }
+}
+
+/// What a frame has been through.
+#[derive(Clone, Default)]
+pub struct Log {
+    /// The latest first.
+    pub beats: ListSync<Beat>,
+    /// The words of the last `if` since a choice, if it leads to the next.
+    pub ground: Option<Arc<str>>,
 }

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rpds::ListSync;
-
 use super::frame::Frame;
 use super::machine::{Goal, Machine};
 use crate::bits::Cell;
@@ -15,15 +13,6 @@ use crate::ruleset::{Beat, Question};
 
 /// Any more of a turn is told as one last change.
 const MOST_BEATS: usize = 400;
-
-/// What a frame has been through.
-#[derive(Clone, Default)]
-pub struct Log {
-    /// The latest first.
-    beats: ListSync<Beat>,
-    /// The words of the last `if` since a choice, if it leads to the next.
-    ground: Option<Arc<str>>,
-}
 
 impl<B: Width> Engine<B> {
     /// The turn of these parts that leads to `after`, unless it is too much work to follow.

@@ -54,7 +54,11 @@ export type Failure = { error: string, };
 
 export type Family = { heading: string, games: Array<string>, };
 
-export type Figure = { name: string, owner: string, title: string, bounds: [number, number, number, number], holdable: boolean, };
+export type Figure = { name: string, owner: string,
+/**
+ * Both together, as in "White's Pawn".
+ */
+title: string, bounds: [number, number, number, number], holdable: boolean, };
 
 /**
  * Solving gives `position`, `best_moves`, `line` and perhaps `tables`; analysing gives `chart`, `tables` and `report`.
@@ -179,7 +183,7 @@ levels: Array<number>, notices: Array<string>, };
 
 export type Rules = { stamp: string, title: string,
 /**
- * What the game is about, and the first of the ways in which it ends.
+ * What the game is about, and its author's rules, or else the first of the ways in which it ends.
  */
 aims: Array<string>,
 /**

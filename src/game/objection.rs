@@ -126,8 +126,9 @@ impl Position {
             let matcher = Matcher { equipment, loose };
             refused.iter().find(|(parts, _)| {
                 let fit = matcher.fit(parts, tokens);
-                let is_misread =
-                    is_travel && fit == Fit::Overshot && matches!(parts[..], [Part::Place(_)]);
+                let is_misread = is_travel
+                    && fit == Fit::Overshot
+                    && matches!(parts[..], [Part::Place(_) | Part::Pick(..)]);
                 !parts.is_empty() && !tokens.is_empty() && fits.contains(&fit) && !is_misread
             })
         };
@@ -137,16 +138,15 @@ impl Position {
         found.map(|(_, reason)| reason.clone())
     }
 
-    /// The reason of a rule that forbids some move of a piece.
-    fn refusal_of(&self, piece: Piece) -> Option<String> {
+    /// The reason of a rule that forbids some move whose first part is `wanted`.
+    pub(crate) fn refusal_among(&self, wanted: impl Fn(&Part) -> bool) -> Option<String> {
         let followed = std::cell::Cell::new(0);
-        let is_its = |parts: &[Part]| matches!(parts.first(), Some(Part::Travel { from, .. }) if from.anchor == piece.anchor);
         let guide = |parts: &[Part]| {
-            parts.is_empty()
-                || is_its(parts) && followed.replace(followed.get() + 1) < 10 * MOST_BEGUN
+            parts.first().is_none_or(&wanted)
+                && followed.replace(followed.get() + 1) < 10 * MOST_BEGUN
         };
         let refused = self.game().ruleset().refusals(self.packed(), self.judging(), &guide);
-        refused.into_iter().find(|(parts, _)| is_its(parts)).map(|(_, reason)| reason)
+        refused.into_iter().find(|(parts, _)| parts.first().is_some_and(&wanted)).map(|it| it.1)
     }
 
     /// What the board shows against the part that comes next, after a `start` that all of `begun` have.
@@ -201,7 +201,9 @@ impl Position {
             return (squares.len() > 1).then(|| Objection::because(cause));
         };
         let name = &equipment.kinds[piece.kind].name;
-        let is_own = |known: &&Move| matches!(known.parts.first(), Some(Part::Travel { from, .. }) if from.anchor == piece.anchor);
+        let moves_it =
+            |part: &Part| matches!(part, Part::Travel { from, .. } if from.anchor == piece.anchor);
+        let is_own = |known: &&Move| known.parts.first().is_some_and(moves_it);
         let own: Vec<Move> = moves.iter().filter(is_own).cloned().collect();
         if own.is_empty() && piece.owner != self.mover() {
             let whose = match equipment.is_neutral(piece.owner) {
@@ -225,7 +227,7 @@ impl Position {
         Some(match self.obstacle(self.packed(), squares) {
             Some(obstacle) => Objection::because(obstacle),
             None if own.is_empty() => {
-                let rule = self.refusal_of(piece).map(|reason| format!(": {reason}"));
+                let rule = self.refusal_among(moves_it).map(|reason| format!(": {reason}"));
                 let rule = rule.unwrap_or_default();
                 Objection::because(format!("the {name} on {square} has no move now{rule}"))
             }

@@ -12,6 +12,7 @@ use crate::text::listed;
 
 /// Any more choices, or squares, are only counted.
 const MOST_NAMED: usize = 4;
+const MOVE: [&str; 2] = ["moved", "move"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tense {
@@ -84,8 +85,7 @@ impl Teller<'_> {
         let phrase = |run: &[&Part]| match (run[0], run[run.len() - 1]) {
             (Part::Travel { from, .. }, Part::Travel { to, .. }) => {
                 let castles = change.is_castling(self.equipment);
-                let verb =
-                    if castles { ["castled with", "castle with"] } else { ["moved", "move"] };
+                let verb = if castles { ["castled with", "castle with"] } else { MOVE };
                 self.journey(verb, *from, to.anchor)
             }
             (Part::Place(piece), _) if self.is_seen(piece) => {
@@ -111,6 +111,7 @@ impl Teller<'_> {
     }
 
     fn journey(&self, verb: [&'static str; 2], piece: Piece, to: Cell) -> Option<String> {
+        let is_move = verb == MOVE;
         let (board, verb, name) = (&self.equipment.board, self.verb(verb), self.name(&piece));
         let from =
             self.shown.has(piece.anchor).then(|| format!(" from {}", board.name(piece.anchor)));
@@ -121,7 +122,7 @@ impl Teller<'_> {
         };
         // "The Fox moved", and not "The Fox moved the Fox".
         let is_subject = self.tense == Tense::Past
-            && verb == "moved"
+            && is_move
             && piece.owner == self.player
             && name.eq_ignore_ascii_case(self.equipment.owner_name(self.player));
         Some(if is_subject { format!("{verb}{way}") } else { format!("{verb} the {name}{way}") })

@@ -1,5 +1,7 @@
 //! What an option does, told by the sentences of the rule sheet that it changes.
 
+use serde::Serialize;
+
 use super::pieces::authors_sentences;
 use crate::Game;
 use crate::author::{Entry, sections};
@@ -8,8 +10,10 @@ use crate::ruleset::Item;
 
 const MOST_SENTENCES: usize = 2;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum OptionSort {
     Switch,
     Number,
     Squares,
@@ -20,15 +24,17 @@ pub fn explain_option(
     game: &Game,
     value: &str,
     with: &dyn Fn(&str) -> Option<Game>,
-) -> (Sort, Vec<String>) {
+) -> (OptionSort, Vec<String>) {
     let board = &game.equipment().board;
     let (sort, others) = match value.parse::<f64>() {
-        _ if value == "yes" => (Sort::Switch, vec!["no".into()]),
-        _ if value == "no" => (Sort::Switch, vec!["yes".into()]),
+        _ if value == "yes" => (OptionSort::Switch, vec!["no".into()]),
+        _ if value == "no" => (OptionSort::Switch, vec!["yes".into()]),
         Ok(number) => {
-            (Sort::Number, [1.0, -1.0, 2.0].map(|step| (number + step).to_string()).into())
+            (OptionSort::Number, [1.0, -1.0, 2.0].map(|step| (number + step).to_string()).into())
         }
-        Err(_) => (Sort::Squares, board.cells.cells().take(3).map(|it| board.name(it)).collect()),
+        Err(_) => {
+            (OptionSort::Squares, board.cells.cells().take(3).map(|it| board.name(it)).collect())
+        }
     };
     let Some(other) = others.iter().filter(|other| *other != value).find_map(|other| with(other))
     else {

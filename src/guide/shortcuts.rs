@@ -9,7 +9,7 @@ use super::turn::{Turn, key};
 use crate::Error;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Action, GameState, Halt, Node, Part};
-use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::arrangement::Piece;
 use crate::equipment::{Equipment, Player};
 use crate::ruleset::Beat;
 
@@ -121,29 +121,4 @@ impl Explorer for Prospector<'_> {
         let may_go_on = state.mover() == self.player && next.keys.len() < LONGEST_WALK;
         Ok(may_go_on.then_some((beat, Some(next))))
     }
-}
-
-/// Where pieces fall, as in Connect Four: each square that a new piece can go to, with the free
-/// ones that it falls through. Pieces fall if none floats, and each such square is the last free one.
-pub fn columns(
-    equipment: &Equipment,
-    board: &Arrangement,
-    targets: CellSet,
-) -> FxHashMap<Cell, CellSet> {
-    let covered = board.pieces.iter().fold(CellSet::EMPTY, |all, it| all | it.body(equipment));
-    let free = equipment.board.cells & !covered;
-    let next = |cell: Cell, step| {
-        equipment.board.offset(cell, step, (false, false)).filter(|&it| free.has(it))
-    };
-    let rests =
-        |&down: &(i32, i32)| (covered | targets).cells().all(|cell| next(cell, down).is_none());
-    let column = |target: Cell, (right, up): (i32, i32)| {
-        let above =
-            std::iter::successors(next(target, (-right, -up)), |&it| next(it, (-right, -up)));
-        (target, CellSet::of(above))
-    };
-    let down = [(0, -1), (0, 1), (-1, 0), (1, 0)].into_iter().find(rests);
-    down.into_iter()
-        .flat_map(|down| targets.cells().map(move |target| column(target, down)))
-        .collect()
 }

@@ -7,9 +7,6 @@ use crate::decision::Part;
 use crate::equipment::arrangement::Piece;
 use crate::text::listed;
 
-/// How many starts of turns are followed in search of the rule that compels a capture.
-const MOST_FOLLOWED: usize = 2_000;
-
 pub struct Task {
     /// To follow "White to".
     pub what: String,
@@ -125,19 +122,9 @@ fn saying(mut words: Vec<&str>) -> Vec<String> {
 
 /// The rule that forbids the moves which capture nothing, where only captures are left.
 fn compulsion(turn: &Turn) -> Option<String> {
-    let (position, followed) = (turn.position, std::cell::Cell::new(0));
     if turn.is_begun() || !only_captures(turn) {
         return None;
     }
-    let is_quiet = |parts: &[Part]| {
-        parts
-            .first()
-            .is_some_and(|part| matches!(part, Part::Travel { victims, .. } if victims.is_empty()))
-    };
-    let guide =
-        |parts: &[Part]| is_quiet(parts) && followed.replace(followed.get() + 1) < MOST_FOLLOWED;
-    let refusals =
-        position.game().ruleset().refusals(position.packed(), position.judging(), &guide);
-    let (_, reason) = refusals.into_iter().find(|(parts, _)| is_quiet(parts))?;
-    Some(format!("other moves are refused: {reason}"))
+    let is_quiet = |part: &Part| matches!(part, Part::Travel { victims, .. } if victims.is_empty());
+    turn.position.refusal_among(is_quiet).map(|reason| format!("other moves are refused: {reason}"))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::core::{Number, Test};
+use super::core::{Number, Player, Test};
 
 #[derive(Debug, Default)]
 pub struct Description {
@@ -10,8 +10,8 @@ pub struct Description {
     pub prose: Vec<Sentence>,
     /// By end rule, and by the player whom it names, or else who is to move.
     pub summaries: Vec<Vec<Summaries>>,
-    /// The tests of an `if` that lead to a choice, each with its words.
-    pub grounds: Vec<(Test, Arc<str>)>,
+    /// The tests of an `if` that lead to a choice, each with the side that its words address.
+    pub grounds: Vec<(Option<Player>, Test, Arc<str>)>,
 }
 
 /// Text with parts that are filled in from a position.

@@ -4,11 +4,11 @@ use serde::Deserialize;
 
 use super::cache::Source;
 use super::refusal::Refusal;
-use super::replies::{GameOption, Objection, OptionSort, Portrait, Threats};
-use super::session::{Session, square};
+use super::replies::{GameOption, Objection, Portrait, Threats};
+use super::session::{Moment, Session, square};
 use super::{Reply, Server};
 use crate::english::sentence;
-use crate::guide::{self, Sort, Turn};
+use crate::guide::{self, Turn};
 use crate::render::svg::{Figure, Painter};
 use crate::ruleset::{Item, VARIANT};
 use crate::text::listed;
@@ -65,12 +65,7 @@ pub fn objection(server: &Server, attempt: Attempt) -> Reply<Objection> {
     Ok(Objection { reason: cause.as_deref().map(sentence) })
 }
 
-#[derive(Deserialize)]
-pub struct Table {
-    table: Session,
-}
-
-pub fn threats(server: &Server, Table { table }: Table) -> Reply<Threats> {
+pub fn threats(server: &Server, Moment { table }: Moment) -> Reply<Threats> {
     let position = table.position(server)?;
     let (turn, equipment) = (Turn::new(&position, &table.begun)?, position.game().equipment());
     let (all, is_cut) = guide::threats(&turn)?;
@@ -114,11 +109,7 @@ pub fn options(server: &Server, source: Source) -> Reply<Vec<GameOption>> {
             name: name.clone(),
             value: value.clone(),
             usual: usual.iter().find(|it| it.0 == *name).map_or(value, |it| &it.1).clone(),
-            sort: match sort {
-                Sort::Switch => OptionSort::Switch,
-                Sort::Number => OptionSort::Number,
-                Sort::Squares => OptionSort::Squares,
-            },
+            sort,
             about,
         }
     };

@@ -116,6 +116,10 @@ impl Folder {
     pub fn write(&self, name: &str, rules: &str, version: Option<&str>) -> Result<String, Refusal> {
         let (path, _saving) = (self.path(name)?, lock(&self.saving));
         let old = path.symlink_metadata().is_ok().then(|| self.read(name)).transpose()?;
+        // The page asks again if an answer is lost.
+        if let Some(old) = old.as_ref().filter(|old| old.text == text::tidy(rules)) {
+            return Ok(old.version.clone());
+        }
         if old.as_ref().is_some_and(|old| Some(old.version.as_str()) != version) {
             let cause = if version.is_some() {
                 "has changed on disk since it was opened"

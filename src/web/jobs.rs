@@ -1,7 +1,6 @@
 //! Solving and analysing, which go on between requests while the page asks how they are doing.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -65,6 +64,8 @@ impl Job {
 
 #[derive(Deserialize)]
 pub struct Start {
+    /// The page names it, so that to ask again starts no second one.
+    id: String,
     table: Session,
     #[serde(flatten)]
     task: Task,
@@ -77,7 +78,7 @@ enum Task {
     Analyze { games: u64, nodes: Vec<u64> },
 }
 
-pub fn start(server: &Server, Start { table, task }: Start) -> Reply<Started> {
+pub fn start(server: &Server, Start { id, table, task }: Start) -> Reply<Started> {
     let position = table.position(server)?;
     let total = match &task {
         Task::Solve => None,
@@ -94,13 +95,15 @@ pub fn start(server: &Server, Start { table, task }: Start) -> Reply<Started> {
         }
     };
     let mut jobs = lock(&server.jobs.0);
+    if jobs.iter().any(|job| job.id == id) {
+        return Ok(Started { id });
+    }
     if jobs.iter().filter(|job| job.is_running()).count() >= MOST_AT_ONCE {
         return Err(Refusal::new(
             StatusCode::TOO_MANY_REQUESTS,
             format!("{MOST_AT_ONCE} studies are running already; stop one first"),
         ));
     }
-    let id = format!("{:016x}", RandomState::new().hash_one(0));
     let job = Arc::new(Job {
         id: id.clone(),
         started: Instant::now(),

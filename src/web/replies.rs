@@ -470,18 +470,9 @@ pub struct GameOption {
     pub value: String,
     /// The file's own value.
     pub usual: String,
-    pub sort: OptionSort,
+    pub sort: crate::guide::OptionSort,
     /// The rules that it changes, in sentences.
     pub about: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum OptionSort {
-    Switch,
-    Number,
-    Squares,
 }
 
 #[derive(Serialize)]

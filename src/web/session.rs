@@ -123,3 +123,9 @@ pub fn play(position: &Position) -> Play {
         moves: position.history().into_iter().map(Move::to_string).collect(),
     }
 }
+
+/// A request about a position, and nothing more.
+#[derive(Deserialize)]
+pub struct Moment {
+    pub table: Session,
+}

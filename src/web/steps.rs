@@ -26,15 +26,12 @@ struct Offer<'a> {
 
 pub fn steps(turn: &Turn, stage: &Stage) -> Result<Vec<Step>, Error> {
     let (ways, hops) = (turn.ways_on(), turn.next_hops());
-    let placed =
-        |part: &Part| if let Part::Place(piece) = part { Some(piece.anchor) } else { None };
-    let targets = CellSet::of(turn.next_parts().filter_map(placed));
     let words = ways.values().filter(|moves| matches!(moves[0].parts[turn.taken], Part::Word(_)));
     let offer = Offer {
         turn,
         stage,
         prospects: Prospects::new(turn)?,
-        columns: guide::columns(stage.equipment, &turn.board, targets),
+        columns: guide::columns(turn),
         explains_words: words.count() <= MOST_EXPLAINED,
     };
     let mut steps: Vec<Step> = hops.iter().filter_map(|hop| offer.hop(hop)).collect();

@@ -13,7 +13,7 @@ use tokio::sync::Semaphore;
 
 use super::refusal::Refusal;
 use super::replies::{Advice, Assessment, Hint};
-use super::session::Session;
+use super::session::{Moment, Session};
 use super::{Reply, Server, answer, lock};
 use crate::bits::{Bits, CellSet};
 use crate::decision::Part;
@@ -46,11 +46,6 @@ pub struct Request {
     level: usize,
     #[serde(default)]
     is_hint: bool,
-}
-
-#[derive(Deserialize)]
-pub struct Moment {
-    table: Session,
 }
 
 /// Ends a search once nobody is waiting for it.

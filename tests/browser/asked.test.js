@@ -47,7 +47,9 @@ byEachHand("the pieces that can move are marked, and a refusal has the terminal'
   await table.open("shogi", { start: "4k4/9/9/9/9/9/4P4/9/4K4[P] w" });
   await hand.press(page.locator(".seat .figure"));
   await hand.choose("e5");
-  await expect(page.locator("#refusal")).toContainText(/file/);
+  await expect(page.locator("#refusal")).toContainText(/^The Pawn can go only on .*file/);
+  const reason = (await page.locator("#refusal").textContent()).slice(1, -1);
+  expect(() => gambol(["show", "shogi", "--position", "4k4/9/9/9/9/9/4P4/9/4K4[P] w", "--moves", "P@e5"])).toThrow(reason);
 });
 
 byEachHand("the crosses on a big piece are explained", async ({ table, page, hand }) => {

@@ -52,7 +52,7 @@ byEachHand("options are explained, checked, and applied only on request", async 
   }
 });
 
-test("characters can be switched to letters or pictures, and a promoted piece stands out", async ({ table, page }) => {
+test("characters can be switched to letters or pictures", async ({ table, page }) => {
   table.write("runes.game", 'extends "breakthrough"\nart Pawn disc\nglyph Pawn "兵"');
   for (const [game, square] of [["shogi", "b2"], ["xiangqi", "a1"], ["runes.game", "a1"]]) {
     await table.open(game);
@@ -69,6 +69,13 @@ test("characters can be switched to letters or pictures, and a promoted piece st
   await expect(page.getByLabel("Pieces show")).toBeHidden();
 });
 
+test("pictures stand in for characters that no font has, and a promoted piece stands out", async ({ table, page }) => {
+  table.write("lost.game", 'extends "shogi"\nglyph Pawn "\u{3134A}"');
+  await table.open("lost.game", { moves: ["c3c4", "g7g6", "b2h8+"] });
+  await expect(page.getByLabel("Pieces show")).toHaveValue("pictures");
+  for (const [square, count] of [["h8", 1], ["h2", 0]]) await expect(page.locator(`${await table.piece(square).getAttribute("href")} .promoted`)).toHaveCount(count);
+});
+
 test("the keyboard keeps its place, hears what it picks up, and saves from anywhere", async ({ table, page }) => {
   const games = [["chess", "e2e4"], ["fox-and-geese", "c3c4"]];
   for (const [game, move] of games) {
@@ -79,6 +86,10 @@ test("the keyboard keeps its place, hears what it picks up, and saves from anywh
     await table.button("Undo").press("Enter");
     await expect(table.button("Undo")).toBeDisabled();
     await expect(table.button("Undo")).toBeFocused();
+    await table.button("Redo").press("Enter");
+    await table.settled();
+    const [save] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
+    expect(save.suggestedFilename()).toBe(`${game}.toml`);
     await page.locator("#board").focus();
     await page.keyboard.press("Enter");
     await expect(page.locator("#spoken")).toHaveText(/^Picked up .+ on [a-h]\d\. It can go to [a-h]\d/);
@@ -97,12 +108,16 @@ byEachHand("a dropped request is tried again, and the notice lasts as long as it
   for (const [game, squares, move] of [["chess", ["e2", "e4"], "e2e4"], ["go", ["c3"], "S@c3"]]) {
     await table.open(game);
     await page.evaluate(() => {
-      const { fetch } = window;
+      const { fetch, setTimeout } = window;
+      // Any notice that only waits for a timer is gone at once.
+      window.setTimeout = (act, delay) => setTimeout(act, delay > 5000 ? 0 : delay);
       window.isCut = true;
       window.fetch = (...request) => (window.isCut ? Promise.reject(new TypeError("dropped")) : fetch(...request));
     });
     const chosen = hand.choose(...squares);
     await expect(table.notice.locator(".lasting")).toContainText("keeps trying");
+    await page.waitForTimeout(300);
+    await expect(table.notice).toContainText("keeps trying");
     await page.evaluate(() => (window.isCut = false));
     await chosen;
     await expect(table.moves).toHaveText([move]);

@@ -46,6 +46,11 @@ byEachHand("a route is chosen on the board, and so is a ring", async ({ table, p
   await hand.choose("a3", "c3", "c1", "a1");
   await table.marked("#trail .fallen").toEqual(["a2", "b1", "b3", "c2"]);
   await expect(table.moves).toHaveCount(1);
+
+  await table.open("international-draughts", { start: "9m/10/10/10/3m1m4/10/3m1m4/4M5/10/10 w" });
+  await hand.choose("e3");
+  await hand.press("Take this route");
+  await table.marked("#trail .fallen").toEqual(["d4", "d6", "f4", "f6"]);
 });
 
 byEachHand("a piece falls down the column that is chosen", async ({ table, hand }) => {
@@ -53,10 +58,10 @@ byEachHand("a piece falls down the column that is chosen", async ({ table, hand 
   await hand.choose("c6");
   await expect(table.moves).toHaveText(["D@c1", "D@c2"]);
 
-  table.write("shelf.game", "board 5x3; players A, B; piece Book\nturn { place Book on file a }");
-  await table.open("shelf.game");
-  await hand.choose("e2");
-  await expect(table.moves).toHaveText(["B@a2"]);
+  table.write("balloons.game", "board 3x5; players A, B; piece Balloon\nturn { place Balloon on rank 5 + below(pieces) }");
+  await table.open("balloons.game", { moves: ["B@b5"] });
+  await hand.choose("b1");
+  await expect(table.moves).toHaveText(["B@b5", "B@b4"]);
 });
 
 byEachHand("a king castles onto its rook", async ({ table, hand }) => {

@@ -83,7 +83,7 @@ byEachHand("victims fall and seeds are sown in order", async ({ table, page, han
   await expect(page.locator("#happened")).toHaveText("South took 4 seeds from f1 and added 4 seeds to f3, g1, g3 and h2.");
 });
 
-test("flips spread from the new piece, a pushed row slides, and dice tumble", async ({ table, page }) => {
+byEachHand("flips spread from the new piece, a pushed row slides, and dice tumble", async ({ table, page, hand }) => {
   /** Returns what `act` sets going: each animation's piece or class, and its delay. */
   const animated = async (act) => {
     await page.evaluate(() => {
@@ -99,15 +99,15 @@ test("flips spread from the new piece, a pushed row slides, and dice tumble", as
     return (await page.evaluate(() => window.started)).filter(([what]) => what);
   };
   await table.open("reversi", { start: "8/8/8/8/8/8/Dd6/Dddd4 w" });
-  const flips = (await animated(() => table.click("e1"))).filter(([at]) => at !== "e1");
+  const flips = (await animated(() => hand.choose("e1"))).filter(([at]) => at !== "e1");
   expect(flips.sort((one, other) => one[1] - other[1]).map(([at]) => at)).toEqual(["d1", "c1", "b1"]);
 
   await table.open("abalone");
-  await table.click("e1", "e3");
-  expect((await animated(() => table.click("e2"))).map(([at]) => at).sort()).toEqual(["e2", "e3", "e4"]);
+  await hand.choose("e1", "e3");
+  expect((await animated(() => hand.choose("e2"))).map(([at]) => at).sort()).toEqual(["e2", "e3", "e4"]);
 
   await table.open("royal-game-of-ur");
-  expect((await animated(() => table.button("Throw").click())).slice(0, 4).map(([what]) => what)).toEqual(["die", "die", "die", "die"]);
+  expect((await animated(() => hand.press("Throw"))).slice(0, 4).map(([what]) => what)).toEqual(["die", "die", "die", "die"]);
 });
 
 test("with reduced motion the board goes straight to the end, and keeps its marks", { tag: "@chromium" }, async ({ table, page }) => {

@@ -100,3 +100,68 @@ fn a_piece_that_a_rule_holds_still_is_refused_in_the_rules_words() {
     assert!(refusal(&compelled, "a1").ends_with("has no move now: you must capture when you can"));
     assert!(refusal(&Game::load("chess").unwrap().start(), "a1").ends_with("has no move now"));
 }
+
+#[test]
+fn a_move_is_not_refused_for_being_no_choice_of_a_square() {
+    let game = parse(
+        "board 3x3; players A, B; piece Man { moves W }; setup A { Man on a1 b1 }; setup B { Man on c3 }
+         turn { either { move } or { choose it in enemy; remove it } }",
+    );
+    assert!(refusal(&game.start(), "a1a3").contains("the Man does not move like that"));
+    assert!(refusal(&game.start(), "b2").ends_with("you cannot choose an enemy piece there"));
+}
+
+#[test]
+fn the_ground_for_a_choice_is_told_from_the_side_that_makes_it() {
+    let rules = "board 4x4; players A, B; piece Stone; piece Flag; setup A { Stone on rank 4 }
+        turn { place Stone; if count(own) > count(enemy) { place Flag } else if count(enemy) > count(own) { place Stone } }";
+    let files = folder(&[("it.game", rules)]);
+    let table =
+        json!({ "source": { "game": "it.game" }, "moves": ["S@a1,F@b1"], "begun": ["S@c1 for B"] });
+    let view = Server::start(files.path(), &[]).ask("view", json!({ "table": table }));
+    assert_eq!(
+        view["reason"],
+        "That is because the number of enemy pieces is more than the number of your pieces."
+    );
+}
+
+#[test]
+fn a_column_means_a_move_only_where_pieces_pile_up() {
+    let stones = "board 3x3; players A, B; piece Stone\n";
+    let files = folder(&[
+        ("hanging.game", &format!("{stones}turn {{ place Stone on rank 3 + below(pieces) }}")),
+        ("shore.game", &format!("{stones}turn {{ place Stone on rank 1 }}")),
+    ]);
+    let server = Server::start(files.path(), &[]);
+    let also = |game: &str, start: Option<&str>| {
+        let table = json!({ "source": { "game": game }, "start": start });
+        server.ask("view", json!({ "table": table }))["steps"][0]["also"].clone()
+    };
+    assert_eq!(also("hanging.game", None), json!(["a1", "a2"]));
+    assert_eq!(also("shore.game", None), json!([]));
+    let cornered = "2dddddd/ddddDDDd/1ddDdDdd/1DddDdDd/DdddddDd/DdDdddDd/DDDddddd/DDDDDDDd w";
+    let table = json!({ "source": { "game": "reversi" }, "start": cornered });
+    let view = server.ask("view", json!({ "table": table }));
+    assert!(!list(&view["steps"]).is_empty());
+    assert!(list(&view["steps"]).iter().all(|step| step["also"] == json!([])));
+}
+
+#[test]
+fn a_zillions_game_gives_its_reasons_and_its_deciding_squares() {
+    let draughts = Game::load(format!("{UNSHIPPED}/draughts.zrf")).unwrap();
+    let compelled = after(&draughts.start(), "c3d4 f6e5");
+    assert!(refusal(&compelled, "a3b4").contains("a move of higher priority"));
+
+    let rules = r#"(game (title "Pairs") (players A B) (turn-order A B)
+        (board (grid (start-rectangle 0 0 9 9) (dimensions ("a/b/c" (9 0)) ("3/2/1" (0 9))) (directions (e 1 0))))
+        (board-setup (A (Man off 5)) (B (Man off 5)))
+        (piece (name Man) (drops ((verify empty?) add)))
+        (win-condition (A B) (relative-config Man e Man)))"#;
+    let files = folder(&[("pairs.zrf", rules)]);
+    let table =
+        crate::server::table("pairs.zrf", &["a1", "a3", "c2", "c3", "b1"].map(String::from));
+    let view = Server::start(files.path(), &[]).ask("view", json!({ "table": table }));
+    let mut found: Vec<_> = list(&view["decisive"]).iter().flat_map(Value::as_str).collect();
+    found.sort_unstable();
+    assert_eq!(found, ["a1", "b1"]);
+}

@@ -151,6 +151,7 @@ fn saving_needs_the_version_on_disk_and_keeps_line_ends() {
     assert_eq!(save(&Value::Null, "").0, 409);
     let (status, saved) = save(&opened, VARIANT);
     assert_eq!((status, save(&opened, "").0), (200, 409));
+    assert_eq!(save(&opened, VARIANT), (200, saved.clone()), "it was asked for twice");
     assert_eq!(fs::read_to_string(&path).unwrap(), VARIANT.replace('\n', "\r\n"));
     fs::write(&path, "theirs").unwrap();
     assert_eq!(save(&saved["version"], "").0, 409);
@@ -206,15 +207,16 @@ fn requests_and_studies_are_bounded_and_block_nothing() {
         413
     );
     assert_eq!(server.post("view", json!({ "table": 7 })).0, 422);
-    let study = |nodes: u64| {
+    let study = |id: &str, nodes: u64| {
         server.post(
             "start-job",
-            json!({ "table": chess, "task": "analyze", "games": 100, "nodes": [nodes] }),
+            json!({ "id": id, "table": chess, "task": "analyze", "games": 100, "nodes": [nodes] }),
         )
     };
-    assert_eq!(study(1 << 40).0, 422);
-    let running = [study(20_000).1, study(20_000).1];
-    assert_eq!(study(1).0, 429);
+    assert_eq!(study("huge", 1 << 40).0, 422);
+    let running = [study("one", 20_000).1, study("two", 20_000).1];
+    assert_eq!(study("two", 20_000), (200, running[1].clone()), "it was asked for twice");
+    assert_eq!(study("three", 1).0, 429);
     assert!(server.ask("think", json!({ "table": chess, "level": 2 }))["move"].is_string());
     for job in running {
         assert!(server.ask("poll-job", job.clone())["result"].is_null());

@@ -289,7 +289,7 @@ impl<B: Width> Machine<'_, B> {
             Chooser::Pick(choose) if !matches!(choose.unit, Unit::All(_)) => {
                 let others = engine.board & !eval.cells(&choose.from);
                 parts.extend(others.cells().map(|it| Part::Pick(it, CellSet::single(it))));
-                format!("you must {}", choose.words)
+                format!("you cannot {} there", choose.words)
             }
             Chooser::Pick(_) | Chooser::Travel(_) | Chooser::Setup => return,
         };

@@ -63,7 +63,9 @@ impl<B: Width> Engine<B> {
 impl<B: Width> Machine<'_, B> {
     pub(super) fn log_case(&self, frame: &mut Frame<B>, test: &Test) {
         let mut grounds = self.engine.rules.description.grounds.iter();
-        if let Some((_, words)) = grounds.find(|(known, _)| known == test) {
+        let mover = Some(frame.state.mover());
+        if let Some((.., words)) = grounds.find(|(side, known, _)| *side == mover && known == test)
+        {
             frame.log.ground = Some(Arc::clone(words));
         }
     }

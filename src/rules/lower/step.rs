@@ -193,7 +193,7 @@ impl Lowerer<'_> {
             |it: &Rule| matches!(it, Rule::Travel(_) | Rule::Place(_) | Rule::Choose(_));
         if body.has_step(&is_choice) && !matches!(test, Test::Const(_)) {
             let words = self.condition(written, scope).into();
-            self.rules.description.grounds.push((test.clone(), words));
+            self.rules.description.grounds.push((scope.side, test.clone(), words));
         }
     }
 

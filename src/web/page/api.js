@@ -50,7 +50,8 @@ async function send(path, body, signal) {
   try {
     const response = await fetch(path, { method: "POST", headers: { "content-type": "application/json" }, body, signal });
     return { ok: response.ok, status: response.status, reply: await response.json() };
-  } catch {
+  } catch (error) {
+    if (error instanceof SyntaxError) throw new Error("The answer was not Gambol's. Another program may have this port.");
     return null;
   }
 }

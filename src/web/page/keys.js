@@ -61,7 +61,9 @@ export function followShortcuts(session, mover) {
     if (isTyping || isChord(event) || event.defaultPrevented) return;
     if (event.key === "Escape") mover.cancel();
     if (event.key.toLowerCase() === "r") mover.turn();
-    if (event.key === "ArrowLeft" || event.key === "ArrowRight") {
+    // On another tab the move list is out of sight.
+    const isInPlay = session.kept.tab === "play-tab" || (event.target instanceof Element && event.target.id === "board");
+    if (isInPlay && (event.key === "ArrowLeft" || event.key === "ArrowRight")) {
       event.preventDefault();
       void session.stepBy(event.key === "ArrowLeft" ? -1 : 1);
     }

@@ -33,7 +33,7 @@ export function showPlayTab(session, file, coach, review) {
     for (const control of [undo, back]) enable(control, session.stop(-1) !== null || session.kept.begun.length > 0);
     for (const control of [redo, on]) enable(control, session.stop(1) !== null);
     enable(hint, session.steps.length > 0 && !session.isThinking);
-    enable(reviewing, session.kept.moves.length > 0 && !review.findings);
+    enable(reviewing, !session.isStale && (session.view?.history.length ?? 0) > 0 && !review.findings);
     attacks.ariaPressed = String(coach.showsThreats);
     swap.hidden = session.scenery?.players.length === 1;
     say("advice", session.advice ? advised(session.advice) : "");

@@ -38,7 +38,7 @@ export class Review {
   async start() {
     const session = this.#session;
     const [{ table }, subject, history] = [session, this.#subject, session.view?.history ?? []];
-    if (this.findings) return;
+    if (this.findings || session.isStale || history.length === 0) return;
     const signal = this.#asking.next();
     /** @type {Findings} */
     const findings = { positions: Array.from({ length: history.length + 1 }), swings: [], isDone: false };

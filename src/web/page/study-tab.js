@@ -35,7 +35,7 @@ export function showStudyTab(session) {
     if (isStarting || session.kept.job) return;
     isStarting = true;
     const studied = subject(session);
-    const { id } = await ask("startJob", { table: session.table, ...task }).finally(() => (isStarting = false));
+    const { id } = await ask("startJob", { id: crypto.randomUUID(), table: session.table, ...task }).finally(() => (isStarting = false));
     session.keep({ job: id, studied, findings: null });
     await follow();
   }

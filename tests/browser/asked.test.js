@@ -98,11 +98,18 @@ byEachHand("any piece is named and shows its moves, an opponent's too", async ({
   await table.marked(".reach").toEqual(["f6", "h6"]);
   await expect(page.locator("#refusal")).toBeEmpty();
 
+  await table.open("elephant-hunt");
+  await hand.choose("g7");
+  const [diagram, elephant] = ["#card figure > svg", "#card figure > svg use"].map((selector) => page.locator(selector).last());
+  await expect(elephant).toBeVisible();
+  const middles = await Promise.all([diagram, elephant].map((it) => it.boundingBox().then(({ x, width }) => x + width / 2)));
+  expect(Math.abs(middles[0] - middles[1])).toBeLessThan(3);
+
   // Only the turn says how these pieces move.
   table.write("bare.game", "board 4x4; players A, B; piece Cart; setup A { Cart on a1 d1 }; setup B { Cart on a4 }\nturn { move own by mF }");
   await table.open("bare.game");
   await hand.choose("a4");
-  await expect(page.locator("#card")).toContainText(/In a turn: .*diagonal/);
+  await expect(page.locator("#card")).toContainText(/On your turn, .*diagonal/);
   await table.marked(".reach").toEqual(["b3"]);
 });
 

@@ -13,6 +13,9 @@ byEachHand("a newcomer meets the medium level, and one control swaps sides", asy
     await seats(page).toEqual([`${first}: Computer: medium`, `${second}: Person`].sort());
     await expect(table.moves).toHaveCount(1);
     await expect(table.status).toContainText(`${second} to`);
+    await hand.press("Swap sides");
+    await expect(table.button("Let the computer move")).toBeVisible();
+    await expect(table.moves).toHaveCount(1);
   }
 });
 
@@ -86,10 +89,6 @@ test("the keyboard keeps its place, hears what it picks up, and saves from anywh
     await table.button("Undo").press("Enter");
     await expect(table.button("Undo")).toBeDisabled();
     await expect(table.button("Undo")).toBeFocused();
-    await table.button("Redo").press("Enter");
-    await table.settled();
-    const [save] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
-    expect(save.suggestedFilename()).toBe(`${game}.toml`);
     await page.locator("#board").focus();
     await page.keyboard.press("Enter");
     await expect(page.locator("#spoken")).toHaveText(/^Picked up .+ on [a-h]\d\. It can go to [a-h]\d/);
@@ -102,6 +101,12 @@ test("the keyboard keeps its place, hears what it picks up, and saves from anywh
     await page.keyboard.press("Control+s");
     await expect.poll(() => table.read(`my-${game}.game`)).toContain('game "Mine"');
   }
+});
+
+test("with no edits to save, Ctrl-S saves the game", { tag: "@chromium" }, async ({ table, page }) => {
+  await table.open("chess", { moves: ["e2e4"] });
+  const [save] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("Control+s")]);
+  expect(save.suggestedFilename()).toBe("chess.toml");
 });
 
 byEachHand("a dropped request is tried again, and the notice lasts as long as its cause", async ({ table, page, hand }) => {
@@ -139,9 +144,10 @@ byEachHand("rights to castle and counters are set by hand", async ({ table, page
   await position().toHaveAttribute("data-position", / w KQkq /);
 
   await arrange("oware");
-  await page.getByLabel("harvest of North").fill("7");
-  await page.keyboard.press("Enter");
-  await expect(page.locator("#far-seats")).toContainText("harvest 7");
+  for (const [key, count] of [["ArrowUp", 1], ["ArrowUp", 2]]) {
+    await page.getByLabel("harvest of North").press(key);
+    await expect(page.locator("#far-seats")).toContainText(`harvest ${count}`);
+  }
   await page.getByLabel("How many seeds").fill("9");
   await hand.choose("b1");
   await position().toHaveAttribute("data-position", /b1:9/);

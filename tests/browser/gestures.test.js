@@ -92,3 +92,25 @@ test("a drag goes two squares in Klotski, and onto the rook in chess", async ({ 
   await table.drag("e1", "h1");
   await expect(table.moves).toHaveText(["e1g1"]);
 });
+
+byEachHand("a piece that can move or be chosen is picked up first", async ({ table, hand }) => {
+  table.write("bomb.game", `board 5x5; players A, B; piece Man { moves mW }; piece Bomb { moves mK }; setup each { Man on own a1; Bomb on own c2 }
+    turn { either move or { choose it in own Bomb; remove it } }`);
+  await table.open("bomb.game");
+  await hand.choose("c2", "c3", "c4");
+  await hand.press("Choose c4");
+  await expect(table.moves).toHaveText(["c2c3", "c4"]);
+});
+
+byEachHand("where a piece may move or be placed, a free square offers a new one", async ({ table, hand }) => {
+  await table.open("shogi", { start: "4k4/9/9/9/9/9/9/9/4K4[G] w" });
+  await hand.choose("a5");
+  await hand.press("Put it here");
+  await expect(table.moves).toHaveText(["G@a5"]);
+
+  table.write("blobs.game", "board 4x4; players A, B; piece Blob { moves mD }; setup each { Blob on own a1 }\nturn { either move or place Blob on beside(own, along K) }");
+  await table.open("blobs.game");
+  await hand.choose("b2");
+  await hand.press("Put it here");
+  await expect(table.moves).toHaveText(["B@b2"]);
+});

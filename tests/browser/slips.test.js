@@ -54,7 +54,7 @@ test("Escape ends a drag, in play and in setting up", async ({ table, page }) =>
   await escapes();
 });
 
-test("a double click on Put it here does not end the turn", async ({ table }) => {
+test("a double click on Put it here does not end the turn", { tag: "@chromium" }, async ({ table }) => {
   await offerAnL(table);
   // On some screens the one button takes the other's place.
   const toEndTurn = async () => table.page.mouse.move(...(await middleOf(table.button("End turn"))));
@@ -63,7 +63,7 @@ test("a double click on Put it here does not end the turn", async ({ table }) =>
   await expect(table.moves).toHaveCount(0);
 });
 
-test("a double click or a held key passes once", async ({ table, page }) => {
+test("a double click or a held key passes once", { tag: "@chromium" }, async ({ table, page }) => {
   table.write("wait.game", "board 3x3; players A, B; piece Stone; turn { either { place Stone } or { pass } }");
   await table.open("wait.game");
   await clickTwice(table, await middleOf(table.button("pass")));

@@ -3,6 +3,9 @@
 /** @import {Session} from "./session.js" */
 import { make, part, say } from "./dom.js";
 
+/** So many of its rules are also told under the board. */
+const MOST_TOLD = 3;
+
 /** The piece that is being looked at, with its moves; or else the aim of the game. @param {Session} session @param {Board} board @param {Coach} coach */
 export function showCard(session, board, coach) {
   const card = part("card");
@@ -14,7 +17,7 @@ export function showCard(session, board, coach) {
     shown = [rules, piece, portrait];
     card.classList.toggle("idle", !piece);
     const name = piece && `${session.nameOf(piece.figure)} on ${piece.at}`;
-    say("touched", name && portrait ? [name, ...portrait.rules.slice(0, 1)].join(". ") : "");
+    say("touched", name && portrait ? `${name}. ${portrait.rules.slice(0, MOST_TOLD).join(" ")}` : "");
     if (!piece) return card.replaceChildren(make("p", { className: "quiet" }, "Touch any piece to see how it moves."), ...(rules?.aims ?? []).map((aim) => make("p", {}, aim)));
     const contents = session.view?.contents[piece.at];
     const lines = [...(contents ? [`Here: ${contents}.`] : []), ...(portrait?.rules ?? [])];

@@ -15,7 +15,7 @@ export function showChoices(session, board, mover, review) {
   let shown = [];
   session.listen(() => {
     // Made afresh at every change, a button could go between a press and its release.
-    const grounds = [session.view, session.steps.length, session.isPaused, session.advice, mover.doubted.length, mover.doubted[0]];
+    const grounds = [session.view, session.steps.length, session.isPaused, session.advice, mover.from, mover.doubted.length, mover.doubted[0]];
     if (grounds.every((ground, index) => ground === shown[index])) return;
     shown = grounds;
     const hadFocus = row.contains(document.activeElement);
@@ -31,9 +31,9 @@ export function showChoices(session, board, mover, review) {
     if (session.isPaused && session.view?.is_chance) return [main(button("Throw", () => session.throw()))];
     if (session.isPaused) return [main(button(session.isAtEnd ? "Let the computer move" : "Play on from here", () => session.play([])))];
     if (differ(doubted, (step) => step.family)) return [...kindButtons(doubted), ...cancel];
-    if (differ(doubted, landing)) return [...cycling("Put it here", differ(doubted, (step) => step.figure) ? "Turn" : "Shift"), ...cancel];
+    if (differ(doubted, landing) || doubted[0]?.gesture === "place") return [...cycling("Put it here", differ(doubted, (step) => step.figure) ? "Turn" : "Shift"), ...cancel];
     if (doubted.some((step) => step.via.length > 0) || mover.forks.length > 0) return [...cycling("Take this route", "Other route"), ...cancel];
-    return [...(doubted.length > 0 ? doubted : session.steps.filter((step) => step.gesture === "choice")).map(stepButton), ...cancel];
+    return [...(doubted.length > 0 ? doubted : [...mover.picksOfHeld, ...session.steps.filter((step) => step.gesture === "choice")]).map(stepButton), ...cancel];
   }
 
   /** To take the doubted step that is shown, or to show the next. @param {string} accept @param {string} next */

@@ -80,10 +80,15 @@ export class Mover {
   get open() {
     const { held } = this;
     const session = this.#session;
-    if (held) return session.steps.filter((step) => step.from === held.at);
+    if (held) return [...session.steps.filter((step) => step.from === held.at), ...this.picksOfHeld];
     if (this.family) return session.steps.filter((step) => step.gesture === "place" && step.family === this.family);
     const mayTravel = session.steps.some((step) => step.gesture === "travel");
     return session.steps.filter((step) => step.gesture === "pick" || (step.gesture === "place" && (!mayTravel || session.isThin(step.to ?? ""))));
+  }
+
+  /** The steps that point at the piece in hand. */
+  get picksOfHeld() {
+    return this.#session.steps.filter((step) => step.gesture === "pick" && step.squares.includes(this.from ?? ""));
   }
 
   /** The squares on which a click does something. */
@@ -122,7 +127,7 @@ export class Mover {
     const dropped = (session.scenery?.echoes ?? []).map((echo) => plus(plus(session.centre(held.at), shift), echo));
     /** @param {{to?: string | null}} step */
     const gap = ({ to }) => Math.min(...dropped.map((anchor) => distance(session.centre(to ?? ""), anchor)));
-    const [nearest] = ranked(open, gap);
+    const [nearest] = ranked(open.filter((step) => step.to), gap);
     const isNear = nearest && gap(nearest) < Math.min(REACH, gap({ to: held.at }));
     return isNear ? preferring(open.filter((step) => step.to === nearest.to), (step) => step.is_hop) : this.#onto(square, point);
   }
@@ -130,7 +135,7 @@ export class Mover {
   /** @param {string} square */
   grab(square) {
     const piece = this.movable.find((piece) => piece.squares.includes(square));
-    return piece && (piece === this.held || this.#onto(square, [0, 0]).length === 0) ? piece : undefined;
+    return piece && (piece === this.held || this.#onto(square, [0, 0]).every((step) => step.gesture === "pick")) ? piece : undefined;
   }
 
   /** @param {Piece} piece */
@@ -143,22 +148,25 @@ export class Mover {
     const doubt = this.#doubt;
     if (doubt && this.forks.includes(square)) return void this.choose(doubt.steps.filter((step) => waypoints(step).includes(square)), doubt.square);
     if (doubt?.square === square && !differ(doubt.steps, (step) => step.family)) {
-      const isSlip = this.held?.squares.includes(square) && performance.now() - doubt.since < DOUBLE_MILLISECONDS;
+      const isSlip = (this.held?.squares.includes(square) || (!this.open.includes(doubt.steps[0]) && doubt.steps[0].gesture === "place")) && performance.now() - doubt.since < DOUBLE_MILLISECONDS;
       return isSlip ? undefined : this.take(doubt.steps[0]);
     }
     const steps = this.#onto(square, point);
-    if (steps.length === 0) return this.#miss(square);
+    // A piece that can both move and be pointed at is picked up first.
+    if (steps.length === 0 || (!this.held && this.grab(square))) return this.#miss(square);
     const isClear = precise && !differ(steps, (step) => step.figure);
     // A route has to be seen before it is taken.
     const isUnseen = !precise && steps[0].via.length > 0;
     this.choose(isClear ? steps.filter((step) => landing(step) === landing(steps[0])) : steps, square, isUnseen);
   }
 
-  /** A click that takes no step picks up a piece, or else is explained. @param {string} square */
+  /** A click that takes no step picks up a piece, or offers to put one down, or else is explained. @param {string} square */
   #miss(square) {
     const piece = this.movable.find((piece) => piece.squares.includes(square));
     if (piece) return this.#hold(piece.at === this.from ? null : piece.at, null);
     const [from, placed] = [this.held?.at, this.family];
+    const placings = from || placed ? [] : this.#session.steps.filter((step) => step.gesture === "place" && step.squares.includes(square));
+    if (placings.length > 0 && !this.#session.pieceAt(square)) return void this.choose(placings, square, true);
     this.#hold(null, null);
     void this.#coach.explain({ from, to: square, placed });
   }

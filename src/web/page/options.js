@@ -26,18 +26,24 @@ export function showOptions(session, file) {
     for (const control of [start, apply]) enable(control, isChanged() && !fault);
   }
 
+  /** @param {AbortSignal} signal */
+  async function faultIn(signal) {
+    const wrong = fields.find(({ option, field }) => option.sort === "number" && Number.isNaN(Number(field.value)));
+    return wrong ? `${wrong.option.name} needs a number.` : await file.faultWith(values(), signal);
+  }
+
   async function check() {
     const signal = checking.next();
     settle("");
     await pause(TYPING_MILLISECONDS);
     signal.throwIfAborted();
-    settle(await file.faultWith(values(), signal));
+    settle(await faultIn(signal));
   }
 
   /** @param {boolean} isNewGame */
   async function submit(isNewGame) {
     const options = values();
-    const fault = await file.faultWith(options, checking.next());
+    const fault = await faultIn(checking.next());
     settle(fault);
     if (!fault) await file.setOptions(options, isNewGame);
   }
@@ -49,7 +55,7 @@ export function showOptions(session, file) {
     Object.assign(field, { value, oninput: check });
     fields.push({ option, field });
     const expected = { switch: "", number: "A number, ", squares: "Squares, such as d4 or a1-c3; " }[sort];
-    const notes = [...(usual === "yes" || usual === "no" ? about.map((line, index) => (index === 0 ? `If yes: ${line}` : line)) : about), `${expected}${expected ? "u" : "U"}sually ${usual}.`];
+    const notes = [...about.map((line, index) => (index > 0 ? line : `If ${sort === "switch" ? "yes" : value}: ${line}`)), `${expected}${expected ? "u" : "U"}sually ${usual}.`];
     return make("div", {}, make("label", {}, `${name} `, field), make("p", { className: "quiet" }, notes.join(" ")));
   }
 

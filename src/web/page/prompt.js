@@ -55,7 +55,7 @@ function doubt({ doubted, forks }) {
 function pickedUp(session, { from, family, held, open }) {
   const figure = from ? held?.figure : family;
   if (!figure) return "Let go.";
-  const landings = [...new Set(open.map((step) => step.to))];
+  const landings = [...new Set(open.flatMap((step) => step.to ?? []))];
   const where = landings.length > MOST_SPOKEN ? `${landings.length} squares` : landings.join(", ");
   return `Picked up ${session.nameOf(figure)}${from ? ` on ${from}` : ""}. It can go to ${where}.`;
 }

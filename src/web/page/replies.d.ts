@@ -183,7 +183,7 @@ levels: Array<number>, notices: Array<string>, };
 
 export type Rules = { stamp: string, title: string,
 /**
- * What the game is about, and its author's rules, or else the first of the ways in which it ends.
+ * What the game is about, and its rules in brief.
  */
 aims: Array<string>,
 /**

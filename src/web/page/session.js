@@ -201,7 +201,7 @@ export class Session {
     const before = (this.scenery?.players ?? []).map((_, player) => this.level(player));
     const after = before.map((_, player) => before.at(player - 1) ?? null);
     const isTurned = before.length === 2 && (before[0] === null) === (before[1] === null) ? !this.kept.flipped : before.length === 2 && after[0] !== null;
-    return this.change({ levels: { ...after }, flipped: isTurned, isHeld: false, begun: [] });
+    return this.change({ levels: { ...after }, flipped: isTurned, isHeld: this.kept.moves.length > 0, begun: [] });
   }
 
   /** @param {Step} step @returns {Promise<void>} */

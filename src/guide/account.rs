@@ -1,6 +1,6 @@
 //! What a move does, in words.
 
-use super::change::{Change, counted, numbers_on_squares};
+use super::change::{Change, gains};
 use super::pieces::described;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::Part;
@@ -39,14 +39,14 @@ pub fn account(
         (Teller { equipment, player, tense, shown }, Change::over(equipment, beats));
     let (before, after) = (&beats[0].board, &beats[beats.len() - 1].board);
     let mut phrases = teller.choices(beats, &change);
+    phrases.extend(teller.of(["captured", "capture"], change.captured.iter().copied()));
+    phrases.extend(teller.of(["removed", "remove"], change.removed.iter().copied()));
     if !change.is_castling(equipment) {
         phrases.extend(match change.shifted[..] {
             [(piece, to)] => teller.journey(["shifted", "shift"], piece, to),
             _ => teller.of(["shifted", "shift"], change.shifted.iter().map(|it| it.0)),
         });
     }
-    phrases.extend(teller.of(["captured", "capture"], change.captured.iter().copied()));
-    phrases.extend(teller.of(["removed", "remove"], change.removed.iter().copied()));
     phrases.extend(teller.of(["turned over", "turn over"], change.turned.iter().copied()));
     phrases.extend(teller.promotions(&change));
     phrases.extend(teller.of(["added", "add"], change.added.iter().copied()));
@@ -77,7 +77,9 @@ impl Teller<'_> {
         // A square that is picked goes without saying where a later phrase is about it.
         let (before, after) = (&beats[0].board, &beats[beats.len() - 1].board);
         let lost = change.captured.iter().chain(&change.removed).map(|it| it.anchor);
-        let told = CellSet::of(lost) | counted(self.equipment, before, after);
+        let all = gains(self.equipment, before, after).into_iter().flat_map(|it| it.1);
+        let emptied = CellSet::of(all.filter(|it| it.1 < 0).map(|it| it.0));
+        let told = CellSet::of(lost) | if emptied.is_single() { emptied } else { CellSet::EMPTY };
         let picked = |part: &&Part| match **part {
             Part::Pick(cell, _) if !told.has(cell) => Some(self.equipment.board.name(cell)),
             _ => None,
@@ -156,14 +158,10 @@ impl Teller<'_> {
     fn numbers(&self, before: &Arrangement, after: &Arrangement) -> Vec<String> {
         let (equipment, mut phrases) = (self.equipment, Vec::new());
         let ways = [(-1, ["took", "take"], "from"), (1, ["added", "add"], "to")];
-        for (place, name) in numbers_on_squares(equipment) {
+        for (name, gains) in gains(equipment, before, after) {
             for (sign, verb, preposition) in ways {
-                let gain = |cell: Cell| {
-                    sign * (i64::from(after.cell_counts[place][cell])
-                        - i64::from(before.cell_counts[place][cell]))
-                };
-                let cells =
-                    CellSet::of(equipment.board.cells.cells().filter(|&cell| gain(cell) > 0));
+                let alike = gains.iter().filter(|it| it.1.signum() == sign);
+                let cells = CellSet::of(alike.clone().map(|it| it.0));
                 let squares = match cells.count() as usize {
                     0 => continue,
                     count if count > MOST_NAMED => {
@@ -171,7 +169,7 @@ impl Teller<'_> {
                     }
                     _ => listed(equipment.board.names(cells), "and"),
                 };
-                let total: i64 = cells.cells().map(gain).sum();
+                let total: i64 = alike.map(|it| it.1.abs()).sum();
                 let verb = self.verb(verb);
                 phrases.push(match english::looks_plural(name) {
                     true if total == 1 => {

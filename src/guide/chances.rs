@@ -9,9 +9,11 @@ use crate::{Advice, Agent, Error, Game, Position, Score, Search};
 
 /// An advantage of this many hundredths makes a win ten times as likely as a loss.
 const TENFOLD: f64 = 650.0;
+/// Or this many times the worth of the first move, in a game whose scores run higher.
+const TEMPOS: f64 = 4.0;
 /// What is spent on judging a game's start, and each position of a review.
 const NODES: u64 = 30_000;
-const TIME: Duration = Duration::from_millis(400);
+const TIME: Duration = Duration::from_secs(1);
 /// No estimate is a certainty.
 const SUREST: f64 = 0.99;
 /// A throw with more results than this is not averaged over.
@@ -19,22 +21,28 @@ const MOST_THROWS: usize = 40;
 
 /// A draw counts as half a win.
 pub struct Chances {
-    /// The first player's advantage at the start. Unlike sides may be worth very different amounts
-    /// in an even game, so advantages are counted from there.
+    /// The first player's advantage at the start, whoever moves. Unlike sides may be worth very
+    /// different amounts in an even game, so advantages are counted from there.
     par: i32,
+    tenfold: f64,
 }
 
 impl Chances {
     pub fn new(game: &Game) -> Self {
-        let search = Chances::search(Search::new(), 1);
-        let start = game.start();
-        let start =
-            start.throw(0).ok().flatten().map_or(start.clone(), |it| start.followed_by(&it));
-        let par = match search.run(&start).ok().flatten().map(|advice| advice.score()) {
-            Some(Score::Advantage(par)) if !start.is_chance() => signed(par, start.mover()),
-            _ => 0,
+        let opening = |player| {
+            let mut board = game.start().arrangement();
+            board.give_move(game.equipment(), player);
+            let start = game.arranged(&board);
+            let start = start.throw(0).ok()?.map_or(start.clone(), |it| start.followed_by(&it));
+            match Chances::search(Search::new(), 1).run(&start).ok()??.score() {
+                Score::Advantage(lead) if !start.is_chance() => Some(lead),
+                _ => None,
+            }
         };
-        Chances { par }
+        let first = (game.equipment().players.len() == 2).then(|| opening(0)).flatten();
+        let (first, second) = first.map_or((0, 0), |first| (first, opening(1).unwrap_or(-first)));
+        let tempo = f64::from(first + second).abs() / 2.0;
+        Chances { par: (first - second) / 2, tenfold: TENFOLD.max(TEMPOS * tempo) }
     }
 
     /// For one of several positions that are judged together.
@@ -54,7 +62,7 @@ impl Chances {
             Score::Advantage(_) if rivals == 0 => return None,
             Score::Advantage(hundredths) => {
                 let lead = f64::from(hundredths) - f64::from(signed(self.par, position.mover()));
-                1.0 / (1.0 + rivals as f64 * 10f64.powf(-lead / TENFOLD))
+                1.0 / (1.0 + rivals as f64 * 10f64.powf(-lead / self.tenfold))
             }
         };
         Some(estimate.clamp(1.0 - SUREST, SUREST))

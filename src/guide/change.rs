@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::Part;
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::equipment::{Equipment, KindId, Player};
+use crate::equipment::{CellCounter, Equipment, KindId, Player};
 use crate::ruleset::Beat;
 
 /// Pieces are as they were before it, unless they are new.
@@ -117,7 +117,14 @@ impl Change {
     /// This and a later change of the same turn, as one.
     pub fn then(mut self, later: Change) -> Change {
         self.travel = self.travel.or(later.travel);
-        self.shifted.extend(later.shifted);
+        let earlier = self.shifted.len();
+        let mut moved_on = vec![false; earlier];
+        for (piece, to) in later.shifted {
+            match (0..earlier).find(|&it| self.shifted[it].1 == piece.anchor && !moved_on[it]) {
+                Some(same) => (self.shifted[same].1, moved_on[same]) = (to, true),
+                None => self.shifted.push((piece, to)),
+            }
+        }
         self.captured.extend(later.captured);
         self.removed.extend(later.removed);
         self.turned.extend(later.turned);
@@ -133,20 +140,32 @@ impl Change {
     }
 }
 
-/// The place and name of each number that a player sees on squares.
-pub fn numbers_on_squares(equipment: &Equipment) -> impl Iterator<Item = (usize, &str)> {
+/// The name of each number that a player sees on squares or pieces, with how much it has grown on
+/// each cell. That of a piece counts only if the piece has stayed where it was.
+pub fn gains<'a>(
+    equipment: &'a Equipment,
+    before: &Arrangement,
+    after: &Arrangement,
+) -> Vec<(&'a str, Vec<(Cell, i64)>)> {
+    let standing = |board: &Arrangement, cell| {
+        board.piece_at(equipment, cell).map(|it| (it.anchor, it.kind, it.owner))
+    };
     let counters = equipment.cell_counters.iter().enumerate();
-    counters
-        .filter(|(_, it)| !it.is_hidden && !it.is_on_pieces && !equipment.looks.hides(&it.name))
-        .map(|(place, it)| (place, it.name.as_str()))
+    let seen = counters.filter(|(_, it)| !it.is_hidden && !equipment.looks.hides(&it.name));
+    let grown = |(place, counter): (usize, &'a CellCounter)| {
+        let gain = |cell: Cell| {
+            let gain = i64::from(after.cell_counts[place][cell])
+                - i64::from(before.cell_counts[place][cell]);
+            let counts =
+                || !counter.is_on_pieces || standing(before, cell) == standing(after, cell);
+            (gain != 0 && counts()).then_some((cell, gain))
+        };
+        (counter.name.as_str(), equipment.board.cells.cells().filter_map(gain).collect())
+    };
+    seen.map(grown).collect()
 }
 
 /// The squares on which such a number differs.
 pub fn counted(equipment: &Equipment, before: &Arrangement, after: &Arrangement) -> CellSet {
-    let differing = numbers_on_squares(equipment).flat_map(|(place, _)| {
-        let differs =
-            move |&cell: &Cell| before.cell_counts[place][cell] != after.cell_counts[place][cell];
-        equipment.board.cells.cells().filter(differs)
-    });
-    CellSet::of(differing)
+    CellSet::of(gains(equipment, before, after).into_iter().flat_map(|it| it.1).map(|it| it.0))
 }

@@ -23,7 +23,7 @@ pub use change::{Change, counted};
 pub use gravity::columns;
 pub use hint::hint;
 pub use options::{OptionSort, explain_option};
-pub use pieces::{Portrait, peril, portrait, title};
+pub use pieces::{Portrait, aims, peril, portrait, title};
 pub use shortcuts::{Prospects, Walk};
 pub use signs::Signs;
 pub use story::{latest, looks_alike, story};

@@ -10,6 +10,10 @@ use crate::equipment::{Equipment, KindId, Player};
 use crate::ruleset::{Item, STILL};
 use crate::{Error, Game};
 
+/// A turn that takes more letters than this to tell, or that names its own variables, is left to the rule sheet.
+const LONGEST_TURN: usize = 200;
+const MOST_ENDS: usize = 2;
+
 pub struct Portrait {
     /// How it moves, and its other rules, in sentences.
     pub rules: Vec<Item>,
@@ -21,24 +25,46 @@ pub fn portrait(turn: &Turn, piece: Piece) -> Result<Portrait, Error> {
     Ok(Portrait { rules: rules(turn.position.game(), piece.kind), reach: reach(turn, piece)? })
 }
 
-/// Its own rules, and the author's sentences that name it. One that only the turn moves has those
-/// first, or else the turn itself.
+/// Its own rules, and the author's sentences that name it, or else the turn, which may do more with it.
 fn rules(game: &Game, kind: KindId) -> Vec<Item> {
-    let mut own = piece_items(game, kind);
     let name = game.equipment().kinds[kind].name.to_lowercase();
     let forms = [english::plural(&name), name];
     let names_it = |said: &String| {
         let lower = said.to_lowercase();
         lower.split(|it: char| !it.is_alphanumeric()).any(|word| forms.iter().any(|it| it == word))
     };
-    let authors = authors_sentences(game).into_iter().filter(names_it).map(Item::new).collect();
-    if own.first().is_none_or(|first| first.text != sentence(STILL)) {
-        return [own, authors].concat();
+    let (mut own, is_still) = (piece_items(game, kind), game.ruleset().moves(kind).is_empty());
+    // That it has no moves of its own would read as if it never moved.
+    own.retain(|item| item.text != sentence(STILL));
+    let mut more: Vec<String> = authors_sentences(game).into_iter().filter(names_it).collect();
+    if more.is_empty() {
+        // The turn's one step follows the line that says who starts.
+        let step = game.profile().sheet.turn.get(1).filter(|_| is_still);
+        more.extend(turn_in_brief(game).or(step.map(|it| sentence(&it.text))));
     }
-    own.remove(0);
-    let turn = Item::in_a_line(&game.profile().sheet.turn, true);
-    let stand_in = if turn.is_empty() { STILL.into() } else { format!("in a turn: {turn}") };
-    [if authors.is_empty() { vec![Item::new(sentence(&stand_in))] } else { authors }, own].concat()
+    let more = more.into_iter().map(Item::new).collect();
+    let all = if is_still { [more, own] } else { [own, more] }.concat();
+    if all.is_empty() { vec![Item::new(sentence(STILL))] } else { all }
+}
+
+/// The steps of a turn, if it has several.
+fn turn_in_brief(game: &Game) -> Option<String> {
+    let steps = game.profile().sheet.turn.iter().find(|item| !item.items.is_empty())?;
+    let line = Item::in_a_line(&steps.items, steps.in_order);
+    Some(match line.chars().count() <= LONGEST_TURN && !line.contains('“') {
+        true => sentence(&format!("in a turn: {line}")),
+        false => "A turn has several steps, which Rules lists.".into(),
+    })
+}
+
+/// What a newcomer reads first: the author's words, and what those may leave out.
+pub fn aims(game: &Game) -> Vec<String> {
+    let prose = game.ruleset().prose();
+    let about = game.about().filter(|about| !prose.iter().any(|it| it.starts_with(about)));
+    let is_brief = prose.iter().map(String::len).sum::<usize>() < LONGEST_TURN;
+    let ends = game.profile().sheet.ends.iter().take(MOST_ENDS).cloned();
+    let derived = turn_in_brief(game).into_iter().chain(ends).filter(|_| is_brief);
+    about.map(String::from).into_iter().chain(prose).chain(derived).collect()
 }
 
 pub fn authors_sentences(game: &Game) -> Vec<String> {

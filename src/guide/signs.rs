@@ -33,8 +33,7 @@ impl Signs {
         // Pieces that are turned over, or exchanged for others, are not captured.
         let lost = change.losses(equipment, before.mover());
         let is_gone = |piece: &Piece| {
-            change.captured.contains(piece)
-                || change.added.is_empty() && !change.turned.contains(piece)
+            change.captured.contains(piece) || change.added.is_empty() && change.turned.is_empty()
         };
         let checks = !last.is_throw() && after.marks().checked.any();
         Ok(Signs {

@@ -24,6 +24,13 @@ pub fn task(turn: &Turn) -> Task {
         let why = format!("there is no other move{}", cause.unwrap_or_default());
         return Task { what: "pass".into(), why: Some(why) };
     }
+    if words == ["out"] && turn.moves().len() == 1 && equipment.players.len() > 2 {
+        let why = format!(
+            "{}, and the others play on",
+            equipment.party(position.mover()).does("have") + " lost"
+        );
+        return Task { what: "leave the game".into(), why: Some(why) };
+    }
     let mut tasks: Vec<String> = travel(turn).into_iter().chain(placing(turn)).collect();
     if turn.next_parts().any(|part| matches!(part, Part::Pick(..))) {
         tasks.push(match &question.picks[..] {
@@ -36,7 +43,7 @@ pub fn task(turn: &Turn) -> Task {
     if let Some(piece) = promoted {
         tasks.push(format!("choose what the {} becomes", equipment.kinds[piece.kind].name));
     } else {
-        tasks.extend(saying(words));
+        tasks.extend(saying(turn, words));
         tasks.extend(
             (turn.taken > 0 && turn.endings().next().is_some()).then(|| "end the turn".into()),
         );
@@ -104,12 +111,15 @@ fn placing(turn: &Turn) -> Option<String> {
     }
 }
 
-fn saying(mut words: Vec<&str>) -> Vec<String> {
+fn saying(turn: &Turn, mut words: Vec<&str>) -> Vec<String> {
     words.sort_unstable();
     words.dedup();
     match &words[..] {
         [] => Vec::new(),
-        all if all.iter().all(|word| word.parse::<i32>().is_ok()) => vec!["choose a number".into()],
+        all if all.iter().all(|word| word.parse::<i32>().is_ok()) => {
+            let lifts = turn.is_provisional() && turn.equipment().has_stacks;
+            vec![if lifts { "choose how many pieces move" } else { "choose a number" }.into()]
+        }
         [_, _, _, _, ..] => vec!["choose below".into()],
         _ => {
             let (passes, rest): (Vec<&str>, _) = words.iter().partition(|&&word| word == "pass");

@@ -29,6 +29,8 @@ pub struct Turn<'a> {
     pub board: Arrangement,
     /// The same, before the hops.
     settled: Arrangement,
+    /// How many of the parts it has all the effects of. The rest are shown as they are written.
+    certain: usize,
     /// The whole actions that have been chosen, and how many parts they have.
     decided: (Vec<Action>, usize),
 }
@@ -107,6 +109,7 @@ impl<'a> Turn<'a> {
             taken,
             hops: Vec::new(),
             settled: board.clone(),
+            certain: shown,
             board,
             decided,
         })
@@ -126,6 +129,11 @@ impl<'a> Turn<'a> {
 
     pub fn is_begun(&self) -> bool {
         self.taken > 0 || !self.hops.is_empty()
+    }
+
+    /// Whether the board is only a guess, since what the last part does depends on the next.
+    pub fn is_provisional(&self) -> bool {
+        self.certain < self.taken
     }
 
     pub fn chosen(&self) -> &[Part] {
@@ -243,12 +251,13 @@ impl<'a> Turn<'a> {
             beats[..chosen].iter().rposition(|beat| looks_alike(&beat.board, &self.settled));
         let later = beats.split_off(shown.map_or(chosen, |last| last + 1));
         if shown.is_none() {
-            let parts = &self.chosen()[beats[chosen - 1].parts..];
+            beats.retain(|beat| beat.parts <= self.certain);
+            let (last, board) = (&beats[beats.len() - 1], self.settled.clone());
             beats.push(story::inferred(
                 self.equipment(),
-                &beats[chosen - 1],
-                self.settled.clone(),
-                parts,
+                last,
+                board,
+                &self.chosen()[last.parts..],
             ));
         }
         Ok((beats, later))

@@ -37,11 +37,13 @@ pub fn portrait(server: &Server, request: About) -> Reply<Portrait> {
     let is_opposed =
         facing(piece.owner).zip(facing(0)).is_some_and(|(own, first)| own == (-first.0, -first.1));
     let painter = Painter::new(game, request.flipped != is_opposed, "board");
-    let diagram = |it| painter.moves(Figure::new(piece.kind, piece.owner), &it).into_string();
+    let shown = painter.shown;
+    let diagrams =
+        painter.card(Figure::new(piece.kind, piece.owner), &game.ruleset().diagrams(piece.kind));
     Ok(Portrait {
         rules: rules.into_iter().map(|item| Item::in_a_line(&[item], true)).collect(),
-        diagrams: game.ruleset().diagrams(piece.kind).into_iter().map(diagram).collect(),
-        reach: equipment.board.names(reach & painter.shown),
+        diagrams: diagrams.into_string(),
+        reach: equipment.board.names(reach & shown),
     })
 }
 
@@ -62,7 +64,11 @@ pub fn objection(server: &Server, attempt: Attempt) -> Reply<Objection> {
     let turn = Turn::new(&position, &attempt.table.begun)?;
     let cause =
         turn.objection((cell(attempt.from)?, cell(attempt.to)?), placed.map(|it| it.kind))?;
-    Ok(Objection { reason: cause.as_deref().map(sentence) })
+    let starts_with_square = |cause: &str| {
+        cause.split(' ').next().is_some_and(|word| equipment.board.named(word).is_some())
+    };
+    let reason = cause.map(|it| if starts_with_square(&it) { it + "." } else { sentence(&it) });
+    Ok(Objection { reason })
 }
 
 pub fn threats(server: &Server, Moment { table }: Moment) -> Reply<Threats> {

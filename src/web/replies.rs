@@ -333,7 +333,7 @@ pub struct Checked {
 pub struct Rules {
     pub stamp: String,
     pub title: String,
-    /// What the game is about, and its author's rules, or else the first of the ways in which it ends.
+    /// What the game is about, and its rules in brief.
     pub aims: Vec<String>,
     /// The values of the option `variant`, if the file has several games, and the one that it has.
     pub variants: Vec<String>,

@@ -32,7 +32,7 @@ pub fn steps(turn: &Turn, stage: &Stage) -> Result<Vec<Step>, Error> {
         stage,
         prospects: Prospects::new(turn)?,
         columns: guide::columns(turn),
-        explains_words: words.count() <= MOST_EXPLAINED,
+        explains_words: words.count() <= MOST_EXPLAINED && !turn.is_provisional(),
     };
     let mut steps: Vec<Step> = hops.iter().filter_map(|hop| offer.hop(hop)).collect();
     for (key, moves) in ways {
@@ -135,6 +135,7 @@ impl Offer<'_> {
             squares if squares.is_empty() => Step::default(),
             squares => Step {
                 gesture: Gesture::Pick,
+                label: format!("Choose {key}"),
                 squares,
                 victims: self.names(prospect.victims),
                 ..Step::default()

@@ -17,10 +17,7 @@ use crate::game::family::{by_family, search_text};
 use crate::game::{builtin, cores, files, on_threads};
 use crate::render::svg::{Painter, sheet, thumbnail};
 use crate::ruleset::VARIANT;
-use crate::{Diagnostic, Error, Game, text};
-
-/// How many end rules a newcomer is shown, if the author has written no rules out.
-const AIMS: usize = 2;
+use crate::{Diagnostic, Error, Game, guide, text};
 
 pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
     let load = |name: &str| Source::stored(name).load(&server.folder);
@@ -84,7 +81,7 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
             let rules = Rules {
                 stamp: opened.stamp.clone(),
                 title: profile.title.clone(),
-                aims: aims(game),
+                aims: guide::aims(game),
                 variant: profile.options.iter().find(|it| it.0 == VARIANT).map(|it| it.1.clone()),
                 variants: profile.variants.clone(),
                 sheet: sheet::article(game, &Painter::for_page(game, false, "sheet")).into_string(),
@@ -166,12 +163,4 @@ pub fn create(server: &Server, Create { name, base }: Create) -> Reply<Created> 
     };
     folder.write(&game, &text, None)?;
     Ok(Created { game })
-}
-
-fn aims(game: &Game) -> Vec<String> {
-    let mut rules = game.ruleset().prose();
-    if rules.is_empty() {
-        rules.extend(game.profile().sheet.ends.iter().take(AIMS).cloned());
-    }
-    game.about().map(String::from).into_iter().chain(rules).collect()
 }

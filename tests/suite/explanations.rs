@@ -158,10 +158,77 @@ fn a_zillions_game_gives_its_reasons_and_its_deciding_squares() {
         (piece (name Man) (drops ((verify empty?) add)))
         (win-condition (A B) (relative-config Man e Man)))"#;
     let files = folder(&[("pairs.zrf", rules)]);
-    let table =
-        crate::server::table("pairs.zrf", &["a1", "a3", "c2", "c3", "b1"].map(String::from));
+    let table = crate::server::table(
+        "pairs.zrf",
+        &["M@a1", "M@a3", "M@c2", "M@c3", "M@b1"].map(String::from),
+    );
     let view = Server::start(files.path(), &[]).ask("view", json!({ "table": table }));
     let mut found: Vec<_> = list(&view["decisive"]).iter().flat_map(Value::as_str).collect();
     found.sort_unstable();
     assert_eq!(found, ["a1", "b1"]);
+}
+
+#[test]
+fn what_happened_and_what_is_asked_are_told_truly() {
+    let falling = "board 3x3; players Red, Blue; piece Disc; define loose = Disc in above(empty)
+        turn { place Disc; while any loose { push loose along down } }";
+    let wounding =
+        "board 3x3; players Red, Blue; counter health for each piece = 3; piece Man { moves mW }
+        setup each { Man on own b1 }; turn { move; subtract 1 from health(enemy in beside(self)) }";
+    let lifting = "board 3x3; players Red, Blue; piece Disc { moves W onto pieces }
+        setup each { 2 Disc on own b1 }; turn { choose n in 1 to 2; move top n of own Disc }";
+    let three = "board 3x3; players Red facing up, Green facing down, Blue facing right; piece King { moves K }
+        setup Red { King on a1 }; setup Green { King on a2 }; setup Blue { King on c3 }
+        each player loses when no own King";
+    for (rules, moves, begun, happened, task) in [
+        (
+            falling,
+            vec!["D@c3"],
+            vec![],
+            "Red placed a Disc on c3 and shifted the Disc from c3 to c1.",
+            "place a Disc",
+        ),
+        (
+            wounding,
+            vec!["b1b2"],
+            vec![],
+            "Red moved the Man from b1 to b2 and took 1 from the health on b3.",
+            "move",
+        ),
+        (
+            lifting,
+            vec![],
+            vec!["b1b2"],
+            "Red moved the Disc from b1 to b2.",
+            "choose how many pieces move",
+        ),
+        (
+            three,
+            vec!["a1a2"],
+            vec![],
+            "Red moved the King from a1 to a2 and captured the King on a2.",
+            "leave the game",
+        ),
+    ] {
+        let files = folder(&[("it.game", rules)]);
+        let table = json!({ "source": { "game": "it.game" }, "moves": moves, "begun": begun });
+        let view = Server::start(files.path(), &[]).ask("view", json!({ "table": table }));
+        assert_eq!((&view["happened"], &view["task"]), (&json!([happened]), &json!(task)));
+    }
+}
+
+#[test]
+fn an_even_game_of_luck_is_not_called_won() {
+    let rules =
+        "board 1x1; players Ann, Bob; die pips = 1 to 6; counter bank for each player; counter pot
+        turn { either { say hold; add pot to bank; set pot to 0 }
+               or { roll pips; if pips = 1 { set pot to 0 } else { add pips to pot; go again } } }
+        each player wins when bank >= 20";
+    let files = folder(&[("pig.game", rules)]);
+    let server = Server::start(files.path(), &[]);
+    for (mover, moves) in [vec![], vec!["hold".into()]].iter().enumerate() {
+        let table = crate::server::table("pig.game", moves);
+        let chance = server.ask("assess", json!({ "table": table }))["chances"][mover].as_f64();
+        assert!((0.45..0.75).contains(&chance.unwrap()), "{chance:?}");
+    }
 }

@@ -54,6 +54,17 @@ pub fn article(game: &Game, painter: &Painter) -> Markup {
 }
 
 impl Painter<'_> {
+    /// One figure's diagrams, for a page that has the board's figures, perhaps seen from the other side.
+    pub fn card(self, figure: Figure, diagrams: &[Diagram]) -> Markup {
+        // A big figure lies to one side of its anchor, so it must be drawn afresh.
+        let is_big = self.equipment.kinds[figure.kind].is_big();
+        let painter = if is_big { Painter { prefix: "card", ..self } } else { self };
+        html! {
+            @if is_big { svg.unseen aria-hidden="true" { (painter.definitions()) } }
+            @for diagram in diagrams { (painter.moves(figure, diagram)) }
+        }
+    }
+
     fn section(&self, game: &Game, section: &Section) -> Markup {
         html! {
             h2 {
@@ -75,7 +86,7 @@ impl Painter<'_> {
         }
     }
 
-    pub fn moves(&self, Figure { kind, owner, .. }: Figure, diagram: &Diagram) -> Markup {
+    fn moves(&self, Figure { kind, owner, .. }: Figure, diagram: &Diagram) -> Markup {
         let bounds = self.layout.bounds(diagram.shown, 2.0);
         let piece = Piece { anchor: diagram.anchor, kind, owner, form: 0, unmoved: false };
         html! {

@@ -67,7 +67,9 @@ impl Narrator<'_, '_> {
                 }
                 Clause::Attribute(name, value) => match self.phrase(value, &voice) {
                     Phrase::Amount(amount) => {
-                        format!("its {} is {}", spaced(&name.text), amount.figures())
+                        let varies = rules.cell_counters.iter().any(|it| it.name == name.text);
+                        let verb = if varies { "starts at" } else { "is" };
+                        format!("its {} {verb} {}", spaced(&name.text), amount.figures())
                     }
                     Phrase::Clause(is_so) => format!(
                         "it is {}{}",

@@ -26,7 +26,7 @@ pub use options::{OptionSort, explain_option};
 pub use pieces::{Portrait, aims, peril, portrait, title};
 pub use shortcuts::{Prospects, Walk};
 pub use signs::Signs;
-pub use story::{latest, looks_alike, story};
+pub use story::{latest, leaver, looks_alike, story};
 pub use task::task;
 pub use threats::threats;
 pub use turn::{Turn, key};

@@ -3,8 +3,8 @@
 use super::hops;
 use crate::bits::{Bits, CellSet};
 use crate::decision::{Action, GameState, Halt, Jump, Part, turns};
-use crate::equipment::Equipment;
 use crate::equipment::arrangement::{Arrangement, Piece};
+use crate::equipment::{Equipment, Player};
 use crate::ruleset::Beat;
 use crate::{Error, Move, Position};
 
@@ -60,6 +60,13 @@ pub fn latest(position: &Position) -> Vec<(Position, &Move)> {
         }
     }
     latest
+}
+
+/// The player whom a move of one word takes out of the game. It may be another's to make.
+pub fn leaver(position: &Position, told: &Move) -> Option<Player> {
+    let [Part::Word(_)] = told.parts[..] else { return None };
+    let left = position.followed_by(told).arrangement().retired & !position.arrangement().retired;
+    (left != 0).then(|| left.trailing_zeros() as Player)
 }
 
 /// Plays an action, and returns it as one beat after `before`, with its parts.

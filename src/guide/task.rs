@@ -24,12 +24,9 @@ pub fn task(turn: &Turn) -> Task {
         let why = format!("there is no other move{}", cause.unwrap_or_default());
         return Task { what: "pass".into(), why: Some(why) };
     }
-    if words == ["out"] && turn.moves().len() == 1 && equipment.players.len() > 2 {
-        let why = format!(
-            "{}, and the others play on",
-            equipment.party(position.mover()).does("have") + " lost"
-        );
-        return Task { what: "leave the game".into(), why: Some(why) };
+    if let Some(loser) = turn.leaver() {
+        let why = format!("{} lost, and the others play on", equipment.party(loser).does("have"));
+        return Task { what: "go on".into(), why: Some(why) };
     }
     let mut tasks: Vec<String> = travel(turn).into_iter().chain(placing(turn)).collect();
     if turn.next_parts().any(|part| matches!(part, Part::Pick(..))) {

@@ -8,7 +8,7 @@ use crate::bits::{Bits, Cell};
 use crate::decision::turns::{self, Follow, Guide};
 use crate::decision::{Action, Description, GameState, Halt, Jump, Part};
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::equipment::{Equipment, KindId};
+use crate::equipment::{Equipment, KindId, Player};
 use crate::notation::move_text;
 use crate::render::text::{Labels, Tally, tallies};
 use crate::ruleset::Beat;
@@ -168,6 +168,12 @@ impl<'a> Turn<'a> {
     /// What the rules' author asks now.
     pub fn prompt(&self) -> Option<String> {
         Move::prompt(&self.moves, self.taken)
+    }
+
+    /// The player who has lost, if all that can be done is to take them out of the game.
+    pub fn leaver(&self) -> Option<Player> {
+        let [only] = &self.moves[..] else { return None };
+        story::leaver(self.position, only)
     }
 
     /// The piece last moved or placed.

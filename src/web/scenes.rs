@@ -55,7 +55,10 @@ impl Stage<'_> {
                 && turn.position.last_move().is_some_and(|latest| std::ptr::eq(latest, last));
             let said = if is_in_hand { Vec::new() } else { said(last) };
             let phrases = [said, self.phrases(before.mover(), &beats, Tense::Past)].concat();
-            recent.sentences.extend(self.sentence(before.mover(), phrases));
+            recent.sentences.extend(match guide::leaver(&before, last) {
+                Some(loser) => self.sentence(loser, vec!["left the game".into()]),
+                None => self.sentence(before.mover(), phrases),
+            });
             let (Trail { routes, fallen, changed }, all) = (self.trail(&beats), &mut recent.trail);
             all.routes.extend(routes);
             all.fallen.extend(fallen);

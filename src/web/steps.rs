@@ -166,6 +166,9 @@ impl Offer<'_> {
                 let figure = Some(Figure::new(kind, owner).name());
                 Step { label: equipment.kinds[kind].name.clone(), figure, ..Step::default() }
             }
+            Part::Word(_) if turn.leaver().is_some() => {
+                Step { label: "Go on".into(), ..Step::default() }
+            }
             Part::Word(_) if self.explains_words => {
                 let beats = turn.sequel(moves[0])?;
                 let phrases = self.stage.phrases(turn.position.mover(), &beats, Tense::Imperative);

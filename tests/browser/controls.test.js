@@ -76,7 +76,10 @@ test("pictures stand in for characters that no font has, and a promoted piece st
   table.write("lost.game", 'extends "shogi"\nglyph Pawn "\u{3134A}"');
   await table.open("lost.game", { moves: ["c3c4", "g7g6", "b2h8+"] });
   await expect(page.getByLabel("Pieces show")).toHaveValue("pictures");
-  for (const [square, count] of [["h8", 1], ["h2", 0]]) await expect(page.locator(`${await table.piece(square).getAttribute("href")} .promoted`)).toHaveCount(count);
+  for (const [square, count] of [["h8", 1], ["h2", 0]]) {
+    const drawing = (await table.piece(square).getAttribute("href")).replace("board-", "board-whole-");
+    await expect(page.locator(`${drawing} .promoted`)).toHaveCount(count);
+  }
 });
 
 test("the keyboard keeps its place, hears what it picks up, and saves from anywhere", async ({ table, page }) => {

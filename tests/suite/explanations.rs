@@ -202,12 +202,13 @@ fn what_happened_and_what_is_asked_are_told_truly() {
             "Red moved the Disc from b1 to b2.",
             "choose how many pieces move",
         ),
+        (three, vec!["a1b1", "a2b1", "out"], vec![], "Red left the game.", "move"),
         (
             three,
             vec!["a1a2"],
             vec![],
             "Red moved the King from a1 to a2 and captured the King on a2.",
-            "leave the game",
+            "go on",
         ),
     ] {
         let files = folder(&[("it.game", rules)]);

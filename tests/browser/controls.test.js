@@ -62,7 +62,7 @@ test("characters can be switched to letters or pictures", async ({ table, page }
     const looks = new Set();
     for (const choice of ["characters", "pictures", "letters"]) {
       await page.getByLabel("Pieces show").selectOption(choice);
-      looks.add((await table.square(square).screenshot({ caret: "initial" })).toString("base64"));
+      looks.add((await table.square(square).screenshot()).toString("base64"));
     }
     expect(looks.size, game).toBe(3);
   }
@@ -147,11 +147,11 @@ byEachHand("rights to castle and counters are set by hand", async ({ table, page
   await position().toHaveAttribute("data-position", / w KQkq /);
 
   await arrange("oware");
-  for (const [key, count] of [["ArrowUp", 1], ["ArrowUp", 2]]) {
-    await page.getByLabel("harvest of North").press(key);
+  for (const count of [1, 2]) {
+    await page.getByLabel("harvest of North").press("ArrowUp");
     await expect(page.locator("#far-seats")).toContainText(`harvest ${count}`);
   }
-  await page.getByLabel("How many seeds").fill("9");
+  await table.typeNumber(page.getByLabel("How many seeds"), "9");
   await hand.choose("b1");
   await position().toHaveAttribute("data-position", /b1:9/);
 });
@@ -162,7 +162,7 @@ test("Study reads 2,000 as one strength, starts one job, and fits its table", as
     const jobs = [];
     page.on("request", (request) => request.url().endsWith("/start-job") && jobs.push(request.url()));
     await table.tab("Study");
-    await page.locator("#games").fill("4");
+    await table.typeNumber(page.locator("#games"), "4");
     await page.locator("#strengths").fill("0, 20 2,000");
     await expect(page.locator("#strengths-read")).toContainText("none (random play); 20; 2,000.");
     await table.button("Analyze").evaluate((button) => (button.click(), button.click()));

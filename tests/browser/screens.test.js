@@ -47,7 +47,7 @@ for (const [game, moves, square, theme] of [["elephant-hunt", ["g1f3", "g7g5"], 
     const uses = {
       Workshop: () => table.editor.fill("bord 8x8").then(() => expect(page.locator("#problems li").first()).toBeVisible()),
       Study: async () => {
-        await page.locator("#games").fill("2");
+        await table.typeNumber(page.locator("#games"), "2");
         await page.locator("#strengths").fill("0");
         await table.button("Analyze").click();
         await expect(page.locator("#findings table").first()).toBeVisible();

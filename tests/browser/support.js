@@ -18,10 +18,11 @@ class Table {
     this.page = page;
     this.folder = folder;
     this.faults = faults;
-    // Firefox also reports the failures that the page has dealt with, and the style of a screenshot.
+    // Firefox also reports the failures that the page has dealt with, and the style that a screenshot adds.
     this.isFirefox = base.info().project.name === "firefox";
-    page.on("pageerror", (error) => (this.isFirefox && /^(Abort)?Error$/.test(error.name)) || faults.push(error.message));
-    page.on("console", (message) => !this.isFirefox && message.text().includes("Content Security Policy") && faults.push(message.text()));
+    const isNoise = ({ name, message }) => this.isFirefox && (/^(Abort)?Error$/.test(name) || message.includes("style-src-elem"));
+    page.on("pageerror", (error) => isNoise(error) || faults.push(error.message));
+    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
     page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(this.url) && faults.push(request.url()));
   }
 
@@ -109,6 +110,13 @@ class Table {
 
   get editor() {
     return this.page.getByLabel("Rule text");
+  }
+
+  /** In Firefox, `fill` adds to what a field for numbers has. */
+  async typeNumber(field, digits) {
+    await field.press("ControlOrMeta+a");
+    await field.pressSequentially(digits);
+    await expect(field).toHaveValue(digits);
   }
 
   /** Changes an option, and keeps the moves. */

@@ -190,7 +190,7 @@ test("an analysis names the options and the position that it was made with", asy
   await table.open("elephant-hunt", { moves: ["a3b5"] });
   await table.setOption("survivors", "6");
   await table.tab("Study");
-  await page.locator("#games").fill("2");
+  await table.typeNumber(page.locator("#games"), "2");
   await page.getByLabel("at strengths").fill("0");
   await table.button("Analyze").click();
   const named = `Elephant Hunt survivors=6 was played from the position ${await page.locator("#board").getAttribute("data-position")}`;

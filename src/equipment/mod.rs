@@ -209,6 +209,11 @@ impl Arrangement {
         }
     }
 
+    /// The squares of all its pieces.
+    pub fn occupied(&self, equipment: &Equipment) -> CellSet {
+        self.pieces.iter().fold(CellSet::EMPTY, |all, piece| all | piece.body(equipment))
+    }
+
     /// Takes off every piece that has one of these squares.
     pub fn clear(&mut self, equipment: &Equipment, squares: CellSet) {
         self.pieces.retain(|piece| !piece.body(equipment).meets(squares));

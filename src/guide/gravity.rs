@@ -23,9 +23,8 @@ impl<'a> Rack<'a> {
         board: &Arrangement,
         parts: impl Iterator<Item = &'p Part>,
     ) -> Self {
-        let covered = board.pieces.iter().fold(CellSet::EMPTY, |all, it| all | it.body(equipment));
         let targets = CellSet::of(parts.filter_map(placed));
-        Rack { equipment, free: equipment.board.cells & !covered, targets }
+        Rack { equipment, free: equipment.board.cells & !board.occupied(equipment), targets }
     }
 
     fn at_start_of(position: &'a Position) -> Option<(Self, Vec<Move>)> {

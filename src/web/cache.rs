@@ -50,8 +50,10 @@ impl Opened {
 
     pub fn signs(&self, before: &Position, text: &str, after: &Position) -> Result<Signs, Error> {
         let key = (before.key(), after.key(), text.to_owned());
-        let known = lock(&self.signs).get(&key).copied();
-        let signs = known.map_or_else(|| Signs::of(after), Ok)?;
+        if let Some(&known) = lock(&self.signs).get(&key) {
+            return Ok(known);
+        }
+        let signs = Signs::of(after)?;
         let mut kept = lock(&self.signs);
         if kept.len() >= SIGNS_KEPT {
             kept.clear();

@@ -46,13 +46,15 @@ impl Stage<'_> {
             });
         }
         let mut recent = Recent::default();
-        for (before, last) in guide::latest(turn.position) {
+        let mut latest = guide::latest(turn.position).into_iter().peekable();
+        while let Some((before, last)) = latest.next() {
+            let is_newest = latest.peek().is_none();
             let beats = guide::story(&before, last)?;
             // A throw that is still to be used is told with what is asked.
             let is_in_hand = last.is_throw()
                 && before.mover() == turn.position.mover()
                 && !turn.position.is_chance()
-                && turn.position.last_move().is_some_and(|latest| std::ptr::eq(latest, last));
+                && is_newest;
             let said = if is_in_hand { Vec::new() } else { said(last) };
             let phrases = [said, self.phrases(before.mover(), &beats, Tense::Past)].concat();
             recent.sentences.extend(match guide::leaver(&before, last) {
@@ -65,7 +67,9 @@ impl Stage<'_> {
             all.changed.extend(changed);
             let (left, reached) = last.squares(self.equipment);
             recent.squares = (recent.squares.0 | left, recent.squares.1 | reached);
-            recent.story = self.scenes(&beats);
+            if is_newest {
+                recent.story = self.scenes(&beats);
+            }
         }
         Ok(recent)
     }
@@ -102,7 +106,8 @@ impl Stage<'_> {
         }
     }
 
-    fn names(&self, cells: CellSet) -> Vec<String> {
+    /// Those of the cells that are drawn.
+    pub fn names(&self, cells: CellSet) -> Vec<String> {
         self.equipment.board.names(cells & self.painter.shown)
     }
 

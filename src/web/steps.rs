@@ -58,16 +58,12 @@ impl Offer<'_> {
         self.stage.equipment.board.name(cell)
     }
 
-    fn names(&self, cells: CellSet) -> Vec<String> {
-        self.stage.equipment.board.names(cells & self.stage.painter.shown)
-    }
-
     fn landing(&self, piece: &Piece) -> Step {
         Step {
             figure: Some(Figure::of(piece).name()),
             family: Some(Figure::new(piece.kind, piece.owner).name()),
             to: Some(self.name(piece.anchor)),
-            squares: self.names(piece.body(self.stage.equipment)),
+            squares: self.stage.names(piece.body(self.stage.equipment)),
             ..Step::default()
         }
     }
@@ -77,7 +73,7 @@ impl Offer<'_> {
             gesture: Gesture::Travel,
             from: Some(self.name(from)),
             via: via.iter().map(|&cell| self.name(cell)).collect(),
-            victims: self.names(victims),
+            victims: self.stage.names(victims),
             ..self.landing(to)
         }
     }
@@ -131,13 +127,13 @@ impl Offer<'_> {
         let (turn, equipment, shown) = (self.turn, self.stage.equipment, self.stage.painter.shown);
         let (part, whole) = (&moves[0].parts[turn.taken], self.settled(moves));
         let prospect = self.prospects.steps.get(&key).copied().unwrap_or_default();
-        let pick = |squares: CellSet| match self.names(squares) {
+        let pick = |squares: CellSet| match self.stage.names(squares) {
             squares if squares.is_empty() => Step::default(),
             squares => Step {
                 gesture: Gesture::Pick,
                 label: format!("Choose {key}"),
                 squares,
-                victims: self.names(prospect.victims),
+                victims: self.stage.names(prospect.victims),
                 ..Step::default()
             },
         };
@@ -148,15 +144,17 @@ impl Offer<'_> {
                 pick(CellSet::of([from.anchor, to.anchor]))
             }
             Part::Travel { from, to, via, victims, .. } => Step {
-                also: self.names(prospect.companion),
+                also: self.stage.names(prospect.companion),
                 danger: self.danger(to, whole),
                 ..self.travel((from.anchor, via, to), *victims | prospect.victims)
             },
             Part::Place(piece) if !shown.has(piece.anchor) => Step::default(),
             Part::Place(piece) => Step {
                 gesture: Gesture::Place,
-                also: self.names(self.columns.get(&piece.anchor).copied().unwrap_or_default()),
-                victims: self.names(prospect.victims),
+                also: self
+                    .stage
+                    .names(self.columns.get(&piece.anchor).copied().unwrap_or_default()),
+                victims: self.stage.names(prospect.victims),
                 danger: self.danger(piece, whole),
                 ..self.landing(piece)
             },
@@ -188,7 +186,7 @@ impl Offer<'_> {
     fn rest_of_chain(&self, part: &Part, to: &Piece) -> Step {
         let rest = self.turn.rest_of(part);
         let Some(first) = rest.first() else {
-            let also = self.names(to.body(self.stage.equipment));
+            let also = self.stage.names(to.body(self.stage.equipment));
             return Step { label: "Stop here".into(), also, ..Step::default() };
         };
         let via: Vec<Cell> = rest[1..].iter().map(|hop| hop.from).collect();

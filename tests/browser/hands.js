@@ -1,6 +1,6 @@
 // The three ways to work the page, behind one pair of verbs: `choose` squares and `press` a control.
 
-import { expect, test } from "./support.js";
+import { expect, middleOf, test } from "./support.js";
 
 /** Playwright cannot touch Debian's Firefox, so there the page is sent the events of a touch. */
 function feignTouch(page, [clientX, clientY]) {
@@ -8,12 +8,6 @@ function feignTouch(page, [clientX, clientY]) {
     const target = document.elementFromPoint(place.clientX, place.clientY);
     for (const type of ["pointerdown", "pointerup", "click"]) target.dispatchEvent(new PointerEvent(type, { ...place, bubbles: true, cancelable: true, isPrimary: true, pointerType: "touch" }));
   }, { clientX, clientY });
-}
-
-async function middleOf(control) {
-  await control.scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await control.boundingBox();
-  return [x + width / 2, y + height / 2];
 }
 
 /** Takes the board's cursor to a square by the arrow keys, never pressing the same one twice on a square. */
@@ -35,7 +29,11 @@ async function steer(table, goal) {
 const HANDS = {
   mouse: (table) => ({ square: (name) => table.click(name), control: (control) => control.click() }),
   touch: (table, browserName) => {
-    const touch = async (control) => (browserName === "firefox" ? feignTouch(table.page, await middleOf(control)) : table.page.touchscreen.tap(...(await middleOf(control))));
+    const touch = async (control) => {
+      await control.scrollIntoViewIfNeeded();
+      const place = await middleOf(control);
+      await (browserName === "firefox" ? feignTouch(table.page, place) : table.page.touchscreen.tap(...place));
+    };
     return { square: (name) => touch(table.square(name)), control: touch };
   },
   keyboard: (table) => ({ square: (name) => steer(table, name).then(() => table.page.keyboard.press("Enter")), control: (control) => control.press("Enter") }),

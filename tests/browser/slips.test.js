@@ -1,11 +1,6 @@
 // A slip of the hand plays no move.
 
-import { expect, test } from "./support.js";
-
-async function middleOf(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return [x + width / 2, y + height / 2];
-}
+import { expect, middleOf, test } from "./support.js";
 
 /** A double click, slow enough for the page to change between its clicks. */
 async function clickTwice(table, place, between = () => table.settled()) {

@@ -12,6 +12,11 @@ const program = process.env.GAMBOL ?? join(process.env.CARGO_TARGET_DIR ?? join(
 export const gambol = (words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
 export const shipped = (name) => readFileSync(join(root, "games", `${name}.game`), "utf8");
 
+export async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return [x + width / 2, y + height / 2];
+}
+
 /** A page, with a server of its own in an empty folder. */
 class Table {
   constructor(page, folder, faults = []) {
@@ -176,9 +181,8 @@ class Table {
     return this.page.locator("#saved-game").setInputFiles(join(this.folder, name));
   }
 
-  async centre(name) {
-    const { x, y, width, height } = await this.square(name).boundingBox();
-    return [x + width / 2, y + height / 2];
+  centre(name) {
+    return middleOf(this.square(name));
   }
 
   /** Waits for the answer to any click before. */

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::layout::{Point, capsule, plus, whole};
 use super::palette::{INK, PAPER};
 use super::{FONT, Painter, plain};
-use crate::bits::{Bits, Cell, CellSet};
+use crate::bits::{Bits, Cell};
 use crate::equipment::CellCounter;
 use crate::equipment::arrangement::Arrangement;
 use crate::equipment::geometry::Site;
@@ -66,8 +66,7 @@ impl Painter<'_> {
     pub(super) fn numbers(&self, position: &Arrangement) -> Markup {
         let (equipment, board) = (self.equipment, &self.equipment.board);
         let contents = Contents::new(equipment, position, Labels::Clearest);
-        let covered =
-            position.pieces.iter().fold(CellSet::EMPTY, |all, it| all | it.body(equipment));
+        let covered = position.occupied(equipment);
         let row = |cell: Cell, is_on_pieces: bool| {
             let numbers: Vec<_> =
                 contents.numbers(cell).filter(|it| it.0.is_on_pieces == is_on_pieces).collect();

@@ -1,6 +1,7 @@
 /** @import {Board} from "./board.js" */
 /** @import {Coach} from "./coach.js" */
 /** @import {Session} from "./session.js" */
+import { watcher } from "./changes.js";
 import { make, part, say } from "./dom.js";
 
 /** So many of its rules are also told under the board. */
@@ -9,12 +10,10 @@ const MOST_TOLD = 3;
 /** The piece that is being looked at, with its moves; or else the aim of the game. @param {Session} session @param {Board} board @param {Coach} coach */
 export function showCard(session, board, coach) {
   const card = part("card");
-  /** @type {unknown[]} */
-  let shown = [];
+  const hasChanged = watcher();
   session.listen(() => {
     const [{ rules }, { piece, portrait }] = [session, coach];
-    if ([rules, piece, portrait].every((ground, index) => ground === shown[index])) return;
-    shown = [rules, piece, portrait];
+    if (!hasChanged(rules, piece, portrait)) return;
     card.classList.toggle("idle", !piece);
     const name = piece && `${session.nameOf(piece.figure)} on ${piece.at}`;
     say("touched", name && portrait ? `${name}. ${portrait.rules.slice(0, MOST_TOLD).join(" ")}` : "");

@@ -2,6 +2,7 @@
 /** @import {Board} from "./board.js" */
 /** @import {Mover} from "./mover.js" */
 /** @import {Session} from "./session.js" */
+import { watcher } from "./changes.js";
 import { button, make, part, refill } from "./dom.js";
 import { differ, landing } from "./mover.js";
 
@@ -11,13 +12,10 @@ const main = (choice) => Object.assign(choice, { className: "main" });
 /** The buttons for whatever is not done on the board. @param {Session} session @param {Board} board @param {Mover} mover @param {() => unknown} review */
 export function showChoices(session, board, mover, review) {
   const row = part("choices");
-  /** @type {unknown[]} */
-  let shown = [];
+  const hasChanged = watcher();
   session.listen(() => {
     // Made afresh at every change, a button could go between a press and its release.
-    const grounds = [session.view, session.steps.length, session.isPaused, session.advice, mover.from, mover.doubted.length, mover.doubted[0]];
-    if (grounds.every((ground, index) => ground === shown[index])) return;
-    shown = grounds;
+    if (!hasChanged(session.view, session.steps.length, session.isPaused, session.advice, mover.from, mover.doubted.length, mover.doubted[0])) return;
     const hadFocus = row.contains(document.activeElement);
     refill(row, buttons());
     if (hadFocus && !row.contains(document.activeElement)) board.svg.focus({ preventScroll: true });

@@ -1,6 +1,7 @@
 /** @import {Played} from "./replies.js" */
 /** @import {Review} from "./review.js" */
 /** @import {Session} from "./session.js" */
+import { watcher } from "./changes.js";
 import { make, part, swatch } from "./dom.js";
 import { otherLines } from "./lines.js";
 
@@ -8,14 +9,11 @@ import { otherLines } from "./lines.js";
 export function showMoveList(session, review) {
   const list = part("moves");
   const others = () => otherLines(session.keeper.archive.entries, session.kept);
-  /** @type {unknown[]} */
-  let shown = [];
+  const hasChanged = watcher();
 
   function draw() {
     const { view, scenery, keeper } = session;
-    const grounds = [view, review.swings.length, keeper.archive.entries.length];
-    if (!view || !scenery || session.isStale || grounds.every((ground, index) => ground === shown[index])) return;
-    shown = grounds;
+    if (!view || !scenery || session.isStale || !hasChanged(view, review.swings.length, keeper.archive.entries.length)) return;
     const [lines, slips] = [others(), new Set(review.swings.filter(({ better }) => better).map(({ place }) => place))];
     let turns = 0;
     const items = view.history.map((played, place) => {

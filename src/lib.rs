@@ -38,8 +38,12 @@ mod evaluation;
 mod game;
 #[cfg(feature = "serve")]
 mod guide;
+#[cfg(feature = "cli")]
+mod import;
 mod limits;
 mod notation;
+#[cfg(feature = "cli")]
+mod pgn;
 mod primitives;
 mod render;
 mod rule_file;

@@ -1,0 +1,1 @@
+//! Fairy-Stockfish's variants, written out as rule files.

@@ -1,0 +1,1 @@
+//! `gambol import`, on variants.ini files.

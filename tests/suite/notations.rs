@@ -1,0 +1,1 @@
+//! Other programs' texts for moves and positions.

@@ -1,13 +1,13 @@
 //! What a move does, in words.
 
-use super::change::{Change, gains};
+use super::gains::gains;
 use super::pieces::described;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::Part;
 use crate::english::{self, indefinite, plural};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, Player, Role};
-use crate::ruleset::Beat;
+use crate::ruleset::{Beat, Change};
 use crate::text::listed;
 
 /// Any more choices, or squares, are only counted.

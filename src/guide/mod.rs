@@ -3,8 +3,8 @@
 
 mod account;
 mod chances;
-mod change;
 mod explore;
+mod gains;
 mod gravity;
 mod hint;
 mod hops;
@@ -17,9 +17,10 @@ mod task;
 mod threats;
 mod turn;
 
+pub use crate::ruleset::Change;
 pub use account::{Tense, account};
 pub use chances::Chances;
-pub use change::{Change, counted};
+pub use gains::counted;
 pub use gravity::columns;
 pub use hint::hint;
 pub use options::{OptionSort, explain_option};

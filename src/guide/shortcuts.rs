@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::change::Change;
 use super::explore::{Explorer, explore};
 use super::story;
 use super::turn::{Turn, key};
@@ -11,7 +10,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Action, GameState, Halt, Node, Part};
 use crate::equipment::arrangement::Piece;
 use crate::equipment::{Equipment, Player};
-use crate::ruleset::Beat;
+use crate::ruleset::{Beat, Change};
 
 const MOST_TRIED: usize = 1_500;
 const LONGEST_WALK: usize = 12;

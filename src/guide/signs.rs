@@ -1,10 +1,9 @@
 //! What a list of moves points out about each.
 
-use super::change::Change;
 use super::story;
 use crate::bits::Bits;
 use crate::equipment::arrangement::Piece;
-use crate::ruleset::Beat;
+use crate::ruleset::{Beat, Change};
 use crate::{Error, Position};
 
 #[derive(Clone, Copy, Default)]

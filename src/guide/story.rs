@@ -1,7 +1,6 @@
 //! A move as the things that happen in it, one after another.
 
 use super::hops;
-use crate::bits::{Bits, CellSet};
 use crate::decision::{Action, GameState, Halt, Jump, Part, turns};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, Player};
@@ -44,7 +43,7 @@ pub fn story(position: &Position, told: &Move) -> Result<Vec<Beat>, Error> {
     }
     // The end of a turn changes counters, and a long story is cut short.
     let (last, end) = (&beats[beats.len() - 1], ruleset.state(&told.after).view());
-    let last = inferred(equipment, last, end, &[]);
+    let last = last.leading_to(equipment, end, &[]);
     beats.push(Beat { parts: told.parts.len(), ..last });
     Ok(beats)
 }
@@ -78,49 +77,8 @@ pub fn play(
 ) -> Result<(Beat, Vec<Part>), Halt> {
     let described = state.describe(action)?;
     turns::play(state, &[action])?;
-    let beat = infer(equipment, before, state.view(), &described.parts, described.captured);
+    let beat = before.capturing(equipment, state.view(), &described.parts, described.captured);
     Ok((beat, described.parts))
-}
-
-/// The beat of some `parts`, as far as it can be told from the board that they leave.
-pub fn inferred(equipment: &Equipment, before: &Beat, board: Arrangement, parts: &[Part]) -> Beat {
-    let victims = parts.iter().fold(CellSet::EMPTY, |all, part| all | part.victims());
-    infer(equipment, before, board, parts, victims)
-}
-
-/// A piece that is gone is taken to be the nearest of its like that has come.
-fn infer(
-    equipment: &Equipment,
-    before: &Beat,
-    board: Arrangement,
-    parts: &[Part],
-    victims: CellSet,
-) -> Beat {
-    let chosen = parts.first().filter(|it| !matches!(it, Part::Word(_) | Part::Become(_))).cloned();
-    let (left, reached) = match &chosen {
-        Some(Part::Travel { from, to, .. }) => (Some(from.anchor), Some(to.anchor)),
-        Some(Part::Place(piece)) => (None, Some(piece.anchor)),
-        _ => (None, None),
-    };
-    let anchors = |board: &Arrangement, known| {
-        CellSet::of(board.pieces.iter().map(|it| it.anchor).filter(|&it| Some(it) != known))
-    };
-    let (stood, stands) = (anchors(&before.board, left) & !victims, anchors(&board, reached));
-    let mut come: Vec<&Piece> =
-        board.pieces.iter().filter(|it| (stands & !stood).has(it.anchor)).collect();
-    let mut journeys = Vec::new();
-    for gone in before.board.pieces.iter().filter(|it| (stood & !stands).has(it.anchor)) {
-        let distance = |&place: &usize| {
-            let [from, to] = [gone, come[place]].map(|it| equipment.board.centre(it.anchor));
-            (from.0 - to.0).hypot(from.1 - to.1).to_bits()
-        };
-        let alike = (0..come.len())
-            .filter(|&it| (come[it].kind, come[it].owner) == (gone.kind, gone.owner));
-        if let Some(nearest) = alike.min_by_key(distance) {
-            journeys.push((gone.anchor, come.swap_remove(nearest).anchor));
-        }
-    }
-    Beat { parts: before.parts + parts.len(), chosen, journeys, victims, board }
 }
 
 pub fn hop_beat(equipment: &Equipment, before: &Arrangement, hop: &Jump) -> Beat {

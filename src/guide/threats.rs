@@ -1,6 +1,5 @@
 //! What each side could do, if it were its turn.
 
-use super::change::Change;
 use super::explore::{Explorer, explore};
 use super::story;
 use super::turn::Turn;
@@ -9,7 +8,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Action, GameState, Halt, Node, Part};
 use crate::equipment::arrangement::Piece;
 use crate::equipment::{Equipment, Player};
-use crate::ruleset::Beat;
+use crate::ruleset::{Beat, Change};
 
 const MOST_TRIED: usize = 6_000;
 

@@ -259,12 +259,7 @@ impl<'a> Turn<'a> {
         if shown.is_none() {
             beats.retain(|beat| beat.parts <= self.certain);
             let (last, board) = (&beats[beats.len() - 1], self.settled.clone());
-            beats.push(story::inferred(
-                self.equipment(),
-                last,
-                board,
-                &self.chosen()[last.parts..],
-            ));
+            beats.push(last.leading_to(self.equipment(), board, &self.chosen()[last.parts..]));
         }
         Ok((beats, later))
     }

@@ -1,6 +1,7 @@
 //! The interface that a language of rules implements. All later stages but that language's own see
 //! a game through [`Ruleset`], and its positions through the [`GameState`]s that it makes.
 
+mod change;
 mod diagram;
 mod profile;
 mod story;
@@ -8,6 +9,7 @@ mod summary;
 #[cfg(test)]
 pub mod tests;
 
+pub use change::Change;
 pub use diagram::{Diagram, Marker};
 pub use profile::{Item, Language, Profile, STILL, Sheet, VARIANT};
 pub use story::{Beat, Protection, Question};

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Beat;
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::Part;
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::equipment::{CellCounter, Equipment, KindId, Player};
-use crate::ruleset::Beat;
+use crate::equipment::{Equipment, KindId, Player};
 
 /// Pieces are as they were before it, unless they are new.
 #[derive(Default)]
@@ -138,34 +138,4 @@ impl Change {
         let each = beats.windows(2).map(|pair| Change::new(equipment, &pair[0].board, &pair[1]));
         each.fold(Change::default(), Change::then)
     }
-}
-
-/// The name of each number that a player sees on squares or pieces, with how much it has grown on
-/// each cell. That of a piece counts only if the piece has stayed where it was.
-pub fn gains<'a>(
-    equipment: &'a Equipment,
-    before: &Arrangement,
-    after: &Arrangement,
-) -> Vec<(&'a str, Vec<(Cell, i64)>)> {
-    let standing = |board: &Arrangement, cell| {
-        board.piece_at(equipment, cell).map(|it| (it.anchor, it.kind, it.owner))
-    };
-    let counters = equipment.cell_counters.iter().enumerate();
-    let seen = counters.filter(|(_, it)| !it.is_hidden && !equipment.looks.hides(&it.name));
-    let grown = |(place, counter): (usize, &'a CellCounter)| {
-        let gain = |cell: Cell| {
-            let gain = i64::from(after.cell_counts[place][cell])
-                - i64::from(before.cell_counts[place][cell]);
-            let counts =
-                || !counter.is_on_pieces || standing(before, cell) == standing(after, cell);
-            (gain != 0 && counts()).then_some((cell, gain))
-        };
-        (counter.name.as_str(), equipment.board.cells.cells().filter_map(gain).collect())
-    };
-    seen.map(grown).collect()
-}
-
-/// The squares on which such a number differs.
-pub fn counted(equipment: &Equipment, before: &Arrangement, after: &Arrangement) -> CellSet {
-    CellSet::of(gains(equipment, before, after).into_iter().flat_map(|it| it.1).map(|it| it.0))
 }

@@ -66,5 +66,6 @@ pub use game::{
     Counter, Description, Error, Game, Gesture, Loader, Move, Node, Outcome, Piece, Position,
     Record, State, View,
 };
+pub use notation::Notation;
 pub use search::{Advice, Agent, Score, Search};
 pub use solve::{Solution, Solver};

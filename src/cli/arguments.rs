@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 
 use crate::ruleset::VARIANT;
 use crate::study::self_play;
-use crate::{Error, Game, Loader, Position, Search};
+use crate::{Error, Game, Loader, Notation, Position, Search};
 
 #[derive(Args)]
 pub struct Settings {
@@ -41,6 +41,13 @@ pub fn setting(written: &str) -> Result<(String, String), &'static str> {
 }
 
 #[derive(Args)]
+pub struct Written {
+    /// How moves are written: gambol (g1f3), algebraic (Nf3), uci, uci960 or numbered (32-28)
+    #[arg(long, value_name = "NAME", default_value_t)]
+    pub notation: Notation,
+}
+
+#[derive(Args)]
 pub struct Opening {
     /// Start from this position, in FEN
     #[arg(long, value_name = "TEXT")]
@@ -53,18 +60,26 @@ pub struct Opening {
 
 impl Opening {
     pub fn position(&self, game: &Game) -> Result<Position, Error> {
+        self.position_as(game, Notation::Gambol)
+    }
+
+    /// Its moves are expected in `notation`.
+    pub fn position_as(&self, game: &Game, notation: Notation) -> Result<Position, Error> {
         let start =
             self.position.as_deref().map_or(Ok(game.start()), |text| game.position(text))?;
         super::output::warn(start.warnings());
         self.moves.as_deref().unwrap_or_default().split_whitespace().enumerate().try_fold(
             start,
             |position, (index, typed)| {
-                position.play_text(typed).map_err(|error| match error {
-                    Error::Move { text, reason } => {
-                        Error::Move { text: format!("move {}, {text},", index + 1), reason }
-                    }
-                    other => other,
-                })
+                position
+                    .parse_move_as(typed, notation)
+                    .and_then(|chosen| position.play(&chosen))
+                    .map_err(|error| match error {
+                        Error::Move { text, reason } => {
+                            Error::Move { text: format!("move {}, {text},", index + 1), reason }
+                        }
+                        other => other,
+                    })
             },
         )
     }
@@ -86,7 +101,11 @@ pub struct Start {
 
 impl Start {
     pub fn position(&self) -> Result<Position, Error> {
-        self.opening.position(&self.settings.load(&self.game)?)
+        self.position_as(Notation::Gambol)
+    }
+
+    pub fn position_as(&self, notation: Notation) -> Result<Position, Error> {
+        self.opening.position_as(&self.settings.load(&self.game)?, notation)
     }
 }
 

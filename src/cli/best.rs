@@ -3,13 +3,13 @@
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::arguments::{Start, Thinking};
+use super::arguments::{Start, Thinking, Written};
 use super::output::{Done, Output};
 use super::progress::interrupt;
-use super::show::{add_chances, spaced};
+use super::show::add_chances;
 use crate::game::odds;
 use crate::text::wrapped;
-use crate::{Advice, Error, Move, Score, Search};
+use crate::{Advice, Error, Move, Notation, Position, Score, Search};
 
 #[derive(Args)]
 #[command(
@@ -18,6 +18,9 @@ use crate::{Advice, Error, Move, Score, Search};
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
+
+    #[command(flatten)]
+    written: Written,
 
     #[command(flatten)]
     thinking: Thinking,
@@ -32,7 +35,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
-    let position = arguments.start.position()?;
+    let notation = arguments.written.notation;
+    let position = arguments.start.position_as(notation)?;
     let search = arguments.thinking.search(arguments.thinking.level(None)).cancel(&interrupt());
     let search =
         arguments.depth.into_iter().fold(search.lines(arguments.lines.into()), Search::depth);
@@ -56,7 +60,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         );
         return out.result(&whole, &format!("{}\n{}", advice.best(), wrapped("", &words)));
     }
-    let texts: Vec<_> = [&advice].into_iter().chain(advice.alternatives()).map(describe).collect();
+    let all = [&advice].into_iter().chain(advice.alternatives());
+    let texts: Vec<_> =
+        all.map(|it| describe(it, &position, notation)).collect::<Result<_, _>>()?;
     out.result(&whole, &texts.join("\n\n"))
 }
 
@@ -73,14 +79,16 @@ fn json(advice: &Advice) -> Value {
     json!({ "move": best, "score": score, "line": line, "depth": advice.depth(), "nodes": advice.nodes(), "method": advice.method() })
 }
 
-fn describe(advice: &Advice) -> String {
-    let (best, score, shown) = (advice.best(), advice.score(), advice.line().len() as u32);
+fn describe(advice: &Advice, position: &Position, notation: Notation) -> Result<String, Error> {
+    let best = position.write_move(advice.best(), notation)?;
+    let (score, shown) = (advice.score(), advice.line().len() as u32);
     if advice.is_random() {
-        return format!("{best}\nThis move was drawn at random, and not searched.");
+        return Ok(format!("{best}\nThis move was drawn at random, and not searched."));
     }
     let search =
         format!("{}, depth {}, {} positions", advice.method(), advice.depth(), advice.nodes());
     let is_cut = matches!(score, Score::Win(turns) | Score::Loss(turns) if turns > shown);
-    let line = spaced(advice.line()) + if is_cut { " …" } else { "" };
-    format!("{best}\nScore: {score} ({search})\n{}", wrapped("Line:  ", &line))
+    let line =
+        position.write_line(advice.line(), notation)?.join(" ") + if is_cut { " …" } else { "" };
+    Ok(format!("{best}\nScore: {score} ({search})\n{}", wrapped("Line:  ", &line)))
 }

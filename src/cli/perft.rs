@@ -3,7 +3,7 @@
 use clap::Args;
 use serde_json::{Map, json};
 
-use super::arguments::{Start, threads};
+use super::arguments::{Start, Written, threads};
 use super::output::{Done, Output};
 
 #[derive(Args)]
@@ -13,6 +13,9 @@ use super::output::{Done, Output};
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
+
+    #[command(flatten)]
+    written: Written,
 
     /// The number of whole turns
     depth: u32,
@@ -27,16 +30,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
-    let (position, depth) = (arguments.start.position()?, arguments.depth);
+    let notation = arguments.written.notation;
+    let (position, depth) = (arguments.start.position_as(notation)?, arguments.depth);
     if !arguments.divide || depth == 0 {
         let nodes = position.perft_on(depth, arguments.threads)?;
         return out.result(&json!({ "depth": depth, "nodes": nodes }), &nodes.to_string());
     }
     let counts = position.perft_divided(depth, arguments.threads)?;
     let nodes: u64 = counts.iter().map(|(_, count)| count).sum();
-    let lines: String = counts.iter().map(|(first, count)| format!("{first}: {count}\n")).collect();
+    let mut lines = String::new();
+    for (first, count) in &counts {
+        lines += &format!("{}: {count}\n", position.write_move(first, notation)?);
+    }
     let divide: Map<_, _> =
-        counts.into_iter().map(|(first, count)| (first, count.into())).collect();
+        counts.into_iter().map(|(first, count)| (first.to_string(), count.into())).collect();
     out.result(
         &json!({ "depth": depth, "nodes": nodes, "divide": divide }),
         &format!("{lines}\n{nodes}"),

@@ -5,19 +5,22 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::arguments::Start;
+use super::arguments::{Start, Written};
 use super::export;
 use super::output::{Done, Output};
 use crate::game::{TOO_MANY, odds};
 use crate::limits;
 use crate::text::wrapped;
-use crate::{Action, Error, Move, Position, render};
+use crate::{Action, Error, Move, Notation, Position, render};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  gambol show elephant-hunt --moves \"a3b5 g7g9\"")]
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
+
+    #[command(flatten)]
+    written: Written,
 
     /// Write the board to this file as a picture instead; `-` is standard output
     #[arg(long, value_name = "FILE")]
@@ -29,7 +32,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
-    let position = arguments.start.position()?;
+    let notation = arguments.written.notation;
+    let position = arguments.start.position_as(notation)?;
     if let Some(path) = &arguments.svg {
         return export::write(
             path,
@@ -39,7 +43,13 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         );
     }
     if out.json {
-        return out.text(&json(&position)?.to_string());
+        let mut json = json(&position)?;
+        if notation != Notation::Gambol {
+            let moves = position.few_moves()?.map(|moves| position.write_moves(&moves, notation));
+            json["written"] =
+                json!({ "position": position.write_as(notation), "moves": moves.transpose()? });
+        }
+        return out.text(&json.to_string());
     }
     let status = match position.outcome()? {
         Some(outcome) => format!("Result:   {}", outcome.summary()),
@@ -50,7 +60,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         ),
         None => {
             let moves = match position.few_moves()? {
-                Some(moves) => wrapped("Moves:    ", &spaced(&moves)),
+                Some(moves) => {
+                    wrapped("Moves:    ", &position.write_moves(&moves, notation)?.join(" "))
+                }
                 None => format!(
                     "Moves:    {}, so here is the first decision\n{}",
                     TOO_MANY,
@@ -61,9 +73,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         }
     };
     let text = format!(
-        "{}\n\n{}\nPosition: {position}\n{status}",
+        "{}\n\n{}\nPosition: {}\n{status}",
         position.game().title(),
-        position.drawn(out.colour)
+        position.drawn(out.colour),
+        position.write_as(notation)
     );
     out.text(&text)
 }

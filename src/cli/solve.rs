@@ -5,13 +5,12 @@ use std::time::Duration;
 use clap::Args;
 use serde_json::json;
 
-use super::arguments::{Start, seconds};
+use super::arguments::{Start, Written, seconds};
 use super::output::{Done, Failure, Output};
 use super::progress::{Progress, interrupt};
-use super::show::spaced;
 use crate::solve::Verdict;
 use crate::text::wrapped;
-use crate::{Move, Solver};
+use crate::{Error, Move, Solver};
 
 #[derive(Args)]
 #[command(
@@ -20,6 +19,9 @@ use crate::{Move, Solver};
 pub struct Arguments {
     #[command(flatten)]
     start: Start,
+
+    #[command(flatten)]
+    written: Written,
 
     /// The most memory to use, such as 500M or 8G; a number alone is MiB
     #[arg(long, value_name = "SIZE", default_value = "4G", value_parser = bytes)]
@@ -52,7 +54,8 @@ fn bytes(written: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
-    let position = arguments.start.position()?;
+    let notation = arguments.written.notation;
+    let position = arguments.start.position_as(notation)?;
     let solver = arguments
         .time
         .into_iter()
@@ -69,18 +72,23 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         Verdict::Unknown => "unknown",
     };
     let mut lines = vec![solution.headline(position.game())];
-    let lists = [("Best moves: ", solution.best_moves()), ("Best line:  ", solution.line())];
+    let lists = [
+        ("Best moves: ", position.write_moves(solution.best_moves(), notation)?),
+        ("Best line:  ", position.write_line(solution.line(), notation)?),
+    ];
     lines.extend(
         lists
             .into_iter()
             .filter(|(_, moves)| !moves.is_empty())
-            .map(|(lead, moves)| wrapped(lead, &spaced(moves))),
+            .map(|(lead, moves)| wrapped(lead, &moves.join(" "))),
     );
     let values = solution.move_values();
-    let width = values.iter().map(|(after, _)| after.text().chars().count()).max().unwrap_or(0);
+    let write = |(after, value): &(Move, f64)| Ok((position.write_move(after, notation)?, *value));
+    let written: Vec<(String, f64)> = values.iter().map(write).collect::<Result<_, Error>>()?;
+    let width = written.iter().map(|(after, _)| after.chars().count()).max().unwrap_or(0);
     let noun = if position.is_chance() { "throw" } else { "move" };
     lines.extend((!values.is_empty()).then(|| format!("That probability after each {noun}:")));
-    lines.extend(values.iter().map(|(after, value)| format!("  {after:width$}  {value:.9}")));
+    lines.extend(written.iter().map(|(after, value)| format!("  {after:width$}  {value:.9}")));
     lines.extend(solution.positions().map(|positions| format!("Positions:  {positions}")));
     lines.extend(solution.notes().iter().map(|note| wrapped("", note)));
     let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();

@@ -6,7 +6,7 @@ use crate::decision::{Action, Description, GameState, Halt, Part};
 use crate::notation::move_text::quoted;
 use crate::notation::typed::{Fit, Matcher, Token, tokens};
 use crate::primitives::Coord;
-use crate::text;
+use crate::{Notation, text};
 
 /// How many moves a message names.
 const EXAMPLES: usize = 8;
@@ -45,7 +45,8 @@ impl Guide for Typed<'_> {
 
 impl Position {
     /// The legal move that `text` names. `A3-B5`, `a3xb5` and `a3 b5` all name `a3b5`, and a big
-    /// piece may be named by any of its squares. The error says why a move is illegal.
+    /// piece may be named by any of its squares. Every [`Notation`] is read too. The error says why
+    /// a move is illegal.
     ///
     /// ```
     /// let start = gambol::Game::load("elephant-hunt")?.start();
@@ -57,7 +58,13 @@ impl Position {
     /// # Ok::<(), gambol::Error>(())
     /// ```
     pub fn parse_move(&self, text: &str) -> Result<Move, Error> {
-        match self.read(text)? {
+        self.parse_move_as(text, Notation::Gambol)
+    }
+
+    /// The same, for text that is expected in one notation. That decides what could be two moves:
+    /// with a knight in hand, `Ne4` drops it in Gambol's own text, and in any other moves one.
+    pub fn parse_move_as(&self, text: &str, notation: Notation) -> Result<Move, Error> {
+        match self.read_as(text, notation)? {
             Reading::Whole(chosen) => Ok(chosen),
             Reading::Begun(moves) => Err(illegal(
                 text,
@@ -83,8 +90,15 @@ impl Position {
 
     /// Like `parse_move`, but part of a move is no error. A comma at the end asks for more parts.
     pub(crate) fn read(&self, typed: &str) -> Result<Reading, Error> {
+        self.read_as(typed, Notation::Gambol)
+    }
+
+    pub(crate) fn read_as(&self, typed: &str, notation: Notation) -> Result<Reading, Error> {
         let typed = typed.trim();
-        if let Some(exact) = self.move_spelt(typed, self.judging())? {
+        let own_comes_first = notation == Notation::Gambol && !self.expects_algebraic();
+        // `B1d3` is a bishop's move, and `b1d3` that of the piece on b1.
+        let spelt = self.move_spelt(typed, self.judging())?;
+        if let Some(exact) = spelt.filter(|it| own_comes_first || it.text == typed) {
             return Ok(Reading::Whole(exact));
         }
         if let Some(ending) = self.ending()? {
@@ -92,6 +106,29 @@ impl Position {
                 typed,
                 format!("the game is over. {}", Outcome::new(self, ending).summary()),
             ));
+        }
+        let own = self.read_typed(typed);
+        let is_refused = matches!(own, Err(Error::Move { .. }));
+        if own_comes_first && !is_refused {
+            return own;
+        }
+        let mut found = self.conventional(typed)?;
+        match (found.len(), own) {
+            (1, _) => Ok(Reading::Whole(Move { was_algebraic: true, ..found.remove(0) })),
+            (_, begun @ Ok(Reading::Begun(_))) => begun,
+            (2.., _) => Err(self.ambiguity(typed, &found)),
+            (_, Err(error)) if is_refused => self.read_draughts(typed).unwrap_or_else(|| {
+                let reason = self.algebraic_objection(typed, own_comes_first)?;
+                Err(reason.map_or(error, |reason| illegal(typed, reason)))
+            }),
+            (_, own) => own,
+        }
+    }
+
+    /// Reads our own text, forgivingly.
+    pub(super) fn read_typed(&self, typed: &str) -> Result<Reading, Error> {
+        if let Some(exact) = self.move_spelt(typed, self.judging())? {
+            return Ok(Reading::Whole(exact));
         }
         let tokens = self.tokens(typed);
         let moves = self.moves_like(&tokens, Follow::None)?;
@@ -115,7 +152,7 @@ impl Position {
                 0 => {}
                 _ if fit == Fit::Begun && !only_promotes => return Ok(Reading::Begun(found)),
                 1 => return Ok(Reading::Whole(found.remove(0))),
-                _ => return Err(illegal(typed, format!("it could be {}", examples(&found)))),
+                _ => return Err(self.ambiguity(typed, &found)),
             }
         }
         Err(illegal(typed, self.objection(&tokens)?.message))
@@ -193,7 +230,7 @@ pub(super) fn squares(tokens: &[Token]) -> Vec<Coord> {
         .collect()
 }
 
-fn illegal(typed: &str, reason: String) -> Error {
+pub(super) fn illegal(typed: &str, reason: String) -> Error {
     let shown = if typed.is_empty() { "an empty move".into() } else { text::excerpt(typed) };
     Error::Move { text: shown, reason }
 }

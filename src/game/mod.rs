@@ -15,6 +15,7 @@ mod image;
 mod input;
 mod loader;
 mod moves;
+mod notations;
 mod objection;
 mod outcome;
 mod perft;
@@ -49,10 +50,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::decision::{Halt, Info, Square};
-use crate::diagnostic::{Diagnostic, Problem, Sources};
+use crate::diagnostic::{Diagnostic, Fault, Problem, Sources};
 use crate::equipment::Equipment;
 use crate::equipment::arrangement::Arrangement;
-use crate::ruleset::{Language, Profile, Ruleset};
+use crate::notation::pdn;
+use crate::ruleset::{Language, Profile, ReadPosition, Ruleset};
 use crate::{limits, text};
 
 /// A game's rules, checked and ready to play. Cloning it is cheap, and threads can share it.
@@ -152,7 +154,7 @@ impl Game {
         Position::new(self, self.ruleset().start(), 1, Vec::new())
     }
 
-    /// Reads a position's text.
+    /// Reads a position's text: our own, any usual kind of FEN, SFEN, EPD or PDN.
     ///
     /// ```
     /// let game = gambol::Game::load("fox-and-hounds")?;
@@ -162,11 +164,26 @@ impl Game {
     /// ```
     pub fn position(&self, text: &str) -> Result<Position, Error> {
         let text = text::tidy(text).replace('\n', " ");
+        // In a link, the fields have underscores between them.
+        let text =
+            if text.trim().contains(char::is_whitespace) { text } else { text.replace('_', " ") };
         let locate = |fault| Diagnostic::new(&Sources::single("position", &text), fault);
-        let read = self.ruleset().read_position(&text);
+        let read = match pdn::is_position(&text) {
+            true => self.read_pdn(&text),
+            false => self.ruleset().read_position(&text),
+        };
         let read = read.map_err(|fault| Error::Position(Box::new(locate(fault))))?;
         let warnings = read.warnings.into_iter().map(locate).collect();
         Ok(Position::new(self, read.packed, read.move_number, warnings))
+    }
+
+    fn read_pdn(&self, text: &str) -> Result<ReadPosition, Fault> {
+        let (board, move_number) = pdn::read(self.equipment(), self.start().arrangement(), text)?;
+        Ok(ReadPosition {
+            packed: self.ruleset().arrange(&board),
+            move_number,
+            warnings: Vec::new(),
+        })
     }
 
     /// A hash of the rules in force. Comments, layout, letter case and rule text do not change it.

@@ -21,6 +21,8 @@ pub struct Move {
     /// Tells the game from another whose positions happen to be packed alike.
     pub(crate) game: usize,
     pub(super) is_throw: bool,
+    /// It was read from algebraic notation, which later moves are then expected in.
+    pub(super) was_algebraic: bool,
 }
 
 impl Move {

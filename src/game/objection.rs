@@ -112,7 +112,7 @@ impl Position {
     }
 
     /// The reason of a rule that forbids the move.
-    fn refusal(&self, tokens: &[Token]) -> Option<String> {
+    pub(super) fn refusal(&self, tokens: &[Token]) -> Option<String> {
         let equipment = self.game().equipment();
         // A move that starts as typed is followed only a little further, as it may go on in countless ways.
         let followed = std::cell::Cell::new(0);

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Error, Position};
+use super::{Error, Move, Position};
 use crate::decision::{Halt, Judging, Packed, turns};
 
 /// Deeper than any count that could finish, unless the game has almost no choices.
@@ -60,12 +60,12 @@ impl Position {
         &self,
         depth: u32,
         threads: usize,
-    ) -> Result<Vec<(String, u64)>, Error> {
+    ) -> Result<Vec<(Move, u64)>, Error> {
         let moves = self.timeless_moves()?;
         moves
             .into_iter()
             .filter(|_| depth > 0)
-            .map(|first| Ok((first.text.clone(), self.play(&first)?.perft_on(depth - 1, threads)?)))
+            .map(|first| Ok((first.clone(), self.play(&first)?.perft_on(depth - 1, threads)?)))
             .collect()
     }
 }

@@ -11,9 +11,10 @@ use crate::bits::CellSet;
 use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Node, Packed, turns};
 use crate::diagnostic::Diagnostic;
 use crate::equipment::arrangement::Arrangement;
+use crate::notation::{Notation, pdn};
 use crate::render;
 use crate::render::text::Labels;
-use crate::ruleset::{Detail, Finish};
+use crate::ruleset::{CastlingLetters, Detail, Finish};
 
 /// A position in a game. Playing a move gives a new one, and cloning is cheap.
 ///
@@ -41,6 +42,10 @@ struct Moment {
     is_chance: OnceLock<bool>,
     /// How often each key has occurred up to here, if the rules mind. Positions share most of it.
     occurrences: HashTrieMapSync<u64, u32>,
+    /// No rule on repetition and no adjudication can end the game here.
+    is_timeless: bool,
+    /// Some move before it was given in algebraic notation.
+    expects_algebraic: bool,
     warnings: Vec<Diagnostic>,
     /// The position before, and the move that was played in it.
     previous: Option<(Position, Move)>,
@@ -91,6 +96,9 @@ impl Position {
         if game.info().minds_repetition {
             occurrences.insert_mut(key, occurrences.get(&key).map_or(1, |count| count + 1));
         }
+        let expects_algebraic = previous
+            .as_ref()
+            .is_some_and(|(before, last)| before.expects_algebraic() || last.was_algebraic);
         let game = game.clone();
         Position(Arc::new(Moment {
             game,
@@ -101,8 +109,24 @@ impl Position {
             throws_made,
             is_chance: OnceLock::new(),
             occurrences,
+            is_timeless: false,
+            expects_algebraic,
             warnings,
             previous,
+        }))
+    }
+
+    /// The same with no past, and no rule on repetition or adjudication. It has the moves of this one.
+    pub(crate) fn timeless(&self) -> Position {
+        Position(Arc::new(Moment {
+            game: self.game().clone(),
+            packed: Arc::clone(self.packed()),
+            is_chance: OnceLock::new(),
+            occurrences: HashTrieMapSync::default(),
+            is_timeless: true,
+            warnings: Vec::new(),
+            previous: None,
+            ..*self.0
         }))
     }
 
@@ -136,13 +160,17 @@ impl Position {
 
     /// The position after one of this position's [`moves`](Self::moves).
     pub fn play(&self, chosen: &Move) -> Result<Position, Error> {
+        self.check_is_own(chosen).map(|()| self.followed_by(chosen))
+    }
+
+    pub(super) fn check_is_own(&self, chosen: &Move) -> Result<(), Error> {
         if chosen.game != self.game_address() || chosen.before != self.0.packed {
             return Err(Error::Move {
                 text: chosen.text.clone(),
                 reason: "it is a move of another position".into(),
             });
         }
-        Ok(self.followed_by(chosen))
+        Ok(())
     }
 
     /// `chosen` is one of this position's moves.
@@ -167,6 +195,30 @@ impl Position {
         let mut moves: Vec<_> = self.lineage().filter_map(Position::last_move).collect();
         moves.reverse();
         moves
+    }
+
+    /// Its text for other programs: FEN as chess programs read it, with Shredder's letters for
+    /// [`Notation::Uci960`]; or for [`Notation::Numbered`], PDN. [`Game::position`] reads them all.
+    ///
+    /// ```
+    /// use gambol::{Game, Notation};
+    ///
+    /// let pdn = Game::load("english-draughts")?.position("W:W21,K32:B1")?;
+    /// assert_eq!(pdn.write_as(Notation::Numbered), "W:W21,K32:B1");
+    /// let fen = Game::load("chess")?.position("4k3/8/8/8/8/8/8/4K2R w K")?;
+    /// assert_eq!(fen.write_as(Notation::Uci960), "4k3/8/8/8/8/8/8/4K2R w H - 0 1");
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn write_as(&self, notation: Notation) -> String {
+        let fen =
+            |letters| self.game().ruleset().write_fen(self.packed(), self.move_number(), letters);
+        let text = match notation {
+            Notation::Gambol => None,
+            Notation::Algebraic | Notation::Uci => fen(CastlingLetters::Sides),
+            Notation::Uci960 => fen(CastlingLetters::Files),
+            Notation::Numbered => pdn::write(self.game().equipment(), &self.arrangement()),
+        };
+        text.unwrap_or_else(|| self.to_string())
     }
 
     /// The board as lines of text, with the last move marked, and hands and counters below it.
@@ -247,6 +299,14 @@ impl Position {
         self.0.mover
     }
 
+    pub(crate) fn move_number(&self) -> u32 {
+        self.0.move_number
+    }
+
+    pub(super) fn expects_algebraic(&self) -> bool {
+        self.0.expects_algebraic
+    }
+
     pub(super) fn throws_made(&self) -> u64 {
         self.0.throws_made
     }
@@ -256,6 +316,9 @@ impl Position {
     }
 
     pub(crate) fn judging(&self) -> Judging {
+        if self.0.is_timeless {
+            return Judging::TIMELESS;
+        }
         Judging::seen(self.0.occurrences.get(&self.key()).copied().unwrap_or(1))
     }
 

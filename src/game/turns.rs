@@ -92,6 +92,7 @@ impl Position {
             after,
             game: self.game_address(),
             is_throw: self.is_chance(),
+            was_algebraic: false,
         }
     }
 

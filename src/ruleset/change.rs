@@ -21,6 +21,8 @@ pub struct Change {
     pub turned: Vec<Piece>,
     pub promoted: Vec<(Piece, KindId)>,
     pub added: Vec<Piece>,
+    /// The rules call the move castling, in which either piece may stay where it is.
+    is_called_castling: bool,
 }
 
 impl Change {
@@ -44,7 +46,11 @@ impl Change {
             accounted |= CellSet::of([piece.anchor, to]);
         }
         match &beat.chosen {
-            Some(Part::Travel { from, to, .. }) => change.travel = Some((*from, to.anchor)),
+            Some(Part::Travel { from, to, term, .. }) => {
+                change.travel = Some((*from, to.anchor));
+                change.is_called_castling =
+                    term.as_ref().is_some_and(|it| it.written == "castling");
+            }
             Some(Part::Place(piece)) => accounted |= CellSet::single(piece.anchor),
             _ => {}
         }
@@ -102,8 +108,12 @@ impl Change {
         (companion.0.owner == piece.owner).then_some(companion)
     }
 
-    /// Whether two unlike pieces of one side go past each other, and do not just change places.
+    /// Whether the rules call it so; or else two unlike pieces of one side go past each other, and
+    /// do not just change places.
     pub fn is_castling(&self, equipment: &Equipment) -> bool {
+        if self.is_called_castling {
+            return true;
+        }
         let Some((travel, companion)) = self.travel.zip(self.companion()) else { return false };
         let [one, other] = [travel, companion].map(|(piece, to)| {
             let [from, to] = [piece.anchor, to].map(|cell| equipment.board.centre(cell));
@@ -117,6 +127,7 @@ impl Change {
     /// This and a later change of the same turn, as one.
     pub fn then(mut self, later: Change) -> Change {
         self.travel = self.travel.or(later.travel);
+        self.is_called_castling |= later.is_called_castling;
         let earlier = self.shifted.len();
         let mut moved_on = vec![false; earlier];
         for (piece, to) in later.shifted {

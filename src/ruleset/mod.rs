@@ -47,6 +47,16 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
 
     fn write_position(&self, position: &[u64], move_number: u32) -> String;
 
+    /// The position as chess programs write it, if that differs from its own text.
+    fn write_fen(
+        &self,
+        _position: &[u64],
+        _move_number: u32,
+        _: CastlingLetters,
+    ) -> Option<String> {
+        None
+    }
+
     fn state(&self, position: &[u64]) -> Box<dyn GameState>;
 
     /// The same, but it shows on `gauge` which rule it is working on, if it has rules to show.
@@ -128,6 +138,15 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
     fn lint(&self) -> Vec<Fault> {
         Vec::new()
     }
+}
+
+/// How FEN names a right to castle.
+#[derive(Clone, Copy, PartialEq)]
+pub enum CastlingLetters {
+    /// `KQkq`, but the file of a partner that is not the outermost, as in X-FEN.
+    Sides,
+    /// Always the partner's file, as in Shredder-FEN.
+    Files,
 }
 
 pub struct ReadPosition {

@@ -1,0 +1,259 @@
+//! Reads and writes moves in the notations of other programs.
+
+use std::str::FromStr;
+
+use super::input::{examples, illegal, squares};
+use super::{Error, Move, Position, Reading};
+use crate::Notation;
+use crate::bits::{Bits, Cell};
+use crate::decision::turns::{Follow, Guide};
+use crate::decision::{Description, Part};
+use crate::equipment::Equipment;
+use crate::equipment::arrangement::Piece;
+use crate::notation::conventional::{self, is_comment, may_fit};
+use crate::notation::draughts::{self, Numbering};
+use crate::notation::outline::{Lead, Outline};
+use crate::notation::typed::Token;
+use crate::ruleset::Beat;
+use crate::text;
+
+impl FromStr for Notation {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let name = text::fold(name.trim());
+        let name = if name == "san" { "algebraic" } else { &name };
+        Notation::ALL.into_iter().find(|it| it.to_string() == name).ok_or_else(|| {
+            let names = Notation::ALL.map(|it| it.to_string());
+            Error::Request(format!("the notations are {}", text::listed(names, "and")))
+        })
+    }
+}
+
+/// Follows the turns that conventional text could name.
+struct Conventional<'a> {
+    equipment: &'a Equipment,
+    text: &'a str,
+}
+
+impl Guide for Conventional<'_> {
+    fn follow(&self, begun: &Description, _: usize) -> Follow {
+        if may_fit(self.equipment, &begun.parts, self.text) { Follow::All } else { Follow::None }
+    }
+
+    fn may_want(&self, begun: &Description, part: &Part) -> bool {
+        may_fit(self.equipment, &[&begun.parts, std::slice::from_ref(part)].concat(), self.text)
+    }
+}
+
+impl Position {
+    /// One of this position's moves, as text that [`parse_move_as`](Self::parse_move_as) reads back.
+    ///
+    /// ```
+    /// use gambol::Notation;
+    ///
+    /// let position = gambol::Game::load("chess")?.position("5k2/8/8/8/8/8/8/4K2R w K")?;
+    /// let castling = position.parse_move("0-0")?;
+    /// assert_eq!(position.write_move(&castling, Notation::Algebraic)?, "O-O+");
+    /// assert_eq!(position.write_move(&castling, Notation::Uci960)?, "e1h1");
+    /// # Ok::<(), gambol::Error>(())
+    /// ```
+    pub fn write_move(&self, chosen: &Move, notation: Notation) -> Result<String, Error> {
+        self.check_is_own(chosen)?;
+        if notation != Notation::Gambol && !chosen.is_throw() {
+            let position = self.timeless();
+            for text in position.texts_of(chosen, notation)? {
+                if position.recorded(&text)?.as_slice() == std::slice::from_ref(chosen) {
+                    return Ok(text);
+                }
+            }
+        }
+        Ok(chosen.text.clone())
+    }
+
+    /// The moves of its [`history`](Self::history), each as [`write_move`](Self::write_move) gives it.
+    pub fn write_history(&self, notation: Notation) -> Result<Vec<String>, Error> {
+        self.lineage().last().unwrap_or(self).write_line(self.history(), notation)
+    }
+
+    /// Moves that are played one after another from here.
+    pub(crate) fn write_line<'a>(
+        &self,
+        line: impl IntoIterator<Item = &'a Move>,
+        notation: Notation,
+    ) -> Result<Vec<String>, Error> {
+        let mut position = self.clone();
+        let write = |next: &Move| {
+            let text = position.write_move(next, notation)?;
+            position = position.followed_by(next);
+            Ok(text)
+        };
+        line.into_iter().map(write).collect()
+    }
+
+    /// Moves that could each be played here.
+    pub(crate) fn write_moves(
+        &self,
+        moves: &[Move],
+        notation: Notation,
+    ) -> Result<Vec<String>, Error> {
+        moves.iter().map(|chosen| self.write_move(chosen, notation)).collect()
+    }
+
+    /// The move that a file or an engine gives. Nothing is guessed, and it may be played past a
+    /// repetition or an adjudication, which the players need not have claimed.
+    pub(crate) fn parse_recorded(&self, text: &str, notation: Notation) -> Result<Move, Error> {
+        let (position, text) = (self.timeless(), text.trim());
+        let mut found = position.recorded(text)?;
+        match found.len() {
+            1 => Ok(found.remove(0)),
+            0 => {
+                let nearest = position.parse_move_as(text, notation)?;
+                let nearest = position.write_move(&nearest, notation)?;
+                Err(illegal(text, format!("the nearest legal move is {nearest}")))
+            }
+            _ => Err(position.ambiguity(text, &found)),
+        }
+    }
+
+    /// The moves that `text` could name, with no guessing.
+    fn recorded(&self, text: &str) -> Result<Vec<Move>, Error> {
+        if let Some(own) = self.move_spelt(text, self.judging())?.filter(|it| it.text == text) {
+            return Ok(vec![own]);
+        }
+        let found = self.conventional(text)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+        match self.read_draughts(text) {
+            Some(Ok(Reading::Whole(only))) => Ok(vec![only]),
+            None | Some(Ok(Reading::Begun(_)) | Err(Error::Move { .. })) => Ok(Vec::new()),
+            Some(Err(error)) => Err(error),
+        }
+    }
+
+    /// What a notation might call a move, the best first. Some may fit other moves too.
+    fn texts_of(&self, chosen: &Move, notation: Notation) -> Result<Vec<String>, Error> {
+        let equipment = self.game().equipment();
+        let outline = || self.outline(&self.beat(), chosen);
+        Ok(match (notation, Numbering::of(equipment)) {
+            (Notation::Gambol, _) | (Notation::Numbered, None) => Vec::new(),
+            (Notation::Numbered, Some(numbering)) => {
+                draughts::texts(&chosen.parts, |cell| numbering.number(cell).to_string())
+            }
+            (Notation::Algebraic, Some(_)) => {
+                draughts::texts(&chosen.parts, |cell| equipment.board.name(cell))
+            }
+            (Notation::Algebraic, None) => {
+                let after = self.followed_by(chosen).timeless();
+                let check = match after.ending()?.and_then(|ending| ending.winner) {
+                    Some(_) => "#",
+                    None if after.marks().checked.any() => "+",
+                    None => "",
+                };
+                outline().map(|it| it.algebraic(check)).unwrap_or_default()
+            }
+            (Notation::Uci | Notation::Uci960, _) => {
+                outline().map(|it| it.uci(notation == Notation::Uci960)).unwrap_or_default()
+            }
+        })
+    }
+
+    fn beat(&self) -> Beat {
+        Beat { board: self.arrangement(), ..Beat::default() }
+    }
+
+    fn outline(&self, before: &Beat, chosen: &Move) -> Option<Outline<'_>> {
+        let after = self.game().ruleset().state(&chosen.after).view();
+        Outline::new(self.game().equipment(), before, &chosen.parts, after)
+    }
+
+    /// The moves that fit `text` best, as algebraic notation or an engine's.
+    pub(super) fn conventional(&self, text: &str) -> Result<Vec<Move>, Error> {
+        if self.is_chance() {
+            return Ok(Vec::new());
+        }
+        let moves = self.moves_by(&Conventional { equipment: self.game().equipment(), text })?;
+        let before = self.beat();
+        let fit = |known: Move| Some((self.outline(&before, &known)?.fit(text)?, known));
+        let fitting: Vec<_> = moves.into_iter().filter_map(fit).collect();
+        let least = fitting.iter().map(|it| it.0).min();
+        Ok(fitting.into_iter().filter(|it| Some(it.0) == least).map(|it| it.1).collect())
+    }
+
+    /// Reads a route of squares or of their numbers, if the board and the text are those of draughts.
+    pub(super) fn read_draughts(&self, text: &str) -> Option<Result<Reading, Error>> {
+        let equipment = self.game().equipment();
+        let numbering = Numbering::of(equipment).filter(|_| !self.is_chance())?;
+        let name = |square: &str| match draughts::is_number(square) {
+            true => Some(numbering.cell(square).map(|cell| equipment.board.name(cell))),
+            false => equipment.board.named(square).map(|_| Ok(square.to_owned())),
+        };
+        let names: Option<Result<Vec<String>, String>> =
+            draughts::squares(text).into_iter().map(name).collect();
+        let reading = match names? {
+            Ok(names) => self.read_typed(&names.join("-")),
+            Err(reason) => Err(illegal(text, reason)),
+        };
+        Some(reading.map_err(|error| match error {
+            Error::Move { reason, .. } => illegal(text, reason),
+            other => other,
+        }))
+    }
+
+    pub(super) fn ambiguity(&self, text: &str, moves: &[Move]) -> Error {
+        illegal(text, format!("it could be {}", examples(moves)))
+    }
+
+    /// Why no move fits `text`, if it is in short algebraic notation. `may_be_drop` if a letter and
+    /// a square could rather be a piece to place.
+    pub(super) fn algebraic_objection(
+        &self,
+        text: &str,
+        may_be_drop: bool,
+    ) -> Result<Option<String>, Error> {
+        let (equipment, board) = (self.game().equipment(), self.arrangement());
+        if self.is_chance() {
+            return Ok(None);
+        }
+        if let Some((sign, _)) = conventional::castling(text) {
+            let side = if sign == "O-O" { "higher" } else { "lower" };
+            return Ok(Some(format!("{} cannot castle towards the {side} files", self.to_move())));
+        }
+        let named = squares(&self.tokens(text)).into_iter().filter_map(|it| equipment.board.at(it));
+        let [to] = named.collect::<Vec<Cell>>()[..] else { return Ok(None) };
+        let captures = text.contains('x');
+        let rest = |&piece: &Piece| {
+            let lead = Lead::Travel { piece, to, captures };
+            let outline = Outline { equipment, lead, promotion: None, addition: None };
+            Some((piece, outline.after_lead(text).first()?.0))
+        };
+        let mut own = board.pieces.iter().filter(|piece| piece.owner == self.mover());
+        let meant: Vec<(Piece, &str)> = own.clone().filter_map(rest).collect();
+        let Some((first, _)) = meant.first() else { return Ok(None) };
+        // Our own text names a piece in this way.
+        let names_a_piece = meant.iter().any(|(piece, _)| piece.anchor == to)
+            || equipment.board.named(text).is_some() && own.any(|piece| piece.anchor == to);
+        if names_a_piece || may_be_drop && self.can_place()? {
+            return Ok(None);
+        }
+        for (piece, rest) in &meant {
+            let mut tokens =
+                [piece.anchor, to].map(|cell| Token::Square(equipment.board.coord(cell))).to_vec();
+            let has_the_move = self.obstacle(self.packed(), &squares(&tokens)).is_some()
+                || self.refusal(&tokens).is_some()
+                || !self.moves_like(&tokens, Follow::None)?.is_empty();
+            if has_the_move || meant.len() == 1 {
+                tokens.extend(if is_comment(rest) { Vec::new() } else { self.tokens(rest) });
+                return Ok(Some(self.objection(&tokens)?.message));
+            }
+        }
+        let (kind, square) = (&equipment.kinds[first.kind].name, equipment.board.name(to));
+        Ok(Some(format!("no {kind} can go to {square}")))
+    }
+
+    fn can_place(&self) -> Result<bool, Error> {
+        let moves = self.moves_like(&[Token::Word(String::new())], Follow::One)?;
+        Ok(moves.iter().any(|it| matches!(it.parts.first(), Some(Part::Place(_)))))
+    }
+}

@@ -5,6 +5,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::board::Board;
+use crate::notation::outline::is_pawn;
 use crate::primitives::Coord;
 use crate::rules::Rules;
 use crate::rules::core::Player;
@@ -48,23 +49,69 @@ pub fn brackets_suffice(rules: &Rules) -> bool {
         && rules.kinds.iter().all(|kind| kind.symbol != kind.symbol.to_lowercase())
 }
 
-/// The places in `pieces` of the two that castle under one letter of `KQkq`: `K` is towards the
-/// higher files. The partner is the outermost one.
+/// The kind that other programs write as `*`: the only one that is neutral, and never a player's.
+pub fn wall(rules: &Rules) -> Option<KindId> {
+    let is_a_players = |kind: KindId| {
+        let is_given = |player: Player| {
+            rules.kinds[kind].home[player].any()
+                || rules.hand(player, kind).is_some_and(|slot| rules.start.counters[slot] > 0)
+                || rules.placements[player].iter().any(|placement| placement.kind == kind)
+        };
+        (0..rules.players.len()).any(is_given)
+            || rules.powers.iter().flat_map(|it| &it.promotions).any(|it| it.2 == kind)
+    };
+    let mut walls = (0..rules.kinds.len()).filter(|&kind| !is_a_players(kind));
+    let only = walls.next().filter(|_| walls.next().is_none() && rules.has_neutral_pieces());
+    only.filter(|&kind| !rules.kinds[kind].is_big() && !rules.kinds[kind].is_on_edges)
+}
+
+/// The letter of a piece's file, in its owner's case.
+pub fn file_letter(rules: &Rules, piece: &Piece) -> Option<char> {
+    let file = rules.board.coord(piece.anchor).0;
+    let letter =
+        (b'a'..=b'z').nth(file as usize).map(char::from).filter(|it| !"kq".contains(*it))?;
+    [letter.to_ascii_uppercase(), letter].get(piece.owner).copied()
+}
+
+/// The places in `pieces` of the two that castle under one letter. `K` is the outermost partner
+/// towards the higher files, `Q` that towards the lower, and any other letter a partner's file.
 pub fn castling_pair(rules: &Rules, pieces: &[Piece], letter: char) -> Option<[usize; 2]> {
     let owner = Player::from(letter.is_ascii_lowercase());
     let own = || pieces.iter().enumerate().filter(move |(_, piece)| piece.owner == owner);
     let (king_place, king) =
         own().find(|(_, piece)| !rules.powers[piece.kind].partners.is_empty())?;
     let (king_file, king_rank) = rules.board.coord(king.anchor);
-    let side = if letter.eq_ignore_ascii_case(&'k') { 1 } else { -1 };
-    let partners =
-        own().filter(|(_, piece)| rules.powers[king.kind].partners.contains(&piece.kind));
-    let distances = partners
-        .map(|(place, piece)| (rules.board.coord(piece.anchor), place))
-        .filter(|((_, rank), _)| *rank == king_rank);
-    let (distance, partner) =
-        distances.map(|((file, _), place)| ((file - king_file) * side, place)).max()?;
+    let mut partners = own().filter(|(_, piece)| {
+        rules.powers[king.kind].partners.contains(&piece.kind)
+            && rules.board.coord(piece.anchor).1 == king_rank
+    });
+    let side = match letter {
+        'K' | 'k' => 1,
+        'Q' | 'q' => -1,
+        _ => {
+            let partner = partners.find(|(_, piece)| file_letter(rules, piece) == Some(letter));
+            return partner.map(|(place, _)| [king_place, place]);
+        }
+    };
+    let distance = |piece: &Piece| (rules.board.coord(piece.anchor).0 - king_file) * side;
+    let (distance, partner) = partners.map(|(place, piece)| (distance(piece), place)).max()?;
     (distance > 0).then_some([king_place, partner])
+}
+
+/// Whether Fairy-Stockfish's castling field tells if this piece has moved, as it does for gating and
+/// for the leaps of Cambodian chess.
+pub fn has_first_move_letter(rules: &Rules, piece: &Piece) -> bool {
+    let back_rank = [0, rules.board.height - 1].get(piece.owner).copied();
+    rules.powers[piece.kind].minds_first_move
+        && !is_pawn(rules, piece.kind)
+        && back_rank == Some(rules.board.coord(piece.anchor).1)
+}
+
+/// The place of such a piece, if `letter` is its file.
+pub fn first_mover(rules: &Rules, pieces: &[Piece], letter: char) -> Option<usize> {
+    pieces
+        .iter()
+        .position(|it| has_first_move_letter(rules, it) && file_letter(rules, it) == Some(letter))
 }
 
 /// The first of a castling pair that has left its set-up squares, if its kind has any.
@@ -77,22 +124,26 @@ pub fn strayed<'a>(rules: &Rules, pieces: &'a [Piece], pair: [usize; 2]) -> Opti
 
 /// Which pieces have not moved, given the castling field if there is one.
 pub fn unmoved_by_default(rules: &Rules, pieces: &[Piece], castling: Option<&str>) -> Vec<bool> {
-    let pairs: Vec<usize> = castling
-        .unwrap_or_default()
-        .chars()
-        .filter(char::is_ascii_alphabetic)
+    let letters = || castling.unwrap_or_default().chars().filter(char::is_ascii_alphabetic);
+    let first_movers: Vec<usize> =
+        letters().filter_map(|letter| first_mover(rules, pieces, letter)).collect();
+    let listed: Vec<usize> = letters()
+        .filter(|&letter| first_mover(rules, pieces, letter).is_none())
         .filter_map(|letter| castling_pair(rules, pieces, letter))
         .filter(|&pair| strayed(rules, pieces, pair).is_none())
         .flatten()
+        .chain(first_movers.iter().copied())
         .collect();
-    let by_field =
-        |piece: &Piece| castling.is_some() && piece.owner < 2 && rules.castles(piece.kind);
+    let by_field = |piece: &Piece| {
+        castling.is_some() && piece.owner < 2 && rules.castles(piece.kind)
+            || !first_movers.is_empty() && has_first_move_letter(rules, piece)
+    };
     pieces
         .iter()
         .enumerate()
         .map(
             |(place, piece)| {
-                if by_field(piece) { pairs.contains(&place) } else { piece.is_at_home(rules) }
+                if by_field(piece) { listed.contains(&place) } else { piece.is_at_home(rules) }
             },
         )
         .collect()

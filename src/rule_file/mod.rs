@@ -1,6 +1,7 @@
 //! A `.game` file as a [`Ruleset`]. This is all that later stages see of its language and engine.
 
 mod barred;
+mod checks;
 mod diagrams;
 mod fields;
 mod lint;
@@ -26,7 +27,8 @@ use crate::rules::declarations::Declarations;
 use crate::rules::description::Sentence;
 use crate::rules::{self, Rules};
 use crate::ruleset::{
-    Beat, Detail, Diagram, Finish, Profile, Protection, Question, ReadPosition, Ruleset,
+    Beat, CastlingLetters, Detail, Diagram, Finish, Profile, Protection, Question, ReadPosition,
+    Ruleset,
 };
 use crate::{evaluation, limits};
 
@@ -138,6 +140,7 @@ impl Ruleset for RuleFile {
     fn read_position(&self, text: &str) -> Result<ReadPosition, Fault> {
         let (mut arrangement, move_number, mut warnings) =
             position_reader::read(&self.rules, text)?;
+        checks::read(self, text, &mut arrangement)?;
         barred::read(self, text, &mut arrangement)?;
         let whole = Span::new(0, 0..text.len());
         warnings.extend(self.impossible_check(&arrangement).map(|message| {
@@ -148,7 +151,14 @@ impl Ruleset for RuleFile {
 
     fn write_position(&self, position: &[u64], move_number: u32) -> String {
         let view = self.state(position).view();
-        position_writer::write(&self.rules, &view, move_number) + &barred::write(self, &view)
+        position_writer::write(&self.rules, &view, move_number, None) + &barred::write(self, &view)
+    }
+
+    fn write_fen(&self, position: &[u64], number: u32, letters: CastlingLetters) -> Option<String> {
+        let foreign = position_writer::Foreign { letters, checks: checks::Checks::of(self) };
+        let view = self.state(position).view();
+        let text = position_writer::write(&self.rules, &view, number, Some(&foreign));
+        Some(text + &barred::write(self, &view))
     }
 
     fn state(&self, position: &[u64]) -> Box<dyn GameState> {

@@ -1,29 +1,54 @@
 //! Writes a position as FEN, with further fields for whatever FEN cannot hold.
 
+use super::checks::Checks;
 use super::fields::{self, owner_code};
 use crate::bits::{Bits, CellSet};
-use crate::equipment::Role;
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::tiling::tile;
+use crate::equipment::{Role, Slot};
+use crate::notation::outline::letter;
 use crate::rules::Rules;
 use crate::rules::core::Player;
+use crate::ruleset::CastlingLetters;
 
-pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String {
+/// How a position is written for other programs, where that differs from our own text.
+pub struct Foreign {
+    pub letters: CastlingLetters,
+    pub checks: Option<Checks>,
+}
+
+pub fn write(
+    rules: &Rules,
+    position: &Arrangement,
+    move_number: u32,
+    foreign: Option<&Foreign>,
+) -> String {
+    let is_foreign = foreign.is_some();
     let mut words = vec![
-        ranks(rules, position) + &brackets(rules, position),
+        ranks(rules, position, is_foreign) + &brackets(rules, position, is_foreign),
         owner_code(rules, position.to_move),
     ];
-    let castling = fields::is_full_fen(rules).then(|| castling(rules, position));
+    let castling = match foreign {
+        Some(foreign) => Some(foreign_castling(rules, &position.pieces, foreign.letters)),
+        None => fields::is_full_fen(rules).then(|| castling(rules, &position.pieces)),
+    };
+    let mut ep_victim = position.ep_victim.filter(|&ep_victim| {
+        Some(ep_victim) != fields::ep_victim_by_default(rules, position, position.en_passant)
+    });
+    let checks = foreign.and_then(|foreign| foreign.checks.as_ref());
     if let Some(castling) = &castling {
         let or_dash = |field: String| if field.is_empty() { "-".into() } else { field };
         let clock = rules.clocks.first().map_or(0, |clock| position.counters[clock.slot]);
-        let passed = rules.board.names(position.en_passant).concat();
-        words.extend([
-            or_dash(castling.clone()),
-            or_dash(passed),
-            clock.to_string(),
-            move_number.to_string(),
-        ]);
+        let passed = match ep_victim.take_if(|_| is_foreign) {
+            Some(victim) => {
+                let listed = position.en_passant | CellSet::single(victim);
+                listed.cells().map(|cell| rules.board.name(cell)).collect()
+            }
+            None => rules.board.names(position.en_passant).concat(),
+        };
+        words.extend([or_dash(castling.clone()), or_dash(passed)]);
+        words.extend(checks.map(|checks| checks.write(position)));
+        words.extend([clock.to_string(), move_number.to_string()]);
     }
     let mut field = |name: &str, values: Vec<String>| {
         words.extend((!values.is_empty()).then(|| format!("{name}:{}", values.join(","))))
@@ -37,6 +62,7 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
         let misread = |piece: &Piece| {
             fields::read_symbol(rules, &rules.symbol(piece.kind, owner))
                 != Some((piece.kind, owner))
+                && !(is_foreign && is_wall(rules, position, piece))
         };
         let squares = position.pieces.iter().filter(|piece| piece.owner == owner && misread(piece));
         field(
@@ -59,9 +85,6 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
         |piece: &Piece| rules.powers[piece.kind].minds_first_move || rules.castles(piece.kind);
     field("moved", anchors(&|place, piece| matters(piece) && default[place] && !piece.unmoved));
     field("unmoved", anchors(&|place, piece| !default[place] && piece.unmoved));
-    let ep_victim = position.ep_victim.filter(|&ep_victim| {
-        Some(ep_victim) != fields::ep_victim_by_default(rules, position, position.en_passant)
-    });
     field("passer", ep_victim.map(|ep_victim| rules.board.name(ep_victim)).into_iter().collect());
     let last =
         Some(position.last_mover).filter(|&last| last != rules.player_before(position.to_move));
@@ -77,7 +100,7 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
     if rules.has_hands() && !fields::brackets_suffice(rules) {
         field(
             "hands",
-            players().map(|player| hand(rules, position, player).to_uppercase()).collect(),
+            players().map(|player| hand(rules, position, player, false).to_uppercase()).collect(),
         );
     }
     let waiting: Vec<i32> = rules
@@ -90,24 +113,41 @@ pub fn write(rules: &Rules, position: &Arrangement, move_number: u32) -> String 
     {
         field("placing", waiting.iter().map(i32::to_string).collect());
     }
-    words.extend(counters(rules, position));
+    let goes_unsaid = |slot: Slot| {
+        is_foreign && position.counters[slot] == rules.start.counters[slot]
+            || checks.is_some_and(|checks| checks.slots.contains(&slot))
+    };
+    words.extend(counters(rules, position, &goes_unsaid));
     words.extend(counts(rules, position));
     words.join(" ")
 }
 
-fn ranks(rules: &Rules, position: &Arrangement) -> String {
-    let board = &rules.board;
+fn is_wall(rules: &Rules, position: &Arrangement, piece: &Piece) -> bool {
+    rules.is_neutral(piece.owner)
+        && position.beneath(piece.anchor).is_empty()
+        && fields::wall(rules) == Some(piece.kind)
+}
+
+fn ranks(rules: &Rules, position: &Arrangement, is_foreign: bool) -> String {
+    let (board, wall) = (&rules.board, "*".to_owned());
     let mut symbols = vec![None; board.span()];
     for piece in &position.pieces {
-        piece
-            .body(rules)
-            .cells()
-            .for_each(|cell| symbols[cell] = Some(stack(rules, position, piece)));
+        let own = stack(rules, position, piece);
+        let is_promoted_pawn = letter(rules, piece.kind) != rules.kinds[piece.kind].symbol;
+        let symbol = match own.strip_prefix('+') {
+            Some(plain) if is_foreign && is_promoted_pawn => format!("{plain}~"),
+            _ if is_foreign && is_wall(rules, position, piece) => wall.clone(),
+            _ => own,
+        };
+        piece.body(rules).cells().for_each(|cell| symbols[cell] = Some(symbol.clone()));
     }
     let (width, height) = fields::listed_size(board);
     let rank = |rank: i32| {
         let squares: Vec<Option<&String>> = (0..width)
-            .map(|file| symbols[fields::listed_cell(board, (file, rank))?].as_ref())
+            .map(|file| match fields::listed_cell(board, (file, rank)) {
+                Some(cell) => symbols[cell].as_ref(),
+                None => is_foreign.then_some(&wall),
+            })
             .collect();
         let runs = squares.chunk_by(|a, b| a.is_none() && b.is_none());
         runs.map(|run| run[0].cloned().unwrap_or_else(|| run.len().to_string())).collect::<String>()
@@ -134,18 +174,21 @@ fn stack(rules: &Rules, position: &Arrangement, top: &Piece) -> String {
     format!("({})", all.chunk_by(|a, b| a == b).map(run).collect::<String>())
 }
 
-fn hand(rules: &Rules, position: &Arrangement, player: Player) -> String {
+/// In the order of their symbols; or for other programs, in that of the rules.
+fn hand(rules: &Rules, position: &Arrangement, player: Player, is_foreign: bool) -> String {
     let mut kinds: Vec<_> = (0..rules.kinds.len())
         .filter_map(|kind| Some((rules.symbol(kind, player), rules.hand(player, kind)?)))
         .collect();
-    kinds.sort_unstable();
+    if !is_foreign {
+        kinds.sort_unstable();
+    }
     kinds
         .into_iter()
         .map(|(symbol, slot)| symbol.repeat(position.counters[slot] as usize))
         .collect()
 }
 
-fn brackets(rules: &Rules, position: &Arrangement) -> String {
+fn brackets(rules: &Rules, position: &Arrangement, is_foreign: bool) -> String {
     let waiting = |player: Player| -> String {
         let (count, placements) = (
             rules.players[player].waiting.map_or(0, |slot| position.counters[slot]),
@@ -157,11 +200,13 @@ fn brackets(rules: &Rules, position: &Arrangement) -> String {
             .collect()
     };
     let held: String = (0..rules.players.len())
-        .map(
-            |player| {
-                if rules.has_hands() { hand(rules, position, player) } else { waiting(player) }
-            },
-        )
+        .map(|player| {
+            if rules.has_hands() {
+                hand(rules, position, player, is_foreign)
+            } else {
+                waiting(player)
+            }
+        })
         .collect();
     if fields::brackets_suffice(rules) && (rules.has_hands() || !held.is_empty()) {
         format!("[{held}]")
@@ -170,12 +215,40 @@ fn brackets(rules: &Rules, position: &Arrangement) -> String {
     }
 }
 
-fn castling(rules: &Rules, position: &Arrangement) -> String {
-    let ready = |pair: [usize; 2]| pair.iter().all(|&place| position.pieces[place].unmoved);
+fn castling(rules: &Rules, pieces: &[Piece]) -> String {
+    let ready = |pair: [usize; 2]| pair.iter().all(|&place| pieces[place].unmoved);
     "KQkq"
         .chars()
-        .filter(|&letter| fields::castling_pair(rules, &position.pieces, letter).is_some_and(ready))
+        .filter(|&letter| fields::castling_pair(rules, pieces, letter).is_some_and(ready))
         .collect()
+}
+
+/// Each player's rights from the higher files down, and then the files of other unmoved pieces.
+fn foreign_castling(rules: &Rules, pieces: &[Piece], letters: CastlingLetters) -> String {
+    let pair = |letter| fields::castling_pair(rules, pieces, letter);
+    let mut field = String::new();
+    for (owner, sides) in ["KQ", "kq"].into_iter().enumerate() {
+        let own = pieces.iter().enumerate().filter(|(_, it)| it.owner == owner && it.unmoved);
+        let mut said = Vec::new();
+        for (place, piece) in own.clone().rev() {
+            let file = fields::file_letter(rules, piece);
+            let names_it = |&letter: &char| {
+                pair(letter).is_some_and(|[king, partner]| partner == place && pieces[king].unmoved)
+            };
+            let side = sides.chars().find(names_it);
+            let file =
+                file.filter(|it| names_it(it) && !fields::has_first_move_letter(rules, piece));
+            let letter =
+                if letters == CastlingLetters::Files { file.or(side) } else { side.or(file) };
+            said.extend(letter.and_then(pair).into_iter().flatten());
+            field.extend(letter);
+        }
+        let rest = own.filter(|(place, it)| {
+            !said.contains(place) && fields::has_first_move_letter(rules, it)
+        });
+        field.extend(rest.filter_map(|(_, piece)| fields::file_letter(rules, piece)));
+    }
+    field
 }
 
 /// Each big piece as `anchor/form`, for the kinds whose squares would be divided otherwise.
@@ -196,7 +269,11 @@ fn forms(rules: &Rules, position: &Arrangement) -> Vec<String> {
         .collect()
 }
 
-fn counters(rules: &Rules, position: &Arrangement) -> Vec<String> {
+fn counters(
+    rules: &Rules,
+    position: &Arrangement,
+    goes_unsaid: &dyn Fn(Slot) -> bool,
+) -> Vec<String> {
     let slots: Vec<usize> = (0..rules.counters.len())
         .filter(|&slot| rules.clocks.first().is_none_or(|clock| clock.slot != slot))
         .collect();
@@ -209,7 +286,7 @@ fn counters(rules: &Rules, position: &Arrangement) -> Vec<String> {
         .filter_map(|group| {
             let (counter, value) = (&rules.counters[group[0]], position.counters[group[0]]);
             match &counter.role {
-                Role::Plain | Role::Clock => {
+                Role::Plain | Role::Clock if !group.iter().all(|&slot| goes_unsaid(slot)) => {
                     let values: Vec<String> =
                         group.iter().map(|&slot| position.counters[slot].to_string()).collect();
                     Some(format!("{}={}", counter.name, values.join(",")))

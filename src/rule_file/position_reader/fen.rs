@@ -4,13 +4,19 @@ use super::{Read, Reader};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::Problem;
 use crate::equipment::arrangement::Piece;
-use crate::rule_file::fields::{self};
+use crate::notation::draughts::is_number;
+use crate::rule_file::fields;
 use crate::rules::Clock;
 use crate::text;
 
 impl<'a> Reader<'a> {
-    /// Castling, en passant, the first clock and the move number, which is returned.
-    pub(super) fn fen_fields(&mut self, fen: &[&'a str]) -> Read<u32> {
+    /// Castling, en passant, the first clock and the move number, which is returned. `counts` are
+    /// the last two, if they are given elsewhere.
+    pub(super) fn fen_fields(
+        &mut self,
+        fen: &[&'a str],
+        counts: [Option<&'a str>; 2],
+    ) -> Read<u32> {
         let rules = self.rules;
         if let Some(extra) = fen.get(4) {
             return Err(self
@@ -27,10 +33,22 @@ impl<'a> Reader<'a> {
         };
         let field = |index: usize| fen.get(index.checked_sub(skipped)?).copied();
         self.first_moves(field(0))?;
-        if let Some(passed) = field(1).filter(|passed| *passed != "-") {
-            self.en_passant(passed)?;
+        let mut clock = field(2).or(counts[0]);
+        match field(1) {
+            None | Some("-") => {}
+            // Fairy-Stockfish has makruk's limit here, and the count towards it in place of the clock.
+            Some(limit)
+                if fen.len() == 4 && is_number(limit) && rules.board.named(limit).is_none() =>
+            {
+                let message =
+                    "the count towards a draw is left out, as rules keep their own counts";
+                let hint = "give the game's counters by name, as in `counter=value`";
+                self.warnings.push(Problem::Notice(message.into()).at(self.span(limit)).hint(hint));
+                clock = None;
+            }
+            Some(passed) => self.en_passant(passed)?,
         }
-        if let Some(written) = field(2) {
+        if let Some(written) = clock {
             let value = self.number(written, i32::MIN, i32::MAX)?;
             // The others are written with their names, so the order of the clocks' lines cannot matter.
             let is_named = |clock: &&Clock| {
@@ -41,11 +59,12 @@ impl<'a> Reader<'a> {
                 self.position.counters[clock.slot] = value;
             }
         }
-        Ok(field(3).map_or(Ok(1), |number| self.number(number, 0, 1_000_000_000))? as u32)
+        Ok(field(3).or(counts[1]).map_or(Ok(1), |number| self.number(number, 0, 1_000_000_000))?
+            as u32)
     }
 
     /// Which pieces have not moved.
-    fn first_moves(&mut self, castling: Option<&'a str>) -> Read<()> {
+    pub(super) fn first_moves(&mut self, castling: Option<&'a str>) -> Read<()> {
         let rules = self.rules;
         let mut unmoved = fields::unmoved_by_default(rules, &self.position.pieces, castling);
         for (field, value) in [("moved", false), ("unmoved", true)] {
@@ -66,11 +85,13 @@ impl<'a> Reader<'a> {
             (&self.position.pieces, castling.filter(|field| *field != "-").unwrap_or_default());
         for (at, letter) in letters.char_indices() {
             let written = &letters[at..at + letter.len_utf8()];
-            let pair =
-                fields::castling_pair(rules, pieces, letter).filter(|_| "KQkq".contains(letter));
-            let pair = pair.ok_or_else(|| {
-                self.fault("no pieces stand ready to castle like this", written)
-                    .hint("the field has letters from `KQkq`, or is `-`")
+            if fields::first_mover(rules, pieces, letter).is_some() {
+                continue;
+            }
+            let pair = fields::castling_pair(rules, pieces, letter).ok_or_else(|| {
+                self.fault("no pieces stand ready to castle like this", written).hint(
+                    "the field has letters from `KQkq` or the files of the partners, or is `-`",
+                )
             })?;
             if let Some(moved) = fields::strayed(rules, pieces, pair).filter(|piece| !piece.unmoved)
             {
@@ -100,8 +121,14 @@ impl<'a> Reader<'a> {
             self.position.en_passant |= CellSet::single(self.cell(&rest[..end])?);
             rest = &rest[end..];
         }
+        // Fairy-Stockfish lists the square of the piece too, where that is not straight ahead.
+        let listed = self.position.en_passant & self.position.occupied(self.rules);
         self.position.ep_victim = match self.named.get("passer") {
             Some(name) => Some(self.anchor(name)?),
+            None if listed.is_single() && listed != self.position.en_passant => {
+                self.position.en_passant &= !listed;
+                Some(listed.first())
+            }
             None => {
                 fields::ep_victim_by_default(self.rules, &self.position, self.position.en_passant)
             }

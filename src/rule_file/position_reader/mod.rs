@@ -1,11 +1,13 @@
 //! Reads a position's text, and refuses whatever the game could not hold.
 
 mod counts;
+mod dialects;
 mod fen;
 mod pieces;
 
 use std::collections::BTreeMap;
 
+use super::checks;
 use super::fields::owner_code;
 use crate::bits::Cell;
 use crate::diagnostic::{Fault, Problem, Span};
@@ -48,25 +50,39 @@ pub fn read(rules: &Rules, source: &str) -> Read<(Arrangement, u32, Vec<Fault>)>
         position: Arrangement { counters, ..Arrangement::default() },
         warnings: Vec::new(),
     };
-    let (extra, plain): (Vec<&str>, Vec<&str>) =
-        source.split_whitespace().partition(|word| word.contains([':', '=']));
+    let (fields, operations) = dialects::split_operations(source);
+    let words = fields.split_whitespace().filter(|word| checks::field(word).is_none());
+    let (extra, plain): (Vec<&str>, Vec<&str>) = words.partition(|word| word.contains([':', '=']));
     let [board, mover, fen @ ..] = &plain[..] else {
         return Err(reader
             .fault("a position needs its ranks, and then the player to move", source)
             .hint("end it with `w` for the first player or `b` for the second"));
     };
-    reader.position.to_move = reader.player(mover)?;
-    reader.position.last_mover = rules.player_before(reader.position.to_move);
+    let player = reader.player(mover)?;
     reader.fields(&extra)?;
-    let (ranks, held) =
-        board.split_once('[').map_or((*board, None), |(ranks, held)| (ranks, Some(held)));
+    let sfen_hands = reader.sfen_hands(board, mover, fen);
+    reader.position.to_move = if sfen_hands.is_some() { 1 - player } else { player };
+    reader.position.last_mover = rules.player_before(reader.position.to_move);
+    let (ranks, held) = reader.split_hands(board)?;
     reader.pieces(ranks)?;
-    reader.held(held)?;
-    let move_number = reader.fen_fields(fen)?;
+    reader.held(sfen_hands.or(held))?;
+    let move_number = match sfen_hands {
+        Some(_) => {
+            reader.first_moves(None).and_then(|()| reader.sfen_move_number(fen.get(1).copied()))?
+        }
+        None => reader.fen_fields(fen, dialects::counts(operations))?,
+    };
     reader.turn_fields(mover)?;
     reader.cell_counts()?;
     reader.dice()?;
     Ok((reader.position, move_number, reader.warnings))
+}
+
+/// The place of the only one of `names` whose first letter is `initial`, in either case.
+fn by_initial<'n>(names: impl Iterator<Item = &'n String>, initial: &str) -> Option<usize> {
+    let first = |name: &str| text::fold(&name.chars().take(1).collect::<String>());
+    let mut found = names.enumerate().filter(|(_, name)| first(name) == text::fold(initial));
+    found.next().filter(|_| found.next().is_none()).map(|(place, _)| place)
 }
 
 impl<'a> Reader<'a> {
@@ -81,10 +97,14 @@ impl<'a> Reader<'a> {
 
     fn player(&self, code: &str) -> Read<Player> {
         let codes = || (0..self.rules.players.len()).map(|player| owner_code(self.rules, player));
-        codes().position(|known| known.eq_ignore_ascii_case(code)).ok_or_else(|| {
-            self.fault(format!("`{}` is not a player", text::excerpt(code)), code)
-                .hint(format!("write {}", text::listed(codes(), "or")))
-        })
+        // Xiangqi's programs write `r` for Red.
+        let by_initial = || by_initial(self.rules.players.iter().map(|seat| &seat.name), code);
+        codes().position(|known| known.eq_ignore_ascii_case(code)).or_else(by_initial).ok_or_else(
+            || {
+                self.fault(format!("`{}` is not a player", text::excerpt(code)), code)
+                    .hint(format!("write {}", text::listed(codes(), "or")))
+            },
+        )
     }
 
     fn number(&self, written: &str, low: i32, high: i32) -> Read<i32> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Read, Reader};
+use super::{Read, Reader, by_initial};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::{Buried, Piece};
@@ -19,18 +19,49 @@ impl<'a> Reader<'a> {
             rest.chars().take(1 + usize::from(rest.starts_with('+'))).map(char::len_utf8).sum();
         let written;
         (written, *rest) = rest.split_at(length);
-        // Other programs mark a promoted piece with a tilde after it.
+        // Other programs mark a promoted pawn with a tilde, which matters only if it can be held.
+        let rules = self.rules;
         let promoted =
             rest.strip_prefix('~').map(|after| *rest = after).map(|()| format!("+{written}"));
-        fields::read_symbol(self.rules, promoted.as_deref().unwrap_or(written)).ok_or_else(|| {
+        let plain = || {
+            // Xiangqi's Horse is `N` to some programs and `H` to others.
+            let named = || by_initial(rules.kinds.iter().map(|kind| &kind.name), written);
+            let owner = Player::from(written.chars().all(char::is_lowercase));
+            let named =
+                || named().filter(|_| owner < rules.players.len()).map(|kind| (kind, owner));
+            let wall = || fields::wall(rules).filter(|_| written == "*");
+            fields::read_symbol(rules, written)
+                .or_else(named)
+                .or_else(|| wall().map(|kind| (kind, rules.neutral())))
+        };
+        let found = match &promoted {
+            Some(promoted) if rules.has_hands() => fields::read_symbol(rules, promoted),
+            Some(promoted) => fields::read_symbol(rules, promoted).or_else(plain),
+            None => plain(),
+        };
+        found.ok_or_else(|| {
+            if written == "*" {
+                return self
+                    .fault("this is a wall, but the board has a square here", written)
+                    .hint("`*` is a missing square, or the game's one kind of neutral piece");
+            }
+            let symbol = promoted.as_deref().unwrap_or(written);
             let known =
                 self.rules.kinds.iter().map(|kind| format!("{} ({})", kind.symbol, kind.name));
-            self.fault(format!("no piece has the symbol `{}`", text::excerpt(written)), written)
+            self.fault(format!("no piece has the symbol `{}`", text::excerpt(symbol)), written)
                 .hint(format!(
                     "the symbols are {}, in lower case for a second player",
                     text::listed(known, "and")
                 ))
         })
+    }
+
+    /// Splits off how many there are of the piece that follows.
+    fn count(&self, rest: &mut &'a str, most: i32) -> Read<i32> {
+        let digits;
+        (digits, *rest) =
+            rest.split_at(rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len()));
+        if digits.is_empty() { Ok(1) } else { self.number(digits, 1, most) }
     }
 
     /// Splits off the stack that `rest` starts with, from the bottom up.
@@ -43,11 +74,7 @@ impl<'a> Reader<'a> {
         (inside, *rest) =
             opened.split_once(')').ok_or_else(|| self.fault("this `(` is never closed", whole))?;
         while !inside.is_empty() && stack.len() <= limits::BURIED {
-            let digits;
-            (digits, inside) = inside
-                .split_at(inside.find(|it: char| !it.is_ascii_digit()).unwrap_or(inside.len()));
-            let count =
-                if digits.is_empty() { 1 } else { self.number(digits, 1, limits::BURIED as i32)? };
+            let count = self.count(&mut inside, limits::BURIED as i32)?;
             let (kind, mut owner) = self.symbol(&mut inside)?;
             if let Some((code, after)) = inside.strip_prefix('{').and_then(|it| it.split_once('}'))
             {
@@ -203,13 +230,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The hands, or in a game without them, the pieces that wait to be placed.
-    pub(super) fn held(&mut self, brackets: Option<&'a str>) -> Read<()> {
+    pub(super) fn held(&mut self, inside: Option<&'a str>) -> Read<()> {
         let rules = self.rules;
-        let inside = brackets
-            .map(|held| {
-                held.strip_suffix(']').ok_or_else(|| self.fault("this `[` is never closed", held))
-            })
-            .transpose()?;
         let mut lists: Vec<(Option<Player>, &str)> = inside
             .filter(|inside| *inside != "-")
             .map(|inside| (None, inside))
@@ -227,13 +249,16 @@ impl<'a> Reader<'a> {
         for (holder, list) in lists {
             let mut rest = list;
             while !rest.is_empty() {
+                let count = self.count(&mut rest, limits::HAND)?;
                 let (kind, owner) = self.symbol(&mut rest)?;
                 let player = holder.unwrap_or(owner);
                 match rules.hand(player, kind) {
-                    Some(slot) if self.position.counters[slot] < limits::HAND => {
-                        self.position.counters[slot] += 1
+                    Some(slot) if self.position.counters[slot] + count <= limits::HAND => {
+                        self.position.counters[slot] += count
                     }
-                    None if !rules.has_hands() => waiting[player].push(kind),
+                    None if !rules.has_hands() && !rules.is_neutral(player) => {
+                        waiting[player].extend(std::iter::repeat_n(kind, count as usize))
+                    }
                     _ => {
                         return Err(self.fault(
                             format!(

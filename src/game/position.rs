@@ -198,7 +198,7 @@ impl Position {
     }
 
     /// Its text for other programs: FEN as chess programs read it, with Shredder's letters for
-    /// [`Notation::Uci960`]; or for [`Notation::Numbered`], PDN. [`Game::position`] reads them all.
+    /// [`Notation::Uci960`]; or in draughts, PDN. [`Game::position`] reads them all.
     ///
     /// ```
     /// use gambol::{Game, Notation};
@@ -212,11 +212,15 @@ impl Position {
     pub fn write_as(&self, notation: Notation) -> String {
         let fen =
             |letters| self.game().ruleset().write_fen(self.packed(), self.move_number(), letters);
+        let pdn = |by_number| {
+            pdn::write(self.game().equipment(), &self.arrangement(), self.move_number(), by_number)
+        };
         let text = match notation {
             Notation::Gambol => None,
-            Notation::Algebraic | Notation::Uci => fen(CastlingLetters::Sides),
+            Notation::Algebraic => pdn(false).or_else(|| fen(CastlingLetters::Sides)),
+            Notation::Uci => fen(CastlingLetters::Sides),
             Notation::Uci960 => fen(CastlingLetters::Files),
-            Notation::Numbered => pdn::write(self.game().equipment(), &self.arrangement()),
+            Notation::Numbered => pdn(true),
         };
         text.unwrap_or_else(|| self.to_string())
     }

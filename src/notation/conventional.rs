@@ -7,6 +7,7 @@ use super::outline::{
 use crate::bits::Cell;
 use crate::decision::Part;
 use crate::equipment::{Equipment, KindId};
+use crate::limits;
 use crate::primitives::file_name;
 
 const PASSES: [&str; 4] = ["0000", "--", "@@@@", "Z0"];
@@ -143,7 +144,7 @@ impl Outline<'_> {
     /// A piece's letter may be small, unless it could then be a file's.
     fn after_letter<'t>(&self, text: &'t str, kind: KindId) -> Option<&'t str> {
         let letter = letter(self.equipment, kind);
-        let mut files = (0..self.equipment.board.width).map(file_name);
+        let mut files = (0..self.equipment.board.width.min(limits::BOARD_SIDE)).map(file_name);
         let figurines = FIGURINES.iter().find(|it| it.0 == letter);
         text.strip_prefix(letter).or_else(|| text.strip_prefix(figurines?.1)).or_else(|| {
             after_in_any_case(text, letter).filter(|_| !files.any(|it| text.starts_with(it)))

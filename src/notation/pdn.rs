@@ -27,6 +27,7 @@ pub fn is_position(text: &str) -> bool {
 fn kinds(equipment: &Equipment) -> Option<(KindId, Option<KindId>)> {
     let is_plain = equipment.players.len() == 2
         && !equipment.has_stacks
+        && !equipment.counters.iter().any(|it| matches!(it.role, Role::Hand(_) | Role::Waiting(_)))
         && equipment.cell_counters.is_empty()
         && equipment.kinds.iter().all(|kind| !kind.is_big() && !kind.is_on_edges);
     match &equipment.kinds[..] {
@@ -125,19 +126,35 @@ impl Reader<'_> {
     }
 }
 
-/// Its pieces and the player to move, if the game is one that PDN can describe.
-pub fn write(equipment: &Equipment, position: &Arrangement) -> Option<String> {
+/// Its text with numbered or named squares, if PDN can say all of it. A clock that is running is
+/// added as Lidraughts does.
+pub fn write(
+    equipment: &Equipment,
+    position: &Arrangement,
+    move_number: u32,
+    by_number: bool,
+) -> Option<String> {
     let (numbering, (man, _)) = Numbering::of(equipment).zip(kinds(equipment))?;
-    let is_all_said = !equipment.has_neutral_pieces()
-        && equipment.counters.iter().all(|counter| counter.role == Role::Clock);
+    let clock = match (&equipment.counters[..], &position.counters[..]) {
+        _ if equipment.has_neutral_pieces() => return None,
+        ([], _) => 0,
+        ([only], &[turns]) if only.role == Role::Clock => turns,
+        _ => return None,
+    };
     let colour = |player: Player| if player == white(equipment) { 'W' } else { 'B' };
+    let entry = |piece: &Piece| {
+        let crown = if piece.kind == man { "" } else { "K" };
+        match by_number {
+            true => format!("{crown}{}", numbering.number(piece.anchor)),
+            false => format!("{crown}{}", equipment.board.name(piece.anchor)),
+        }
+    };
     let list = |player: Player| {
-        let own = position.pieces.iter().filter(|piece| piece.owner == player);
-        let mut own: Vec<_> = own.map(|it| (numbering.number(it.anchor), it.kind != man)).collect();
-        own.sort_unstable();
-        let entry = |(number, is_king)| format!("{}{number}", if is_king { "K" } else { "" });
+        let mut own: Vec<&Piece> = position.pieces.iter().filter(|it| it.owner == player).collect();
+        own.sort_by_key(|piece| numbering.number(piece.anchor));
         format!(":{}{}", colour(player), own.into_iter().map(entry).collect::<Vec<_>>().join(","))
     };
+    let counts = if clock > 0 { format!(":H{clock}:F{move_number}") } else { String::new() };
     let lists = list(white(equipment)) + &list(white(equipment) ^ 1);
-    is_all_said.then(|| format!("{}{lists}", colour(position.to_move)))
+    Some(format!("{}{lists}{counts}", colour(position.to_move)))
 }

@@ -159,7 +159,8 @@ fn pdn_positions_are_read() {
     }
     let position = at("international-draughts", "B:Wa1,K5:BKc1,06:H7:F9");
     assert_eq!(position.to_string(), "9K/m9/10/10/10/10/10/10/10/M1k7 b - - 7 9");
-    assert_eq!(position.write_as(Notation::Numbered), "B:WK5,46:B6,K47");
+    assert_eq!(position.write_as(Notation::Numbered), "B:WK5,46:B6,K47:H7:F9");
+    assert_eq!(position.write_as(Notation::Algebraic), "B:WKj10,a1:Ba9,Kc1:H7:F9");
     for (text, message, column) in [
         ("W:W31,51:B1", "there is no square 51: they are numbered from 1 to 50", 7),
         ("W:W1-5:B5", "this square is given twice", 9),

@@ -145,6 +145,12 @@ fn epd_and_links_are_read() {
 }
 
 #[test]
+fn words_after_a_fen_are_not_taken_for_epd() {
+    let text = "4k3/8/8/8/8/8/8/4K2R w K - 0 1 moves e1g1";
+    assert_eq!(fault(&Game::load("chess").unwrap(), text), "a position ends with its move number");
+}
+
+#[test]
 fn checks_are_read_however_the_rules_count_them() {
     let board = "4k3/8/8/8/8/8/8/4K2R w - -";
     for (start, end, own) in [

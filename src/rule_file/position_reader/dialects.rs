@@ -7,7 +7,7 @@ use crate::rule_file::fields::{listed_size, owner_code};
 
 /// Splits the fields of EPD from its operations, such as `bm Nf3; id "one";`.
 pub fn split_operations(text: &str) -> (&str, &str) {
-    let fields = text.split(';').next().unwrap_or(text);
+    let Some((fields, _)) = text.split_once(';') else { return (text, "") };
     let is_opcode = |word: &&str| word.starts_with(|letter: char| letter.is_ascii_alphabetic());
     let mut plain = fields.split_whitespace().filter(|word| !word.contains([':', '='])).skip(4);
     let opcode = plain.find(is_opcode).map(|word| word.as_ptr().addr() - text.as_ptr().addr());

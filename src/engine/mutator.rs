@@ -82,8 +82,16 @@ impl<B: Width> Mutator<'_, B> {
         let (origin, body) = (self.engine.body_of(from), self.engine.body_of(to));
         let load = self.engine.lift(self.state, from, portion);
         self.capture(victims, captor);
+        if !self.engine.rules.has_stacks && self.state.occupied().has(to.anchor) {
+            let met = self.engine.piece_at(self.state, to.anchor);
+            let its_load = self.engine.lift(self.state, &met, None);
+            let displaced = Piece { anchor: from.anchor, unmoved: false, ..met };
+            self.engine.put_down(self.state, &displaced, its_load);
+            self.follow(&[(origin, body), (body, origin)]);
+        } else {
+            self.follow(&[(origin, body)]);
+        }
         self.engine.put_down(self.state, to, load);
-        self.follow(&[(origin, body)]);
         (self.sets[SELF], self.sets[ORIGIN]) = (body, origin);
         self.progress.moved |= 1 << from.kind;
         self.progress.en_passant = (en_passant, body);

@@ -196,7 +196,8 @@ pub enum Test {
     /// The player would have no legal move if it were their turn.
     Stuck(Player),
     InCheck(Player),
-    /// The royal piece `SELF` would not be in check on any of these squares, were it standing there.
+    /// The royal piece `SELF` would not be in check on any of these squares, were it standing there in
+    /// place of any friend.
     SafeOn(Cells),
     /// One of `Rules::probes` can be carried out.
     Can(usize),
@@ -300,7 +301,7 @@ pub struct Manner {
     pub capturing: Option<Cells>,
     /// It jumps only these.
     pub jumping: Option<Cells>,
-    /// It may stop on top of these.
+    /// It may stop on top of these. In a game without stacks, it changes places with them.
     pub onto: Option<Cells>,
 }
 

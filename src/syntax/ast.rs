@@ -198,10 +198,8 @@ pub enum Clause {
     Royal,
     Moves(Box<Moves>),
     MovesLike(Name),
-    Castles {
-        distance: Expr,
-        partner: Name,
-    },
+    /// With its partner.
+    Castles(Castling, Name),
     /// `None` is `never capturable`.
     Capturable(Option<Expr>),
     Becomes(Box<Becomes>),
@@ -210,6 +208,14 @@ pub enum Clause {
     Attribute(Name, Expr),
     /// On one edge, or on so many in a row.
     Lies(Option<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Castling {
+    /// So many squares towards the partner.
+    By(Expr),
+    /// Where the piece lands, and where its partner does.
+    To(Expr, Expr),
 }
 
 #[derive(Clone, Debug)]

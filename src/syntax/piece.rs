@@ -1,6 +1,6 @@
 //! Builds a piece and its clauses.
 
-use super::ast::{Becomes, Clause, Drops, Manner, Motion, Moves, Name, Piece, Step};
+use super::ast::{Becomes, Castling, Clause, Drops, Manner, Motion, Moves, Name, Piece, Step};
 use super::betza::{self, Betza};
 use super::recovery;
 use super::tree::{Node, Read, Reader, Rule};
@@ -27,10 +27,15 @@ impl Reader<'_> {
             Rule::k_royal => Clause::Royal,
             Rule::moves_like => Clause::MovesLike(self.name_in(node)),
             Rule::moves => Clause::Moves(Box::new(self.moves(node)?)),
-            Rule::castles => Clause::Castles {
-                distance: self.expression(&node.children[1])?,
-                partner: self.name(node.last()),
-            },
+            Rule::castles if node.has(Rule::to) => {
+                let [own, partners] = [&node.children[1], node.last()].map(Node::last);
+                let landings = Castling::To(self.expression(own)?, self.expression(partners)?);
+                Clause::Castles(landings, self.name_in(node))
+            }
+            Rule::castles => Clause::Castles(
+                Castling::By(self.expression(&node.children[1])?),
+                self.name(node.last()),
+            ),
             Rule::capturable => Clause::Capturable(self.phrase(node, Rule::when)?),
             Rule::becomes => {
                 let either_end = self.phrase(node, Rule::on_or_from)?;

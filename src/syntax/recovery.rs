@@ -77,7 +77,7 @@ const CLAUSES: Forms = &[
     ("moves", "`moves fmW fcF` or `moves W to palace`"),
     ("chains", "`chains cafmF`"),
     ("may", "`may become Queen on far rank` or `may chain pafmW`"),
-    ("castles", "`castles 2 squares with Rook`"),
+    ("castles", "`castles 2 squares with Rook` or `castles to file g with Rook to file f`"),
     ("capturable", "`capturable when all self in attacked by enemy`"),
     ("never", "`never capturable`"),
     ("becomes", "`becomes Queen or Rook on far rank`"),

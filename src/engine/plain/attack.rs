@@ -34,12 +34,14 @@ impl<B: Width> Eval<'_, B> {
     pub fn is_safe_on(&self, squares: B) -> bool {
         let (engine, origin) = (self.engine, self.vars.sets[SELF]);
         let piece = engine.piece_at(self.state, origin.first());
-        (squares & (origin | !self.state.occupied())).cells().all(|anchor| {
-            let mut state = self.state.clone();
-            engine.remove(&mut state, origin);
-            engine.add(&mut state, &Piece { anchor, unmoved: false, ..piece });
-            !Eval { state: &state, ..*self }.could_lose(piece.owner, B::single(anchor))
-        })
+        (squares & (self.state.owned_by(piece.owner) | !self.state.occupied())).cells().all(
+            |anchor| {
+                let mut state = self.state.clone();
+                engine.remove(&mut state, origin | B::single(anchor));
+                engine.add(&mut state, &Piece { anchor, unmoved: false, ..piece });
+                !Eval { state: &state, ..*self }.could_lose(piece.owner, B::single(anchor))
+            },
+        )
     }
 
     fn could_lose(&self, player: Player, royals: B) -> bool {

@@ -79,7 +79,7 @@ impl<B: Width> Machine<'_, B> {
     pub(super) fn is_safe_on(&self, frame: &Frame<B>, squares: B, origin: B) -> bool {
         let (engine, state) = (self.engine, &frame.state);
         let piece = engine.piece_at(state, origin.first());
-        let squares = squares & (origin | !state.occupied());
+        let squares = squares & (state.owned_by(piece.owner) | !state.occupied());
         if let Some(threats) =
             self.attacks.checks(engine, state, piece.owner, squares).filter(|_| origin.is_single())
             && engine.rules.powers[piece.kind].capturable.is_empty()
@@ -94,7 +94,7 @@ impl<B: Width> Machine<'_, B> {
         }
         squares.cells().all(|anchor| {
             self.with_copy(frame, |node| {
-                engine.remove(&mut node.root().state, origin);
+                engine.remove(&mut node.root().state, origin | B::single(anchor));
                 engine.add(&mut node.root().state, &Piece { anchor, unmoved: false, ..piece });
                 !self.could_lose(node.root(), piece.owner, B::single(anchor))
             })

@@ -4,6 +4,7 @@
 //! turns off. Such a rule still counts: it can add a field to a position's text, which saves hold.
 
 use super::{Lowerer, pick};
+use crate::diagnostic::Span;
 use crate::equipment::Role;
 use crate::primitives::Novelty;
 use crate::rules::core::Number;
@@ -27,6 +28,8 @@ pub struct Mentions {
     /// If there is a throw: the most sets and numbers that are named at one.
     pub kept: Option<(usize, usize)>,
     pub novelty: Option<Novelty>,
+    /// A move by which two pieces change places.
+    pub swap: Option<Span>,
 }
 
 impl Lowerer<'_> {
@@ -40,6 +43,7 @@ impl Lowerer<'_> {
             neutral,
             kept: _,
             novelty,
+            swap: _,
         } = self.mentions;
         self.rules.stuck_players_pass =
             self.each(pick!(StatementKind::StuckPass => ())).next().is_some();

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod board;
+mod castling;
 mod cell_counters;
 mod chance;
 mod counters;
@@ -197,6 +198,7 @@ impl<'a> Lowerer<'a> {
         self.report(capture_rule);
         self.turns();
         self.ends();
+        self.report(self.check_swaps());
         self.keep_turns();
         let digits = self.lay_out_digits();
         self.report(digits);

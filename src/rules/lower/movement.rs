@@ -1,4 +1,4 @@
-//! A piece's moves, castling and promotion.
+//! A piece's moves and promotion.
 
 use std::sync::Arc;
 
@@ -9,14 +9,13 @@ use crate::bits::CellSet;
 use crate::diagnostic::{Problem, Span};
 use crate::equipment::KindId;
 use crate::equipment::board::Facing;
-use crate::rules::core::{Cells, Effect, Layers, MoveRule, ORIGIN, Player, Rule, SELF, Test};
+use crate::rules::core::{Cells, Effect, MoveRule, ORIGIN, Player, Rule, SELF, Test};
 use crate::rules::direction::Dir;
-use crate::rules::pattern::{Hop, Leg, MovePattern, Onto, Path, Wording};
+use crate::rules::pattern::{MovePattern, Path};
 use crate::rules::plotter::Plotter;
 use crate::rules::walk::Part;
-use crate::syntax::ast::{Clause, Expr, Moves, Name, Step};
-use crate::syntax::betza::{Betza, UNLIMITED, refuse};
-use crate::{english, text};
+use crate::syntax::ast::{Clause, Moves, Name, Step};
+use crate::syntax::betza::{Betza, refuse};
 
 /// Ways of moving that have the same follow-up.
 #[derive(Clone)]
@@ -55,9 +54,9 @@ impl<'a> Lowerer<'a> {
                             groups.push(Group { move_rules, follow_up: FollowUp::Written(then) })
                         }
                     }),
-                Clause::Castles { distance, partner } => self
-                    .castling(distance, partner, *span, kind, side)
-                    .map(|both| groups.extend(both)),
+                Clause::Castles(how, partner) => {
+                    self.castling(how, partner, *span, (kind, side)).map(|ways| groups.extend(ways))
+                }
                 _ => Ok(()),
             };
             self.report(lowered);
@@ -214,102 +213,6 @@ impl<'a> Lowerer<'a> {
         Ok(pattern.paths().iter().map(|path| (path.legs[0].step, path.legs[0].range)).collect())
     }
 
-    /// Castling to each side is a slide on the first move, after which the partner is put behind.
-    fn castling(
-        &mut self,
-        distance: &Expr,
-        partner: &Name,
-        span: Span,
-        kind: KindId,
-        side: Player,
-    ) -> Lowered<Vec<Group<'a>>> {
-        let distance = self.fixed_number(
-            distance,
-            &Scope::fixed(),
-            "the length of a castling move",
-            1,
-            crate::limits::BOARD_SIDE,
-        )?;
-        let partner = self.kind(partner, &Scope::fixed())?;
-        if self.may_be_big(KindMask::of_kind(kind).union(KindMask::of_kind(partner)))
-            || self.rules.board.has_lines()
-        {
-            return Err(Problem::unsupported(
-                "castling needs one-square pieces on a board without lines",
-            )
-            .at(span)
-            .hint("a move with `then put … on …` can move two pieces of any size"));
-        }
-        let Facing((across, up)) = self.facing_of(side, span)?;
-        let own_partners =
-            Cells::Layer(self.rules.layers.kind(partner)).and(Cells::Layer(Layers::owner(side)));
-        let unmoved = Cells::Layer(self.unmoved_layer());
-        let ready = own_partners.and(unmoved.clone());
-        if !self.rules.powers[kind].partners.contains(&partner) {
-            self.rules.powers[kind].partners.push(partner);
-        }
-        let name = &self.rules.kinds[partner].name;
-        let words = format!(
-            "castles: it slides {} sideways towards {}, which lands behind it",
-            text::counted(distance as usize, "square"),
-            english::indefinite(name)
-        );
-        let safety = if self.rules.powers[kind].royal {
-            ", and it neither leaves nor crosses an attacked square"
-        } else {
-            ""
-        };
-        let limits: Arc<str> =
-            format!("when neither it nor the {name} has moved, nothing is between them{safety}")
-                .into();
-        let origin = Arc::new(Wording { written: "castling".into(), words });
-        let mut groups = Vec::new();
-        for sideways in [(up, -across), (-up, across)] {
-            let (board, directions) = (&self.rules.equipment.board, &mut self.rules.directions);
-            let step = directions.vector(board, sideways, (false, false));
-            let outward = directions.ray(board, step, UNLIMITED);
-            let (passing, behind) = (
-                directions.ray(board, step, distance as u16 - 1),
-                directions.ray(board, outward.back, 1),
-            );
-            let from_self = |through: Cells, ray| {
-                Cells::Reach(Box::new([Cells::Var(SELF), through]), vec![ray])
-            };
-            let partner = from_self(self.empty(), outward).and(ready.clone());
-            let crossed = Cells::union([Cells::Var(SELF), from_self(self.everywhere(), passing)]);
-            let safe = if self.rules.powers[kind].royal {
-                Test::SafeOn(crossed)
-            } else {
-                Test::Const(true)
-            };
-            let onto = Onto { empty: true, ..Onto::default() };
-            let leg =
-                Leg { step, range: 1, between: Vec::new(), jumps: false, hop: Hop::None, onto };
-            let path = Path {
-                legs: vec![leg; distance as usize],
-                first_move_only: true,
-                allows_en_passant: false,
-                origin: Arc::clone(&origin),
-            };
-            let move_rule = MoveRule {
-                pattern: Arc::new(MovePattern::Paths(vec![path])),
-                chain: None,
-                when: Test::all([touches(unmoved.clone()), Test::any(partner.clone()), safe]),
-                to: self.everywhere(),
-                manner: None,
-                limits: Some(Arc::clone(&limits)),
-                follow_up: None,
-            };
-            let follow_up =
-                Rule::effect(Effect::Relocate(partner, from_self(self.everywhere(), behind), span));
-            groups.push(Group {
-                move_rules: vec![move_rule],
-                follow_up: FollowUp::Lowered(follow_up),
-            });
-        }
-        Ok(groups)
-    }
-
     /// What follows every move of this kind: the first `becomes` that applies.
     pub fn promotion(&mut self, kind: KindId, scope: &Scope) -> Lowered<Rule> {
         let clauses = || {
@@ -400,6 +303,6 @@ impl<'a> Lowerer<'a> {
     }
 }
 
-fn touches(squares: Cells) -> Test {
+pub fn touches(squares: Cells) -> Test {
     Test::any(Cells::Var(SELF).and(squares))
 }

@@ -101,6 +101,9 @@ impl<'p> Steps<'_, 'p> {
                 added.flow.notes |= says;
                 added.heeds_pins &= !(allows_en_passant && rules.powers[added.becomes].royal);
                 added.is_bare &= travel.portion.is_none();
+                if travel.move_rules.iter().flat_map(|it| &it.manner).any(|it| it.onto.is_some()) {
+                    (added.is_simple, added.is_bare, added.heeds_pins) = (false, false, false);
+                }
             }
         }
         if outcomes.is_empty() {

@@ -60,7 +60,7 @@ impl Narrator<'_, '_> {
                 Clause::Symbol(_)
                 | Clause::Moves(_)
                 | Clause::MovesLike(_)
-                | Clause::Castles { .. } => return None,
+                | Clause::Castles(..) => return None,
                 Clause::Size(_) | Clause::Shape(_) if squares == 1 => return None,
                 Clause::Size(_) | Clause::Shape(_) => {
                     format!("it is one piece that covers {} squares", english::number(squares))

@@ -294,6 +294,7 @@ fn identity(statement: &Statement) -> Option<String> {
         Kind::Captives(_) => "captured pieces",
         Kind::CaptureRule(_) => "capture only when",
         Kind::StuckPass => "stuck players pass",
+        Kind::OnlyAttacksCheck => "only attacks give check",
     };
     Some(format!("`{word}`"))
 }

@@ -61,8 +61,10 @@ pub struct Rules {
     /// The furthest back that a turn is compared with earlier boards.
     pub remembers: Option<Novelty>,
     pub stuck_players_pass: bool,
-    /// Pieces can be taken other than by landing or jumping, so check is found by trying turns.
+    /// Pieces can be taken other than by landing or jumping.
     pub captures_by_steps: bool,
+    /// Check is found by trying the enemy's turns, and not from attacks.
+    pub checks_by_steps: bool,
     pub uses_last_player: bool,
     /// A rule other than an adjudication reads a clock.
     pub clocks_matter: bool,

@@ -51,6 +51,7 @@ impl Group {
             | Kind::MustCapture { .. }
             | Kind::Captives(_)
             | Kind::CaptureRule(_)
+            | Kind::OnlyAttacksCheck
             | Kind::StuckPass => Group::TurnRule,
             Kind::End(_) => Group::End,
         })

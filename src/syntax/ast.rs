@@ -83,6 +83,7 @@ pub enum StatementKind {
     Captives(Captives),
     CaptureRule(Expr),
     StuckPass,
+    OnlyAttacksCheck,
     End(EndRule),
 }
 

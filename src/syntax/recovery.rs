@@ -58,6 +58,7 @@ const STATEMENTS: Forms = &[
     ("must", "`must capture` or `must capture most`"),
     ("captured", "`captured pieces go to captor` or `captured pieces go to owner`"),
     ("stuck", "`stuck players pass`"),
+    ("only", "`only attacks give check`"),
     ("draw", END_RULE),
     ("next", "`next player loses when stuck`"),
     ("last", "`last player wins when line(own, 4)`"),

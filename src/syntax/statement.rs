@@ -110,6 +110,7 @@ impl Reader<'_> {
             }),
             Rule::capture_rule => Kind::CaptureRule(self.expression(node.last().last())?),
             Rule::stuck_pass => Kind::StuckPass,
+            Rule::plain_check => Kind::OnlyAttacksCheck,
             Rule::end_rule => {
                 // Its sentence is no part of the rule, and so stays out of fingerprints.
                 let when = node.get(Rule::expr);

@@ -47,7 +47,7 @@ impl<B: Width> Eval<'_, B> {
     fn could_lose(&self, player: Player, royals: B) -> bool {
         royals.any()
             && self.engine.active(self.state).filter(|&enemy| enemy != player).any(|enemy| {
-                if self.engine.rules.captures_by_steps {
+                if self.engine.rules.checks_by_steps {
                     let turned = self.engine.as_turn_of(self.state, enemy);
                     return self
                         .fuel

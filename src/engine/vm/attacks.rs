@@ -118,7 +118,7 @@ impl<B: Width> Machine<'_, B> {
     fn could_lose(&self, frame: &Frame<B>, player: Player, royals: B) -> bool {
         self.mark_royals();
         self.engine.active(&frame.state).filter(|&enemy| enemy != player).any(|enemy| {
-            if self.engine.rules.captures_by_steps {
+            if self.engine.rules.checks_by_steps {
                 return self.fuel.look_ahead(|| self.can_take_royal(frame, enemy, player));
             }
             let threatened =

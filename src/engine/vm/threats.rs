@@ -23,7 +23,7 @@ pub struct Attacks<B> {
 impl<B: Width> Attacks<B> {
     pub fn new(engine: &Engine<B>) -> Self {
         let rules = &engine.rules;
-        let checks_are_attacks = !rules.captures_by_steps
+        let checks_are_attacks = !rules.checks_by_steps
             && rules.capture_rule.is_none()
             && rules.powers.iter().all(|kind| !kind.royal || kind.capturable.is_empty());
         Attacks { threats: OnceLock::new(), checks_are_attacks }

@@ -47,6 +47,8 @@ impl Lowerer<'_> {
         } = self.mentions;
         self.rules.stuck_players_pass =
             self.each(pick!(StatementKind::StuckPass => ())).next().is_some();
+        self.rules.checks_by_steps = capturing_step
+            && self.each(pick!(StatementKind::OnlyAttacksCheck => ())).next().is_none();
         let rules = &mut self.rules;
         rules.uses_last_player = last_player;
         rules.minds_repetition = repeated;

@@ -216,7 +216,15 @@ impl Narrator<'_, '_> {
             Captives::ToOwner => Some("a captured piece goes back into its owner's hand"),
         };
         let passing = rules.stuck_players_pass.then_some("if you have no legal move, you pass");
-        items.extend(compulsion.chain(captives).chain(passing).map(|line| Item::new(line.into())));
+        let check = (rules.captures_by_steps && !rules.checks_by_steps && rules.has_royals())
+            .then_some("only a move that would capture a piece directly gives check to it");
+        items.extend(
+            compulsion
+                .chain(captives)
+                .chain(passing)
+                .chain(check)
+                .map(|line| Item::new(line.into())),
+        );
         items
     }
 

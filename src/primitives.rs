@@ -86,6 +86,8 @@ pub struct Chain {
     pub may_stop: bool,
     /// Victims leave at once, instead of standing in the way until the chain ends.
     pub clearing: bool,
+    /// Of the landings beyond one victim, it must take one from which it can go on, if any is.
+    pub presses_on: bool,
 }
 
 /// Which earlier boards a turn's result must differ from.

@@ -14,11 +14,20 @@ const LANDING_WORK: usize = 30;
 
 /// Every landing that a chain can reach, each by its shortest route.
 pub struct Routes<B> {
-    /// Each with the place in this list of the one before it. The first is the start.
-    landings: Vec<(Landing<B>, usize)>,
+    /// The first is the start.
+    stops: Vec<Stop<B>>,
     /// The places of those at which the move may end.
     pub ends: Vec<usize>,
     jumps: Vec<(Cell, Cell, B)>,
+}
+
+#[derive(Clone, Copy)]
+struct Stop<B> {
+    landing: Landing<B>,
+    /// The place of the stop before it.
+    previous: usize,
+    /// The piece has changed, here or on the way.
+    is_crowned: bool,
 }
 
 impl<B: Width> Routes<B> {
@@ -29,25 +38,56 @@ impl<B: Width> Routes<B> {
         chain: Chain,
         allowed: &dyn Fn(&Landing<B>) -> bool,
     ) -> Self {
-        let start = walker.start();
-        let mut routes = Routes { landings: vec![(start, 0)], ends: Vec::new(), jumps: Vec::new() };
-        let mut visited = FxHashSet::from_iter([(start.body, start.victims)]);
+        let (start, crowning) = (walker.start(), move_rule.crowning.as_deref());
+        let crowns = crowning.map_or(B::EMPTY, |it| B::narrow(&it.on));
+        let way = |at: &Stop<B>| match crowning.filter(|_| at.is_crowned) {
+            Some(crowning) => (&crowning.pattern, crowning.chain),
+            None => (&move_rule.pattern, chain),
+        };
+        let after = |from: &Stop<B>, place: usize, to: Landing<B>| {
+            let fallen = if way(from).1.clearing { B::EMPTY } else { to.victims & !to.body };
+            Stop {
+                landing: Landing { fallen, ep_squares: B::EMPTY, ..to },
+                previous: place,
+                is_crowned: from.is_crowned || to.body.meets(crowns),
+            }
+        };
+        let can_go_on = |at: &Stop<B>| {
+            let mut is_able = false;
+            walker.pattern(way(at).0, at.landing, &mut |to| is_able = is_able || allowed(&to));
+            is_able
+        };
+        let first = Stop { landing: start, previous: 0, is_crowned: false };
+        let mut routes = Routes { stops: vec![first], ends: Vec::new(), jumps: Vec::new() };
+        let mut visited = FxHashSet::from_iter([(start.body, start.victims, false)]);
         let (mut place, mut next) = (0, Vec::new());
-        while place < routes.landings.len() && walker.fuel.spend(LANDING_WORK * B::WORDS) {
-            let from = routes.landings[place].0;
-            walker.pattern(&move_rule.pattern, from, &mut |to| {
-                next.extend(allowed(&to).then_some(to))
+        while place < routes.stops.len() && walker.fuel.spend(LANDING_WORK * B::WORDS) {
+            let from = routes.stops[place];
+            let (pattern, chain) = way(&from);
+            walker.pattern(pattern, from.landing, &mut |to| {
+                // A move is named by a path of its own pattern.
+                let path = if from.is_crowned { from.landing.path } else { to.path };
+                next.extend(allowed(&to).then(|| after(&from, place, Landing { path, ..to })))
             });
-            if place > 0 && (chain.may_stop || next.is_empty()) {
+            let is_wanted = crowning.is_none_or(|it| it.is_wanted == from.is_crowned);
+            if place > 0 && (chain.may_stop || next.is_empty()) && is_wanted {
                 routes.ends.push(place);
             }
+            if chain.presses_on {
+                let onward: Vec<Landing<B>> =
+                    next.iter().filter(|it| can_go_on(it)).map(|it| it.landing).collect();
+                next.retain(|Stop { landing, .. }| {
+                    let mut rivals = onward.iter().filter(|it| it.victims == landing.victims);
+                    rivals.clone().next().is_none() || rivals.any(|it| it.body == landing.body)
+                });
+            }
             // The route that names a move must not depend on the order of its paths.
-            next.sort_by_key(|to| walker.coord(to.anchor));
-            for to in next.drain(..) {
+            next.sort_by_key(|to| walker.coord(to.landing.anchor));
+            for stop in next.drain(..) {
+                let (from, to) = (from.landing, stop.landing);
                 routes.jumps.push((from.anchor, to.anchor, to.victims & !from.victims));
-                if visited.insert((to.body, to.victims)) {
-                    let fallen = if chain.clearing { B::EMPTY } else { to.victims & !to.body };
-                    routes.landings.push((Landing { fallen, ep_squares: B::EMPTY, ..to }, place));
+                if visited.insert((to.body, to.victims, stop.is_crowned)) {
+                    routes.stops.push(stop);
                 }
             }
             place += 1;
@@ -56,13 +96,13 @@ impl<B: Width> Routes<B> {
     }
 
     pub fn landing(&self, place: usize) -> Landing<B> {
-        self.landings[place].0
+        self.stops[place].landing
     }
 
     /// The landings between the start and this one.
     pub fn via(&self, place: usize) -> Vec<Cell> {
-        let earlier = std::iter::successors(Some(self.landings[place].1), |&place| {
-            Some(self.landings[place].1)
+        let earlier = std::iter::successors(Some(self.stops[place].previous), |&place| {
+            Some(self.stops[place].previous)
         });
         let mut via: Vec<Cell> = earlier
             .take_while(|&place| place > 0)

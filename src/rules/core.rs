@@ -281,6 +281,7 @@ pub struct Travel {
 pub struct MoveRule {
     pub pattern: Arc<MovePattern>,
     pub chain: Option<Chain>,
+    pub crowning: Option<Arc<Crowning>>,
     /// Holds before the move, with `SELF` as the piece.
     pub when: Test,
     /// The landing lies wholly in this set, which is also found before the move.
@@ -290,6 +291,19 @@ pub struct MoveRule {
     pub limits: Option<Arc<str>>,
     /// The steps that follow it, in words.
     pub follow_up: Option<Arc<str>>,
+}
+
+/// From the first landing on some squares, a chain goes on as that of another kind.
+#[derive(Debug)]
+pub struct Crowning {
+    pub on: CellSet,
+    pub pattern: Arc<MovePattern>,
+    pub chain: Chain,
+    /// The rule has only the routes that land there, or else only those that do not. A step after the
+    /// first sort changes the piece.
+    pub is_wanted: bool,
+    /// To follow "it becomes".
+    pub words: String,
 }
 
 /// What a move makes of the pieces that it meets, where that is not the usual.

@@ -224,6 +224,8 @@ pub struct Moves {
     pub motion: Motion,
     pub manner: Manner,
     pub chain: Option<Chain>,
+    /// What the piece changes into within a chain, and where.
+    pub becoming: Option<(Name, Expr)>,
     pub from: Option<Expr>,
     pub to: Option<Expr>,
     pub when: Option<Expr>,

@@ -35,13 +35,18 @@ impl Reader<'_> {
 
     /// The expression that ends the child `rule`, such as `on SQUARES`, if there is that child.
     pub fn phrase(&mut self, node: &Node, rule: Rule) -> Read<Option<Expr>> {
+        self.phrase_once(node, rule)?;
+        node.find(rule).map(|child| self.expression(child.last())).transpose()
+    }
+
+    pub fn phrase_once(&self, node: &Node, rule: Rule) -> Read<()> {
         if let Some(second) = node.all(rule).nth(1) {
             let word = self.text(&second.children[0]);
             return Err(Problem::Duplicate(format!("`{word}`"))
                 .at(second.span)
                 .hint("join the two into one"));
         }
-        node.find(rule).map(|child| self.expression(child.last())).transpose()
+        Ok(())
     }
 
     fn level(&mut self, nodes: &[Node], level: usize) -> Read<Expr> {

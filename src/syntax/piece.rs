@@ -64,18 +64,30 @@ impl Reader<'_> {
     }
 
     fn moves(&mut self, node: &Node) -> Read<Moves> {
-        let chain = Chain { may_stop: node.has(Rule::k_may), clearing: node.has(Rule::k_clearing) };
-        if let Some(word) = node.find(Rule::k_clearing).filter(|_| node.has(Rule::k_moves)) {
-            let problem = Problem::OutOfPlace {
-                word: "clearing".into(),
-                place: "after `chains` or `may chain`",
-            };
-            return Err(problem.at(word.span));
+        let chain = Chain {
+            may_stop: node.has(Rule::k_may),
+            clearing: node.has(Rule::k_clearing),
+            presses_on: node.has(Rule::onward),
+        };
+        let any_chain = (node.has(Rule::k_moves), "after `chains` or `may chain`");
+        for (rule, word, (is_misplaced, place)) in [
+            (Rule::k_clearing, "clearing", any_chain),
+            (Rule::becoming, "becoming", any_chain),
+            (Rule::onward, "as far as it can", (!node.has(Rule::k_chains), "after `chains`")),
+        ] {
+            if let Some(part) = node.find(rule).filter(|_| is_misplaced) {
+                return Err(Problem::OutOfPlace { word: word.into(), place }.at(part.span));
+            }
         }
+        self.phrase_once(node, Rule::becoming)?;
+        let becoming = node
+            .find(Rule::becoming)
+            .map(|it| self.expression(it.last().last()).map(|squares| (self.name_in(it), squares)));
         Ok(Moves {
             motion: self.motion(node.get(Rule::motion))?,
             manner: self.manner(node)?,
             chain: (!node.has(Rule::k_moves)).then_some(chain),
+            becoming: becoming.transpose()?,
             from: self.phrase(node, Rule::from)?,
             to: self.phrase(node, Rule::to)?,
             when: self.phrase(node, Rule::when)?,

@@ -37,7 +37,9 @@ impl<B: Width> Jumps<B> {
         let plain_game = engine.big_kinds.is_empty()
             && !rules.board.has_edges()
             && rules.kinds[kind].forms.len() == 1
-            && movement.conditions.is_none();
+            && movement.conditions.is_none()
+            && move_rule.crowning.is_none()
+            && move_rule.chain.is_none_or(|chain| !chain.presses_on);
         let chain = plain_game.then_some(move_rule.chain)?;
         let captures = paths.iter().any(|path| path.captures());
         let is_step = |leg: &Leg, onto: Onto| {

@@ -201,6 +201,7 @@ impl<'a> Lowerer<'a> {
         MoveRule {
             pattern: Arc::new(MovePattern::Paths(vec![path])),
             chain: None,
+            crowning: None,
             when: Test::all([touches(Cells::Layer(self.unmoved_layer())), is_open, is_safe]),
             to: self.everywhere(),
             manner: None,

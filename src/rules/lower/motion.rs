@@ -85,6 +85,7 @@ impl Lowerer<'_> {
         let move_rule = |to| MoveRule {
             pattern: Arc::clone(&pattern),
             chain: None,
+            crowning: None,
             when: Test::Const(true),
             to,
             manner: manner.clone(),

@@ -7,14 +7,15 @@ use super::value::KindMask;
 use super::{Lowered, Lowerer};
 use crate::bits::CellSet;
 use crate::diagnostic::{Problem, Span};
+use crate::english;
 use crate::equipment::KindId;
 use crate::equipment::board::Facing;
-use crate::rules::core::{Cells, Effect, MoveRule, ORIGIN, Player, Rule, SELF, Test};
+use crate::rules::core::{Cells, Crowning, Effect, MoveRule, ORIGIN, Player, Rule, SELF, Test};
 use crate::rules::direction::Dir;
 use crate::rules::pattern::{MovePattern, Path};
 use crate::rules::plotter::Plotter;
 use crate::rules::walk::Part;
-use crate::syntax::ast::{Clause, Moves, Name, Step};
+use crate::syntax::ast::{Clause, Manner, Moves, Name, Step};
 use crate::syntax::betza::{Betza, refuse};
 
 /// Ways of moving that have the same follow-up.
@@ -28,6 +29,8 @@ pub struct Group<'a> {
 pub enum FollowUp<'a> {
     Written(&'a Step),
     Lowered(Rule),
+    /// The piece has become this kind on its way, and so its `becomes` does not apply.
+    Crowned(KindId, Option<&'a Step>),
 }
 
 impl<'a> Lowerer<'a> {
@@ -48,11 +51,14 @@ impl<'a> Lowerer<'a> {
             let lowered = match clause {
                 Clause::Moves(moves) => self
                     .move_rules(moves, *span, kind, side, takes_en_passant)
-                    .map(|move_rules| match &moves.then {
-                        None => groups[0].move_rules.extend(move_rules),
-                        Some(then) => {
-                            groups.push(Group { move_rules, follow_up: FollowUp::Written(then) })
+                    .and_then(|mut move_rules| {
+                        groups.extend(self.crowning(moves, &mut move_rules, (kind, side))?);
+                        match &moves.then {
+                            None => groups[0].move_rules.extend(move_rules),
+                            Some(then) => groups
+                                .push(Group { move_rules, follow_up: FollowUp::Written(then) }),
                         }
+                        Ok(())
                     }),
                 Clause::Castles(how, partner) => {
                     self.castling(how, partner, *span, (kind, side)).map(|ways| groups.extend(ways))
@@ -149,6 +155,62 @@ impl<'a> Lowerer<'a> {
             ..rule
         };
         Ok(move_rules.into_iter().map(worded).collect())
+    }
+
+    /// Leaves in `move_rules` the routes of a chain on which the piece stays as it is, and returns
+    /// those on which it changes.
+    fn crowning(
+        &mut self,
+        moves: &'a Moves,
+        move_rules: &mut [MoveRule],
+        (kind, side): (KindId, Player),
+    ) -> Lowered<Option<Group<'a>>> {
+        let Some((name, on)) = &moves.becoming else { return Ok(None) };
+        let scope = Scope::new(Context::Fixed, Some(side));
+        let crowned = self.kind_of_same_shape(name, KindMask::of_kind(kind), &scope)?;
+        let on = self.fixed_cells(on, &scope, "where a piece changes within a chain")?;
+        let chains: Vec<_> = (self.move_clauses(crowned)?.into_iter())
+            .filter_map(|(clause, span)| match clause {
+                Clause::Moves(moves) => Some((moves, moves.chain?, *span)),
+                _ => None,
+            })
+            .collect();
+        let is_bare = |it: &Moves| {
+            let Manner { through, capturing, jumping, onto } = &it.manner;
+            let limits = [&it.from, &it.to, &it.when, through, capturing, jumping, onto];
+            limits.iter().all(|it| it.is_none()) && it.becoming.is_none() && it.then.is_none()
+        };
+        let (onward, chain, span) = match chains[..] {
+            [(onward, chain, span)] if is_bare(onward) => (onward, chain, span),
+            _ => {
+                let message = format!("{} needs exactly one chain, with no conditions", name.text);
+                return Err(Problem::unsupported(message).at(name.span).hint(
+                    "the piece goes on by that; to change it afterwards instead, write `becomes`",
+                ));
+            }
+        };
+        let Some(MoveRule { pattern, .. }) =
+            self.move_rules(onward, span, crowned, side, false)?.pop()
+        else {
+            return Ok(None);
+        };
+        let known = &mut self.rules.powers[kind].promotions;
+        known.extend((!known.contains(&(side, on, crowned))).then_some((side, on, crowned)));
+        let words = format!(
+            "{} as soon as it lands on {}, and goes on as one",
+            english::indefinite(&self.rules.kinds[crowned].name),
+            self.narrator().fixed_squares(on).one()
+        );
+        let [kept, changed] = [false, true].map(|is_wanted| {
+            let (pattern, words) = (Arc::clone(&pattern), words.clone());
+            Some(Arc::new(Crowning { on, pattern, chain, is_wanted, words }))
+        });
+        move_rules.iter_mut().for_each(|it| it.crowning.clone_from(&kept));
+        let changing = |it: &MoveRule| MoveRule { crowning: changed.clone(), ..it.clone() };
+        Ok(Some(Group {
+            move_rules: move_rules.iter().map(changing).collect(),
+            follow_up: FollowUp::Crowned(crowned, moves.then.as_ref()),
+        }))
     }
 
     fn plotter(

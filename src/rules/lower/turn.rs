@@ -9,7 +9,7 @@ use super::{Lowered, Lowerer, pick};
 use crate::bits::Bits;
 use crate::diagnostic::{Problem, Span};
 use crate::equipment::{KindId, geometry};
-use crate::rules::core::{Arithmetic, Cells, Effect, Number, Place, Player, Rule, Travel};
+use crate::rules::core::{Arithmetic, Cells, Effect, Number, Place, Player, Rule, SELF, Travel};
 use crate::syntax::ast::{
     Clause, Expr, Manner, Motion, Move, OwnedKind, Site, StatementKind as Kind,
 };
@@ -140,9 +140,17 @@ impl Lowerer<'_> {
                         move_rules,
                         span: self.step_span(span, mover, kind),
                     }));
+                    let change = match follow_up {
+                        FollowUp::Crowned(kind, _) => {
+                            Rule::effect(Effect::Change(Cells::Var(SELF), kind))
+                        }
+                        FollowUp::Written(_) | FollowUp::Lowered(_) => {
+                            self.promotion(kind, &inner)?
+                        }
+                    };
                     rules.push(Rule::sequence([
                         travel,
-                        self.promotion(kind, &inner)?,
+                        change,
                         self.follow_up(follow_up, kind, inner.clone())?,
                     ]));
                 }
@@ -166,7 +174,8 @@ impl Lowerer<'_> {
     fn follow_up(&mut self, follow_up: FollowUp, kind: KindId, mut scope: Scope) -> Lowered<Rule> {
         match follow_up {
             FollowUp::Lowered(rule) => Ok(rule),
-            FollowUp::Written(step) => {
+            FollowUp::Crowned(_, None) => Ok(Rule::NOTHING),
+            FollowUp::Written(step) | FollowUp::Crowned(_, Some(step)) => {
                 let name = format!("{}'s move", self.rules.kinds[kind].name);
                 self.expand(&name, step.span, |this| this.step(step, &mut scope)).map_err(|fault| {
                     match fault.problem() {

@@ -17,6 +17,14 @@ pub fn by_rule(
 ) -> String {
     let rules = &*file.rules;
     let named = match &rules.ends[rule].cases[0].1 {
+        Verdict::Wins(_) | Verdict::Loses(_) if ending.winner.or(ending.loser).is_none() => {
+            let feat = if matches!(rules.ends[rule].cases[0].1, Verdict::Wins(_)) {
+                "win"
+            } else {
+                "lose"
+            };
+            return format!("{headline}: more than one player would {feat}");
+        }
         Verdict::Wins(_) => ending.winner,
         Verdict::Loses(_) => ending.loser,
         Verdict::Draw => None,

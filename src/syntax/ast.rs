@@ -354,10 +354,27 @@ pub struct EndRule {
     pub before: Option<Name>,
     pub adjudication: bool,
     pub outcome: Outcome,
+    pub delay: Option<Delay>,
     pub when: Expr,
     pub saying: Option<Saying>,
     /// The rule without its name and its sentence.
     pub span: Span,
+}
+
+impl EndRule {
+    /// Whether it is a draw if the rule holds for several players.
+    pub fn may_tie(&self) -> bool {
+        self.delay.is_some() && matches!(self.outcome, Outcome::Decided { subject: None, .. })
+    }
+}
+
+/// What an end rule waits for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Delay {
+    /// Its subject's next turn.
+    Reply,
+    /// The end of a round of turns.
+    Round,
 }
 
 /// The author's sentence for an ending.

@@ -1,8 +1,8 @@
 //! Builds the statements at the top of a file.
 
 use super::ast::{
-    Aspect, Board, Body, Captives, CellCounter, Definition, Dice, Dimensions, EndRule, Entry,
-    Faces, Family, Name, Outcome, Saying, Seat, Setup, Statement, StatementKind,
+    Aspect, Board, Body, Captives, CellCounter, Definition, Delay, Dice, Dimensions, EndRule,
+    Entry, Faces, Family, Name, Outcome, Saying, Seat, Setup, Statement, StatementKind,
 };
 use super::expression::compass;
 use super::tree::{Node, Read, Reader, Rule, unquote};
@@ -119,6 +119,9 @@ impl Reader<'_> {
                     before: node.find(Rule::before).map(|before| self.name(before.last())),
                     adjudication: node.has(Rule::k_adjudicate),
                     outcome: self.outcome(node.get(Rule::outcome))?,
+                    delay: node
+                        .find(Rule::delay)
+                        .map(|it| if it.has(Rule::k_reply) { Delay::Reply } else { Delay::Round }),
                     when: self.expression(when)?,
                     saying: node.find(Rule::saying).map(|saying| Saying {
                         text: self.text_in(saying),

@@ -4,14 +4,17 @@ use super::scope::{Context, Scope};
 use super::value::Value;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::Problem;
-use crate::rules::core::{End, Player, Test, Verdict};
-use crate::syntax::ast::{EndRule, Outcome, StatementKind};
+use crate::rules::core::{End, Number, Player, Test, Verdict};
+use crate::syntax::ast::{Delay, EndRule, Outcome, StatementKind, Who};
 
 impl Lowerer<'_> {
     pub fn ends(&mut self) {
         for (written, span) in self.each(pick!(StatementKind::End(end) => end)) {
             let clocks_mattered = self.mentions.clock;
-            let cases = self.cases(written);
+            let cases = match written.delay {
+                None => self.cases(written),
+                Some(delay) => self.delayed_cases(written, delay),
+            };
             self.mentions.clock &= clocks_mattered || !written.adjudication;
             if let Some(cases) = self.report(cases) {
                 let name =
@@ -20,6 +23,73 @@ impl Lowerer<'_> {
                 self.rules.profile.end_rules.push(text);
                 self.rules.ends.push(End { cases, adjudication: written.adjudication, span });
             }
+        }
+    }
+
+    fn delayed_cases(&mut self, written: &EndRule, delay: Delay) -> Lowered<Vec<(Test, Verdict)>> {
+        self.mentions.last_player = true;
+        let moment = |this: &Self, player: Option<Player>| {
+            let has_waited = match player.filter(|_| delay == Delay::Reply) {
+                Some(player) => Test::all([Test::ToMove(player), !Test::LastMover(player)]),
+                None => this.has_come_round(),
+            };
+            Test::one_of([has_waited, this.cannot_go_on()])
+        };
+        match (&written.outcome, delay) {
+            (&Outcome::Decided { subject: None, wins }, _) => {
+                let tests = self.all_players().map(|player| {
+                    self.test(&written.when, &Scope::new(Context::End, Some(player)))
+                });
+                let tests = tests.collect::<Lowered<Vec<_>>>()?;
+                let verdict = if wins { Verdict::Wins } else { Verdict::Loses };
+                let (mut alone, mut due) = (Vec::new(), Vec::new());
+                for (player, test) in tests.iter().enumerate() {
+                    let others = tests.iter().enumerate().filter(|&(other, _)| other != player);
+                    let is_matched = Test::one_of(others.map(|(_, test)| test.clone()));
+                    let is_due = Test::all([test.clone(), moment(self, Some(player))]);
+                    alone.push((Test::all([is_due.clone(), !is_matched]), verdict(player)));
+                    due.push(is_due);
+                }
+                Ok(alone.into_iter().chain([(Test::one_of(due), Verdict::Draw)]).collect())
+            }
+            (Outcome::Decided { subject: Some(Who::Named(_)), .. }, _) | (_, Delay::Round) => {
+                let delayed = |(test, verdict)| {
+                    let subject = match verdict {
+                        Verdict::Wins(player) | Verdict::Loses(player) => Some(player),
+                        Verdict::Draw | Verdict::Best { .. } => None,
+                    };
+                    (test, subject, verdict)
+                };
+                let cases = self.cases(written)?.into_iter().map(delayed);
+                let wait = |(test, who, verdict)| (Test::all([test, moment(self, who)]), verdict);
+                Ok(cases.map(wait).collect())
+            }
+            (_, Delay::Reply) => Err(Problem::unsupported("it is not clear who is replied to")
+                .at(written.span)
+                .hint("start the rule with `each player` or a name, or write `after the round`")),
+        }
+    }
+
+    /// Whether the last turn has ended a round.
+    fn has_come_round(&self) -> Test {
+        let players = || self.all_players();
+        if let Some((slot, _)) = self.rules.turn_order() {
+            return Number::Counter(slot).equals(0);
+        }
+        let is_back = |player: Player| {
+            let later = players().skip(player + 1).map(Test::LastMover);
+            Test::all([Test::ToMove(player), Test::one_of(later)])
+        };
+        Test::one_of(players().map(is_back).chain([Test::Const(players().len() == 1)]))
+    }
+
+    /// Whether the turn that a rule waits for cannot be made.
+    fn cannot_go_on(&self) -> Test {
+        match self.each(pick!(StatementKind::StuckPass => ())).next() {
+            Some(_) => Test::all(self.all_players().map(Test::Stuck)),
+            None => Test::one_of(
+                self.all_players().map(|it| Test::all([Test::ToMove(it), Test::Stuck(it)])),
+            ),
         }
     }
 

@@ -45,6 +45,7 @@ impl Lowerer<'_> {
     fn authored(&mut self, end: &EndRule, player: Player) -> Option<Summary> {
         let (saying, players) = (end.saying.as_ref()?, self.rules.players.len());
         let decided = match end.outcome {
+            _ if end.may_tie() => Decided::default(),
             Outcome::Decided { wins: true, .. } => {
                 Decided { has_winner: true, has_loser: players == 2 }
             }

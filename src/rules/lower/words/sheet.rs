@@ -12,7 +12,7 @@ use crate::rules::lower::pick;
 use crate::rules::pattern::Path;
 use crate::rules::plotter::heading;
 use crate::ruleset::{Item, Sheet};
-use crate::syntax::ast::{EndRule, ExprKind, Outcome, StatementKind as Kind, Step, Who};
+use crate::syntax::ast::{Delay, EndRule, ExprKind, Outcome, StatementKind as Kind, Step, Who};
 use crate::text::listed;
 
 impl Narrator<'_, '_> {
@@ -32,7 +32,7 @@ impl Narrator<'_, '_> {
             false => "You lose if, at the start of your turn, you have no legal move.",
         };
         let usual = (!written().any(|end| self.covers_being_stuck(end))).then(|| usual.into());
-        written().filter_map(|end| self.end_rule(end)).chain(usual).collect()
+        written().filter_map(|end| Some(self.end_rule(end)? + delay(end))).chain(usual).collect()
     }
 
     /// Whether it holds in every game that would otherwise end for want of a move.
@@ -283,6 +283,21 @@ impl Narrator<'_, '_> {
         match when.value {
             Some(holds) => holds.then(|| capitalised(&format!("{result} at once."))),
             None => Some(capitalised(&format!("{result} if{moment} {}.", when.text()))),
+        }
+    }
+}
+
+/// When a rule that waits is tried, to follow the rest of its words.
+fn delay(end: &EndRule) -> &'static str {
+    match (end.delay, end.may_tie()) {
+        (None, _) => "",
+        (Some(Delay::Reply), false) => " This must still be so after a reply.",
+        (Some(Delay::Reply), true) => {
+            " This must still be so after a reply, and if it is then so for another player too, the game is drawn."
+        }
+        (Some(Delay::Round), false) => " This is judged only when a round of turns is over.",
+        (Some(Delay::Round), true) => {
+            " This is judged only when a round of turns is over, and if it is then so for several players, the game is drawn."
         }
     }
 }

@@ -37,6 +37,8 @@ pub const BURIED: usize = 2000;
 pub const DICE: i32 = 10;
 /// The faces of a die, and the different results of one throw.
 pub const THROWS: usize = 1000;
+/// The earlier occurrences of a position that `repeated … while` can look back to.
+pub const RECALLED: usize = 4;
 pub const BETZA_LEGS: usize = 5;
 /// Size of the rules once every definition and move is written out for every player.
 pub const RULE_SIZE: usize = 1_000_000;

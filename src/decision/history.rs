@@ -1,5 +1,7 @@
 //! The positions that play has passed through, for rules on repetition.
 
+use super::Judging;
+
 /// A stack of keys. A table of counts tells at a glance that most keys are not among them.
 #[derive(Clone)]
 pub struct History {
@@ -28,6 +30,15 @@ impl History {
             1
         } else {
             self.keys.iter().map(|&earlier| u32::from(earlier == key)).sum()
+        }
+    }
+
+    /// For the position last added, which has had so many `occurrences`.
+    #[inline(always)]
+    pub fn judging(&self, occurrences: u32) -> Judging {
+        match occurrences {
+            1 => Judging::seen(1),
+            _ => Judging::looking_back(self.keys.iter().rev().copied()),
         }
     }
 

@@ -162,7 +162,7 @@ impl dyn GameState {
     pub fn enter(&mut self, history: &mut History) -> Result<Node, Halt> {
         let counts = self.info().minds_repetition && !self.is_mid_turn();
         let occurrences = if counts { history.push(self.key()) } else { 1 };
-        self.node(Judging::seen(occurrences))
+        self.node(history.judging(occurrences))
     }
 
     /// Does `work`, and then takes back whatever it has played.

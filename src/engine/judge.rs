@@ -2,6 +2,7 @@
 
 use crate::decision::{Ending, Fuel, Halt, Judging};
 use crate::engine::{Engine, State, Width};
+use crate::equipment::Role;
 use crate::rules::core::{Player, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,6 +117,12 @@ impl<B: Width> Engine<B> {
             Status::Playing | Status::Over(_) => return None,
             Status::MustPass => {
                 self.tick_clocks(&mut next, false, 0);
+                for (counter, value) in self.rules.counters.iter().zip(next.counters.iter_mut()) {
+                    if counter.role == Role::Streak {
+                        let is_broken = counter.owner == Some(state.mover());
+                        *value = if is_broken { 0 } else { value.saturating_add(1) };
+                    }
+                }
                 self.hand_over(&mut next, None);
                 self.remember(&mut next, state.mover());
             }

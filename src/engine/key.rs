@@ -51,7 +51,7 @@ impl<B: Width> Engine<B> {
         state
     }
 
-    /// A hash of a position, but for its clocks, its past and who has just moved.
+    /// A hash of a position, but for its clocks and tallies, its past and who has just moved.
     #[inline(always)]
     pub fn key(&self, state: &State<B>) -> u64 {
         let turn = u64::from(state.to_move) | u64::from(state.retired) << 8;
@@ -85,7 +85,7 @@ impl<B: Width> Engine<B> {
         if is_present { &[] } else { earlier }
     }
 
-    /// A position's key, with its clocks and its past if they matter, as they do not for `repeated`.
+    /// A position's key, with its tallies, and its clocks and its past if they matter, as they do not for `repeated`.
     #[inline(always)]
     pub fn timed_key(&self, state: &State<B>, key: u64) -> u64 {
         let clocks = self.rules.clocks.iter().filter(|_| self.rules.clocks_matter);
@@ -93,7 +93,8 @@ impl<B: Width> Engine<B> {
             .forbidden(state, state.earlier())
             .iter()
             .fold(key, |key, &board| key.wrapping_add(board));
-        clocks.fold(key, |key, clock| mix(key, state.counters[clock.slot] as u64))
+        let slots = clocks.map(|clock| &clock.slot).chain(&self.rules.tallies);
+        slots.fold(key, |key, &slot| mix(key, state.counters[slot] as u64))
     }
 
     /// Writes a position of one or two players into `key`, and returns the bits that it takes.
@@ -118,7 +119,7 @@ impl<B: Width> Engine<B> {
             writer.put_set(squares, if squares.any() { self.board } else { B::EMPTY });
         }
         for (counter, &value) in rules.counters.iter().zip(counters.iter()) {
-            if with_clocks || !matches!(counter.role, Role::Clock) {
+            if counter.role != Role::Streak && (with_clocks || counter.role != Role::Clock) {
                 writer.put_number(value);
             }
         }

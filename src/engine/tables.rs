@@ -73,7 +73,10 @@ impl<B: Width> Engine<B> {
                 .map(|kind| rules.layers.kind(kind))
                 .collect(),
             keyed_counters: (0..rules.counters.len())
-                .filter(|&slot| rules.counters[slot].role != Role::Clock)
+                .filter(|&slot| {
+                    !matches!(rules.counters[slot].role, Role::Clock | Role::Streak)
+                        && !rules.tallies.contains(&slot)
+                })
                 .collect(),
             keyed_layers: keyed_layers(&rules),
             first_movers: kinds()

@@ -105,6 +105,9 @@ pub enum Role {
     /// How many of these, counted from the last, are still to be placed before play.
     Waiting(Vec<KindId>),
     Clock,
+    /// The turns since its owner last made one that failed a test. Like the positions that have
+    /// occurred, it is of the past, and no part of a position's text.
+    Streak,
     Phase(Vec<String>),
     /// The place in `turn order`.
     Order(Vec<Player>),

@@ -323,7 +323,11 @@ impl Position {
         if self.0.is_timeless {
             return Judging::TIMELESS;
         }
-        Judging::seen(self.0.occurrences.get(&self.key()).copied().unwrap_or(1))
+        if self.0.occurrences.get(&self.key()).is_none_or(|&count| count == 1) {
+            return Judging::seen(1);
+        }
+        let past = std::iter::successors(Some(self), |it| Some(&it.0.previous.as_ref()?.0));
+        Judging::looking_back(past.map(Position::key))
     }
 
     pub(crate) fn game_state(&self) -> Box<dyn GameState> {

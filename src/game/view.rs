@@ -82,7 +82,7 @@ impl View {
                     owner: counter.owner,
                     value,
                 }),
-                Role::Order(_) | Role::Die | Role::Stock | Role::Kept => {}
+                Role::Order(_) | Role::Streak | Role::Die | Role::Stock | Role::Kept => {}
             }
         }
         View {

@@ -237,7 +237,7 @@ impl<'a> Possible<'a> {
             | Test::SafeOn(_)
             | Test::Can(_)
             | Test::Novel(_)
-            | Test::Repeated(_) => (true, true),
+            | Test::Repeated(..) => (true, true),
         }
     }
 

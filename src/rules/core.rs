@@ -201,7 +201,8 @@ pub enum Test {
     SafeOn(Cells),
     /// One of `Rules::probes` can be carried out.
     Can(usize),
-    Repeated(u32),
+    /// With a streak, that is as long as the time since the first of those occurrences.
+    Repeated(u32, Option<Slot>),
     Novel(Novelty),
 }
 

@@ -41,6 +41,8 @@ pub struct Rules {
     pub powers: Vec<Powers>,
     pub layers: Layers,
     pub clocks: Vec<Clock>,
+    /// The counters that `repeated` ignores, as it does clocks.
+    pub tallies: Vec<Slot>,
     pub start: Arrangement,
     /// By player: the pieces to be placed before play, in order.
     pub placements: Vec<Vec<Placement>>,

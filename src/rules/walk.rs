@@ -85,7 +85,7 @@ impl<'a> Part<'a> {
                 | Test::Stuck(_)
                 | Test::InCheck(_)
                 | Test::Can(_)
-                | Test::Repeated(_)
+                | Test::Repeated(..)
                 | Test::Novel(_),
             ) => Vec::new(),
         }
@@ -281,7 +281,7 @@ impl MoveRule {
 impl End {
     pub fn minds_repetition(&self) -> bool {
         self.cases.iter().any(|(test, _)| {
-            Part::Test(test).mentions(&|part| matches!(part, Part::Test(Test::Repeated(_))))
+            Part::Test(test).mentions(&|part| matches!(part, Part::Test(Test::Repeated(..))))
         })
     }
 }

@@ -8,7 +8,7 @@ use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
 use super::ordering::{Context, Ordering, pick};
 use super::transposition::{Bound, Entry, NO_ACTION, TranspositionTable, tag};
 use crate::decision::{
-    Action, Appraisal, Candidate, Evaluator, GameState, Halt, History, Judging, Node, Rng,
+    Action, Appraisal, Candidate, Evaluator, GameState, Halt, History, Node, Rng,
 };
 
 const WIN: i32 = 30_000;
@@ -293,7 +293,7 @@ impl<'a> AlphaBeta<'a> {
         if self.nodes > self.budget.nodes && self.horizon > 1 {
             return Err(Halt::Stopped);
         }
-        let node = self.state.node(Judging::seen(occurrences))?;
+        let node = self.state.node(self.history.judging(occurrences))?;
         match node.ending().map(|ending| ending.winner) {
             Some(Some(winner)) => {
                 return Ok(if winner == mover { WIN - at.turns } else { at.turns - WIN });

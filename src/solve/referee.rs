@@ -34,8 +34,8 @@ impl Referee {
     pub fn judging(&self, state: &dyn GameState) -> Judging {
         let before = (!self.earlier.is_empty()).then(|| self.earlier.get(&state.key()));
         Judging {
-            occurrences: before.flatten().map_or(1, |count| count + 1),
             adjudicate: self.adjudicates,
+            ..Judging::seen(before.flatten().map_or(1, |count| count + 1))
         }
     }
 

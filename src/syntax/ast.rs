@@ -62,6 +62,7 @@ pub enum StatementKind {
     Counter {
         name: Name,
         per_player: bool,
+        is_ignored_by_repeated: bool,
         initial: Option<Expr>,
     },
     Clock {
@@ -567,7 +568,8 @@ pub enum ExprKind {
     Of(Expr, Who),
     Sided(Side, Expr),
     AttackedBy(Who),
-    Repeated(Expr),
+    /// So many times; with a test that each turn of `own` in that time has met.
+    Repeated(Expr, Option<Expr>),
     Novel(Novelty),
     Stuck(Who),
     InCheck(Option<Who>),

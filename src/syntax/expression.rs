@@ -25,7 +25,7 @@ impl Reader<'_> {
     /// Reads an `expr`, `set`, `argument`, `term` or amount.
     pub fn expression(&mut self, node: &Node) -> Read<Expr> {
         match node.rule {
-            Rule::expr | Rule::set | Rule::argument | Rule::set_of_ways => {
+            Rule::expr | Rule::set | Rule::argument | Rule::proviso | Rule::set_of_ways => {
                 self.level(&node.children, 0)
             }
             Rule::term => self.term(node),
@@ -131,7 +131,10 @@ impl Reader<'_> {
                 ExprKind::Is(player, self.who(node.last()))
             }
             (Rule::status, player) => ExprKind::InCheck(player),
-            (Rule::repeated, _) => ExprKind::Repeated(self.primary(&node.children[1])?),
+            (Rule::repeated, _) => ExprKind::Repeated(
+                self.primary(&node.children[1])?,
+                self.optional(node, Rule::proviso)?,
+            ),
             (Rule::novelty, _) => ExprKind::Novel(match node.children[0].rule {
                 _ if node.has(Rule::k_changed) => Novelty::Changed,
                 Rule::k_situation => Novelty::Situation,

@@ -74,6 +74,7 @@ impl Reader<'_> {
             Rule::counter => Kind::Counter {
                 name: self.name_in(node),
                 per_player: node.has(Rule::k_each),
+                is_ignored_by_repeated: node.has(Rule::k_ignored),
                 initial: self.optional(node, Rule::expr)?,
             },
             Rule::cell_counter => Kind::CellCounter(CellCounter {

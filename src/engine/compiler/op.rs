@@ -135,7 +135,8 @@ pub enum Op {
         branch: Branch,
     },
     IfRepeated {
-        times: u32,
+        times: u16,
+        streak: Option<u16>,
         branch: Branch,
     },
     If(Question, Branch),

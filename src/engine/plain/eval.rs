@@ -1,7 +1,7 @@
 //! Works out sets, numbers and tests.
 
 use crate::bits::Cell;
-use crate::decision::Fuel;
+use crate::decision::{Fuel, Judging};
 use crate::engine::mutator::Progress;
 use crate::engine::{Engine, State, Width};
 use crate::limits::{self, NAMED_NUMBERS};
@@ -39,7 +39,7 @@ pub struct Eval<'a, B: Width> {
     pub fuel: &'a Fuel,
     /// Whether the player to move is stuck, if that is already known.
     pub stuck: Option<bool>,
-    pub occurrences: u32,
+    pub judging: Judging,
 }
 
 impl<'a, B: Width> Eval<'a, B> {
@@ -49,7 +49,7 @@ impl<'a, B: Width> Eval<'a, B> {
         vars: &'a Vars<B>,
         fuel: &'a Fuel,
     ) -> Self {
-        Eval { engine, state, vars, fuel, stuck: None, occurrences: 1 }
+        Eval { engine, state, vars, fuel, stuck: None, judging: Judging::TIMELESS }
     }
 
     pub fn cells(&self, cells: &Cells) -> B {
@@ -241,7 +241,9 @@ impl<'a, B: Width> Eval<'a, B> {
                 self.fuel.spend(self.state.earlier().len() / 16);
                 self.engine.is_novel(self.state, *novelty)
             }
-            Test::Repeated(times) => self.occurrences >= *times,
+            Test::Repeated(times, streak) => {
+                self.judging.has_repeated(*times, streak.map(|slot| self.state.counters[slot]))
+            }
         }
     }
 

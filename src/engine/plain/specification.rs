@@ -13,9 +13,7 @@ impl<B: Width> Engine<B> {
     pub fn status(&self, state: &State<B>, judging: Judging, fuel: &Fuel) -> Result<Status, Halt> {
         let (stuck, vars) = (!self.can_move(state, fuel), Vars::default());
         fuel.check(self.rules.players[state.mover()].turn_span)?;
-        let occurrences = judging.occurrences;
-        let mut eval =
-            Eval { stuck: Some(stuck), occurrences, ..Eval::new(self, state, &vars, fuel) };
+        let mut eval = Eval { stuck: Some(stuck), judging, ..Eval::new(self, state, &vars, fuel) };
         self.judge(state, stuck, judging, fuel, &mut eval)
     }
 

@@ -10,8 +10,7 @@ use crate::rules::direction::Ray;
 impl<B: Width> Engine<B> {
     pub fn decisive(&self, state: &State<B>, judging: Judging, ending: Ending) -> B {
         let (fuel, vars) = (Fuel::new(), Vars::default());
-        let eval =
-            Eval { occurrences: judging.occurrences, ..Eval::new(self, state, &vars, &fuel) };
+        let eval = Eval { judging, ..Eval::new(self, state, &vars, &fuel) };
         let Some(rule) = ending.rule else {
             return ending.loser.map_or(B::EMPTY, |loser| eval.trapped(loser));
         };
@@ -54,7 +53,7 @@ impl<B: Width> Eval<'_, B> {
             | Test::LastMover(_)
             | Test::SafeOn(_)
             | Test::Can(_)
-            | Test::Repeated(_)
+            | Test::Repeated(..)
             | Test::Novel(_) => B::EMPTY,
         }
     }

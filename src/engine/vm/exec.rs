@@ -130,8 +130,9 @@ impl<B: Width> Machine<'_, B> {
                 Op::IfRow { of, row, branch } => {
                     branch!(branch, self.has_row(frame, set!(of), row))
                 }
-                Op::IfRepeated { times, branch } => {
-                    branch!(branch, (self.judging.occurrences >= times))
+                Op::IfRepeated { times, streak, branch } => {
+                    let streak = streak.map(|slot| frame.state.counters[usize::from(slot)]);
+                    branch!(branch, self.judging.has_repeated(times.into(), streak))
                 }
                 Op::If(Question::Adjudicates, branch) => branch!(branch, self.judging.adjudicate),
                 Op::If(question, branch) => {

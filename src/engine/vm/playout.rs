@@ -46,7 +46,8 @@ impl<B: Width> Machine<'_, B> {
                 let exit = loop {
                     let mover = frame.state.mover();
                     if minds_repetition {
-                        machine.judging = Judging::seen(playout.history.push(key(&frame.state)));
+                        let occurrences = playout.history.push(key(&frame.state));
+                        machine.judging = playout.history.judging(occurrences);
                     }
                     self.fuel.renew();
                     offers.clear();

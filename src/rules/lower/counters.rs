@@ -46,13 +46,14 @@ impl Lowerer<'_> {
 
     fn declare_counter(&mut self, statement: &Kind) -> Lowered<()> {
         match statement {
-            Kind::Counter { name, per_player, initial } => {
+            Kind::Counter { name, per_player, is_ignored_by_repeated, initial } => {
                 let owners: Vec<_> =
                     if *per_player { self.all_players().map(Some).collect() } else { vec![None] };
                 let slots: Vec<_> = owners
                     .iter()
                     .map(|&owner| self.add_counter(&name.text, owner, Role::Plain, 0))
                     .collect();
+                self.rules.tallies.extend(slots.iter().filter(|_| *is_ignored_by_repeated));
                 for (owner, slot) in owners.into_iter().zip(slots) {
                     let (scope, what) =
                         (Scope::new(Context::Fixed, owner), "a counter's first value");
@@ -111,7 +112,7 @@ impl Lowerer<'_> {
         self.rules.counters.push(Counter {
             name: name.into(),
             owner,
-            is_hidden: role == Role::Kept,
+            is_hidden: matches!(role, Role::Kept | Role::Streak),
             role,
             span,
         });

@@ -167,7 +167,9 @@ impl Lowerer<'_> {
             ExprKind::Any(inner) => Value::Test(self.any(inner, scope)?),
             ExprKind::No(inner) => Value::Test(!self.any(inner, scope)?),
             ExprKind::All(inner) => Value::Test(self.all(inner, scope)?),
-            ExprKind::Repeated(times) => Value::Test(self.repeated(times, span, scope)?),
+            ExprKind::Repeated(times, proviso) => {
+                Value::Test(self.repeated(times, proviso.as_ref(), span, scope)?)
+            }
             ExprKind::Novel(novelty) => {
                 scope.require(
                     &[Context::Turn],
@@ -249,12 +251,6 @@ impl Lowerer<'_> {
                 first.compare(comparison, second)
             }
         })
-    }
-
-    fn repeated(&mut self, times: &Expr, span: Span, scope: &Scope) -> Lowered<Test> {
-        scope.require(&[Context::End], "repeated", "in an end rule", span)?;
-        self.mentions.repeated = true;
-        Ok(Test::Repeated(self.fixed_number(times, scope, "the number of times", 2, 1000)? as u32))
     }
 
     fn can(&mut self, step: &Step, span: Span, scope: &Scope) -> Lowered<Test> {

@@ -24,6 +24,7 @@ mod names;
 mod naming;
 mod players;
 mod quotes;
+mod repetition;
 mod scope;
 mod setup;
 mod shifts;
@@ -70,6 +71,7 @@ struct Lowerer<'a> {
     /// The definitions being written out, to catch one that uses itself.
     expanding: Vec<String>,
     departures: departures::Departures,
+    streaks: Vec<repetition::Streak>,
     mentions: flags::Mentions,
     shown: shown::Shown,
     /// The steps being lowered are only tried out.
@@ -110,6 +112,7 @@ pub fn lower(
         moves: FxHashMap::default(),
         expanding: Vec::new(),
         departures: Default::default(),
+        streaks: Vec::new(),
         mentions: Default::default(),
         shown: Default::default(),
         is_probing: false,
@@ -199,6 +202,7 @@ impl<'a> Lowerer<'a> {
         self.turns();
         self.ends();
         self.report(self.check_swaps());
+        self.keep_streaks();
         self.keep_turns();
         let digits = self.lay_out_digits();
         self.report(digits);

@@ -41,10 +41,12 @@ impl Assembler<'_> {
             Test::Any(cells) => self.any(cells, branch),
             Test::Within(pair) => self.within(pair, branch),
             Test::Compare(comparison, pair) => self.compare(*comparison, pair, branch),
-            Test::Repeated(times) if self.scope.is_judging => {
-                self.emit(Op::IfRepeated { times: *times, branch })
-            }
-            Test::Repeated(times) => self.test(&Test::Const(*times <= 1), branch),
+            Test::Repeated(times, streak) if self.scope.is_judging => self.emit(Op::IfRepeated {
+                times: *times as u16,
+                streak: streak.map(|it| it as u16),
+                branch,
+            }),
+            Test::Repeated(times, _) => self.test(&Test::Const(*times <= 1), branch),
             Test::ToMove(player) => ask(self, Question::ToMove(*player as u8)),
             Test::LastMover(player) => ask(self, Question::LastMover(*player as u8)),
             Test::Stuck(player) => ask(self, Question::Stuck(*player as u8)),

@@ -148,7 +148,7 @@ impl Changes {
                 | Test::InCheck(_)
                 | Test::SafeOn(_)
                 | Test::Can(_)
-                | Test::Repeated(_)
+                | Test::Repeated(..)
                 | Test::Novel(_) => false,
             },
         };

@@ -258,14 +258,19 @@ impl<'a> Narrator<'_, 'a> {
             ExprKind::AttackedBy(who) => Phrase::Set(
                 Set::any_square().that_is(format!("attacked by {}", self.subject(who, voice).name)),
             ),
-            ExprKind::Repeated(times) => {
+            ExprKind::Repeated(times, proviso) => {
                 let times = self.amount(times, voice);
                 let times = if times.value == Some(2) {
                     "twice".into()
                 } else {
                     format!("{} times", times.text)
                 };
-                let occurred = |not| format!("the same position has {not}occurred {times}");
+                let proviso = proviso.as_ref().map_or_else(String::new, |proviso| {
+                    let (whose, test) = (voice.own.possessive(), self.clause(proviso, voice));
+                    format!(" while, after each of {whose} turns, {}", test.text())
+                });
+                let occurred =
+                    |not| format!("the same position has {not}occurred {times}{proviso}");
                 Phrase::Clause(Clause::new(occurred(""), occurred("not ")))
             }
             ExprKind::Novel(novelty) => {

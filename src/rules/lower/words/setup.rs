@@ -74,12 +74,19 @@ impl Narrator<'_, '_> {
                 | Role::Hand(_)
                 | Role::Waiting(_)
                 | Role::Clock
+                | Role::Streak
                 | Role::Order(_)
                 | Role::Die
                 | Role::Stock
                 | Role::Kept => None,
             });
         }
+        let mut tallies: Vec<_> =
+            rules.tallies.iter().map(|&slot| spaced(&rules.counters[slot].name)).collect();
+        tallies.dedup();
+        items.extend(tallies.iter().map(|name| {
+            Item::new(format!("positions that differ only in “{name}” count as the same"))
+        }));
         items.extend(
             self.first_counts()
                 .into_iter()

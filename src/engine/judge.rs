@@ -9,6 +9,8 @@ use crate::rules::core::{Player, Verdict};
 pub enum Status {
     Playing,
     Over(Ending),
+    /// Chance has pieces to set out before play.
+    MustShuffle,
     MustPass,
     /// This player has lost, and the only move is the one that takes them out of the game.
     MustRetire(Player),
@@ -37,6 +39,9 @@ impl<B: Width> Engine<B> {
         fuel: &Fuel,
         umpire: &mut dyn Umpire,
     ) -> Result<Status, Halt> {
+        if self.lots(state).is_some() {
+            return Ok(Status::MustShuffle);
+        }
         let placing = self.placement(state).is_some();
         // A turn that has stopped for a throw is not over, unless it cannot go on.
         let is_settled = !placing && (stuck || self.stage(state) == 0);
@@ -110,11 +115,17 @@ impl<B: Width> Engine<B> {
         (0..self.rules.players.len()).filter(move |player| retired >> player & 1 == 0)
     }
 
+    /// The positions that can come next where `status` leaves no player a choice.
+    pub fn unchosen(&self, state: &State<B>, status: Status) -> impl Iterator<Item = State<B>> {
+        let shuffled = (0..self.shuffles(state)).map(|result| self.shuffled(state, result));
+        shuffled.chain(self.forced(state, status))
+    }
+
     /// The position after the one move that `status` leaves, if it leaves only one.
     pub fn forced(&self, state: &State<B>, status: Status) -> Option<State<B>> {
         let mut next = state.clone();
         match status {
-            Status::Playing | Status::Over(_) => return None,
+            Status::Playing | Status::Over(_) | Status::MustShuffle => return None,
             Status::MustPass => {
                 self.tick_clocks(&mut next, false, 0);
                 for (counter, value) in self.rules.counters.iter().zip(next.counters.iter_mut()) {

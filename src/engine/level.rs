@@ -46,6 +46,7 @@ impl<B: Width> Level<B> {
             _ if self.decision.is_mid_turn => Source::Decision,
             None | Some((_, Status::Over(_))) => Source::Nowhere,
             Some((_, Status::Playing)) if self.decision.node.throw.is_some() => Source::Chance,
+            Some((_, Status::MustShuffle)) => Source::Chance,
             Some((_, Status::Playing)) => Source::Decision,
             Some((_, forced)) => Source::Forced(forced),
         }
@@ -62,7 +63,7 @@ impl<B: Width> Level<B> {
             self.is_unended =
                 machine.open(&mut self.decision.node, entry.map_or(Entry::Judged, |it| it.1));
             let status = machine.status(&self.decision.node)?;
-            if self.decision.node.throw.is_some() {
+            if self.decision.node.throw.is_some() || status == Status::MustShuffle {
                 self.list_results(machine)?;
             }
             self.judged = Some((judging, status));
@@ -81,6 +82,9 @@ impl<B: Width> Level<B> {
             let action = |(result, weight)| (Action::new(first + result as u32), weight);
             self.results.extend(machine.results(frame, toss).map(action));
         }
+        let first = machine.engine.numbering.first_shuffle;
+        let shuffles = 0..machine.engine.shuffles(self.decision.state()) as u32;
+        self.results.extend(shuffles.map(|result| (Action::new(first + result), 1)));
         machine.check(self.decision.state())
     }
 
@@ -88,6 +92,12 @@ impl<B: Width> Level<B> {
     pub fn weight(&self, action: Action) -> Option<u32> {
         let place = self.results.binary_search_by_key(&action.number, |it| it.0.number).ok()?;
         (self.source() == Source::Chance && action.variant == 0).then(|| self.results[place].1)
+    }
+
+    /// Which set-up `action` is, if it is the result of a shuffle.
+    pub fn shuffle(&self, machine: &Machine<B>, action: Action) -> Option<usize> {
+        self.weight(action)?;
+        action.number.checked_sub(machine.engine.numbering.first_shuffle).map(|it| it as usize)
     }
 
     /// The dice of its throw, and the place among their results of the one that `action` is.

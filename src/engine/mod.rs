@@ -23,6 +23,7 @@ mod rule_state;
 mod runner;
 mod sentence;
 mod settle;
+mod shuffle;
 mod size;
 mod stacks;
 mod state;

@@ -2,7 +2,7 @@
 //!
 //! In order: the end of a turn, each word, each square picked, each piece placed on each square, and
 //! each move from square to square. A sort that no turn has takes no numbers. Each is multiplied out
-//! by the promotions that a move's text can name. Last come the results of each throw.
+//! by the promotions that a move's text can name. Last come the results of each throw, and of a shuffle.
 
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use crate::equipment::arrangement::Piece;
 use crate::equipment::dice::Dice;
 use crate::rules::Rules;
 use crate::rules::core::{Effect, Player, Rule};
+use crate::rules::shuffle::ways;
 
 /// The words of the moves that a player is left with who has no other, or has lost.
 pub const PASS: &str = "pass";
@@ -33,6 +34,8 @@ pub struct Numbering {
     first_travel: u32,
     /// By dice: the number of their first result.
     first_throws: Vec<u32>,
+    /// The number of the first result of a shuffle.
+    pub first_shuffle: u32,
     pub count: u32,
 }
 
@@ -76,7 +79,10 @@ impl Numbering {
             first_throws.push(count);
             count += dice.throws.len() as u32;
         }
+        let throws = rules.shuffle.iter().flat_map(|shuffle| &shuffle.throws);
+        let shuffles = throws.map(|lots| ways(lots) as u32).max().unwrap_or(0);
         Numbering {
+            first_shuffle: count,
             first_throws,
             squares,
             square_count,
@@ -85,7 +91,7 @@ impl Numbering {
             promotions,
             first_pick,
             first_travel: next,
-            count,
+            count: count + shuffles,
         }
     }
 

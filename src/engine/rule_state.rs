@@ -248,10 +248,13 @@ impl<B: Width> GameState for RuleState<B> {
             Source::Forced(status) if action == forced_action(&machine, status).0 => {
                 word(forced_action(&machine, status).1.into())
             }
-            Source::Chance => {
-                let (dice, result) = level.result(&machine, action)?;
-                word(Arc::clone(&self.runner.rules.dice[dice].throws[result].text))
-            }
+            Source::Chance => match level.shuffle(&machine, action) {
+                Some(result) => word(result.to_string().into()),
+                None => {
+                    let (dice, result) = level.result(&machine, action)?;
+                    word(Arc::clone(&self.runner.rules.dice[dice].throws[result].text))
+                }
+            },
             Source::Decision => level.decision.describe(&machine, action)?,
             Source::Nowhere | Source::Forced(_) => return Err(Halt::Illegal),
         };
@@ -277,11 +280,16 @@ impl<B: Width> GameState for RuleState<B> {
         next.judged = None;
         match source {
             Source::Decision => level.decision.after(&machine, action, &mut next.decision)?,
-            Source::Chance => {
-                let (_, result) = level.result(&machine, action)?;
-                let awaited = machine.awaited(&level.decision.node).ok_or(Halt::Illegal)?;
-                machine.throw(awaited, result, next.decision.reset());
-            }
+            Source::Chance => match level.shuffle(&machine, action) {
+                Some(result) => {
+                    next.load(&machine, &machine.engine.shuffled(level.decision.state(), result))
+                }
+                None => {
+                    let (_, result) = level.result(&machine, action)?;
+                    let awaited = machine.awaited(&level.decision.node).ok_or(Halt::Illegal)?;
+                    machine.throw(awaited, result, next.decision.reset());
+                }
+            },
             Source::Forced(status) if action == forced_action(&machine, status).0 => {
                 let forced = machine.engine.forced(level.decision.state(), status);
                 next.load(&machine, &forced.ok_or(Halt::Illegal)?);

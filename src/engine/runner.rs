@@ -88,7 +88,7 @@ fn info(rules: &Rules, action_count: u32) -> Info {
     Info {
         adds_pieces: rules.adds_pieces,
         bits_per_piece: rules.layers.count - 3 + if rules.has_stacks { 2 } else { 0 },
-        has_chance: rules.kept.is_some(),
+        has_chance: rules.kept.is_some() || rules.shuffle.is_some(),
         minds_repetition: rules.minds_repetition,
         repetition_decides: rules
             .ends

@@ -82,12 +82,16 @@ impl<B: Width> Engine<B> {
         }
         let placer = state.mover();
         self.hand_over_placing(state);
-        // Rights to castle wait for both pieces, so they are worked out from the set-up afresh.
+        self.restore_first_moves(state);
+        self.remember(state, placer);
+    }
+
+    /// Rights to castle wait for both pieces, so they are worked out afresh as the set-up grows.
+    pub fn restore_first_moves(&self, state: &mut State<B>) {
         if let Some(layer) = self.rules.layers.unmoved {
             state.layers[layer] = state.occupied();
             self.settle_unmoved(state);
         }
-        self.remember(state, placer);
     }
 
     /// Players place one piece each in turn, until none has any left.

@@ -40,7 +40,7 @@ fn specified<B: Width>(
 ) -> Option<Vec<Packed>> {
     let successors: Vec<_> = match status {
         Status::Playing => runner.whole_turns(state, limits::FEW_TURNS, &Fuel::new()).ok()?,
-        _ => runner.forced(state, status).into_iter().collect(),
+        _ => runner.unchosen(state, status).collect(),
     };
     Some(sorted(successors.iter().map(|next| runner.pack(next))))
 }

@@ -61,7 +61,7 @@ impl<B: Width> Material<B> {
         };
         let at_start = |player: Player| -> i32 {
             let standing = rules.start.pieces.iter().filter(|piece| piece.owner == player);
-            let waiting = rules.placements.get(player).into_iter().flatten();
+            let waiting = rules.entering(player);
             let held = (0..rules.kinds.len())
                 .filter_map(|kind| Some((kind, rules.start.counters[rules.hand(player, kind)?])));
             let kinds =

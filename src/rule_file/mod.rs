@@ -92,6 +92,7 @@ impl RuleFile {
         let is_regular = rules.turn_order().is_none()
             && !rules.stuck_players_pass
             && rules.placements.iter().all(Vec::is_empty)
+            && rules.shuffle.as_ref().is_none_or(|it| position.counters[it.pending] == 0)
             && !rules.turns.iter().any(|turn| turn.has_step(&hands_over));
         let is_after_a_turn =
             position.retired == 0 && self.arrange(position) != self.arrange(&rules.start);

@@ -45,8 +45,8 @@ impl<'a> Possible<'a> {
             .copied()
             .chain(rules.start.buried.iter().map(|piece| piece.piece()))
             .map(|piece| (piece.kind, piece.owner, CellSet::single(piece.anchor)));
-        let placed = rules.placements.iter().enumerate().flat_map(|(owner, list)| {
-            list.iter().map(move |placement| (placement.kind, owner, placement.squares))
+        let placed = (0..=rules.neutral()).flat_map(|owner| {
+            rules.entering(owner).map(move |placement| (placement.kind, owner, placement.squares))
         });
         for (kind, owner, anchors) in standing.chain(placed) {
             let troop = possible.troops.entry((kind, owner)).or_default();

@@ -287,6 +287,7 @@ fn identity(statement: &Statement) -> Option<String> {
         Kind::Board(_) => "board",
         Kind::Players(_) => "players",
         Kind::Phases(_) => "phases",
+        Kind::Shuffle(_) => "shuffle number",
         Kind::TurnOrder(_) => "turn order",
         Kind::Turn(None, _) => "turn",
         Kind::AfterTurn(_) => "after each turn",

@@ -11,6 +11,7 @@ mod normal;
 pub mod pattern;
 pub mod plotter;
 pub mod powers;
+pub mod shuffle;
 pub mod walk;
 
 pub use lower::lower;
@@ -18,7 +19,7 @@ pub use lower::lower;
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
-use crate::bits::{Cell, CellSet};
+use crate::bits::{Bits, Cell, CellSet};
 use crate::diagnostic::Sources;
 use crate::equipment::arrangement::Arrangement;
 use crate::equipment::{Equipment, KindId};
@@ -28,6 +29,7 @@ use core::{End, Layers, Number, Player, Rule, Slot, Test, Verdict};
 use description::Description;
 use direction::Directions;
 use powers::Powers;
+use shuffle::Shuffle;
 
 /// A whole game. Whatever depends on whose move it is has been worked out for each player.
 #[derive(Debug, Default)]
@@ -46,6 +48,7 @@ pub struct Rules {
     pub start: Arrangement,
     /// By player: the pieces to be placed before play, in order.
     pub placements: Vec<Vec<Placement>>,
+    pub shuffle: Option<Shuffle>,
     /// By player.
     pub turns: Vec<Rule>,
     /// The rules that `can { … }` tries out.
@@ -178,14 +181,24 @@ impl Rules {
             .find_map(|(rule, end)| Some((rule, end.cases.iter().position(is_scored)?)))
     }
 
+    /// The pieces of an owner that are placed or shuffled before play.
+    pub fn entering(&self, owner: Player) -> impl Iterator<Item = Placement> {
+        let shuffled = self.shuffle.iter().flat_map(Shuffle::lots).flat_map(move |lot| {
+            let copy = lot.copies.iter().find(|copy| copy.0 == owner).map(|&(_, rotated)| {
+                let carry = |cell| shuffle::carried(&self.board, cell, rotated);
+                CellSet::of(lot.squares.cells().filter_map(carry))
+            });
+            let squares = (lot.owner == owner).then_some(lot.squares).or(copy);
+            lot.kinds.iter().filter_map(move |&kind| Some(Placement { kind, squares: squares? }))
+        });
+        self.placements.get(owner).into_iter().flatten().cloned().chain(shuffled)
+    }
+
     /// About how many pieces of one kind a player has on the board at once.
     pub fn most_pieces(&self, kind: KindId, owner: Player) -> usize {
         let at_first =
             self.start.pieces.iter().filter(|it| (it.kind, it.owner) == (kind, owner)).count();
-        let to_place = self
-            .placements
-            .get(owner)
-            .map_or(0, |all| all.iter().filter(|it| it.kind == kind).count());
+        let to_place = self.entering(owner).filter(|it| it.kind == kind).count();
         at_first
             + to_place
             + self.hand(owner, kind).map_or(0, |slot| self.start.counters[slot] as usize)

@@ -45,7 +45,7 @@ impl Group {
             | Kind::Phases(_) => Group::Counter,
             Kind::Define(_) => Group::Definition,
             Kind::Piece(_) => Group::Piece,
-            Kind::Setup(..) => Group::Setup,
+            Kind::Setup(..) | Kind::Shuffle(_) => Group::Setup,
             Kind::Turn(..) | Kind::TurnOrder(_) => Group::Turn,
             Kind::AfterTurn(_)
             | Kind::MustCapture { .. }

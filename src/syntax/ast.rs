@@ -75,6 +75,8 @@ pub enum StatementKind {
     Phases(Vec<Name>),
     Piece(Piece),
     Setup(Name, Setup),
+    /// Which of the set-ups that `somewhere` allows.
+    Shuffle(Expr),
     TurnOrder(Vec<Name>),
     Turn(Option<Name>, Step),
     AfterTurn(Step),
@@ -334,6 +336,13 @@ pub enum Entry {
     Anywhere {
         count: Option<Expr>,
         kind: Name,
+        on: Option<Expr>,
+    },
+    /// The kinds keep their order. `word` is the `somewhere`.
+    Somewhere {
+        count: Option<Expr>,
+        kinds: Vec<Name>,
+        word: Name,
         on: Option<Expr>,
     },
     InHand {

@@ -54,6 +54,7 @@ const STATEMENTS: Forms = &[
         "turn",
         "`turn { place Stone }`, `turn of White { move }` or `turn order White, Black, Black`",
     ),
+    ("shuffle", "`shuffle number start`"),
     ("after", "`after each turn { add 1 to score }`"),
     ("must", "`must capture` or `must capture most`"),
     ("captured", "`captured pieces go to captor` or `captured pieces go to owner`"),

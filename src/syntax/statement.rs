@@ -100,6 +100,7 @@ impl Reader<'_> {
             Rule::phases => Kind::Phases(self.names_in(node)),
             Rule::piece => Kind::Piece(self.piece(node)),
             Rule::setup => Kind::Setup(self.name_in(node), self.setup(node)),
+            Rule::shuffle => Kind::Shuffle(self.expression(node.last())?),
             Rule::turn_order => Kind::TurnOrder(self.names_in(node)),
             Rule::turn => Kind::Turn(self.names_in(node).pop(), self.step(node.last())?),
             Rule::after_turn => Kind::AfterTurn(self.step(node.last())?),
@@ -209,6 +210,10 @@ impl Reader<'_> {
         Ok(match (node.rule, self.phrase(node, Rule::on)?) {
             (Rule::standing, Some(on)) => Entry::Standing { kinds: self.names_in(node), on },
             (Rule::anywhere, on) => Entry::Anywhere { count, kind, on },
+            (Rule::somewhere, on) => {
+                let word = self.name(node.get(Rule::k_somewhere));
+                Entry::Somewhere { count, kinds: self.names_in(node), word, on }
+            }
             (Rule::stacked, on) => {
                 let on_top = on.is_none();
                 Entry::Stacked { count, kind, on: self.expression(node.last().last())?, on_top }

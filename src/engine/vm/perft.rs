@@ -84,10 +84,10 @@ impl<B: Width> Machine<'_, B> {
     ) {
         self.with_node(|next| {
             if status != Status::Playing {
-                if let Some(forced) = self.engine.forced(&node.frames[0].state, status) {
-                    self.load(next, &forced);
-                    visit(next);
-                }
+                self.engine.unchosen(&node.frames[0].state, status).all(|state| {
+                    self.load(next, &state);
+                    visit(next)
+                });
             } else if let Some(awaited) = self.awaited(node) {
                 self.results(awaited.0, awaited.1).all(|(result, _)| {
                     self.throw(awaited, result, next.root());

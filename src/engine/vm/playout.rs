@@ -22,6 +22,7 @@ enum Played {
     /// A pass, or a player's leaving the game.
     Forced,
     Throw,
+    Shuffle,
     /// The game is left unfinished.
     Nothing,
 }
@@ -87,6 +88,7 @@ impl<B: Width> Machine<'_, B> {
                         Played::Over(ending) => return Ok(Some(ending)),
                         Played::Turn => (turns, throws) = (turns + 1, 0),
                         Played::Forced => (turns, throws, entry) = (turns + 1, 0, Entry::Judged),
+                        Played::Shuffle => entry = Entry::Judged,
                         Played::Throw if throws < limits::DECISIONS_PER_TURN => throws += 1,
                         Played::Throw | Played::Nothing => return Ok(None),
                     }
@@ -198,6 +200,12 @@ impl<B: Width> Machine<'_, B> {
                 Some(played) => return Ok(played),
                 None => status = self.judge(&node.frames[0].state, true)?,
             }
+        }
+        if status == Status::MustShuffle {
+            let state = &node.frames[0].state;
+            let shuffled = self.engine.shuffled(state, rng.below(self.engine.shuffles(state)));
+            self.load(node, &shuffled);
+            return Ok(Played::Shuffle);
         }
         Ok(match (status.ending(), self.engine.forced(&node.frames[0].state, status)) {
             (Some(ending), _) => Played::Over(ending),

@@ -83,16 +83,18 @@ impl<'a> Reader<'a> {
                 self.position.counters[slot] = self.number(left, 0, limits::HAND)?;
             }
         }
-        let Some(kept) = &rules.kept else { return Ok(()) };
-        self.position.counters[kept.stage] = usual_stage(rules, &self.position);
+        if let Some(kept) = &rules.kept {
+            self.position.counters[kept.stage] = usual_stage(rules, &self.position);
+        }
         for (slot, counter) in
             rules.counters.iter().enumerate().filter(|(_, it)| it.role == Role::Kept)
         {
-            let (low, high) = match slot {
-                _ if slot == kept.stage => {
+            let (low, high) = match (&rules.kept, &rules.shuffle) {
+                (_, Some(shuffle)) if slot == shuffle.pending => (0, shuffle.throws.len() as i32),
+                (Some(kept), _) if slot == kept.stage => {
                     (0, 2 * rules.throws[self.position.to_move].len() as i32)
                 }
-                _ if slot == kept.next_player => (0, rules.players.len() as i32),
+                (Some(kept), _) if slot == kept.next_player => (0, rules.players.len() as i32),
                 _ => (i32::MIN, i32::MAX),
             };
             if let Some(given) = self.given(&counter.name) {

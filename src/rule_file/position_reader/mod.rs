@@ -37,11 +37,13 @@ struct Reader<'a> {
 pub fn read(rules: &Rules, source: &str) -> Read<(Arrangement, u32, Vec<Fault>)> {
     let counters = rules.counters.iter().zip(&rules.start.counters);
     let counters = counters
-        .map(
-            |(counter, &start)| {
-                if matches!(counter.role, Role::Hand(_) | Role::Waiting(_)) { 0 } else { start }
-            },
-        )
+        .map(|(counter, &start)| {
+            if matches!(counter.role, Role::Hand(_) | Role::Waiting(_) | Role::Kept) {
+                0
+            } else {
+                start
+            }
+        })
         .collect();
     let mut reader = Reader {
         rules,

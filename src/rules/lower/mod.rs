@@ -29,6 +29,7 @@ mod scope;
 mod setup;
 mod shifts;
 mod shown;
+mod shuffle;
 mod squares;
 mod stacks;
 mod step;

@@ -1,6 +1,7 @@
 //! The starting position, and the pieces that are placed before play.
 
 use super::scope::{Context, Scope};
+use super::shuffle::WrittenLot;
 use super::{Lowered, Lowerer, pick};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
@@ -10,8 +11,8 @@ use crate::equipment::tiling::tile;
 use crate::equipment::{KindId, Role};
 use crate::limits;
 use crate::primitives::Coord;
-use crate::rules::Placement;
 use crate::rules::core::Player;
+use crate::rules::{Placement, shuffle};
 use crate::syntax::ast::{Entry, Expr, ExprKind, Name, Setup, StatementKind};
 
 /// Whose set-up is copied, and whether it is rotated.
@@ -27,7 +28,7 @@ struct Copying {
 impl<'a> Lowerer<'a> {
     pub fn setup(&mut self) {
         self.rules.placements = vec![Vec::new(); self.rules.players.len()];
-        let mut occupied = CellSet::EMPTY;
+        let (mut occupied, mut lots) = (CellSet::EMPTY, Vec::new());
         for ((name, setup), _) in
             self.each(pick!(StatementKind::Setup(name, setup) => (name, setup)))
         {
@@ -46,7 +47,7 @@ impl<'a> Lowerer<'a> {
                     rotated: copied.map(|(_, rotated)| rotated),
                 };
                 for entry in entries {
-                    let laid = self.entry(entry, &copying, &mut occupied);
+                    let laid = self.entry(entry, &copying, &mut occupied, &mut lots);
                     self.report(laid.map_err(|fault| {
                         if copied.is_some() {
                             fault.note("while copying it for this player", name.span)
@@ -57,6 +58,8 @@ impl<'a> Lowerer<'a> {
                 }
             }
         }
+        let shuffled = self.shuffle(lots, occupied);
+        self.report(shuffled);
         self.rules.start.pieces.sort_unstable();
         self.rules.start.buried.sort_by_key(|piece| piece.cell());
         for player in self.all_players() {
@@ -104,7 +107,13 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn entry(&mut self, entry: &Entry, copying: &Copying, occupied: &mut CellSet) -> Lowered<()> {
+    fn entry(
+        &mut self,
+        entry: &Entry,
+        copying: &Copying,
+        occupied: &mut CellSet,
+        lots: &mut Vec<WrittenLot>,
+    ) -> Lowered<()> {
         let (owner, scope) = (copying.owner, &copying.scope);
         let (count, name, on) = match entry {
             // `men Man on e1` reads like two kinds.
@@ -122,6 +131,26 @@ impl<'a> Lowerer<'a> {
             }
             Entry::Stacked { count, kind, on, on_top } => {
                 return self.stacked_entry(count.as_ref(), kind, (on, *on_top), copying, occupied);
+            }
+            Entry::Somewhere { count: None, kinds, word, on: Some(on) } if self.is_kind(word) => {
+                let kinds = kinds.iter().chain([word]).cloned().collect();
+                return self.entry(
+                    &Entry::Standing { kinds, on: on.clone() },
+                    copying,
+                    occupied,
+                    lots,
+                );
+            }
+            Entry::Somewhere { count, kinds, word, on } => {
+                let squares = on.as_ref().map(|on| self.setup_squares(on, scope)).transpose()?;
+                lots.push(WrittenLot {
+                    kinds: self.lot_kinds(count.as_ref(), kinds, scope)?,
+                    owner,
+                    copied: scope.side.zip(copying.rotated),
+                    squares: squares.unwrap_or(self.rules.board.squares()),
+                    span: kinds[0].span.to(on.as_ref().map_or(word.span, |on| on.span)),
+                });
+                return Ok(());
             }
             Entry::Anywhere { count, kind, on } => (count, kind, on),
             Entry::InHand { count, kind } => (count, kind, &None),
@@ -190,13 +219,9 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn carried(&self, squares: CellSet, rotated: Option<bool>) -> CellSet {
-        let board = &self.rules.board;
-        let carry = |cell| match rotated {
-            None => Some(cell),
-            Some(false) => board.mirrored(cell),
-            Some(true) => board.rotated(cell),
-        };
+    pub fn carried(&self, squares: CellSet, rotated: Option<bool>) -> CellSet {
+        let carry =
+            |cell| rotated.map_or(Some(cell), |it| shuffle::carried(&self.rules.board, cell, it));
         CellSet::of(squares.cells().filter_map(carry))
     }
 

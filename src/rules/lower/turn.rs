@@ -54,7 +54,7 @@ impl Lowerer<'_> {
             ]),
             None => self.move_step(&Move::default(), span, &mut scope)?,
         };
-        let mut steps = vec![body];
+        let mut steps = vec![self.await_shuffle(span), body];
         scope.actor = Some(KindMask::ALL.some());
         for (after, _) in self.each(pick!(Kind::AfterTurn(step) => step)) {
             steps.push(self.step(after, &mut scope)?);

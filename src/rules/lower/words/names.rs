@@ -163,12 +163,7 @@ impl<'a> Narrator<'_, 'a> {
                 .pieces
                 .iter()
                 .filter(|piece| (piece.kind, piece.owner) == (kind, owner));
-            let placed = rules
-                .placements
-                .get(owner)
-                .into_iter()
-                .flatten()
-                .filter(|placed| placed.kind == kind);
+            let placed = rules.entering(owner).filter(|placed| placed.kind == kind);
             standing.count() + placed.count()
         };
         let counts: Vec<usize> = (0..=rules.neutral()).map(starting).collect();

@@ -5,6 +5,7 @@ use crate::bits::{Bits, CellSet};
 use crate::english::{self, indefinite, plural};
 use crate::equipment::dice::{Dice, Face};
 use crate::equipment::{KindId, Player, Role};
+use crate::rules::shuffle::{Lot, Shuffle};
 use crate::ruleset::Item;
 use crate::text::listed;
 
@@ -60,6 +61,7 @@ impl Narrator<'_, '_> {
                 },
             ));
         }
+        items.extend(rules.shuffle.iter().map(|shuffle| self.shuffle(shuffle)));
         for (counter, &first) in rules.counters.iter().zip(&rules.start.counters) {
             let owner = counter.owner.map(|owner| self.party(owner));
             let name = || super::Amount::counter(&spaced(&counter.name), owner.as_ref()).text;
@@ -94,6 +96,41 @@ impl Narrator<'_, '_> {
                 .map(Item::new),
         );
         items
+    }
+
+    fn shuffle(&self, shuffle: &Shuffle) -> Item {
+        let rules = &self.lowerer.rules;
+        let lots: Vec<&Lot> = shuffle.lots().collect();
+        let is_alike = |a: &&Lot, b: &&Lot| {
+            a.kinds.len() == 1 && (&a.kinds, a.owner, a.squares) == (&b.kinds, b.owner, b.squares)
+        };
+        let entry = |alike: &[&Lot]| {
+            let Lot { kinds, owner, squares, copies, .. } = alike[0];
+            let pieces = match kinds.iter().all(|&kind| kind == kinds[0]) {
+                true => self.several(kinds.len() * alike.len(), kinds[0]),
+                false => {
+                    let each = kinds.iter().map(|&kind| self.several(1, kind));
+                    format!("{}, in that order,", listed(each, "and"))
+                }
+            };
+            let whose = |owner: Player| match owner == rules.neutral() {
+                true => "nobody".into(),
+                false => self.party(owner).name,
+            };
+            let copy = |&(owner, rotated): &(Player, bool)| {
+                format!(", {} for {}", if rotated { "rotated" } else { "mirrored" }, whose(owner))
+            };
+            let (on, copies) = (self.fixed_squares(*squares), copies.iter().map(copy));
+            let on =
+                if on.is_everywhere() { String::new() } else { format!(" among {}", on.whole()) };
+            Item::new(format!(
+                "for {}, {pieces} somewhere{on}{}",
+                whose(*owner),
+                copies.collect::<String>()
+            ))
+        };
+        let lead = "before play, chance sets out on free squares";
+        Item::list(lead, lots.chunk_by(is_alike).map(entry).collect(), true)
     }
 
     fn first_counts(&self) -> Vec<String> {

@@ -6,6 +6,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::KindId;
 use crate::equipment::piece::Kind;
 use crate::rules::Rules;
+use crate::rules::core::MoveRule;
 use crate::rules::pattern::{Hop, Leg, Path};
 use crate::ruleset::{Diagram, Marker};
 
@@ -31,7 +32,11 @@ fn caption(path: &Path, chain: bool) -> &'static str {
 
 pub fn of_kind(rules: &Rules, kind: KindId) -> Vec<Diagram> {
     let mut sorts: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
-    for move_rule in &rules.powers[kind].move_rules[0] {
+    // Where two pieces that change places end up depends on the position.
+    let swaps = |it: &&MoveRule| {
+        !rules.has_stacks && it.manner.as_ref().is_some_and(|manner| manner.onto.is_some())
+    };
+    for move_rule in rules.powers[kind].move_rules[0].iter().filter(|it| !swaps(it)) {
         move_rule.pattern.paths().iter().for_each(|path| {
             sorts.entry(caption(path, move_rule.chain.is_some())).or_default().push(path)
         });

@@ -135,11 +135,15 @@ impl Declarations {
         let swept: FxHashSet<_> = statements.iter().filter_map(sweeps).collect();
         let dropped: FxHashSet<&str> =
             statements.iter().filter_map(dropped).map(|name| name.key.as_str()).collect();
-        let known: FxHashMap<&str, &str> = base
+        let mut known: FxHashMap<&str, &str> = base
             .iter()
             .filter_map(declared)
             .map(|name| (name.key.as_str(), name.text.as_str()))
             .collect();
+        // An author's own name comes first.
+        let unnamed: FxHashSet<&str> =
+            base.iter().filter_map(stock_name).filter(|it| !known.contains_key(it)).collect();
+        known.extend(unnamed.iter().map(|&name| (name, name)));
         for name in statements
             .iter()
             .filter_map(self::dropped)
@@ -150,6 +154,7 @@ impl Declarations {
         let kept = base.into_iter().filter(|old| {
             !matches!(old.kind, Kind::Title(_) | Kind::Extends(_))
                 && !declared(old).is_some_and(|name| dropped.contains(name.key.as_str()))
+                && !stock_name(old).is_some_and(|it| unnamed.contains(it) && dropped.contains(it))
                 && !family(old).is_some_and(|family| swept.contains(&family))
         });
         let mut merged: Vec<Statement> = kept.collect();
@@ -222,6 +227,20 @@ pub fn is_library(statements: &[Statement]) -> bool {
 
 fn dropped(statement: &Statement) -> Option<&Name> {
     if let Kind::DropRule(name) = &statement.kind { Some(name) } else { None }
+}
+
+/// What `drop` calls a statement that has no name.
+fn stock_name(statement: &Statement) -> Option<&'static str> {
+    Some(match statement.kind {
+        Kind::MustCapture { .. } => "must-capture",
+        Kind::Captives(_) => "captured-pieces",
+        Kind::CaptureRule(_) => "capture-only",
+        Kind::StuckPass => "stuck-players",
+        Kind::OnlyAttacksCheck => "only-attacks",
+        Kind::TurnOrder(_) => "turn-order",
+        Kind::AfterTurn(_) => "after-each-turn",
+        _ => return None,
+    })
 }
 
 /// The name that a statement gives to something.

@@ -202,8 +202,7 @@ pub enum Clause {
     Royal,
     Moves(Box<Moves>),
     MovesLike(Name),
-    /// With its partner.
-    Castles(Castling, Name),
+    Castles(Box<Castles>),
     /// `None` is `never capturable`.
     Capturable(Option<Expr>),
     Becomes(Box<Becomes>),
@@ -212,6 +211,13 @@ pub enum Clause {
     Attribute(Name, Expr),
     /// On one edge, or on so many in a row.
     Lies(Option<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Castles {
+    pub how: Castling,
+    pub partner: Name,
+    pub when: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,8 @@
 //! Builds a piece and its clauses.
 
-use super::ast::{Becomes, Castling, Clause, Drops, Manner, Motion, Moves, Name, Piece, Step};
+use super::ast::{
+    Becomes, Castles, Castling, Clause, Drops, Manner, Motion, Moves, Name, Piece, Step,
+};
 use super::betza::{self, Betza};
 use super::recovery;
 use super::tree::{Node, Read, Reader, Rule};
@@ -27,15 +29,7 @@ impl Reader<'_> {
             Rule::k_royal => Clause::Royal,
             Rule::moves_like => Clause::MovesLike(self.name_in(node)),
             Rule::moves => Clause::Moves(Box::new(self.moves(node)?)),
-            Rule::castles if node.has(Rule::to) => {
-                let [own, partners] = [&node.children[1], node.last()].map(Node::last);
-                let landings = Castling::To(self.expression(own)?, self.expression(partners)?);
-                Clause::Castles(landings, self.name_in(node))
-            }
-            Rule::castles => Clause::Castles(
-                Castling::By(self.expression(&node.children[1])?),
-                self.name(node.last()),
-            ),
+            Rule::castles => Clause::Castles(Box::new(self.castles(node)?)),
             Rule::capturable => Clause::Capturable(self.phrase(node, Rule::when)?),
             Rule::becomes => {
                 let either_end = self.phrase(node, Rule::on_or_from)?;
@@ -61,6 +55,18 @@ impl Reader<'_> {
             Rule::returns => Clause::ReturnsAs(self.name_in(node)),
             _ => node.unread(),
         })
+    }
+
+    fn castles(&mut self, node: &Node) -> Read<Castles> {
+        let (how, partner) = match &node.children[1..] {
+            [own, _, partner, partners, ..] if own.rule == Rule::to => (
+                Castling::To(self.expression(own.last())?, self.expression(partners.last())?),
+                partner,
+            ),
+            [distance, _, _, partner, ..] => (Castling::By(self.expression(distance)?), partner),
+            _ => node.unread(),
+        };
+        Ok(Castles { how, partner: self.name(partner), when: self.phrase(node, Rule::when)? })
     }
 
     fn moves(&mut self, node: &Node) -> Read<Moves> {

@@ -16,7 +16,7 @@ use crate::rules::core::{
 };
 use crate::rules::direction::{Dir, Ray};
 use crate::rules::pattern::{Hop, Leg, MovePattern, Onto, Path, Wording};
-use crate::syntax::ast::{Castling, Expr, Name};
+use crate::syntax::ast::{Castles, Castling, Expr};
 use crate::syntax::betza::UNLIMITED;
 use crate::{english, limits, text};
 
@@ -29,14 +29,15 @@ struct Castler {
     /// The partners that have not moved.
     ready: Cells,
     sideways: [Coord; 2],
+    /// The author's own condition, and that in words.
+    when: (Test, String),
     span: Span,
 }
 
 impl<'a> Lowerer<'a> {
     pub fn castling(
         &mut self,
-        how: &Castling,
-        partner: &Name,
+        Castles { how, partner, when }: &Castles,
         span: Span,
         (kind, side): (KindId, Player),
     ) -> Lowered<Vec<Group<'a>>> {
@@ -53,7 +54,10 @@ impl<'a> Lowerer<'a> {
         let Facing((across, up)) = self.facing_of(side, span)?;
         let own_partners =
             Cells::Layer(self.rules.layers.kind(partner)).and(Cells::Layer(Layers::owner(side)));
+        let scope = self.piece_scope(Context::Piece, kind, Some(side));
+        let words = when.as_ref().map(|when| format!("{}, ", self.condition(when, &scope)));
         let castler = Castler {
+            when: (self.test_or_true(when.as_ref(), &scope)?, words.unwrap_or_default()),
             kind,
             side,
             partner: self.rules.kinds[partner].name.clone(),
@@ -197,16 +201,24 @@ impl<'a> Lowerer<'a> {
         };
         let origin = Arc::new(Wording { written: "castling".into(), words: words.into() });
         let path = Path { legs, first_move_only: true, allows_en_passant: false, origin };
-        let partner = &castler.partner;
+        let Castler { partner, when: (when, when_words), .. } = castler;
         MoveRule {
             pattern: Arc::new(MovePattern::Paths(vec![path])),
             chain: None,
             crowning: None,
-            when: Test::all([touches(Cells::Layer(self.unmoved_layer())), is_open, is_safe]),
+            when: Test::all([
+                touches(Cells::Layer(self.unmoved_layer())),
+                is_open,
+                when.clone(),
+                is_safe,
+            ]),
             to: self.everywhere(),
             manner: None,
             limits: Some(
-                format!("when neither it nor the {partner} has moved, {open_words}{safety}").into(),
+                format!(
+                    "when {when_words}neither it nor the {partner} has moved, {open_words}{safety}"
+                )
+                .into(),
             ),
             follow_up: None,
         }

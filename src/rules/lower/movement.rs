@@ -60,8 +60,8 @@ impl<'a> Lowerer<'a> {
                         }
                         Ok(())
                     }),
-                Clause::Castles(how, partner) => {
-                    self.castling(how, partner, *span, (kind, side)).map(|ways| groups.extend(ways))
+                Clause::Castles(castles) => {
+                    self.castling(castles, *span, (kind, side)).map(|ways| groups.extend(ways))
                 }
                 _ => Ok(()),
             };

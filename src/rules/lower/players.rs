@@ -144,9 +144,9 @@ impl Lowerer<'_> {
         Value::Pieces(cells, mask.intersection(named))
     }
 
-    /// `own X`, `enemy X` and `X of PLAYER`: their pieces, their counter, or squares as they see them.
+    /// `own X`, `enemy X` and `X of PLAYER`: their pieces, their counter, or squares or a test as they see them.
     pub fn relative(&mut self, inner: &Expr, owners: &Candidates, scope: &Scope) -> Lowered<Value> {
-        let (mut sets, mut numbers) = (Vec::new(), Vec::new());
+        let (mut sets, mut numbers, mut tests) = (Vec::new(), Vec::new(), Vec::new());
         for (when, owner) in owners {
             let side = Some(*owner).filter(|&owner| owner != self.rules.neutral());
             match self.value(inner, &Scope { side, turned: side.is_some(), ..scope.clone() })? {
@@ -166,6 +166,7 @@ impl Lowerer<'_> {
                     return Ok(halves);
                 }
                 Value::Number(number) if side.is_some() => numbers.push(number.when(when.clone())),
+                Value::Test(test) if side.is_some() => tests.push(Test::all([when.clone(), test])),
                 other => return Err(other.mismatch("something that has an owner is", inner.span)),
             }
         }
@@ -178,6 +179,9 @@ impl Lowerer<'_> {
                     .at(inner.span)
                     .hint("for the pieces on a zone, write `own in ZONE`; a zone can differ by player, as in `zone home = own rank 1`"));
             }
+        }
+        if !tests.is_empty() {
+            return Ok(Value::Test(Test::one_of(tests)));
         }
         Ok(if numbers.is_empty() {
             Value::Squares(Cells::union(sets))

@@ -11,7 +11,7 @@ use crate::decision::{Description, Part};
 use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
 use crate::notation::conventional::{self, is_comment, may_fit};
-use crate::notation::draughts::{self, Numbering};
+use crate::notation::draughts::{self, Numbering, is_chequered};
 use crate::notation::outline::{Lead, Outline};
 use crate::notation::typed::Token;
 use crate::ruleset::Beat;
@@ -139,12 +139,12 @@ impl Position {
         Ok(match (notation, Numbering::of(equipment)) {
             (Notation::Gambol, _) | (Notation::Numbered, None) => Vec::new(),
             (Notation::Numbered, Some(numbering)) => {
-                draughts::texts(&chosen.parts, |cell| numbering.number(cell).to_string())
+                draughts::texts(&chosen.parts, |cell| Some(numbering.number(cell)?.to_string()))
             }
-            (Notation::Algebraic, Some(_)) => {
-                draughts::texts(&chosen.parts, |cell| equipment.board.name(cell))
+            (Notation::Algebraic, _) if is_chequered(&equipment.board) => {
+                draughts::texts(&chosen.parts, |cell| Some(equipment.board.name(cell)))
             }
-            (Notation::Algebraic, None) => {
+            (Notation::Algebraic, _) => {
                 let after = self.followed_by(chosen).timeless();
                 let check = match after.ending()?.and_then(|ending| ending.winner) {
                     Some(_) => "#",
@@ -187,12 +187,17 @@ impl Position {
         let numbering = Numbering::of(equipment).filter(|_| !self.is_chance())?;
         let name = |square: &str| match draughts::is_number(square) {
             true => Some(numbering.cell(square).map(|cell| equipment.board.name(cell))),
+            false if !is_chequered(&equipment.board) => None,
             false => equipment.board.named(square).map(|_| Ok(square.to_owned())),
         };
         let names: Option<Result<Vec<String>, String>> =
             draughts::squares(text).into_iter().map(name).collect();
         let reading = match names? {
-            Ok(names) => self.read_typed(&names.join("-")),
+            Ok(names) => self.read_typed(&names.join("-")).or_else(|error| {
+                // Each jump may be a part of its own, which starts where the last has ended.
+                let jumps: Vec<String> = names.windows(2).map(|jump| jump.join("-")).collect();
+                self.read_typed(&jumps.join(",")).or(Err(error))
+            }),
             Err(reason) => Err(illegal(text, reason)),
         };
         Some(reading.map_err(|error| match error {

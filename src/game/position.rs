@@ -11,6 +11,7 @@ use crate::bits::CellSet;
 use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Node, Packed, turns};
 use crate::diagnostic::Diagnostic;
 use crate::equipment::arrangement::Arrangement;
+use crate::notation::draughts::is_chequered;
 use crate::notation::{Notation, pdn};
 use crate::render;
 use crate::render::text::Labels;
@@ -217,8 +218,8 @@ impl Position {
         };
         let text = match notation {
             Notation::Gambol => None,
-            Notation::Algebraic => pdn(false).or_else(|| fen(CastlingLetters::Sides)),
-            Notation::Uci => fen(CastlingLetters::Sides),
+            Notation::Algebraic if is_chequered(&self.game().equipment().board) => pdn(false),
+            Notation::Algebraic | Notation::Uci => fen(CastlingLetters::Sides),
             Notation::Uci960 => fen(CastlingLetters::Files),
             Notation::Numbered => pdn(true),
         };

@@ -108,7 +108,8 @@ impl Reader<'_> {
             match &self.numbering {
                 Some(numbering) if is_number(name) => numbering.cell(name),
                 None if is_number(name) => {
-                    Err("only a board of one colour has numbered squares; write their names".into())
+                    Err("squares have numbers only where play is on one colour; write their names"
+                        .into())
                 }
                 _ => self.equipment.board.named(name).ok_or_else(|| {
                     format!("`{}` is not a square of the board", text::excerpt(name))
@@ -141,12 +142,15 @@ pub fn write(
         ([only], &[turns]) if only.role == Role::Clock => turns,
         _ => return None,
     };
+    if position.pieces.iter().any(|piece| numbering.number(piece.anchor).is_none()) {
+        return None;
+    }
     let colour = |player: Player| if player == white(equipment) { 'W' } else { 'B' };
     let entry = |piece: &Piece| {
         let crown = if piece.kind == man { "" } else { "K" };
-        match by_number {
-            true => format!("{crown}{}", numbering.number(piece.anchor)),
-            false => format!("{crown}{}", equipment.board.name(piece.anchor)),
+        match numbering.number(piece.anchor).filter(|_| by_number) {
+            Some(number) => format!("{crown}{number}"),
+            None => format!("{crown}{}", equipment.board.name(piece.anchor)),
         }
     };
     let list = |player: Player| {

@@ -5,6 +5,7 @@ use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::KindId;
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::board::Board;
+use crate::equipment::geometry::Geometry;
 use crate::notation::outline::is_pawn;
 use crate::primitives::Coord;
 use crate::rules::Rules;
@@ -41,6 +42,15 @@ pub fn is_full_fen(rules: &Rules) -> bool {
     rules.powers.iter().any(|kind| !kind.partners.is_empty())
         || rules.layers.en_passant.is_some()
         || !rules.clocks.is_empty()
+}
+
+/// Whether a chess program could make sense of the game's positions.
+pub fn suits_fen(rules: &Rules) -> bool {
+    rules.board.geometry == Geometry::Grid
+        && !(rules.board.hex || rules.has_stacks)
+        && rules.cell_counters.is_empty()
+        && rules.dice.is_empty()
+        && rules.players.len() == 2
 }
 
 /// Whether brackets can hold the hands, or the pieces waiting to be placed.

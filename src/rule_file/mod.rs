@@ -156,6 +156,9 @@ impl Ruleset for RuleFile {
     }
 
     fn write_fen(&self, position: &[u64], number: u32, letters: CastlingLetters) -> Option<String> {
+        if !fields::suits_fen(&self.rules) {
+            return None;
+        }
         let foreign = position_writer::Foreign { letters, checks: checks::Checks::of(self) };
         let view = self.state(position).view();
         let text = position_writer::write(&self.rules, &view, number, Some(&foreign));

@@ -142,10 +142,23 @@ fn draughts_squares_are_numbered_from_blacks_side() {
         Notation::Numbered,
         "c3d4=11-15",
     );
+    let zillions = Game::load("examples/zillions/draughts.zrf").unwrap();
+    assert_written(&zillions.start(), Notation::Numbered, "c3d4=11-15");
     let chain = international.position("W:W28:B23,14").unwrap();
     assert_written(&chain, Notation::Numbered, "e5g7i9=28x10");
     assert_eq!(meaning(&chain, "28x19x10!"), "e5g7i9");
     assert_eq!(refusal(&chain, "28-51"), "there is no square 51: they are numbered from 1 to 50");
+}
+
+#[test]
+fn a_whole_board_is_numbered_on_the_colour_that_is_set_up() {
+    let game = parse(
+        "board 6x6; players White, Black; piece Man { moves fmF }
+         setup White { Man on a1 c3 }; setup Black { Man on f6 }
+         turn { either { move Man } or { move Man; move self } }",
+    );
+    assert_written(&game.start(), Notation::Numbered, "c3d4=11-8 c3d4,d4e5=11-8-6");
+    assert_eq!(game.start().write_as(Notation::Numbered), "W:W11,16:B3");
 }
 
 #[test]

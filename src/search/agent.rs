@@ -86,11 +86,17 @@ impl Agent {
             }
         };
         let state = &mut *state;
-        let findings = if node.ending().is_some() {
+        if node.ending().is_some() {
             return Ok(None);
-        } else if !has_time && begun.is_empty() {
+        }
+        let is_late = !has_time && begun.is_empty();
+        let is_unsearched = is_late || rng.below(100) < search.slips;
+        let listed = is_unsearched.then(|| search.shortlist.any(&mut rng)).flatten();
+        let findings = if let Some(turn) = listed {
+            at_random(turn)
+        } else if is_late {
             at_random(turns::finish_at_random(state, &mut rng)?)
-        } else if rng.below(100) < search.slips {
+        } else if is_unsearched {
             let uniform = turns::uniform(state, &mut rng);
             state.set_limit(Limit::default());
             at_random(uniform.or_else(|_| turns::finish_at_random(state, &mut rng))?)

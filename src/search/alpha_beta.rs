@@ -8,7 +8,7 @@ use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
 use super::ordering::{Context, Ordering, pick};
 use super::transposition::{Bound, Entry, NO_ACTION, TranspositionTable, tag};
 use crate::decision::{
-    Action, Appraisal, Candidate, Evaluator, GameState, Halt, History, Node, Rng,
+    Action, Appraisal, Candidate, Evaluator, GameState, Halt, History, Node, Rng, turns,
 };
 
 const WIN: i32 = 30_000;
@@ -58,6 +58,8 @@ impl Distance {
 #[derive(Clone)]
 struct RootAction {
     line: Vec<Action>,
+    /// So many actions of the line are the choice itself: one, or those of a listed turn.
+    length: usize,
     value: Option<i32>,
 }
 
@@ -82,6 +84,8 @@ pub struct AlphaBeta<'a> {
     repetition_draws: bool,
     /// Actions that the evaluator takes not to parry a threat may be passed over.
     trusts_guesses: bool,
+    /// Unlikely actions may be pruned, or searched less deeply.
+    is_selective: bool,
 }
 
 impl<'a> AlphaBeta<'a> {
@@ -95,7 +99,8 @@ impl<'a> AlphaBeta<'a> {
         AlphaBeta {
             results_transpose: true,
             repetition_draws: !state.info().repetition_decides && !state.info().has_chance,
-            trusts_guesses: evaluator.guesses(),
+            trusts_guesses: evaluator.guesses() && !budget.is_full_width,
+            is_selective: !budget.is_full_width,
             state,
             evaluator,
             table,
@@ -141,7 +146,9 @@ impl<'a> AlphaBeta<'a> {
             let is_settled = |action: &RootAction| {
                 action.value.is_some_and(|value| WIN - value.abs() <= reached as i32)
             };
-            let is_obvious = found.iter().all(is_settled) || order.len() == 1 && depth >= 4;
+            // A move that was listed alone is there to be weighed.
+            let is_forced = order.len() == 1 && !self.budget.shortlist.restricts();
+            let is_obvious = found.iter().all(is_settled) || is_forced && depth >= 4;
             if is_obvious {
                 break;
             }
@@ -153,16 +160,17 @@ impl<'a> AlphaBeta<'a> {
     }
 
     fn root_actions(&mut self, thread: usize) -> Result<Vec<RootAction>, Halt> {
+        let choice = |line: Vec<Action>| RootAction { length: line.len(), line, value: None };
+        if self.budget.shortlist.restricts() {
+            return Ok(self.budget.shortlist.turns().iter().cloned().map(choice).collect());
+        }
         let (mut list, mut rng) =
             (Vec::new(), Rng::new(self.budget.seed.wrapping_add(thread as u64)));
         self.evaluator.candidates(self.state, false, &mut list)?;
         // Of actions that are equally good, the seed picks one.
         rng.shuffle(&mut list);
         list.sort_by_key(|candidate| Reverse(candidate.gain));
-        Ok(list
-            .iter()
-            .map(|candidate| RootAction { line: vec![candidate.action], value: None })
-            .collect())
+        Ok(list.iter().map(|candidate| choice(vec![candidate.action])).collect())
     }
 
     /// One depth. Returns whether it was finished.
@@ -195,13 +203,16 @@ impl<'a> AlphaBeta<'a> {
         order.iter_mut().for_each(|action| action.value = None);
         let (mover, lines) =
             (self.state.mover(), if depth == 0 { order.len() } else { self.budget.lines });
+        let start = self.state.depth();
         for place in 0..order.len() {
-            let action = order[place].line[0];
+            let length = order[place].length;
+            let (action, depth) = (order[place].line[length - 1], depth + 1 - length as i32);
+            turns::play(self.state, &order[place].line[..length - 1])?;
             let alpha = order.get(lines - 1).and_then(|last| last.value).unwrap_or(-WIN);
             self.state.apply(action)?;
             let mut value = alpha + 1;
             if alpha > -WIN {
-                let reduction = i32::from(place > lines + 2 && depth > 3);
+                let reduction = i32::from(self.is_selective && place > lines + 2 && depth > 3);
                 value = self.child(
                     mover,
                     depth - 1 - reduction,
@@ -217,10 +228,11 @@ impl<'a> AlphaBeta<'a> {
                     Distance::default().by(action),
                 )?;
             }
-            self.state.undo();
+            self.state.rewind(start);
             if value > alpha {
                 order[place] = RootAction {
-                    line: [&[action], &self.lines[1][..]].concat(),
+                    line: [&order[place].line[..length], &self.lines[1][..]].concat(),
+                    length,
                     value: Some(value),
                 };
                 let rank = order[..place].partition_point(|better| better.value >= Some(value));
@@ -332,18 +344,18 @@ impl<'a> AlphaBeta<'a> {
         let quiesces =
             depth <= 0 && !(appraisal.is_threatened && depth > -4) && !appraisal.must_capture;
         if quiesces && appraisal.lead >= window.beta
-            || reverse_futility_prunes(&appraisal, depth, window)
+            || self.is_selective && reverse_futility_prunes(&appraisal, depth, window)
         {
             return Ok(appraisal.lead);
         }
-        if self.null_move_prunes(&appraisal, depth, window, at)? {
+        if self.is_selective && self.null_move_prunes(&appraisal, depth, window, at)? {
             return Ok(window.beta);
         }
         if quiesces {
             window.alpha = window.alpha.max(appraisal.lead);
         }
         // With no remembered action to try first, a shallower search finds one cheaply.
-        depth -= i32::from(entry.is_none() && depth >= 5);
+        depth -= i32::from(self.is_selective && entry.is_none() && depth >= 5);
 
         let mut list = std::mem::take(&mut self.lists[at.plies]);
         let remembered = entry.map_or(NO_ACTION, |entry| entry.best);
@@ -385,6 +397,7 @@ impl<'a> AlphaBeta<'a> {
             }
             self.state.apply(candidate.action)?;
             let is_quiet = !quiesces
+                && self.is_selective
                 && place > 0
                 && !appraisal.is_threatened
                 && (!candidate.is_tactical || candidate.is_losing_capture)

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::settings::Search;
+use super::shortlist::Shortlist;
 use crate::decision::{Action, Cancel, Clock, GameState, Halt, History, Judging, Limit, turns};
 use crate::game::cores;
 
@@ -25,6 +26,9 @@ pub struct Budget {
     pub threads: usize,
     pub seed: u64,
     pub lines: usize,
+    pub shortlist: Shortlist,
+    pub is_full_width: bool,
+    pub table_bytes: usize,
     cancels: Vec<Cancel>,
 }
 
@@ -55,6 +59,9 @@ impl Budget {
             threads: if by_time_alone { search.threads.unwrap_or_else(cores) } else { 1 },
             seed,
             lines: search.alternatives.saturating_add(1),
+            shortlist: search.shortlist.clone(),
+            is_full_width: search.is_full_width,
+            table_bytes: search.table_bytes.unwrap_or(Search::TABLE_BYTES),
             cancels: vec![search.cancel.clone()],
         }
     }

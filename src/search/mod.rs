@@ -12,6 +12,7 @@ mod perfect;
 mod planner;
 mod puzzle;
 mod settings;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod transposition;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Place, unless_stopped};
 use super::finding::{Finding, Findings, Report, Score, WORTH_REPORTING};
+use super::shortlist::Shortlist;
 use crate::decision::{self, Action, Ending, Evaluator, GameState, Halt, Playout, Rng, turns};
 use crate::limits::PLAYERS;
 
@@ -75,6 +76,7 @@ struct Grower<'a> {
     tree: Tree,
     state: &'a mut dyn GameState,
     evaluator: &'a dyn Evaluator,
+    shortlist: &'a Shortlist,
     playout: Playout,
     /// The nodes of this descent, each with the player whose action leads to it.
     path: Vec<(usize, usize)>,
@@ -104,6 +106,7 @@ pub fn search(
             tree,
             state,
             evaluator,
+            shortlist: &budget.shortlist,
             playout,
             path: Vec::new(),
             makers: Vec::new(),
@@ -138,9 +141,10 @@ impl Grower<'_> {
         }
         self.tree.prove(0);
         let mut next_report = WORTH_REPORTING;
+        let is_forced = self.tree.nodes[0].children <= 1 && !self.shortlist.restricts();
         while self.tree.nodes[0].proof.is_none()
             && self.tree.positions <= budget.nodes
-            && (self.tree.nodes[0].children > 1 || self.tree.nodes[0].visits < 100)
+            && (!is_forced || self.tree.nodes[0].visits < 100)
         {
             let shares = self.descend()?;
             self.state.rewind(start);
@@ -157,6 +161,10 @@ impl Grower<'_> {
     fn expand(&mut self, place: usize) -> Result<(), Halt> {
         let (nodes, actions) = (&mut self.tree.nodes, &mut self.playout.spare);
         self.state.actions(actions)?;
+        if self.shortlist.restricts() {
+            let made: Vec<Action> = self.path.iter().skip(1).map(|it| nodes[it.0].action).collect();
+            actions.retain(|&action| self.shortlist.admits(&[&made[..], &[action]].concat()));
+        }
         (nodes[place].first_child, nodes[place].children) =
             (nodes.len() as u32, actions.len() as u32);
         nodes.extend(actions.iter().map(|&action| Node { action, ..Node::default() }));

@@ -38,7 +38,8 @@ impl Oracle {
     pub fn consult(&mut self, root: Root, judging: Judging, budget: &Budget) -> Option<Findings> {
         let info = root.state.info();
         // Only the best moves are held to the rules on repetition and clocks.
-        if info.players > 2 || budget.lines > 1 && info.minds_history() {
+        let wants_best = budget.lines == 1 && !budget.shortlist.restricts();
+        if info.players > 2 || !wants_best && info.minds_history() {
             return None;
         }
         if let Some(findings) = self.by_odds(root, judging, budget) {
@@ -63,7 +64,7 @@ impl Oracle {
                 return None;
             }
             // A proof is quicker than a list, but finds no shortest way, and so is kept in reserve.
-            let tries_proof = budget.time.is_some() && budget.lines == 1 && !info.minds_repetition;
+            let tries_proof = budget.time.is_some() && wants_best && !info.minds_repetition;
             let reserve = tries_proof
                 .then(|| within(budget, 0.35, PROOF_BYTES, |means| winning_turn(root, means)))
                 .flatten();
@@ -112,6 +113,7 @@ impl Oracle {
         let (state, mover) = (&mut *root.state.fork(), root.state.mover());
         state.set_limit(Limit::default());
         let mut rated = state.node(judging).and_then(|_| odds.rated(state)).ok()?;
+        rated.retain(|(line, _)| budget.shortlist.admits(line));
         let best = odds::count_best(&rated);
         Rng::new(budget.seed).shuffle(&mut rated[..best]);
         let mut lines = Vec::new();
@@ -145,6 +147,10 @@ fn lines(
     state.set_limit(Limit::default());
     state.node(judging)?;
     let (mover, mut rated) = (state.mover(), tablebase.rated(state)?);
+    rated.retain(|turn| budget.shortlist.admits(&turn.actions));
+    if rated.is_empty() {
+        return Err(Halt::Illegal);
+    }
     let chosen = rng.below(tablebase::best(&rated, mover).len());
     rated[..=chosen].rotate_right(1);
     let mut findings: Vec<Finding> = Vec::new();

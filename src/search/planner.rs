@@ -68,9 +68,12 @@ impl Planner {
         let (start, mut rng) = (&*state.fork(), Rng::new(budget.seed));
         // Some legal turn is needed whatever the limits, so it is found while there is still time.
         state.set_limit(Limit::default());
-        let rest = state.trying(|state| {
-            turns::play(state, begun).and_then(|()| turns::finish_at_random(state, &mut rng))
-        })?;
+        let rest = match budget.shortlist.any(&mut rng) {
+            Some(listed) => listed,
+            None => state.trying(|state| {
+                turns::play(state, begun).and_then(|()| turns::finish_at_random(state, &mut rng))
+            })?,
+        };
         let root = Root { state: start, earlier };
         if let Some(perfect) =
             begun.is_empty().then(|| self.oracle.consult(root, judging, budget)).flatten()
@@ -87,11 +90,17 @@ impl Planner {
             work: state.work(),
             fixed: begun.len(),
         };
-        self.table.prepare(if self.uses_alpha_beta(state) { budget.size() } else { 0.0 });
+        let nodes = if self.uses_alpha_beta(state) { budget.size() } else { 0.0 };
+        self.table.prepare(nodes, budget.table_bytes);
         let findings = match begun {
             // A puzzle's search would take each throw for a choice.
             [] if state.info().players == 1 && !state.info().has_chance => {
                 puzzle::search(turn.start, &turn.history, &*self.evaluator, budget)?
+            }
+            [] if budget.shortlist.restricts() => {
+                let mut findings = self.decide(state, turn, &[], (1.0, budget.lines), report)?;
+                findings.lines.iter_mut().for_each(|it| budget.shortlist.complete(&mut it.line));
+                findings
             }
             _ => self.decide_each(state, turn, begun, report)?,
         };
@@ -217,8 +226,9 @@ impl Planner {
             left = left.max(sample.len().min(LONG_ENOUGH));
         }
         // An earlier decision has more to look through, and what it learns serves the later ones.
-        let mut budget =
-            turn.budget.portion(share * (2.0 / (left + 1) as f64).min(LARGEST_SHARE), used(state));
+        // Listed turns are chosen among whole.
+        let own = if turn.budget.shortlist.restricts() { 1.0 } else { 2.0 / (left + 1) as f64 };
+        let mut budget = turn.budget.portion(share * own.min(LARGEST_SHARE), used(state));
         budget.lines = lines;
         let (place, evaluator) =
             (Place { start: turn.start, begun, history: &turn.history }, &*self.evaluator);

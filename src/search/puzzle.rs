@@ -164,6 +164,10 @@ impl Explorer<'_> {
             Visit { turns, .. } => (place, SmallVec::new(), turns + 1),
         };
         state.actions(&mut self.actions)?;
+        if before == 0 && self.budget.shortlist.restricts() {
+            let shortlist = &self.budget.shortlist;
+            self.actions.retain(|&action| shortlist.admits(&[&begun[..], &[action]].concat()));
+        }
         for &action in &self.actions {
             state.apply(action)?;
             if self.seen.insert(state.key()) {

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::advice::Advice;
+use super::shortlist::Shortlist;
 use crate::decision::{Cancel, Clock};
+use crate::game::Move;
 
 /// The positions that each level may look at, and how many moves in a hundred it plays at random.
 const LEVELS: [(u64, usize); 6] =
@@ -31,6 +33,9 @@ pub struct Search {
     pub(super) threads: Option<usize>,
     pub(super) seed: u64,
     pub(super) alternatives: usize,
+    pub(super) shortlist: Shortlist,
+    pub(super) is_full_width: bool,
+    pub(super) table_bytes: Option<usize>,
     pub(super) cancel: Cancel,
     pub(super) progress: Option<Progress>,
     pub(super) clock: Clock,
@@ -51,6 +56,10 @@ impl fmt::Debug for Progress {
 impl Search {
     /// The number of the strongest [`level`](Self::level).
     pub const TOP_LEVEL: usize = LEVELS.len();
+
+    /// The most that the transposition table takes, unless it is told otherwise. It takes some
+    /// milliseconds to clear.
+    pub(crate) const TABLE_BYTES: usize = 32 << 20;
 
     /// A search of one second, on every core.
     pub fn new() -> Self {
@@ -121,6 +130,21 @@ impl Search {
     #[must_use]
     pub fn lines(self, lines: usize) -> Self {
         Search { alternatives: lines.saturating_sub(1), ..self }
+    }
+
+    /// Chooses among these moves of the position, unless there are none.
+    pub(crate) fn among(self, moves: &[Move]) -> Self {
+        let turns = moves.iter().map(|listed| listed.actions().to_vec());
+        Search { shortlist: Shortlist::new(turns.collect()), ..self }
+    }
+
+    /// Alpha-beta passes over no move, and so finds every win within its depth.
+    pub(crate) fn full_width(self) -> Self {
+        Search { is_full_width: true, ..self }
+    }
+
+    pub(crate) fn table_bytes(self, bytes: usize) -> Self {
+        Search { table_bytes: Some(bytes), ..self }
     }
 
     /// Gives the best move that it has, soon after `cancel` is cancelled. [`Cancel`] has an example.

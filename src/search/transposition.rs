@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::decision::Action;
 
-/// 32 MiB, which takes some milliseconds to clear.
-const MOST_SLOTS: usize = 1 << 21;
+const FEWEST_SLOTS: usize = 256;
 
 pub const NO_ACTION: u32 = u32::MAX;
 
@@ -39,10 +38,13 @@ pub struct TranspositionTable {
 }
 
 impl TranspositionTable {
-    /// Makes room for a search of about this many positions.
-    pub fn prepare(&mut self, nodes: f64) {
-        let wanted = (nodes.clamp(256.0, MOST_SLOTS as f64) as usize).next_power_of_two();
-        if wanted > self.slots.len() {
+    /// Makes room for a search of about this many positions, in at most `bytes`.
+    pub fn prepare(&mut self, nodes: f64, bytes: usize) {
+        let most = 1 << (bytes / size_of::<[AtomicU64; 2]>()).max(FEWEST_SLOTS).ilog2();
+        let wanted = (nodes as usize).clamp(FEWEST_SLOTS, most).next_power_of_two();
+        if !(wanted..=most).contains(&self.slots.len()) {
+            // The old slots go first, so that the two are never held together.
+            self.slots = Vec::new();
             self.slots = (0..wanted).map(|_| Default::default()).collect();
         }
         self.age = (self.age + 1) % 64;
@@ -81,5 +83,19 @@ impl TranspositionTable {
             | (entry.best as u64) << 32;
         check.store(key ^ new, Relaxed);
         data.store(new, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_grows_and_shrinks_to_the_memory_that_it_is_given() {
+        let mut table = TranspositionTable::default();
+        for (given, taken) in [(1 << 20, 1 << 20), (5 << 20, 4 << 20), (2 << 20, 2 << 20)] {
+            table.prepare(f64::MAX, given);
+            assert_eq!(size_of_val(&table.slots[..]), taken);
+        }
     }
 }

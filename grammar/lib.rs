@@ -22,3 +22,4 @@ macro_rules! grammar {
 grammar!(game, "game.pest");
 grammar!(betza, "betza.pest");
 grammar!(zrf, "zrf.pest");
+grammar!(pgn, "pgn.pest");

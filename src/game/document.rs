@@ -1,4 +1,4 @@
-//! A TOML file or a Zillions save that names a game, with errors that point into it.
+//! A TOML file, a Zillions save or PGN that names a game, with errors that point into it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -62,7 +62,7 @@ impl Document {
             _ => sign,
         };
         if Save::is_one(written) {
-            return Document { sources: Sources::single(name, written) };
+            return Self::verbatim(name, written);
         }
         let source = if toml::from_str::<toml::Table>(written).is_ok() {
             written.into()
@@ -70,6 +70,10 @@ impl Document {
             written.chars().map(plain).collect::<String>()
         };
         Document { sources: Sources::single(name, &lower_case_keys(source)) }
+    }
+
+    pub fn verbatim(name: &str, written: &str) -> Self {
+        Document { sources: Sources::single(name, written) }
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {

@@ -81,10 +81,6 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     out.text(&text)
 }
 
-pub fn spaced(moves: &[Move]) -> String {
-    moves.iter().map(Move::text).collect::<Vec<_>>().join(" ")
-}
-
 /// The actions after `begun`, as they are typed.
 pub fn decision(position: &Position, begun: &[Action]) -> Result<Vec<String>, Error> {
     let idle = if begun.is_empty() { "pass" } else { "end" };

@@ -108,7 +108,9 @@ impl Record {
     /// # Ok::<(), gambol::Error>(())
     /// ```
     pub fn recover(path: impl AsRef<Path>) -> Result<(Record, Vec<Diagnostic>), Error> {
-        Self::recover_with(path.as_ref(), None)
+        let path = path.as_ref();
+        let document = Document::read(path, limits::SAVE_BYTES)?;
+        Self::recover_from(&document, Loader::new(), files::folder_of(path), None)
     }
 
     /// Whether the file is a saved game, and so no loss to save over.
@@ -125,12 +127,13 @@ impl Record {
         let name = match &game.0.origin {
             Origin::BuiltIn(name) => name.to_string(),
             Origin::File(path) => files::relative(path, folder),
-            Origin::Text => {
-                return Err(Error::Request(
-                    "a game can be saved only if its rules are built in or in a file".into(),
-                ));
-            }
+            Origin::Text => return Err(Self::unstored_rules()),
         };
+        if self.position.lineage().skip(1).any(|earlier| matches!(earlier.ending(), Ok(Some(_)))) {
+            let cause =
+                "this game went on past a draw that nobody claimed, so only PGN can hold it";
+            return Err(Error::Request(cause.into()));
+        }
         let stored = Stored {
             format: FORMAT,
             game: plain(name),
@@ -152,6 +155,10 @@ impl Record {
         Ok(text)
     }
 
+    pub(crate) fn unstored_rules() -> Error {
+        Error::Request("a game can be saved only if its rules are built in or in a file".into())
+    }
+
     /// The name of the rules that a save is of, without their folder.
     pub(crate) fn rules_name(document: &Document) -> Option<String> {
         let path = match Save::read(document.whole()) {
@@ -161,16 +168,8 @@ impl Record {
         Some(windows_path::file_name(&path).into())
     }
 
-    /// `rules` stands in for the game that the file names, which may have been moved.
-    pub(crate) fn recover_with(
-        path: &Path,
-        rules: Option<&Path>,
-    ) -> Result<(Record, Vec<Diagnostic>), Error> {
-        let document = Document::read(path, limits::SAVE_BYTES)?;
-        Self::recover_from(&document, Loader::new(), files::folder_of(path), rules)
-    }
-
-    /// `folder` is the one that the rule file's path starts from.
+    /// `folder` is the one that the rule file's path starts from. `rules` stands in for the game that
+    /// the file names, which may have been moved.
     pub(crate) fn recover_from(
         document: &Document,
         loader: Loader,

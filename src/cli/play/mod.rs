@@ -1,6 +1,8 @@
 //! `gambol play`
 
 mod prompt;
+mod resume;
+mod save;
 mod session;
 
 use std::hash::{BuildHasher, RandomState};
@@ -8,10 +10,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueHint};
 
-use super::arguments::{Opening, Settings, Thinking};
+use super::arguments::{Opening, Settings, Thinking, Written};
 use super::output::{Done, Output, warn};
-use crate::{Error, Game, Position, Record};
-use session::{Dice, Save, Seat, Session};
+use crate::{Error, Game, Record};
+use resume::Resumed;
+use save::Saver;
+use session::{Dice, Seat, Session};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -21,7 +25,8 @@ prompt for the commands. Moves and commands can also come from a pipe, one to a 
 Examples:
   gambol play elephant-hunt --human Elephant
   gambol play fox-and-hounds --human all
-  gambol play --resume elephant-hunt.toml")]
+  gambol play --resume elephant-hunt.toml
+  gambol play --resume games.pgn --number 3 --notation algebraic")]
 pub struct Arguments {
     /// A .game or .zrf file, or the name of a built-in game
     #[arg(value_hint = ValueHint::FilePath, required_unless_present = "resume")]
@@ -35,9 +40,13 @@ pub struct Arguments {
     #[arg(long, value_name = "PLAYER", value_delimiter = ',')]
     computer: Vec<String>,
 
-    /// Continue a saved game, of Gambol's or of Zillions'
+    /// Continue a saved game, of Gambol's or of Zillions', or one in PGN
     #[arg(long, value_name = "FILE", conflicts_with_all = ["set", "variant", "position", "moves"])]
     resume: Option<PathBuf>,
+
+    /// Which game of a PGN file that has several, from 1
+    #[arg(long, requires = "resume")]
+    number: Option<usize>,
 
     /// Throw your own dice, for every side, and type what they show
     #[arg(long)]
@@ -50,18 +59,28 @@ pub struct Arguments {
     opening: Opening,
 
     #[command(flatten)]
+    written: Written,
+
+    #[command(flatten)]
     thinking: Thinking,
 }
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
-    let (record, notices) = match (&arguments.resume, &arguments.game) {
-        (Some(save), game) => Record::recover_with(save, game.as_deref())?,
+    let (record, saver) = match (&arguments.resume, &arguments.game) {
+        (Some(path), game) => {
+            let Resumed { record, notes, notices, is_whole } =
+                resume::open(path, game.as_deref(), arguments.number, out)?;
+            warn(&notices);
+            (record, Saver::resuming(path, notes, is_whole))
+        }
         (None, game) => {
             let game = arguments.settings.load(&game.clone().unwrap_or_default())?;
-            (Record::new(arguments.opening.position(&game)?), Vec::new())
+            (
+                Record::new(arguments.opening.position_as(&game, arguments.written.notation)?),
+                Saver::default(),
+            )
         }
     };
-    warn(&notices);
     let game = record.position.game();
     let (humans, computers) =
         (players(game, &arguments.human)?, players(game, &arguments.computer)?);
@@ -86,13 +105,8 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         Seat { is_computer: is_computer((player, name)), level, search }
     };
     let seats = game.players().iter().enumerate().map(seat).collect();
-    let first = record.position.lineage().last().map_or(&[][..], Position::warnings);
-    let save = arguments.resume.clone().map(|path| match notices.len() > first.len() {
-        true => Save::Spared(path),
-        false => Save::Current(path),
-    });
     let dice = if arguments.real_dice { Dice::Real } else { Dice::Seeded(seed) };
-    Session::new(record.position, seats, dice, save, out).run()
+    Session::new(record.position, seats, dice, saver, arguments.written.notation, out).run()
 }
 
 fn players(game: &Game, names: &[String]) -> Result<Vec<usize>, Error> {

@@ -1,26 +1,27 @@
 //! One game in the terminal, from its first board to its last.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::json;
 
 use super::prompt::{Prompt, starts_like};
+use super::save::Saver;
 use crate::bits::Bits;
 use crate::cli::output::{Done, Failure, Output};
 use crate::cli::progress::interrupt;
 use crate::cli::show;
-use crate::game::{Reading, TOO_MANY, examples, files, odds};
+use crate::game::{Reading, TOO_MANY, examples, odds};
+use crate::pgn::{self, Notes};
 use crate::text::{self, printable, wrapped};
-use crate::{Action, Agent, Error, Move, Position, Record, Search, english};
+use crate::{Action, Agent, Error, Move, Notation, Position, Record, Search, english};
 
-const COMMANDS: [(&str, &str); 9] = [
+const COMMANDS: [(&str, &str); 10] = [
     ("moves", "list the legal moves; `moves a3` lists those that start with a3"),
     ("end", "end a turn that you have begun, and that could go on"),
     ("hint", "ask the computer what it would play"),
     ("undo", "take back your last move"),
     ("rules", "show the rules; `rules source` adds them as the rule file states them"),
     ("board", "show the board again, with the position as text"),
-    ("save", "save the game; `save FILE` names the file, and `save FILE.zsg` suits Zillions"),
+    ("record", "show the moves so far, with any comments and variations"),
+    ("save", "save the game; `save FILE` names the file, which may end in .pgn or .zsg"),
     ("help", "show this list"),
     ("quit", "leave the game"),
 ];
@@ -43,21 +44,15 @@ pub enum Dice {
     Real,
 }
 
-/// The file that the game was resumed from.
-pub enum Save {
-    Current(PathBuf),
-    /// It did not open as it was stored, and so is the only record of that game.
-    Spared(PathBuf),
-}
-
 pub struct Session<'a> {
     position: Position,
     /// By player.
     seats: Vec<Seat>,
     dice: Dice,
     agent: Agent,
-    save: Option<PathBuf>,
-    spared: Option<PathBuf>,
+    saver: Saver,
+    /// That of the moves which it prints.
+    notation: Notation,
     out: &'a mut Output,
     prompt: Prompt,
     /// The parts of a turn that have been typed so far, and the moves that they may become.
@@ -73,21 +68,17 @@ impl<'a> Session<'a> {
         position: Position,
         seats: Vec<Seat>,
         dice: Dice,
-        save: Option<Save>,
+        saver: Saver,
+        notation: Notation,
         out: &'a mut Output,
     ) -> Self {
-        let (save, spared) = match save {
-            Some(Save::Current(path)) => (Some(path), None),
-            Some(Save::Spared(path)) => (None, path.canonicalize().ok()),
-            None => (None, None),
-        };
         Session {
             agent: Agent::new(),
             position,
             seats,
             dice,
-            save,
-            spared,
+            saver,
+            notation,
             out,
             prompt: Prompt::new(),
             begun: None,
@@ -147,7 +138,7 @@ impl<'a> Session<'a> {
                 return Ok(texts(moves));
             }
             if let Some(moves) = self.position.few_moves()? {
-                return Ok(texts(&moves));
+                return Ok(self.position.write_moves(&moves, self.notation)?);
             }
             self.by_decisions = true;
             self.say(&wrapped("", &format!(
@@ -237,10 +228,15 @@ impl<'a> Session<'a> {
                     .ok()?
                     .map(|advice| vec![advice.best().clone()])
             };
-            few.or_else(some)?.into_iter().next()
+            let first = few.or_else(some)?.into_iter().next()?;
+            Some((first.is_throw(), position.write_move(&first, self.notation).ok()?))
         };
-        if let Some(example) = self.has_person().then(example).flatten() {
-            let noun = if example.is_throw() { "throw" } else { "move" };
+        if let Some(notes) = &self.saver.notes {
+            lines.extend(notes.heading().map(|heading| wrapped("", &heading)));
+            lines.push("Type `record` for its moves, with any comments and variations.".into());
+        }
+        if let Some((is_throw, example)) = self.has_person().then(example).flatten() {
+            let noun = if is_throw { "throw" } else { "move" };
             lines.push(format!("Type a {noun} such as {example}, or `help`."));
         }
         self.say(&lines.join("\n"))
@@ -280,10 +276,11 @@ impl<'a> Session<'a> {
 
     fn play(&mut self, chosen: &Move) -> Done {
         let mover = self.position.to_move().to_owned();
+        let written = self.position.write_move(chosen, self.notation)?;
         (self.position, self.stalled) = (self.position.play(chosen)?, false);
         if !self.out.json {
             let verb = if chosen.is_throw() { "threw" } else { "played" };
-            self.out.text(&format!("{mover} {verb} {chosen}."))?;
+            self.out.text(&format!("{mover} {verb} {written}."))?;
         }
         self.show_unless_throwing()
     }
@@ -332,9 +329,11 @@ impl<'a> Session<'a> {
             "hint" => {
                 let (search, begun) = (self.search().unerring(), self.decided()?);
                 let advice = self.agent.advise_after(&search, &self.position, &begun)?;
-                self.say(&advice.map_or("The game is over.".into(), |advice| {
-                    format!("Try {} ({}).", advice.best(), advice.score())
-                }))?;
+                let Some(advice) = advice else {
+                    return self.say("The game is over.").map(|()| false);
+                };
+                let best = self.position.write_move(advice.best(), self.notation)?;
+                self.say(&format!("Try {best} ({}).", advice.score()))?;
             }
             "undo" => self.undo()?,
             "rules" => {
@@ -346,6 +345,7 @@ impl<'a> Session<'a> {
             "board" => {
                 self.say(&format!("Position: {}", self.position)).and_then(|()| self.show())?
             }
+            "record" => self.show_record()?,
             "save" => self.save(rest)?,
             "help" | "?" => {
                 let commands: String = COMMANDS
@@ -367,7 +367,7 @@ impl<'a> Session<'a> {
             self.begun.as_ref().map(|(typed, _)| format!("{} {line}", typed.trim_end_matches(',')));
         // Two squares that are the ends of several chains may be meant as the first jump of one.
         let read = |typed: &str| {
-            self.position.read(typed).or_else(|error| {
+            self.position.read_as(typed, self.notation).or_else(|error| {
                 match self.position.read(&format!("{typed},")) {
                     Ok(begun @ Reading::Begun(_)) => Ok(begun),
                     _ => Err(error),
@@ -380,7 +380,7 @@ impl<'a> Session<'a> {
             Some((Err(error), _)) => (
                 line.to_owned(),
                 self.position
-                    .read(line)
+                    .read_as(line, self.notation)
                     .ok()
                     .filter(|reading| matches!(reading, Reading::Whole(_)))
                     .ok_or_else(|| command_slip(line).unwrap_or(error))?,
@@ -445,23 +445,16 @@ impl<'a> Session<'a> {
         self.show()
     }
 
+    fn show_record(&mut self) -> Done {
+        let none = Notes::default();
+        let notes = self.saver.notes.as_ref().unwrap_or(&none);
+        let text = pgn::movetext(&self.position, notes, self.notation)?;
+        let lines: Vec<String> = text.lines().map(|line| wrapped("", &printable(line))).collect();
+        self.say(&if lines.is_empty() { "No moves yet.".into() } else { lines.join("\n") })
+    }
+
     fn save(&mut self, named: &str) -> Done {
         let game = self.position.game();
-        let path = match named.trim_matches(['"', '\'']) {
-            "" => self.save.clone().unwrap_or_else(|| unused_name(game.title())),
-            named => PathBuf::from(named),
-        };
-        if path.metadata().is_ok_and(|file| file.len() > 0) && !Record::is_record(&path) {
-            return Err(files::failure(
-                &path,
-                "this is there already and is not a saved game, so it has been left alone",
-            )
-            .into());
-        }
-        if path.canonicalize().is_ok_and(|path| Some(path) == self.spared) {
-            let cause = "this holds the game as it was before, so it has been left alone; `save` alone picks a new name";
-            return Err(files::failure(&path, cause).into());
-        }
         let seats = game.players().into_iter().map(str::to_owned).zip(&self.seats);
         let computers = seats.filter(|(_, seat)| seat.is_computer);
         let weakened = computers.clone().filter(|(_, seat)| seat.level < Search::TOP_LEVEL);
@@ -470,9 +463,13 @@ impl<'a> Session<'a> {
             computer: Some(computers.map(|(name, _)| name).collect()),
             levels: weakened.map(|(name, seat)| (name, seat.level)).collect(),
         };
-        record.save(&path)?;
+        let (path, lacks_notes) = self.saver.save(&record, named)?;
         let shown = printable(&path.to_string_lossy());
-        self.save = Some(path);
+        if lacks_notes {
+            self.say(
+                "Its tags, comments and variations are left out; `save FILE.pgn` keeps them.",
+            )?;
+        }
         if self.begun.is_some() {
             self.say("The turn that you have begun is left out.")?;
         }
@@ -486,17 +483,4 @@ impl<'a> Session<'a> {
 fn command_slip(line: &str) -> Option<Error> {
     let hint = text::did_you_mean(line, COMMANDS.iter().map(|&(command, _)| command))?;
     Some(Error::Request(format!("`{}` is neither a move nor a command; {hint}", printable(line))))
-}
-
-/// A file in the current folder, named for the game, that is not there yet.
-fn unused_name(title: &str) -> PathBuf {
-    let stem = Some(text::slug(title, 40)).filter(|slug| !slug.is_empty()).unwrap_or("game".into());
-    let name = |count: u32| {
-        PathBuf::from(if count == 1 {
-            format!("{stem}.toml")
-        } else {
-            format!("{stem}-{count}.toml")
-        })
-    };
-    (1..).map(name).find(|path| !Path::exists(path)).unwrap_or_default()
 }

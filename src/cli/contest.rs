@@ -1,8 +1,10 @@
 //! `gambol match`
 
+use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use serde_json::json;
 
 use super::arguments::{Batch, Start, level, seconds, threads};
@@ -10,8 +12,10 @@ use super::output::{Done, Output};
 use super::progress::{Progress, interrupt};
 use crate::Error;
 use crate::study::contest::{Contestant, Results, Terms, play};
+use crate::study::game_log::GameLog;
 use crate::study::self_play::Watch;
 use crate::study::statistics::Share;
+use crate::study::uci_engine;
 use crate::text::{counted, printable};
 
 #[derive(Args)]
@@ -38,13 +42,26 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = seconds)]
     time: Duration,
 
+    /// Add the games to this file, in PGN
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pgn: Option<PathBuf>,
+
     #[command(flatten)]
     batch: Batch,
 }
 
 fn contestant(written: &str) -> Result<Contestant, String> {
     let mut contestant = Contestant { name: printable(written), ..Contestant::default() };
-    for part in written.split(',') {
+    let mut parts: Vec<String> = Vec::new();
+    for piece in written.split(',') {
+        let takes_path =
+            |part: &&mut String| part.starts_with("uci=") || part.starts_with("option.");
+        match parts.last_mut().filter(takes_path) {
+            Some(path) if !piece.contains('=') => *path += &format!(",{piece}"),
+            _ => parts.push(piece.into()),
+        }
+    }
+    for part in &parts {
         match part.split_once('=').unwrap_or(("level", part)) {
             ("level", name) => contestant.level = Some(level(name)?),
             ("time", time) => contestant.time = Some(seconds(time)?),
@@ -58,7 +75,11 @@ fn contestant(written: &str) -> Result<Contestant, String> {
                 let option = key.strip_prefix("option.").ok_or(
                     "the keys are level, time, nodes, threads, uci, variant and option.NAME",
                 )?;
-                contestant.options.push((option.into(), value.into()));
+                if option.eq_ignore_ascii_case(uci_engine::VARIANT) {
+                    contestant.variant = Some(value.into());
+                } else {
+                    contestant.options.push((option.into(), value.into()));
+                }
             }
         }
     }
@@ -93,6 +114,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         max_turns: batch.max_turns,
         seed: batch.seed,
         threads: batch.threads(),
+        log: arguments.pgn.as_deref().map(GameLog::open).transpose()?.map(Mutex::new),
     };
     let progress = Progress::bar(batch.games);
     let watch = Watch { cancel: &interrupt(), progress: &|done| progress.report("Playing", done) };

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::game_log::GameLog;
 use super::self_play::{Watch, in_parallel};
 use super::uci_engine::UciEngine;
 use crate::decision::mix;
@@ -31,6 +32,8 @@ pub struct Terms {
     pub max_turns: usize,
     pub seed: u64,
     pub threads: usize,
+    /// Each game is added to it as it ends.
+    pub log: Option<Mutex<GameLog>>,
 }
 
 /// A move is late if it takes twice its time and this much more, which a busy machine may add.
@@ -148,7 +151,10 @@ pub fn play(contestants: [&Contestant; 2], terms: &Terms, watch: &Watch) -> Resu
             None => 3,
         };
         record().games[side][column] += 1;
-        Ok(())
+        let names = [side, 1 - side].map(|contestant| contestants[contestant].name.as_str());
+        terms.log.iter().try_for_each(|log| {
+            log.lock().unwrap_or_else(PoisonError::into_inner).add(&position, game + 1, names)
+        })
     });
     Results {
         failure: played.err().filter(|_| !watch.cancel.is_cancelled()),

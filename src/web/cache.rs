@@ -10,10 +10,10 @@ use super::folder::{Folder, digest};
 use super::lock;
 use crate::game::Origin;
 use crate::guide::{Chances, Signs};
-use crate::{Error, Game, Position};
+use crate::{Error, Game, Move, Notation, Position};
 
 const KEPT: usize = 16;
-const SIGNS_KEPT: usize = 50_000;
+const MOVES_KEPT: usize = 50_000;
 
 /// Names a game's rules.
 #[derive(Clone, Deserialize)]
@@ -33,15 +33,15 @@ pub struct Opened {
     pub stamp: String,
     /// The end of the last play that was asked about, from which the next is likely to go on.
     pub latest: Mutex<Position>,
-    /// By the keys of two positions, and the move between them. Every view lists the whole game.
-    signs: Mutex<FxHashMap<(u64, u64, String), Signs>>,
+    signs: ByMove<Signs>,
+    algebraic: ByMove<String>,
     chances: OnceLock<Chances>,
 }
 
 impl Opened {
     pub fn new(game: Game, stamp: String) -> Self {
-        let (signs, chances) = Default::default();
-        Opened { latest: game.start().into(), game, stamp, signs, chances }
+        let (signs, algebraic, chances) = Default::default();
+        Opened { latest: game.start().into(), game, stamp, signs, algebraic, chances }
     }
 
     pub fn chances(&self) -> &Chances {
@@ -49,18 +49,38 @@ impl Opened {
     }
 
     pub fn signs(&self, before: &Position, text: &str, after: &Position) -> Result<Signs, Error> {
-        let key = (before.key(), after.key(), text.to_owned());
-        if let Some(&known) = lock(&self.signs).get(&key) {
-            return Ok(known);
-        }
-        let signs = Signs::of(after)?;
-        let mut kept = lock(&self.signs);
-        if kept.len() >= SIGNS_KEPT {
-            kept.clear();
-        }
-        kept.insert(key, signs);
-        Ok(signs)
+        remembered(&self.signs, (before.key(), after.key(), text.into()), || Signs::of(after))
     }
+
+    pub fn algebraic(
+        &self,
+        before: &Position,
+        played: &Move,
+        after: &Position,
+    ) -> Result<String, Error> {
+        let key = (before.key(), after.key(), played.to_string());
+        remembered(&self.algebraic, key, || before.write_move(played, Notation::Algebraic))
+    }
+}
+
+/// By the keys of two positions, and the move between them. Every view lists the whole game.
+type ByMove<T> = Mutex<FxHashMap<(u64, u64, String), T>>;
+
+fn remembered<T: Clone>(
+    memory: &ByMove<T>,
+    key: (u64, u64, String),
+    work_out: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    if let Some(known) = lock(memory).get(&key) {
+        return Ok(known.clone());
+    }
+    let found = work_out()?;
+    let mut kept = lock(memory);
+    if kept.len() >= MOVES_KEPT {
+        kept.clear();
+    }
+    kept.insert(key, found.clone());
+    Ok(found)
 }
 
 #[derive(Default)]

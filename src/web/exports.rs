@@ -1,21 +1,18 @@
-//! Texts for the page to copy or download, and saved games that it uploads.
+//! Texts for the page to copy or download.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use super::cache::Source;
 use super::refusal::Refusal;
-use super::replies::{Exported, Resumed};
-use super::session::{MOST_MOVES, Session, play};
+use super::replies::Exported;
+use super::session::Session;
 use super::{Reply, Server};
-use crate::game::document::Document;
-use crate::game::{Origin, files};
+use crate::pgn::{self, Notes};
 use crate::render::svg::{diagram, sheet};
 use crate::testing::scenario_text;
-use crate::{Diagnostic, Record, Search, text};
+use crate::{Move, Record, Search};
 
 #[derive(Deserialize)]
 pub struct Export {
@@ -36,10 +33,21 @@ enum Form {
         computer: Vec<String>,
         #[serde(default)]
         levels: BTreeMap<String, usize>,
-        /// As a `.zsg` file.
         #[serde(default)]
-        for_zillions: bool,
+        ending: Ending,
+        /// Those of the PGN that the game came from.
+        notes: Option<Notes>,
     },
+}
+
+/// That of a saved game's file.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Ending {
+    #[default]
+    Toml,
+    Zsg,
+    Pgn,
 }
 
 pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported> {
@@ -49,19 +57,30 @@ pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported
         Form::Diagram { flipped } => diagram(position, flipped),
         Form::Sheet => sheet::page(position.game()),
         Form::Scenario => scenario_text(position)?,
-        Form::Record { computer, mut levels, for_zillions } => {
+        Form::Record { computer, mut levels, ending, notes } => {
             levels.retain(|_, level| *level < Search::TOP_LEVEL);
             let position = replay.end().clone();
             let record = Record { position, computer: Some(computer), levels };
             check_stored(server, table.source, &record)?;
-            if for_zillions {
-                record.zillions_text(&server.folder.root)
-            } else {
-                record.text(&server.folder.root)
+            let folder = &server.folder.root;
+            match ending {
+                Ending::Toml => record.text(folder),
+                Ending::Zsg => record.zillions_text(folder),
+                Ending::Pgn => pgn::write(&record, &with_play(notes, &record)?, folder),
             }?
         }
     };
     Ok(Exported { text })
+}
+
+/// To look at a variation does not make it the main line.
+fn with_play(notes: Option<Notes>, record: &Record) -> Result<Notes, Refusal> {
+    let notes = notes.unwrap_or_else(Notes::dated);
+    if !notes.is_tree() {
+        return Err(Refusal::invalid("the game's comments and variations are damaged"));
+    }
+    let moves: Vec<&str> = record.position.history().into_iter().map(Move::text).collect();
+    Ok(if notes.has_line(&moves) { notes } else { notes.leading_to(&record.position) })
 }
 
 /// A save names its rules, and so is of no use unless they are stored as they were played.
@@ -73,57 +92,4 @@ fn check_stored(server: &Server, source: Source, record: &Record) -> Result<(), 
         ));
     }
     Ok(())
-}
-
-#[derive(Deserialize)]
-pub struct Resume {
-    name: String,
-    /// The file's bytes, in Base64, since it may be in any encoding.
-    contents: String,
-    /// The game that is open, whose rules are tried if the save's own cannot be found.
-    game: Option<String>,
-}
-
-pub fn resume(server: &Server, request: Resume) -> Reply<Resumed> {
-    let bytes = BASE64_STANDARD.decode(&request.contents).map_err(Refusal::invalid)?;
-    let document = Document::new(&request.name, &files::decoded(Path::new(&request.name), &bytes)?);
-    let folder = &server.folder;
-    let read = |rules: Option<&Path>| {
-        Record::recover_from(&document, folder.loader(), &folder.root, rules)
-    };
-    let named = Record::rules_name(&document);
-    // An upload has no folder, so its rules are looked for among the served files.
-    let under = |name: &String| {
-        let Origin::File(path) = folder.origin(name).ok()? else { return None };
-        let is_namesake =
-            text::fold(&path.file_name()?.to_string_lossy()) == text::fold(named.as_ref()?);
-        let is_open = Some(name) == request.game.as_ref();
-        let is_tried = is_open || is_namesake && files::is_zillions(&path);
-        is_tried
-            .then(|| read(Some(&path)).ok())?
-            .filter(|(_, notices)| is_namesake || notices.is_empty())
-    };
-    let elsewhere = || request.game.iter().chain(&folder.games()).find_map(under);
-    let (record, notices) = read(None).or_else(|error| elsewhere().ok_or(error))?;
-    let (game, moves) = (record.position.game(), record.position.history().len());
-    if moves > MOST_MOVES {
-        return Err(Refusal::invalid(format!(
-            "this game has {moves} moves, and the page holds at most {MOST_MOVES}; open it in a terminal, with `gambol play --resume FILE`"
-        )));
-    }
-    let level = |name: &str| {
-        record.levels.get(name).map_or(Search::TOP_LEVEL, |&level| level.min(Search::TOP_LEVEL))
-    };
-    let worded = |notice: &Diagnostic| {
-        let remedy = notice.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
-        folder.shortened(&format!("{}: {}{remedy}.", request.name, notice.message()))
-    };
-    Ok(Resumed {
-        game: folder.name_of(game.origin())?,
-        players: game.players().into_iter().map(String::from).collect(),
-        play: play(&record.position),
-        computer: record.computer.clone(),
-        levels: game.players().into_iter().map(level).collect(),
-        notices: notices.iter().map(worded).collect(),
-    })
 }

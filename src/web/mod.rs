@@ -16,6 +16,7 @@ mod session;
 mod settings;
 mod steps;
 mod think;
+mod uploads;
 mod view;
 mod workshop;
 
@@ -142,7 +143,7 @@ fn routes() -> Router<Arc<Server>> {
         .route("/api/view", answered_by(view::view))
         .route("/api/arrange", answered_by(arrange::arrange))
         .route("/api/export", answered_by(exports::export))
-        .route("/api/resume", answered_by(exports::resume))
+        .route("/api/resume", answered_by(uploads::resume))
         .route("/api/think", post(think::think))
         .route("/api/assess", post(think::assess))
         .route("/api/start-job", answered_by(jobs::start))

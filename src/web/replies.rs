@@ -4,6 +4,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::pgn::Notes;
+
 /// All that the page needs to show a position and offer its moves.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -13,6 +15,8 @@ pub struct View {
     pub position: String,
     pub cursor: usize,
     pub history: Vec<Played>,
+    /// The moves that other lines turn off with, as they were asked for and in the notation of the list.
+    pub branches: Vec<(usize, String, String)>,
     pub most_moves: usize,
     pub fault: Option<String>,
     pub warnings: Vec<String>,
@@ -179,6 +183,8 @@ pub struct Player {
 pub struct Played {
     pub mover: usize,
     pub text: String,
+    /// In the notation that was asked for.
+    pub written: String,
     pub is_throw: bool,
     /// Each with its meaning.
     pub signs: Vec<(String, String)>,
@@ -387,6 +393,17 @@ pub struct Exported {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub enum Uploaded {
+    One(Box<Resumed>),
+    /// A line on each game of the file, of which one is to be chosen.
+    Several {
+        games: Vec<String>,
+    },
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Resumed {
     pub game: String,
     pub players: Vec<String>,
@@ -396,6 +413,9 @@ pub struct Resumed {
     /// By player.
     pub levels: Vec<usize>,
     pub notices: Vec<String>,
+    /// Only PGN has these.
+    pub notes: Option<Notes>,
+    pub heading: Option<String>,
 }
 
 /// The options, start and moves that lead to a position.
@@ -537,7 +557,7 @@ mod tests {
         view: View,
         arrange: Arranged,
         export: Exported,
-        resume: Resumed,
+        resume: Uploaded,
         think: Advice,
         assess: Assessment,
         portrait: Portrait,

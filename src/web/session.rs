@@ -10,6 +10,7 @@ use super::refusal::Refusal;
 use super::replies::Play;
 use super::{Server, lock};
 use crate::bits::{Bits, Cell};
+use crate::decision::Judging;
 use crate::equipment::Equipment;
 use crate::{Move, Position};
 
@@ -28,6 +29,9 @@ pub struct Session {
     /// The steps that have been taken of the present turn.
     #[serde(default)]
     pub begun: Vec<String>,
+    /// The game came from PGN, and may go on past a draw that nobody claimed.
+    #[serde(default)]
+    plays_on: bool,
 }
 
 pub struct Replay {
@@ -72,7 +76,10 @@ impl Session {
                     "these moves take too long to play here; a saved game also opens with `gambol play --resume FILE`",
                 ));
             }
-            match line[index].play_recorded(text) {
+            let at = &line[index];
+            let unclaimed = self.plays_on.then(|| at.move_spelt(text, Judging::TIMELESS));
+            let unclaimed = unclaimed.transpose()?.flatten();
+            match unclaimed.map_or_else(|| at.play_recorded(text), |legal| at.play(&legal)) {
                 Ok(next) => line.push(next),
                 Err(error) => {
                     fault = Some(format!(

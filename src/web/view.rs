@@ -10,12 +10,13 @@ use super::settings::settings;
 use super::steps::steps;
 use super::{Reply, Server};
 use crate::bits::{Bits, CellSet};
+use crate::decision::Judging;
 use crate::english::{self, sentence};
 use crate::guide::{self, Signs, Turn};
 use crate::render::svg::{Figure, Painter};
 use crate::render::text::contents::Contents;
 use crate::render::text::{Labels, Tally};
-use crate::{Error, Position};
+use crate::{Error, Notation};
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -26,6 +27,11 @@ pub struct Request {
     scenery: Option<String>,
     #[serde(default)]
     is_arranging: bool,
+    #[serde(default)]
+    is_algebraic: bool,
+    /// The first move of each other line, after its place.
+    #[serde(default)]
+    branches: Vec<(usize, String)>,
 }
 
 pub fn view(server: &Server, request: Request) -> Reply<View> {
@@ -55,7 +61,8 @@ fn shown(replay: &Replay, request: &Request) -> Reply<View> {
             .then(|| scenery(&painter, equipment, key)),
         position: position.to_string(),
         cursor: replay.cursor,
-        history: history(replay)?,
+        history: history(replay, request.is_algebraic)?,
+        branches: branches(replay, request),
         most_moves: MOST_MOVES,
         fault: replay.fault.clone(),
         warnings: position
@@ -86,17 +93,34 @@ fn shown(replay: &Replay, request: &Request) -> Reply<View> {
     })
 }
 
-fn history(replay: &Replay) -> Result<Vec<Played>, Error> {
-    let played = |pair: &[Position]| {
-        let last = pair[1].last_move()?;
-        Some(replay.opened.signs(&pair[0], last.text(), &pair[1]).map(|signs| Played {
-            mover: pair[0].mover(),
-            text: last.to_string(),
+fn history(replay: &Replay, is_algebraic: bool) -> Result<Vec<Played>, Error> {
+    let mut history = Vec::new();
+    for (before, after) in replay.line.iter().zip(&replay.line[1..]) {
+        let Some(last) = after.last_move() else { continue };
+        let (text, opened) = (last.to_string(), &replay.opened);
+        let shown =
+            if is_algebraic { opened.algebraic(before, last, after)? } else { text.clone() };
+        // Algebraic notation has signs of its own.
+        let signs = (shown == text).then(|| opened.signs(before, &text, after)).transpose()?;
+        history.push(Played {
+            mover: before.mover(),
+            text,
+            written: shown,
             is_throw: last.is_throw(),
-            signs: written(signs),
-        }))
+            signs: signs.map(written).unwrap_or_default(),
+        });
+    }
+    Ok(history)
+}
+
+/// Those that are legal.
+fn branches(replay: &Replay, request: &Request) -> Vec<(usize, String, String)> {
+    let written = |(place, text): &(usize, String)| {
+        let before = replay.line.get(*place)?;
+        let legal = before.move_spelt(text, Judging::TIMELESS).ok()??;
+        Some((*place, text.clone(), before.write_move(&legal, Notation::Algebraic).ok()?))
     };
-    replay.line.windows(2).filter_map(played).collect()
+    request.branches.iter().filter(|_| request.is_algebraic).filter_map(written).collect()
 }
 
 fn written(Signs { captures, castles, checks, mates }: Signs) -> Vec<(String, String)> {

@@ -1,10 +1,7 @@
 // The page fits small screens, and passes axe-core's checks.
 
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { expect, test } from "./support.js";
+import { expect, expectAccessible, test } from "./support.js";
 
-const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 const PROMOTIONS = [
   ["capablanca", "9k/P9/10/10/10/10/9p/K9 w", ["a7", "a8"]],
   ["shogi", "8k/9/9/P8/9/9/9/9/8K[RBGSNLPrbgsnlp] w", ["a6", "a7"]],
@@ -26,13 +23,6 @@ for (const [way, viewport] of Object.entries({ upright: { width: 360, height: 74
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(viewport.width);
     }
   });
-}
-
-async function expectAccessible(page, where) {
-  await page.evaluate(AXE);
-  const { violations, passes } = await page.evaluate(() => window.axe.run());
-  expect(passes.length).toBeGreaterThan(10);
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 3).map(({ html, any }) => html.slice(0, 120) + (any[0]?.message ?? ""))}`), where).toEqual([]);
 }
 
 for (const [game, moves, square, theme] of [["elephant-hunt", ["g1f3", "g7g5"], "g5", "light"], ["shogi", ["c3c4", "g7g6", "b2h8+"], "h8", "dark"]]) {

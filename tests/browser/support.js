@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,6 +9,7 @@ import { test as base, expect } from "@playwright/test";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const program = process.env.GAMBOL ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "gambol");
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 export const gambol = (words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
 export const shipped = (name) => readFileSync(join(root, "games", `${name}.game`), "utf8");
@@ -15,6 +17,13 @@ export const shipped = (name) => readFileSync(join(root, "games", `${name}.game`
 export async function middleOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
   return [x + width / 2, y + height / 2];
+}
+
+export async function expectAccessible(page, where) {
+  await page.evaluate(AXE);
+  const { violations, passes } = await page.evaluate(() => window.axe.run());
+  expect(passes.length).toBeGreaterThan(10);
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 3).map(({ html, any }) => html.slice(0, 120) + (any[0]?.message ?? ""))}`), where).toEqual([]);
 }
 
 /** A page, with a server of its own in an empty folder. */

@@ -91,6 +91,7 @@ function parse(text) {
     start: null,
     moves: [],
     cursor: 0,
+    notes: null,
     begun: [],
     levels: {},
     // A game that was stored without it was begun against the best.

@@ -5,6 +5,7 @@
 /** @import {RuleFile} from "./rule-file.js" */
 import { ask } from "./api.js";
 import { download, enable, find, say, wire } from "./dom.js";
+import { chooseGame } from "./game-chooser.js";
 import { notify } from "./notice.js";
 import { visit } from "./route.js";
 
@@ -22,9 +23,11 @@ export function showPlayTab(session, file, coach, review) {
   const swap = wire("swap", () => session.swapSides());
   const reviewing = wire("start-review", () => review.start());
   wire("flip", () => session.change({ flipped: !session.kept.flipped }));
-  wire("new-game", () => (session.keep({ isHeld: false }), session.follow({ ...session.line, moves: [], cursor: 0 })));
-  wire("save-game", () => save(session, false));
-  wire("save-zsg", () => save(session, true)).hidden = session.ending !== ".zrf";
+  const algebraic = wire("algebraic", () => session.toggleNotation());
+  wire("new-game", () => (session.keep({ isHeld: false, moves: [], cursor: 0, notes: null }), session.follow({ ...session.line, moves: [], cursor: 0 })));
+  wire("save-game", () => save(session, "toml"));
+  wire("save-pgn", () => save(session, "pgn"));
+  wire("save-zsg", () => save(session, "zsg")).hidden = session.ending !== ".zrf";
   const upload = find("saved-game", HTMLInputElement);
   wire("load-game", () => upload.click());
   upload.onchange = () => load(session, file, upload);
@@ -35,6 +38,7 @@ export function showPlayTab(session, file, coach, review) {
     enable(hint, session.steps.length > 0 && !session.isThinking);
     enable(reviewing, !session.isStale && (session.view?.history.length ?? 0) > 0 && !review.findings);
     attacks.ariaPressed = String(coach.showsThreats);
+    algebraic.ariaPressed = String(session.isAlgebraic);
     swap.hidden = session.scenery?.players.length === 1;
     say("advice", session.advice ? advised(session.advice) : "");
   });
@@ -47,12 +51,13 @@ function advised({ hint, outlook, line }) {
   return [`Hint: ${hint.words}.`, outlook, expected].filter(Boolean).join(" ");
 }
 
-/** @param {Session} session @param {boolean} forZillions */
-async function save(session, forZillions) {
-  const { scenery, view, kept } = session;
+/** @param {Session} session @param {"toml" | "pgn" | "zsg"} ending */
+async function save(session, ending) {
+  const { scenery, view, kept, notes } = session;
   const seats = (scenery?.players ?? []).map(({ name }, player) => [name, session.level(player)]).filter(([, level]) => level !== null);
-  const { text } = await ask("export", { table: session.table, form: "record", computer: seats.map(([name]) => name), levels: Object.fromEntries(seats), for_zillions: forZillions });
-  download(`${session.stem}.${forZillions ? "zsg" : "toml"}`, text);
+  const { text } = await ask("export", { table: session.table, form: "record", computer: seats.map(([name]) => name), levels: Object.fromEntries(seats), ending, notes });
+  download(`${session.stem}.${ending}`, text);
+  if (notes && ending !== "pgn") notify("That file has only the moves in the list. Save PGN keeps the tags, comments and variations too.");
   if (view?.fault) notify(`The save has only the moves that these rules allow: ${view.history.length} of ${kept.moves.length}.`);
 }
 
@@ -64,8 +69,15 @@ async function load(session, file, upload) {
   upload.value = "";
   if (!bytes) throw new Error(`${chosen.name} is too large for the page. If it is a saved game, open it in a terminal, with \`gambol play --resume FILE\`.`);
   const contents = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const { game, play, ...rest } = await ask("resume", { name: chosen.name, contents, game: session.game });
-  const arrival = { ...play, ...rest };
+  const request = { name: chosen.name, contents, game: session.game };
+  let reply = await ask("resume", request);
+  while ("games" in reply) {
+    const number = await chooseGame(chosen.name, reply.games);
+    if (number === null) return;
+    reply = await ask("resume", { ...request, number });
+  }
+  const { game, play, notes, heading, ...rest } = reply;
+  const arrival = { ...play, ...rest, notes: notes && { ...notes, heading, start: play.start, options: play.options } };
   if (game === session.game) await file.takeUp(arrival);
   else visit(game, arrival);
 }

@@ -96,6 +96,30 @@ export type Held = { figure: string, count: number, };
  */
 export type Hint = { key: string, words: string, squares: Array<string>, };
 
+export type NotedMove = {
+/**
+ * As a save has it.
+ */
+text: string,
+/**
+ * The comments that lead up to it.
+ */
+before: Array<string>,
+/**
+ * Such as `!?`, or `$22` for one that has no sign.
+ */
+glyphs: Array<string>, after: Array<string>,
+/**
+ * The places of the next move, and then of its alternatives.
+ */
+children: Array<number>, };
+
+export type Notes = { tags: Array<[string, string]>,
+/**
+ * A tree of moves, whose first node is the position before any.
+ */
+nodes: Array<NotedMove>, };
+
 export type Objection = {
 /**
  * A sentence, if a reason is known.
@@ -136,7 +160,11 @@ export type Play = { options: { [key in string]: string },
  */
 start: string | null, moves: Array<string>, };
 
-export type Played = { mover: number, text: string, is_throw: boolean,
+export type Played = { mover: number, text: string,
+/**
+ * In the notation that was asked for.
+ */
+written: string, is_throw: boolean,
 /**
  * Each with its meaning.
  */
@@ -169,7 +197,7 @@ export type Reading = Stored | Failure;
 /**
  * By route.
  */
-export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, view: View, arrange: Arranged, export: Exported, resume: Resumed, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
+export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
 
 export type Resumed = { game: string, players: Array<string>, play: Play,
 /**
@@ -179,7 +207,11 @@ computer: Array<string> | null,
 /**
  * By player.
  */
-levels: Array<number>, notices: Array<string>, };
+levels: Array<number>, notices: Array<string>,
+/**
+ * Only PGN has these.
+ */
+notes: Notes | null, heading: string | null, };
 
 export type Rules = { stamp: string, title: string,
 /**
@@ -342,6 +374,8 @@ fallen: Array<Piece>,
  */
 changed: Array<string>, };
 
+export type Uploaded = Resumed | { games: Array<string>, };
+
 /**
  * All that the page needs to show a position and offer its moves.
  */
@@ -349,7 +383,11 @@ export type View = {
 /**
  * None if the page has it already.
  */
-scenery: Scenery | null, position: string, cursor: number, history: Array<Played>, most_moves: number, fault: string | null, warnings: Array<string>, mover: number,
+scenery: Scenery | null, position: string, cursor: number, history: Array<Played>,
+/**
+ * The moves that other lines turn off with, as they were asked for and in the notation of the list.
+ */
+branches: Array<[number, string, string]>, most_moves: number, fault: string | null, warnings: Array<string>, mover: number,
 /**
  * That player is to throw, and so has no steps to choose among.
  */

@@ -3,6 +3,10 @@
 import { Latest, ask, isOvertaken, pause } from "./api.js";
 import { Keeper } from "./keeper.js";
 import { TOP_LEVEL } from "./levels.js";
+import { otherLines } from "./lines.js";
+import { linesIn } from "./notes.js";
+import { browserStore } from "./storage.js";
+import { areAlike } from "./work.js";
 
 /** The computer waits this long after the board has come to rest, so that its move is seen apart from the one before. */
 const LEAST_THOUGHT = 250;
@@ -18,6 +22,8 @@ export class Session {
   /** The view is behind what is kept, so nothing may be chosen from it. */
   isStale = true;
   isThinking = false;
+  /** How the move list is written, in every game. */
+  isAlgebraic = browserStore.recall("notation") === "algebraic";
   /** Why what is kept cannot be shown, if it cannot. */
   failure = "";
   /** Resolves once the view has been played out, which the next move waits for. */
@@ -50,7 +56,23 @@ export class Session {
   /** The game and its play, as a request names them. */
   get table() {
     const { good, start, moves, cursor, begun } = this.kept;
-    return { source: { game: this.game, ...good, stamp: this.rules?.stamp }, start, moves, cursor, begun };
+    return { source: { game: this.game, ...good, stamp: this.rules?.stamp }, start, moves, cursor, begun, plays_on: this.notes !== null };
+  }
+
+  /** What a PGN file says of this game, if it came from one. */
+  get notes() {
+    const { notes } = this.kept;
+    return notes && areAlike(notes, this.kept) ? notes : null;
+  }
+
+  get otherLines() {
+    return otherLines(this.keeper.archive.entries, this.kept, linesIn(this.notes));
+  }
+
+  toggleNotation() {
+    this.isAlgebraic = !this.isAlgebraic;
+    browserStore.remember("notation", this.isAlgebraic ? "algebraic" : "gambol");
+    return this.change();
   }
 
   /** @returns {Line} */
@@ -145,7 +167,8 @@ export class Session {
     if (!this.rules) return;
     this.announce();
     const { begun, flipped, setAside, isHeld } = this.kept;
-    const request = { table: this.table, flipped, scenery: this.scenery?.key, is_arranging: setAside !== null };
+    const branches = this.isAlgebraic ? [...this.otherLines].flatMap(([place, lines]) => lines.map((moves) => [place, moves[place]])) : [];
+    const request = { table: this.table, flipped, scenery: this.scenery?.key, is_arranging: setAside !== null, is_algebraic: this.isAlgebraic, branches };
     const view = await ask("view", request, this.#viewing.next()).catch((error) => {
       if (!isOvertaken(error)) this.failure = error.message;
       this.announce();
@@ -167,11 +190,11 @@ export class Session {
   }
 
   /** Keeps another game in place of this one. Nothing can be played until it has been shown. @param {Arrival} arrival */
-  receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, levels, computer, players = [] }) {
+  receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, notes = null, levels, computer, players = [] }) {
     /** @param {string} name @param {number} player */
     const level = (name, player) => [player, computer?.includes(name) ? (levels?.[player] ?? this.level(player) ?? this.kept.usualLevel) : null];
     const seated = computer ? Object.fromEntries(players.map(level)) : (levels ?? this.kept.levels);
-    this.keep({ options, start, moves, cursor, draft, levels: seated, begun: [], setAside: null, isHeld: false });
+    this.keep({ options, start, moves, cursor, draft, notes, levels: seated, begun: [], setAside: null, isHeld: false });
     this.#thinking.next();
     this.#viewing.next();
     this.advice = null;
@@ -185,9 +208,10 @@ export class Session {
     return this.change({ ...line, begun: [] });
   }
 
-  /** Goes to another line of the same game. The one that is left is archived. @param {string[]} moves @param {number} cursor */
+  /** Goes to another line of the same game. The one that is left is archived, unless the notes have it. @param {string[]} moves @param {number} cursor */
   switchLine(moves, cursor) {
-    this.keeper.keep({ moves, cursor }, false);
+    if (linesIn(this.notes).some((line) => this.kept.moves.every((move, place) => move === line[place]))) this.keeper.revise({ moves, cursor });
+    else this.keeper.keep({ moves, cursor }, false);
     return this.goTo(cursor);
   }
 

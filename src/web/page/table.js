@@ -19,6 +19,7 @@ import { showOptions } from "./options.js";
 import { showPlayTab } from "./play-tab.js";
 import { showPositionTab } from "./position-tab.js";
 import { showPrompt } from "./prompt.js";
+import { showRemarks } from "./remarks.js";
 import { showReview } from "./review-panel.js";
 import { Review } from "./review.js";
 import { guardLeaving } from "./route.js";
@@ -55,6 +56,7 @@ export async function showTable(game, arrival) {
   showCard(session, board, coach);
   showReview(session, review);
   showMoveList(session, review);
+  showRemarks(session);
   showOptions(session, file);
   showRules(session);
   showWorkshopTab(session, file, () => openTab("workshop-tab"));

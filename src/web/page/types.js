@@ -1,14 +1,15 @@
 // What the page keeps, and passes between its parts. What the server sends is in replies.d.ts.
 
-/** @import {Findings, Piece, Play, Stored} from "./replies.js" */
+/** @import {Findings, Notes, Piece, Play, Stored} from "./replies.js" */
 
 /** @typedef {[number, number]} Point In the board's own units, where a cell is 100 wide. */
 
 /** @typedef {{start: string | null, moves: string[], cursor: number}} Line */
-/** @typedef {Stored | (Play & Pick<Kept, "cursor" | "levels">)} Work Rule text, or a game. */
+/** @typedef {Notes & Pick<Play, "start" | "options"> & {heading: string | null}} KeptNotes They hold for games with that start and those options. */
+/** @typedef {Stored | (Play & Pick<Kept, "cursor" | "levels"> & Partial<Pick<Kept, "notes">>)} Work Rule text, or a game. */
 
 /**
- * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
+ * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
  * A game to take up in place of the one that was kept.
  */
 
@@ -18,6 +19,7 @@
  * @property {string | null} start
  * @property {string[]} moves
  * @property {number} cursor How many of the moves have been played.
+ * @property {KeptNotes | null} notes What the PGN file that the game came from says of it.
  * @property {string[]} begun The steps taken of the present turn.
  * @property {Record<number, number | null>} levels By player; null is a person.
  * @property {number} usualLevel That of a computer whose level has not been chosen.

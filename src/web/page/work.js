@@ -3,9 +3,9 @@
 /** @import {Kept, Work} from "./types.js" */
 
 /** @param {Kept} kept @returns {Work[]} */
-export function workIn({ draft, options, levels, start, moves, cursor, setAside }) {
+export function workIn({ draft, options, levels, start, moves, cursor, setAside, notes }) {
   const lines = [...(setAside ? [setAside] : []), { start, moves, cursor }].filter((line) => line.moves.length > 0 || line.start !== null);
-  return [...(draft ? [draft] : []), ...lines.map((line) => ({ ...line, options, levels }))];
+  return [...(draft ? [draft] : []), ...lines.map((line) => ({ ...line, options, levels, ...(notes && areAlike(notes, { ...line, options }) ? { notes } : {}) }))];
 }
 
 /** @param {Record<string, string>} options */

@@ -60,8 +60,21 @@ impl Position {
     }
 }
 
+/// A longer run of numbers that are all as likely is given by its ends.
+const MOST_LISTED: usize = 20;
+
 /// Each throw with its probability, for people.
 pub fn odds(chances: &[(Move, f64)]) -> String {
+    let mut numbers: Vec<u64> = chances.iter().filter_map(|it| it.0.text().parse().ok()).collect();
+    numbers.sort_unstable();
+    if let [first, .., last] = numbers[..]
+        && numbers.len() == chances.len()
+        && numbers.len() > MOST_LISTED
+        && numbers.iter().copied().eq(first..=last)
+        && chances.iter().all(|it| it.1 == chances[0].1)
+    {
+        return format!("{first} to {last} ({} each)", percent(chances[0].1));
+    }
     let told = |(throw, probability): &(Move, f64)| format!("{throw} ({})", percent(*probability));
     chances.iter().map(told).collect::<Vec<_>>().join(", ")
 }

@@ -47,6 +47,12 @@ pub struct Wording {
     pub words: String,
 }
 
+impl Wording {
+    pub fn is_castling(&self) -> bool {
+        self.written == "castling"
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Jump {
     pub from: Cell,
@@ -74,6 +80,11 @@ impl Part {
     /// Whether one of two turns is the start of the other.
     pub fn agree(some: &[Part], others: &[Part]) -> bool {
         some.iter().zip(others).all(|(part, other)| part.is(other))
+    }
+
+    /// Whether the rules call it castling, in which either piece may stay where it is.
+    pub fn is_called_castling(&self) -> bool {
+        matches!(self, Part::Travel { term: Some(term), .. } if term.is_castling())
     }
 
     /// All the squares of the pieces that it captures on its way.

@@ -118,6 +118,7 @@ impl Teller<'_> {
         let from =
             self.shown.has(piece.anchor).then(|| format!(" from {}", board.name(piece.anchor)));
         let way = match self.shown.has(to) {
+            true if to == piece.anchor && !is_move => format!(" on {}", board.name(to)),
             true if to == piece.anchor => format!(" round to {} again", board.name(to)),
             true => format!("{} to {}", from.unwrap_or_default(), board.name(to)),
             false => from? + " off the board",

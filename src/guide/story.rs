@@ -24,7 +24,18 @@ pub fn story(position: &Position, told: &Move) -> Result<Vec<Beat>, Error> {
             Ok(later.split_off(1))
         })?,
     };
-    for beat in later {
+    let mut later = later.into_iter().peekable();
+    while let Some(mut beat) = later.next() {
+        // The rules may castle by way of other squares, which are no part of the story.
+        if let Some(castling) = beat.chosen.clone().filter(Part::is_called_castling) {
+            while let Some(step) =
+                later.next_if(|it| it.chosen.is_none() && !it.journeys.is_empty())
+            {
+                beat.board = step.board;
+            }
+            let whole = beats[beats.len() - 1].leading_to(equipment, beat.board, &[castling]);
+            beat = Beat { parts: beat.parts, ..whole };
+        }
         let hops = beat.chosen.as_ref().and_then(hops::of).unwrap_or_default();
         let (last, earlier) = hops.split_last().unzip();
         for hop in earlier.unwrap_or_default() {

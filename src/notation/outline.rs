@@ -106,8 +106,8 @@ impl<'a> Outline<'a> {
         let beat = before.leading_to(equipment, after, parts);
         let (change, before) = (Change::new(equipment, &before.board, &beat), &before.board);
         let lead = match parts.first() {
-            Some(&Part::Travel { from, to, .. }) if change.is_castling(equipment) => {
-                Lead::castling((before, &beat.board), from, to.anchor)?
+            Some(&Part::Travel { to, .. }) if change.is_castling(equipment) => {
+                Lead::castling(&change, before, &beat.board, to.anchor)?
             }
             Some(&Part::Travel { from, to, victims, .. }) => {
                 Lead::Travel { piece: from, to: to.anchor, captures: victims.any() }
@@ -247,27 +247,22 @@ impl<'a> Outline<'a> {
 }
 
 impl Lead {
-    /// `king` is moved to `aim`, which is either where it ends or where its partner stands.
+    /// The move is to `aim`, which is either where the king ends or where its partner stands.
     fn castling(
-        (before, after): (&Arrangement, &Arrangement),
-        king: Piece,
+        change: &Change,
+        before: &Arrangement,
+        after: &Arrangement,
         aim: Cell,
     ) -> Option<Lead> {
-        let stands = |board: &Arrangement, piece: &Piece| {
-            board.pieces.iter().any(|it| (it.anchor, it.kind) == (piece.anchor, piece.kind))
+        let (king, to) = change.travel?;
+        let mut others =
+            before.pieces.iter().filter(|it| it.owner == king.owner && it.anchor != king.anchor);
+        let has_left = |piece: &&Piece| {
+            !after.pieces.iter().any(|it| (it.anchor, it.kind) == (piece.anchor, piece.kind))
         };
-        let (from, is_own) = (king.anchor, |piece: &&Piece| piece.owner == king.owner);
-        let mut others = before.pieces.iter().filter(is_own).filter(|it| it.anchor != from);
-        if others.clone().any(|it| it.anchor == aim) {
-            let mut come = after.pieces.iter().filter(is_own).filter(|it| !stands(before, it));
-            let to = come.find(|it| it.kind == king.kind).map_or(from, |it| it.anchor);
-            return Some(Lead::Castling { from, to, partner: aim });
-        }
-        Some(Lead::Castling {
-            from,
-            to: aim,
-            partner: others.find(|it| !stands(after, it))?.anchor,
-        })
+        let partner =
+            others.clone().find(|it| it.anchor == aim).or_else(|| others.find(has_left))?;
+        Some(Lead::Castling { from: king.anchor, to, partner: partner.anchor })
     }
 
     /// Fairy-Stockfish names the king, or else the lowest piece.

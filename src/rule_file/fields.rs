@@ -44,6 +44,14 @@ pub fn is_full_fen(rules: &Rules) -> bool {
         || !rules.clocks.is_empty()
 }
 
+/// Whether castling may start from any squares, so that our own text has X-FEN's letters too.
+pub fn castles_from_anywhere(rules: &Rules) -> bool {
+    rules.powers.iter().flat_map(|kind| &kind.move_rules).flatten().any(|rule| {
+        rule.manner.as_ref().is_some_and(|manner| manner.onto.is_some())
+            && rule.pattern.paths().iter().any(|path| path.origin.is_castling())
+    })
+}
+
 /// Whether a chess program could make sense of the game's positions.
 pub fn suits_fen(rules: &Rules) -> bool {
     rules.board.geometry == Geometry::Grid

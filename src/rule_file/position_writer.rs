@@ -29,7 +29,10 @@ pub fn write(
         owner_code(rules, position.to_move),
     ];
     let castling = match foreign {
-        Some(foreign) => Some(foreign_castling(rules, &position.pieces, foreign.letters)),
+        Some(foreign) => Some(castling_by_files(rules, &position.pieces, foreign.letters)),
+        None if fields::castles_from_anywhere(rules) => {
+            Some(castling_by_files(rules, &position.pieces, CastlingLetters::Sides))
+        }
         None => fields::is_full_fen(rules).then(|| castling(rules, &position.pieces)),
     };
     let mut ep_victim = position.ep_victim.filter(|&ep_victim| {
@@ -224,7 +227,7 @@ fn castling(rules: &Rules, pieces: &[Piece]) -> String {
 }
 
 /// Each player's rights from the higher files down, and then the files of other unmoved pieces.
-fn foreign_castling(rules: &Rules, pieces: &[Piece], letters: CastlingLetters) -> String {
+fn castling_by_files(rules: &Rules, pieces: &[Piece], letters: CastlingLetters) -> String {
     let pair = |letter| fields::castling_pair(rules, pieces, letter);
     let mut field = String::new();
     for (owner, sides) in ["KQ", "kq"].into_iter().enumerate() {

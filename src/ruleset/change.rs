@@ -21,7 +21,6 @@ pub struct Change {
     pub turned: Vec<Piece>,
     pub promoted: Vec<(Piece, KindId)>,
     pub added: Vec<Piece>,
-    /// The rules call the move castling, in which either piece may stay where it is.
     is_called_castling: bool,
 }
 
@@ -34,6 +33,7 @@ impl Change {
         let journey = |&(from, to): &(Cell, Cell)| Some((*old.get(&from)?, to));
         let mut change = Change {
             shifted: beat.journeys.iter().filter(|it| it.0 != it.1).filter_map(journey).collect(),
+            is_called_castling: beat.chosen.as_ref().is_some_and(Part::is_called_castling),
             ..Change::default()
         };
         let mut accounted = beat.victims;
@@ -46,11 +46,7 @@ impl Change {
             accounted |= CellSet::of([piece.anchor, to]);
         }
         match &beat.chosen {
-            Some(Part::Travel { from, to, term, .. }) => {
-                change.travel = Some((*from, to.anchor));
-                change.is_called_castling =
-                    term.as_ref().is_some_and(|it| it.written == "castling");
-            }
+            Some(Part::Travel { from, to, .. }) => change.travel = Some((*from, to.anchor)),
             Some(Part::Place(piece)) => accounted |= CellSet::single(piece.anchor),
             _ => {}
         }

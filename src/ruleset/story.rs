@@ -36,8 +36,21 @@ impl Beat {
         parts: &[Part],
         victims: CellSet,
     ) -> Beat {
-        let chosen =
+        let mut chosen =
             parts.first().filter(|it| !matches!(it, Part::Word(_) | Part::Become(_))).cloned();
+        // One who castles onto the partner only names it so, and ends on another square.
+        if chosen.as_ref().is_some_and(Part::is_called_castling)
+            && let Some(Part::Travel { from, to, .. }) = &mut chosen
+        {
+            let is_alike = |it: &&Piece| (it.kind, it.owner) == (from.kind, from.owner);
+            let is_new = |it: &&Piece| {
+                !self.board.pieces.iter().filter(is_alike).any(|old| old.anchor == it.anchor)
+            };
+            if self.board.piece_at(equipment, to.anchor).is_some() {
+                to.anchor =
+                    board.pieces.iter().filter(is_alike).find(is_new).unwrap_or(from).anchor;
+            }
+        }
         let (left, reached) = match &chosen {
             Some(Part::Travel { from, to, .. }) => (Some(from.anchor), Some(to.anchor)),
             Some(Part::Place(piece)) => (None, Some(piece.anchor)),

@@ -180,7 +180,17 @@ fn what_happened_and_what_is_asked_are_told_truly() {
     let three = "board 3x3; players Red facing up, Green facing down, Blue facing right; piece King { moves K }
         setup Red { King on a1 }; setup Green { King on a2 }; setup Blue { King on c3 }
         each player loses when no own King";
+    let castling = |king| {
+        format!(
+            "board 8x2; players Red, Blue; piece Rook {{ moves R }}
+            piece King {{ moves K; castles to file g with Rook to file f }}
+            setup Red {{ King on {king}; Rook on h1 }}; setup Blue {{ Rook on a2 }}"
+        )
+    };
+    let (far, near) = (castling("b1"), castling("g1"));
     for (rules, moves, begun, happened, task) in [
+        (&*far, vec!["b1h1"], vec![], "Red castled with the King from b1 to g1.", "move"),
+        (&near, vec!["g1h1"], vec![], "Red castled with the King on g1.", "move"),
         (
             falling,
             vec!["D@c3"],

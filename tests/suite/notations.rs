@@ -133,6 +133,27 @@ fn engines_name_walls_gates_passes_and_either_square_of_castling() {
 }
 
 #[test]
+fn castling_is_known_when_a_piece_stays_or_the_two_change_places() {
+    for (rank, own, sign, uci) in [
+        ("6KR w K", "g1h1", "O-O", "g1h1"),
+        ("5KR1 w K", "f1g1", "O-O", "f1g1"),
+        ("4KR2 w K", "e1f1", "O-O", "e1g1"),
+        ("5K1R w K", "f1h1", "O-O", "f1h1"),
+        ("RK6 w Q", "b1a1", "O-O-O", "b1a1"),
+    ] {
+        let position = at("chess960", &format!("4k3/8/8/8/8/8/8/{rank}"));
+        assert_written(&position, Notation::Algebraic, &format!("{own}={sign}"));
+        assert_written(&position, Notation::Uci, &format!("{own}={uci}"));
+        assert_written(&position, Notation::Uci960, &format!("{own}={own}"));
+    }
+}
+
+#[test]
+fn a_long_run_of_equal_throws_is_given_by_its_ends() {
+    assert!(run(&["show", "chess960"]).out.ends_with("Chances:  0 to 959 (0.104% each)\n"));
+}
+
+#[test]
 fn draughts_squares_are_numbered_from_blacks_side() {
     let international = Game::load("international-draughts").unwrap();
     assert_written(&international.start(), Notation::Numbered, "d4e5=32-28");

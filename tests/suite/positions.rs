@@ -124,6 +124,15 @@ fn castling_rights_may_be_files() {
 }
 
 #[test]
+fn chess960_names_an_inner_rook_by_its_file() {
+    let (game, board) = (Game::load("chess960").unwrap(), "rk2r2r/1p2p3/8/8/8/8/8/RR2K2R w");
+    let own = format!("{board} KBeq - 0 1");
+    assert_read_and_written(&game, &own, &own);
+    assert_read(&game, &[(&format!("{board} HBea - 0 1"), &own)]);
+    assert_eq!(at("chess960", &own).write_as(Notation::Uci960), format!("{board} HBea - 0 1"));
+}
+
+#[test]
 fn files_also_name_the_pieces_that_have_a_first_move_to_make() {
     let game =
         parse("board 3x3; players W, B; piece Met { moves F imD }; setup W { Met on a1 c1 }");

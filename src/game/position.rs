@@ -117,16 +117,17 @@ impl Position {
         }))
     }
 
-    /// The same with no past, and no rule on repetition or adjudication. It has the moves of this one.
+    /// The same, as if nobody had claimed a repetition or an adjudication here. It keeps its past and
+    /// shares its moves, and the positions after it are judged as usual.
     pub(crate) fn timeless(&self) -> Position {
         Position(Arc::new(Moment {
             game: self.game().clone(),
             packed: Arc::clone(self.packed()),
             is_chance: OnceLock::new(),
-            occurrences: HashTrieMapSync::default(),
+            occurrences: self.0.occurrences.clone(),
             is_timeless: true,
-            warnings: Vec::new(),
-            previous: None,
+            warnings: self.0.warnings.clone(),
+            previous: self.0.previous.clone(),
             ..*self.0
         }))
     }

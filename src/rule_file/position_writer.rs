@@ -294,7 +294,9 @@ fn counters(
                         group.iter().map(|&slot| position.counters[slot].to_string()).collect();
                     Some(format!("{}={}", counter.name, values.join(",")))
                 }
-                Role::Phase(names) => Some(format!("phase:{}", names[value as usize])),
+                Role::Phase(names) if !goes_unsaid(group[0]) => {
+                    Some(format!("phase:{}", names[value as usize]))
+                }
                 Role::Order(order)
                     if value != crate::equipment::first_place(order, position.to_move) =>
                 {

@@ -224,6 +224,12 @@ fn a_star_is_a_wall() {
 }
 
 #[test]
+fn other_programs_are_not_told_what_is_as_at_the_start() {
+    let fen = Game::load("makruk").unwrap().start().write_as(Notation::Uci);
+    assert_eq!(fen, "rnsmksnr/8/pppppppp/8/8/PPPPPPPP/8/RNSKMSNR w - - 0 1");
+}
+
+#[test]
 fn makruks_count_is_left_out_with_a_warning() {
     let position = at("chess", "4k3/8/8/8/8/8/8/R3K3 w - 32 9 40");
     assert_eq!(position.to_string(), "4k3/8/8/8/8/8/8/R3K3 w - - 0 40");

@@ -10,6 +10,7 @@ use super::{Error, Game, Move, moves};
 use crate::bits::CellSet;
 use crate::decision::{Action, Ending, GameState, Halt, Judging, Marks, Node, Packed, turns};
 use crate::diagnostic::Diagnostic;
+use crate::equipment::Role;
 use crate::equipment::arrangement::Arrangement;
 use crate::notation::draughts::is_chequered;
 use crate::notation::{Notation, pdn};
@@ -371,9 +372,13 @@ impl Position {
 
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
-        let present =
-            |position: &Position| Arrangement { earlier: Vec::new(), ..position.arrangement() };
-        // Under superko, what is packed has the past in it too.
+        let present = |position: &Position| {
+            let mut board = Arrangement { earlier: Vec::new(), ..position.arrangement() };
+            let counters = position.game().equipment().counters.iter().zip(&mut board.counters);
+            counters.filter(|(it, _)| it.role == Role::Streak).for_each(|(_, turns)| *turns = 0);
+            board
+        };
+        // Under superko or a rule on perpetual check, what is packed has the past in it too.
         self.game_address() == other.game_address()
             && (self.packed() == other.packed()
                 || self.key() == other.key() && present(self) == present(other))

@@ -224,6 +224,12 @@ fn a_star_is_a_wall() {
 }
 
 #[test]
+fn a_run_of_checks_is_no_part_of_a_position() {
+    let checked = after(&at("shogi-tournament", "8k/6R2/9/9/9/9/9/9/K8[] w"), "g8g9");
+    assert_eq!(checked.game().position(&checked.to_string()).unwrap(), checked);
+}
+
+#[test]
 fn other_programs_are_not_told_what_is_as_at_the_start() {
     let fen = Game::load("makruk").unwrap().start().write_as(Notation::Uci);
     assert_eq!(fen, "rnsmksnr/8/pppppppp/8/8/PPPPPPPP/8/RNSKMSNR w - - 0 1");

@@ -213,9 +213,15 @@ impl Reader<'_> {
     fn play(&mut self, text: &str, span: Range<usize>) -> Result<(), Error> {
         let line = &mut self.line;
         // People play on past a draw that nobody claims, but past no other end.
-        let is_won = line.position.outcome()?.is_some_and(|outcome| !outcome.is_draw());
+        let outcome = line.position.outcome()?;
+        let is_won = outcome.as_ref().is_some_and(|outcome| !outcome.is_draw());
+        let before = if outcome.is_some() && !is_won {
+            line.position.timeless()
+        } else {
+            line.position.clone()
+        };
         let read = if is_won { Position::parse_move_as } else { Position::parse_recorded };
-        let read = |text: &str| read(&line.position, text, Notation::Algebraic);
+        let read = |text: &str| read(&before, text, Notation::Algebraic);
         let recased = |error| {
             let lower = text.to_lowercase();
             let others = [capitalised(&lower), lower].into_iter().filter(|_| self.is_one_case);
@@ -225,7 +231,7 @@ impl Reader<'_> {
             Ok(chosen) => {
                 (line.parent, line.node) = (line.node, self.notes.add(line.node, chosen.text()));
                 self.notes.nodes[line.node].before = std::mem::take(&mut line.leading);
-                line.position = line.position.play(&chosen)?;
+                line.position = before.play(&chosen)?;
                 (line.has_moves, line.is_interrupted) = (true, false);
             }
             Err(illegal @ Error::Move { .. }) => {

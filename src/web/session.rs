@@ -64,10 +64,12 @@ impl Session {
         let start = start.unwrap_or_else(|| opened.game.start());
         let mut line: Vec<Position> = lock(&opened.latest).lineage().cloned().collect();
         line.reverse();
-        if line[0].to_string() != start.to_string() {
+        if line[0].judging() == Judging::TIMELESS || line[0].to_string() != start.to_string() {
             line = vec![start];
         }
-        let played = line[1..].iter().filter_map(Position::last_move);
+        // A draw that the last play waived may stand in this one.
+        let judged = line[1..].iter().take_while(|it| it.judging() != Judging::TIMELESS);
+        let played = judged.filter_map(Position::last_move);
         let known = played.zip(moves).take_while(|(known, asked)| known.text() == *asked).count();
         line.truncate(known + 1);
         for (index, text) in moves.iter().enumerate().skip(known) {
@@ -76,10 +78,10 @@ impl Session {
                     "these moves take too long to play here; a saved game also opens with `gambol play --resume FILE`",
                 ));
             }
-            let at = &line[index];
-            let unclaimed = self.plays_on.then(|| at.move_spelt(text, Judging::TIMELESS));
-            let unclaimed = unclaimed.transpose()?.flatten();
-            match unclaimed.map_or_else(|| at.play_recorded(text), |legal| at.play(&legal)) {
+            if self.plays_on && line[index].outcome()?.is_some_and(|outcome| outcome.is_draw()) {
+                line[index] = line[index].timeless();
+            }
+            match line[index].play_recorded(text) {
                 Ok(next) => line.push(next),
                 Err(error) => {
                     fault = Some(format!(

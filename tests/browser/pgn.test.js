@@ -74,6 +74,9 @@ test("an illegal move is named at its line, and an unclaimed draw ends nothing",
   await load(table, "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8\n5. e4\nQd5 *");
   await expect(table.notice).toContainText("in.pgn, line 3: Qd5 cannot be played");
   await expect(table.moves).toHaveCount(9);
+  // The same moves, played on the page, end the game.
+  await table.open("chess", { moves: "g1f3 g8f6 f3g1 f6g8 g1f3 g8f6 f3g1 f6g8".split(" ") });
+  await expect(table.status).toContainText(/draw/i);
 });
 
 test("an author's game is saved and loaded, and its rules stand in for an unknown variant's", async ({ table }) => {

@@ -91,7 +91,8 @@ def main() -> None:
             case ["setoption", "name", "UCI_Variant", "value", name]:
                 variant = name
             case ["position", "startpos", "moves", *played]:
-                moves = played
+                # A pass is sent as a move from a square to itself.
+                moves = ["pass" if move[: len(move) // 2] * 2 == move else move for move in played]
             case ["go", "movetime", milliseconds]:
                 print("bestmove", play(variant, moves, int(milliseconds) / 1000), flush=True)
             case ["quit"]:

@@ -6,12 +6,14 @@ use std::path::Path;
 use super::tags;
 use super::tokens::{Token, tokens};
 use crate::Error;
+use crate::diagnostic::Problem;
 use crate::game::document::Document;
 use crate::game::files;
 use crate::text::counted;
 
 /// Enough to hold the first tag or move of a file, after any comments.
 const OPENING_BYTES: usize = 1 << 14;
+const MOST_TAGS: usize = 1000;
 
 pub struct Collection {
     pub(super) document: Document,
@@ -66,6 +68,11 @@ impl Collection {
             entry.span.end = span.end;
             has_movetext |= matches!(token, Token::Number(_) | Token::Move(_) | Token::Result(_));
             match token {
+                Token::Tag(..) if entry.tags.len() == MOST_TAGS => {
+                    let limit =
+                        Problem::Limit { what: "the number of a game's tags", limit: MOST_TAGS };
+                    return Err(files::failure(path, limit));
+                }
                 Token::Tag(name, value) => entry.tags.push(Tag { name, value, span }),
                 Token::Open => depth += 1,
                 Token::Close => depth = depth.saturating_sub(1),
@@ -107,7 +114,7 @@ impl Entry {
 
     /// One line that tells it from the others.
     pub fn summary(&self) -> String {
-        let moves = counted(self.moves, "move");
+        let moves = counted(self.moves, "turn");
         let heading = tags::heading(|name| self.tag(name).map(|tag| tag.value.as_str()));
         heading.map_or(moves.clone(), |heading| format!("{heading} · {moves}"))
     }

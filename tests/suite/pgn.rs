@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gambol::Game;
 
-use crate::support::{Run, after, folder, run_in};
+use crate::support::{Run, after, folder, proptest_config, run_in};
 
 const ANNOTATED: &str = r#"[Event "Café \"Zug\" Open"]
 [Site "?"]
@@ -157,6 +157,28 @@ fn a_file_that_cannot_be_opened_says_why() {
         let (ran, _) = through(contents, "");
         assert!(ran.code == 1 && ran.err.contains(said), "{said}\n{}", ran.err);
     }
+    assert!(through("[A \"\"]".repeat(1001), "").0.err.contains("number of a game's tags"));
+    assert!(play(folder(&[("a.pgn", ANNOTATED)]).path(), "a.pgn", "").err.contains("--resume"));
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest_config(40))]
+
+    #[test]
+    fn a_damaged_file_is_refused_or_is_saved_as_one_that_opens_cleanly(
+        cuts in proptest::collection::vec((0..ANNOTATED.len(), 0..6usize, "[\\[\\](){};$!?\"\\\\%*#.\n0-1e]{0,3}"), 1..4),
+    ) {
+        let mut letters: Vec<char> = ANNOTATED.chars().collect();
+        for (place, length, other) in cuts {
+            letters.splice(place.min(letters.len())..(place + length).min(letters.len()), other.chars());
+        }
+        let (ran, saved) = through(String::from_iter(letters), "");
+        assert!(ran.code <= 1, "{}", ran.err);
+        if ran.code == 0 {
+            let (ran, again) = through(&saved, "");
+            assert!(again == saved && !ran.err.contains("warning"), "{saved}\n{again}\n{}", ran.err);
+        }
+    }
 }
 
 #[test]
@@ -167,8 +189,8 @@ fn one_of_several_games_is_chosen_and_their_file_is_left_alone() {
     let files = folder(&[("all.txt", &all)]);
     let ran = play(files.path(), "--resume all.txt", "");
     for said in [
-        "1  Ann – Bob · 1-0 · Café \"Zug\" Open · round 2 · 2004.05.06 · 9 moves",
-        "4  2 moves",
+        "1  Ann – Bob · 1-0 · Café \"Zug\" Open · round 2 · 2004.05.06 · 9 turns",
+        "4  2 turns",
         "--number",
     ] {
         assert!(ran.code == 1 && ran.err.contains(said), "{said}\n{}", ran.err);

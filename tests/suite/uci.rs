@@ -165,6 +165,8 @@ fn under_chess960_the_king_castles_onto_its_rook() {
     let usual = "4k3/8/8/8/8/8/8/4K2R w K - 0 1";
     assert!(listed(false, usual).contains("e1g1: 1") && listed(true, usual).contains("e1h1: 1"));
     assert!(listed(true, "4k3/8/8/8/8/8/8/RK6 w A - 0 1").contains("b1a1: 1"));
+    let shown = run_in(folder(&[]).path(), &["uci", "chess960"], "position startpos\nd\n").out;
+    assert!(shown.contains("/RNBQKBNR w KQkq"), "{shown}");
 }
 
 #[test]

@@ -12,7 +12,8 @@ use clap::{Args, ValueHint};
 
 use super::arguments::{Opening, Settings, Thinking, Written};
 use super::output::{Done, Output, warn};
-use crate::{Error, Game, Record};
+use crate::game::files;
+use crate::{Error, Game, Record, pgn};
 use resume::Resumed;
 use save::Saver;
 use session::{Dice, Seat, Session};
@@ -72,6 +73,10 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
                 resume::open(path, game.as_deref(), arguments.number, out)?;
             warn(&notices);
             (record, Saver::resuming(path, notes, is_whole))
+        }
+        (None, Some(path)) if pgn::has_ending(path) => {
+            let cause = "this holds games, and not rules; open it with `gambol play --resume FILE`";
+            return Err(files::failure(path, cause).into());
         }
         (None, game) => {
             let game = arguments.settings.load(&game.clone().unwrap_or_default())?;

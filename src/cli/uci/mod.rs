@@ -105,7 +105,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let path = arguments.game.clone().unwrap_or_else(|| "chess".into());
     let (events, heard) = channel();
     let mut session = Session {
-        setup: Setup::new(&path, arguments.settings.load(&path)?),
+        setup: Setup::new(&path, &arguments.settings.load(&path)?)?,
         agent: Agent::new(),
         thinking: None,
         waiting: VecDeque::new(),

@@ -15,8 +15,8 @@ const HASH: RangeInclusive<usize> = 1..=2047;
 const MULTI_PV: RangeInclusive<usize> = 1..=500;
 
 pub struct Setup {
-    /// The game that was named on the command line, and its name as a variant.
-    own: (String, Game),
+    /// The name as a variant of the game on the command line, and its start.
+    own: (String, Position),
     variant: String,
     is_chess960: bool,
     /// What `startpos` stands for. There is none after a variant that could not be loaded.
@@ -29,18 +29,21 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(path: &Path, game: Game) -> Self {
+    pub fn new(path: &Path, game: &Game) -> Result<Self, Error> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = printable(&stem).replace(' ', "-");
-        Setup {
+        let known =
+            if let Origin::BuiltIn(name) = game.origin() { Variant::of(name) } else { None };
+        let start = known.map_or(Ok(game.start()), |variant| variant.start(game))?;
+        Ok(Setup {
             variant: name.clone(),
             is_chess960: false,
-            start: Some(game.start()),
-            position: Some(game.start()),
-            own: (name, game),
+            start: Some(start.clone()),
+            position: Some(start.clone()),
+            own: (name, start),
             search: Search::new().threads(1),
             may_ponder: false,
-        }
+        })
     }
 
     /// The answer to `uci`.
@@ -125,7 +128,7 @@ impl Setup {
             known.map_or(Ok(game.start()), |variant| variant.start(&game))
         };
         let is_own = self.variant.eq_ignore_ascii_case(&self.own.0);
-        let mut start = if is_own { self.own.1.start() } else { named(&self.variant)? };
+        let mut start = if is_own { self.own.1.clone() } else { named(&self.variant)? };
         if self.is_chess960 && *start.game().origin() == Origin::BuiltIn("chess") {
             start = named("chess960")?;
         }

@@ -271,3 +271,10 @@ fn looking_back_is_refused_where_it_would_be_wrong() {
     let thrown = format!("{CHASE}die pips = 1 to 2\nturn {{ roll pips; move }}");
     assert!(error(&thrown).contains("a game with throws"));
 }
+
+#[test]
+fn a_test_that_is_asked_of_the_enemy_is_worded_for_them() {
+    let sheet = run(&["rules", "xiangqi-tournament"]).out;
+    let sheet = sheet.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(sheet.contains("after each of the enemy's turns, you are in check"), "{sheet}");
+}

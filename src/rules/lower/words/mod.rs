@@ -57,6 +57,8 @@ pub struct Voice {
     own: Party,
     /// Which player that is, if a particular one.
     side: Option<Player>,
+    /// Who `enemy` is, if `own` is itself called the enemy.
+    rival: Option<Party>,
     /// The player to move.
     next: Party,
     last: Party,
@@ -74,6 +76,7 @@ impl Voice {
         Voice {
             own,
             side: None,
+            rival: None,
             next: Party::to_move(),
             last: Party::last_mover(),
             actor: ("that piece", false),
@@ -438,7 +441,9 @@ impl<'a> Narrator<'_, 'a> {
         match (side, opponent) {
             (Side::Own, _) => Owner::Party(voice.own.clone(), voice.side),
             (Side::Enemy, Some(other)) => Owner::Party(self.party(other), opponent),
-            (Side::Enemy, None) => Owner::Enemy,
+            (Side::Enemy, None) => {
+                voice.rival.clone().map_or(Owner::Enemy, |it| Owner::Party(it, None))
+            }
             (Side::Neutral, _) => Owner::Neutral,
         }
     }
@@ -467,9 +472,12 @@ impl<'a> Narrator<'_, 'a> {
             Phrase::Set(pieces) if pieces.is_pieces() => Phrase::Set(pieces.owned_by(owner)),
             Phrase::Set(_) | Phrase::Amount(_) | Phrase::Clause(_) => {
                 let side = if let Owner::Party(_, side) = owner { side } else { None };
+                let is_rival =
+                    matches!(owner, Owner::Enemy) && self.lowerer.rules.players.len() == 2;
+                let rival = is_rival.then(|| voice.own.clone());
                 self.phrase(
                     inner,
-                    &Voice { own: owner.party(), side, turned: true, ..voice.clone() },
+                    &Voice { own: owner.party(), side, rival, turned: true, ..voice.clone() },
                 )
             }
         }

@@ -122,7 +122,7 @@ impl Narrator<'_, '_> {
             };
             let (on, copies) = (self.fixed_squares(*squares), copies.iter().map(copy));
             let on =
-                if on.is_everywhere() { String::new() } else { format!(" among {}", on.whole()) };
+                if on.is_everywhere() { String::new() } else { format!(" within {}", on.whole()) };
             Item::new(format!(
                 "for {}, {pieces} somewhere{on}{}",
                 whose(*owner),

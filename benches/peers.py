@@ -156,8 +156,8 @@ def fairy(rounds: int) -> None:
     games = [("chess", 5), ("atomic", 5), ("crazyhouse", 5), ("giveaway", 5), ("breakthrough", 5), ("capablanca", 5), ("xiangqi", 4), ("shogi", 5)]
     rows = []
     for name, depth in games:
-        file, peer = RULES / f"{name}.game", fairy_stockfish(newer if name == "atomic" else debian, name, depth)
-        rows.append((f"perft {depth}, {name}", "Fairy-Stockfish", perft(file if file.exists() else name, depth), peer))
+        peer = fairy_stockfish(newer if name == "atomic" else debian, name, depth)
+        rows.append((f"perft {depth}, {name}", "Fairy-Stockfish", perft(name, depth), peer))
     table(rows, rounds)
 
 

@@ -227,12 +227,9 @@ fn shipped_games() {
 #[test]
 fn the_rule_files_of_tests_and_benchmarks() {
     let mut skipped = Vec::new();
-    for folder in [
-        "tests/released/566dedb/rules",
-        "tests/released/next/rules",
-        "benches/rules",
-        "benches/rules/rewrites",
-    ] {
+    for folder in
+        ["tests/released/566dedb/rules", "tests/released/next/rules", "benches/rules/rewrites"]
+    {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             if path.extension().is_some_and(|it| it == "game") {
                 println!("{}", path.display());

@@ -6,7 +6,9 @@ use crate::bits::{Bits, CellSet};
 use crate::equipment::{KindId, Role};
 use crate::primitives::Comparison;
 use crate::rules::Rules;
-use crate::rules::core::{Arithmetic, Cells, Effect, Layers, Number, Player, Rule, Test, Travel};
+use crate::rules::core::{
+    Arithmetic, Cells, Effect, Layers, Number, Player, Rule, SELF, Test, Travel,
+};
 use crate::rules::pattern::MovePattern;
 use crate::rules::walk::Part;
 
@@ -60,7 +62,7 @@ impl<'a> Possible<'a> {
         }
         loop {
             let before = possible.troops.clone();
-            rules.turns.iter().for_each(|turn| possible.follow(turn));
+            rules.turns.iter().for_each(|turn| possible.follow(turn, None));
             if possible.troops == before {
                 break;
             }
@@ -75,19 +77,34 @@ impl<'a> Possible<'a> {
         possible
     }
 
-    fn follow(&mut self, rule: &Rule) {
+    /// `actor` is the owner of `self`, if that is known.
+    fn follow(&mut self, rule: &Rule, mut actor: Option<Player>) {
+        let changes_actor = |step: &Rule| {
+            matches!(
+                step,
+                Rule::Travel(_)
+                    | Rule::Place(_)
+                    | Rule::Do(Effect::Convert(..) | Effect::Restack(_), _)
+            )
+        };
         let (board, everyone) =
             (self.rules.board.cells, self.troops.keys().copied().collect::<Vec<_>>());
         match rule {
             Rule::Sequence(rules) => {
                 let idle = matches!(rules.first(), Some(Rule::Travel(travel)) if !self.troops.contains_key(&(travel.kind, travel.owner)));
-                rules.iter().filter(|_| !idle).for_each(|rule| self.follow(rule));
+                for rule in rules.iter().filter(|_| !idle) {
+                    self.follow(rule, actor);
+                    actor = match rule {
+                        Rule::Travel(travel) => Some(travel.owner),
+                        other => actor.filter(|_| !other.has_step(&changes_actor)),
+                    };
+                }
             }
             Rule::Either(rules) | Rule::FirstOf(rules) => {
-                rules.iter().for_each(|rule| self.follow(rule))
+                rules.iter().for_each(|rule| self.follow(rule, actor))
             }
-            Rule::If(branches, _) => branches.iter().for_each(|(_, rule)| self.follow(rule)),
-            Rule::Repeat(rule) | Rule::While(_, rule, ..) => self.follow(rule),
+            Rule::If(branches, _) => branches.iter().for_each(|(_, rule)| self.follow(rule, actor)),
+            Rule::Repeat(rule) | Rule::While(_, rule, ..) => self.follow(rule, None),
             Rule::Travel(travel) => self.travel(travel),
             Rule::Place(place) => self.create(place.kind, place.owner),
             Rule::Do(Effect::Fill(_, kind, owner), _) => self.create(*kind, *owner),
@@ -106,9 +123,12 @@ impl<'a> Possible<'a> {
                 self.thin_out();
                 everyone.into_iter().for_each(|(kind, _)| self.create(kind, *owner));
             }
-            Rule::Do(Effect::Change(_, kind), _) => {
+            Rule::Do(Effect::Change(pieces, kind), _) => {
                 self.thin_out();
-                everyone.into_iter().for_each(|(_, owner)| self.create(*kind, owner));
+                let only = actor.filter(|_| *pieces == Cells::Var(SELF));
+                everyone
+                    .into_iter()
+                    .for_each(|(_, owner)| self.create(*kind, only.unwrap_or(owner)));
             }
             Rule::Require(..)
             | Rule::Choose(_)
@@ -236,6 +256,7 @@ impl<'a> Possible<'a> {
             | Test::InCheck(_)
             | Test::SafeOn(_)
             | Test::Can(_)
+            | Test::Hypothetical
             | Test::Novel(_)
             | Test::Repeated(..) => (true, true),
         }

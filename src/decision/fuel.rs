@@ -164,4 +164,8 @@ impl Fuel {
         self.depth.set(self.depth.get() - 1);
         answer
     }
+
+    pub fn is_looking_ahead(&self) -> bool {
+        self.depth.get() > 0
+    }
 }

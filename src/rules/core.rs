@@ -204,6 +204,8 @@ pub enum Test {
     /// With a streak, that is as long as the time since the first of those occurrences.
     Repeated(u32, Option<Slot>),
     Novel(Novelty),
+    /// The turn is only being tried out, to answer a test such as `in check`.
+    Hypothetical,
 }
 
 /// A way to make a turn, or part of one. It has any number of results, and none if it is illegal.

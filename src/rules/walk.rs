@@ -86,6 +86,7 @@ impl<'a> Part<'a> {
                 | Test::InCheck(_)
                 | Test::Can(_)
                 | Test::Repeated(..)
+                | Test::Hypothetical
                 | Test::Novel(_),
             ) => Vec::new(),
         }

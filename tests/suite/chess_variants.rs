@@ -278,3 +278,21 @@ fn a_test_that_is_asked_of_the_enemy_is_worded_for_them() {
     let sheet = sheet.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(sheet.contains("after each of the enemy's turns, you are in check"), "{sheet}");
 }
+
+#[test]
+fn perpetual_check_is_found_where_check_means_trying_turns() {
+    let game = parse(
+        "extends \"chess\"\nafter each turn { capture enemy Knight in beside(self) }\n\
+         perpetual before repetition: each player loses when repeated 2 times while enemy in check",
+    );
+    assert_eq!(game.start().perft(2).unwrap(), 400);
+    let start = game.position("7k/R7/8/8/8/8/8/K7 w - - 0 1").unwrap();
+    assert_eq!(winner(&after(&start, "a7a8 h8h7 a8a7 h7h8")).as_deref(), Some("Black won"));
+}
+
+#[test]
+fn promotion_does_not_make_neutral_pieces_of_its_kinds() {
+    let game =
+        parse("extends \"chess\"\npiece Wall { symbol X }\nturn { move or place neutral Wall }");
+    assert_eq!(game.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+}

@@ -314,6 +314,7 @@ pub enum Question {
     SafeOn { squares: Set, piece: Set },
     Can { probe: Index },
     Novel(Novelty),
+    Hypothetical,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -237,6 +237,7 @@ impl<'a, B: Width> Eval<'a, B> {
                 let turned = self.engine.as_turn_of(self.state, self.engine.rules.probes[*probe].0);
                 self.fuel.look_ahead(|| self.engine.can(*probe, &turned, self.vars, self.fuel))
             }
+            Test::Hypothetical => self.fuel.is_looking_ahead(),
             Test::Novel(novelty) => {
                 self.fuel.spend(self.state.earlier().len() / 16);
                 self.engine.is_novel(self.state, *novelty)

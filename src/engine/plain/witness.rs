@@ -54,6 +54,7 @@ impl<B: Width> Eval<'_, B> {
             | Test::SafeOn(_)
             | Test::Can(_)
             | Test::Repeated(..)
+            | Test::Hypothetical
             | Test::Novel(_) => B::EMPTY,
         }
     }

@@ -140,6 +140,7 @@ impl<B: Width> Machine<'_, B> {
             Question::ToMove(player) => state.to_move == player,
             Question::LastMover(player) => state.last_mover == player,
             Question::Adjudicates => self.judging.adjudicate,
+            Question::Hypothetical => self.fuel.is_looking_ahead(),
             Question::Novel(novelty) => {
                 self.fuel.spend(state.earlier().len() / 16);
                 self.engine.is_novel(state, novelty)

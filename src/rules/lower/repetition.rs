@@ -64,7 +64,9 @@ impl Lowerer<'_> {
         for Streak { slot, player, test, span } in &self.streaks {
             for (mover, turn) in self.rules.turns.iter_mut().enumerate() {
                 let longer = Number::Counter(*slot).apply(Arithmetic::Add, Number::Const(1));
-                let length = if mover == *player { longer.when(test.clone()) } else { longer };
+                // To find check may be to try the enemy's turns, which must not ask about check in turn.
+                let is_met = Test::all([!Test::Hypothetical, test.clone()]);
+                let length = if mover == *player { longer.when(is_met) } else { longer };
                 let steps = std::mem::replace(turn, Rule::NOTHING);
                 *turn = Rule::sequence([steps, Rule::Do(Effect::Count(*slot, length), *span)]);
             }

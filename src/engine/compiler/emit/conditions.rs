@@ -51,6 +51,7 @@ impl Assembler<'_> {
             Test::LastMover(player) => ask(self, Question::LastMover(*player as u8)),
             Test::Stuck(player) => ask(self, Question::Stuck(*player as u8)),
             Test::InCheck(player) => ask(self, Question::InCheck(*player as u8)),
+            Test::Hypothetical => ask(self, Question::Hypothetical),
             Test::Novel(novelty) => ask(self, Question::Novel(*novelty)),
             Test::SafeOn(cells) => {
                 let (squares, piece) = (self.set(cells), self.variable(SELF));

@@ -149,6 +149,7 @@ impl Changes {
                 | Test::SafeOn(_)
                 | Test::Can(_)
                 | Test::Repeated(..)
+                | Test::Hypothetical
                 | Test::Novel(_) => false,
             },
         };

@@ -253,6 +253,7 @@ fn variants_are_known_by_the_names_of_other_programs() {
         ),
         ("[Variant \"Antichess\"]", "1. e3 b5 2. Bxb5 *", "RNBQKBNR w - - 0 1"),
         ("[Variant \"Atomic chess\"]", "1. Nf3 a6 2. Ne5 a5 3. Nxd7# 1-0", "[Result \"1-0\"]"),
+        ("[Variant \"shogi\"]", "1. c4 g6 2. Bxh8=+B *", "[Variant \"shogi\"]"),
         ("[Variant \"Fox and Hounds\"]", "*", "[Variant \"Fox and Hounds\"]"),
     ] {
         let (ran, saved) = through(format!("{tags}\n{moves}"), "");

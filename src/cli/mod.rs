@@ -8,6 +8,7 @@ mod check;
 mod contest;
 mod diff;
 mod export;
+mod import;
 mod list;
 mod new;
 mod output;
@@ -66,6 +67,8 @@ enum Command {
     Rules(rules::Arguments),
     /// Write a starter rule file
     New(new::Arguments),
+    /// Write rule files for Fairy-Stockfish's variants, from a variants.ini or by name
+    Import(import::Arguments),
     /// Draw and describe a move in Betza notation
     Piece(piece::Arguments),
     /// Report the errors and likely mistakes in rule files
@@ -109,6 +112,7 @@ pub fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Rules(arguments) => rules::run(&arguments, &mut out),
         Command::New(arguments) => new::run(&arguments, &mut out),
+        Command::Import(arguments) => import::run(&arguments, &mut out),
         Command::Piece(arguments) => piece::run(&arguments, &mut out),
         Command::Test(arguments) => test::run(&arguments, &mut out),
         Command::Diff(arguments) => diff::run(&arguments, &mut out),

@@ -210,17 +210,22 @@ impl Loader {
         let stem =
             Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut fetch = |name: &str, from: &File| {
-            let found = match find_builtin(name) {
+            let folder = Path::new(&from.name).parent().unwrap_or(Path::new(""));
+            let is_hidden = || {
+                let own = folder.join(format!("{name}.game"));
+                builtin::gives_way(name)
+                    && !from.identity.starts_with(BUILT_IN)
+                    && own.is_file()
+                    && identity(&own) != from.identity
+            };
+            let found = match find_builtin(name).filter(|_| !is_hidden()) {
                 _ if files::is_zillions(name) => {
                     return Err("a rule file cannot build on a Zillions file".into());
                 }
                 Some(found) => Ok(found),
-                None => find(
-                    Path::new(&from.name).parent().unwrap_or(Path::new("")),
-                    Path::new(&name.replace('\\', "/")),
-                    true,
-                    self.within.as_deref(),
-                ),
+                None => {
+                    find(folder, Path::new(&name.replace('\\', "/")), true, self.within.as_deref())
+                }
             };
             found.map(|(file, _)| file).map_err(|error| error.to_string())
         };
@@ -229,6 +234,9 @@ impl Loader {
         Ok(Game::new(ruleset, origin, (self.settings.clone(), self.within.clone()), warnings))
     }
 }
+
+/// Starts the identity of a built-in game.
+const BUILT_IN: &str = "built-in ";
 
 fn identity(path: &Path) -> String {
     path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned()
@@ -239,7 +247,7 @@ fn find_builtin(name: &str) -> Option<(File, Origin)> {
     Some((
         File {
             name: format!("{name}.game"),
-            identity: format!("built-in {name}"),
+            identity: format!("{BUILT_IN}{name}"),
             text: text::tidy(rules),
         },
         Origin::BuiltIn(name),
@@ -268,7 +276,11 @@ fn find(
             path.exists() && !path.is_dir()
         }
     };
-    let builtin = game.to_str().and_then(find_builtin);
+    // The page asks for a file with its ending, and for a built-in game without.
+    let may_be_file = is_base || within.is_none();
+    let is_hidden =
+        |name: &&str| may_be_file && builtin::gives_way(name) && readable(Path::new(&with_ending));
+    let builtin = game.to_str().filter(|name| !is_hidden(name)).and_then(find_builtin);
     let path = match builtin {
         _ if readable(&path) => path,
         Some(found) => return Ok(found),

@@ -178,7 +178,11 @@ impl Position {
 
     /// Every legal move that `typed` could name, with any promotion.
     pub(crate) fn meanings(&self, typed: &str) -> Result<Vec<Move>, Error> {
-        match self.read(typed) {
+        // To an engine `e1h1` castles and `a1a1` passes, but in our own text they are other moves.
+        let tokens = self.tokens(typed);
+        let is_route = tokens.len() > 1 && squares(&tokens).len() == tokens.len();
+        match if is_route { self.read_typed(typed.trim()) } else { self.read(typed) } {
+            Ok(Reading::Whole(_) | Reading::Begun(_)) if self.ending()?.is_some() => Ok(Vec::new()),
             Ok(Reading::Whole(only)) => Ok(vec![only]),
             Ok(Reading::Begun(moves)) => {
                 let matcher = Matcher { equipment: self.game().equipment(), loose: true };

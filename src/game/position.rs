@@ -322,12 +322,18 @@ impl Position {
         self.game_state().view()
     }
 
+    pub(crate) fn is_timeless(&self) -> bool {
+        self.0.is_timeless
+    }
+
     pub(crate) fn judging(&self) -> Judging {
         if self.0.is_timeless {
             return Judging::TIMELESS;
         }
-        if self.0.occurrences.get(&self.key()).is_none_or(|&count| count == 1) {
-            return Judging::seen(1);
+        let occurrences = self.0.occurrences.get(&self.key()).copied().unwrap_or(1);
+        let counters = &self.game().equipment().counters;
+        if occurrences == 1 || counters.iter().all(|it| it.role != Role::Streak) {
+            return Judging::seen(occurrences);
         }
         let past = std::iter::successors(Some(self), |it| Some(&it.0.previous.as_ref()?.0));
         Judging::looking_back(past.map(Position::key))

@@ -9,7 +9,6 @@ use toml::Spanned;
 use super::document::{Document, Setting};
 use super::loader::Origin;
 use super::{Error, Game, Loader, Position, files, windows_path};
-use crate::decision::Judging;
 use crate::diagnostic::{Diagnostic, Problem};
 use crate::limits;
 use crate::zillions::Save;
@@ -130,7 +129,7 @@ impl Record {
             Origin::File(path) => files::relative(path, folder),
             Origin::Text => return Err(Self::unstored_rules()),
         };
-        if self.position.lineage().skip(1).any(|earlier| earlier.judging() == Judging::TIMELESS) {
+        if self.position.lineage().skip(1).any(|earlier| earlier.is_timeless()) {
             let cause =
                 "this game went on past a draw that nobody claimed, so only PGN can hold it";
             return Err(Error::Request(cause.into()));

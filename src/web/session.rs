@@ -10,7 +10,6 @@ use super::refusal::Refusal;
 use super::replies::Play;
 use super::{Server, lock};
 use crate::bits::{Bits, Cell};
-use crate::decision::Judging;
 use crate::equipment::Equipment;
 use crate::{Move, Position};
 
@@ -64,11 +63,11 @@ impl Session {
         let start = start.unwrap_or_else(|| opened.game.start());
         let mut line: Vec<Position> = lock(&opened.latest).lineage().cloned().collect();
         line.reverse();
-        if line[0].judging() == Judging::TIMELESS || line[0].to_string() != start.to_string() {
+        if line[0].is_timeless() || line[0].to_string() != start.to_string() {
             line = vec![start];
         }
         // A draw that the last play waived may stand in this one.
-        let judged = line[1..].iter().take_while(|it| it.judging() != Judging::TIMELESS);
+        let judged = line[1..].iter().take_while(|it| !it.is_timeless());
         let played = judged.filter_map(Position::last_move);
         let known = played.zip(moves).take_while(|(known, asked)| known.text() == *asked).count();
         line.truncate(known + 1);

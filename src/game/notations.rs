@@ -71,11 +71,6 @@ impl Position {
         Ok(chosen.text.clone())
     }
 
-    /// The moves of its [`history`](Self::history), each as [`write_move`](Self::write_move) gives it.
-    pub fn write_history(&self, notation: Notation) -> Result<Vec<String>, Error> {
-        self.lineage().last().unwrap_or(self).write_line(self.history(), notation)
-    }
-
     /// Moves that are played one after another from here.
     pub(crate) fn write_line<'a>(
         &self,
@@ -190,8 +185,10 @@ impl Position {
             false if !is_chequered(&equipment.board) => None,
             false => equipment.board.named(square).map(|_| Ok(square.to_owned())),
         };
-        let names: Option<Result<Vec<String>, String>> =
-            draughts::squares(text).into_iter().map(name).collect();
+        // A set-up may be of one colour by accident, and a lone number is then a slip.
+        let route = Some(draughts::squares(text))
+            .filter(|route| route.len() > 1 || is_chequered(&equipment.board))?;
+        let names: Option<Result<Vec<String>, String>> = route.into_iter().map(name).collect();
         let reading = match names? {
             Ok(names) => self.read_typed(&names.join("-")).or_else(|error| {
                 // Each jump may be a part of its own, which starts where the last has ended.

@@ -79,7 +79,10 @@ pub fn letter(equipment: &Equipment, kind: KindId) -> &str {
 
 /// Whether algebraic notation leaves a kind's letter out.
 pub fn is_pawn(equipment: &Equipment, kind: KindId) -> bool {
-    let is_named = |name: &str| name.to_ascii_lowercase().ends_with("pawn");
+    let is_named = |name: &str| {
+        let last_word = name.rsplit('_').next().unwrap_or(name);
+        last_word.eq_ignore_ascii_case("pawn") || name.ends_with("Pawn")
+    };
     let pawns = equipment.kinds.iter().filter(|other| is_named(&other.name));
     let kind = &equipment.kinds[kind];
     is_named(&kind.name) && (kind.symbol == "P" || pawns.count() == 1)

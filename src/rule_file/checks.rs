@@ -2,7 +2,8 @@
 //! `+0+1` those that each has given.
 
 use super::RuleFile;
-use crate::decision::Judging;
+use super::position_reader::split_operations;
+use crate::decision::{Judging, Rng};
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::equipment::arrangement::Arrangement;
 use crate::equipment::{Role, Slot};
@@ -32,8 +33,16 @@ impl Checks {
                 && text::fold(&counter.name).contains("check")
         };
         let slots: Vec<Slot> = (0..rules.counters.len()).filter(counts_checks).collect();
+        let mut start = file.state(&file.start());
+        // No end rule is tried until a shuffle is over.
+        for _ in rules.shuffle.iter().flat_map(|shuffle| &shuffle.throws) {
+            start.node(Judging::TIMELESS).ok()?;
+            let throw = start.random_action(&mut Rng::new(0), &mut Vec::new()).ok()?;
+            start.apply(throw).ok()?;
+        }
+        let start = start.view();
         let winner = |slot: Slot, value, mover| {
-            let mut position = rules.start.clone();
+            let mut position = start.clone();
             position.counters[slot] = value;
             position.give_move(rules, mover);
             file.state(&file.arrange(&position)).node(Judging::TIMELESS).ok()?.ending()?.winner
@@ -65,7 +74,8 @@ pub fn field(word: &str) -> Option<(bool, [u8; 2])> {
 }
 
 pub fn read(file: &RuleFile, text: &str, position: &mut Arrangement) -> Result<(), Fault> {
-    let mut fields = text.split_whitespace().filter_map(|word| Some((word, field(word)?)));
+    let mut fields =
+        split_operations(text).0.split_whitespace().filter_map(|word| Some((word, field(word)?)));
     let Some((word, (are_given, counts))) = fields.next() else { return Ok(()) };
     let fault = |message: &str, word| Problem::Data(message.into()).at(Span::of_slice(text, word));
     if let Some((again, _)) = fields.next() {

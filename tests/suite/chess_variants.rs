@@ -236,20 +236,13 @@ fn repetition_looks_only_at_the_turns_since_the_position_occurred() {
 }
 
 #[test]
-fn the_computer_does_not_lose_by_perpetual_check() {
+fn the_computer_sees_a_win_by_perpetual_check() {
     let checks = "g8g9 i9i8 g9g8 i8i9 ".repeat(2) + "g8g9 i9i8 g9g8";
     let position = "8k/6R2/9/9/9/9/9/9/K8[] w";
-    let best = run(&[
-        "best",
-        "shogi-tournament",
-        "--position",
-        position,
-        "--moves",
-        &checks,
-        "--depth",
-        "2",
-    ]);
-    assert!(best.out.contains("i8i9"), "{}", best.out);
+    let best =
+        |game| run(&["best", game, "--position", position, "--moves", &checks, "--depth", "2"]).out;
+    assert!(best("shogi-tournament").contains("wins in 1"), "{}", best("shogi-tournament"));
+    assert!(!best("shogi").contains("wins in 1"), "{}", best("shogi"));
 }
 
 #[test]
@@ -295,4 +288,51 @@ fn promotion_does_not_make_neutral_pieces_of_its_kinds() {
     let game =
         parse("extends \"chess\"\npiece Wall { symbol X }\nturn { move or place neutral Wall }");
     assert_eq!(game.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn a_later_built_in_game_does_not_hide_an_authors_file() {
+    let own = format!("{ROW}setup each {{ King on own a1 }}");
+    let files = folder(&[
+        ("horde.game", &own),
+        ("child.game", "extends \"horde\""),
+        ("chess.game", &own),
+        ("atomic.game", "extends \"atomic\"\nsetup White { King on e1 }"),
+    ]);
+    let moves = |game| run_in(files.path(), &["perft", game, "1"], "").out;
+    assert_eq!(["horde", "child", "chess", "atomic"].map(moves), ["3\n", "3\n", "20\n", "5\n"]);
+}
+
+#[test]
+fn an_engines_reading_does_not_make_an_illegal_move_legal_in_a_scenario() {
+    let scenario = |illegal: &str| {
+        let text = format!(
+            "[[scenario]]\nname = \"x\"\nposition = \"4k3/8/8/8/8/8/8/4K2R w K\"\nillegal = \"{illegal}\""
+        );
+        let files = folder(&[("own.game", "extends \"chess\""), ("own.test.toml", &text)]);
+        run_in(files.path(), &["test", "--accept"], "").code
+    };
+    assert_eq!(["e1h1", "e1g1", "Rh8"].map(scenario), [0, 1, 1]);
+}
+
+#[test]
+fn the_field_of_checks_is_read_in_a_shuffled_game_and_not_in_a_comment() {
+    let game = parse(
+        "extends \"chess960\"\ncounter checks for each player = 3\n\
+         after each turn { if enemy in check { subtract 1 from checks } }\neach player wins when checks = 0",
+    );
+    let read = game.position("4k3/8/8/8/8/8/8/R3K3 w - - 1+2 0 1").unwrap();
+    assert!(read.to_string().ends_with("checks=1,2"), "{read}");
+    at("chess", "4k3/8/8/8/8/8/8/R3K3 w - - c0 \"a 3+2 game\";");
+}
+
+#[test]
+fn other_games_are_not_taken_for_chess_or_draughts() {
+    let game = parse(
+        "board 5x5\nplayers White, Black\npiece Spawn { moves K }\n\
+        setup each { Spawn on own a1 }\nturn { move or place Spawn }",
+    );
+    let step = game.start().parse_move("a1a2").unwrap();
+    assert_eq!(game.start().write_move(&step, gambol::Notation::Algebraic).unwrap(), "Sa2");
+    assert!(game.start().parse_move("5").is_err());
 }

@@ -44,8 +44,8 @@ fn algebraic_notation_says_no_more_than_it_must() {
         Notation::Algebraic,
         "h4e1=Qh4e1 h1e1=Q1e1 e4e1=Qee1",
     );
-    let mate = after(&Game::load("chess").unwrap().start(), "f3 e5 g4?? Qh4");
-    assert_eq!(mate.write_history(Notation::Algebraic).unwrap(), ["f3", "e5", "g4", "Qh4#"]);
+    let blunder = after(&Game::load("chess").unwrap().start(), "f3 e5 g4??");
+    assert_written(&blunder, Notation::Algebraic, "d8h4=Qh4#");
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod dialects;
 mod fen;
 mod pieces;
 
+pub use dialects::split_operations;
+
 use std::collections::BTreeMap;
 
 use super::checks;

@@ -103,3 +103,12 @@ fn a_zillions_file_has_variants() -> Result<(), Error> {
     assert_eq!(gambol::Loader::new().variant(2).variant("two").parse("rules.zrf", rules)?.title(), "Two");
     Ok(())
 }
+
+#[test]
+fn moves_and_positions_have_other_notations() -> Result<(), Error> {
+    let (start, notation): (Position, gambol::Notation) = (Game::load("chess")?.start(), "algebraic".parse()?);
+    let chosen: gambol::Move = start.parse_move_as("Nf3", notation)?;
+    let (text, fen): (String, String) = (start.write_move(&chosen, gambol::Notation::Uci)?, start.write_as(gambol::Notation::Uci960));
+    assert_eq!((text.as_str(), fen.split(' ').nth(2)), ("g1f3", Some("HAha")));
+    Ok(())
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::collection::{Collection, Entry, Tag};
 use super::tags::{self, FEN, OPTION, RULE_FILE, VARIANT};
 use super::variants::{self, Variant, are_alike, builtin_named};
-use crate::game::files;
+use crate::game::{Origin, files};
 use crate::text::excerpt;
 use crate::{Error, Game, Loader, Position};
 
@@ -30,7 +30,9 @@ impl Collection {
         let game = self.game(entry, &Whereabouts { loader: loader.clone(), ..*place })?;
         let variant = entry.known(VARIANT).and_then(|tag| Variant::named(&tag.value));
         let Some(fen) = entry.known(FEN) else {
-            let variant = variant.filter(|_| entry.known(RULE_FILE).is_none());
+            let is_own =
+                entry.known(RULE_FILE).is_some() || game.path().is_some() && place.rules.is_none();
+            let variant = variant.filter(|_| !is_own);
             let start = variant.map_or(Ok(game.start()), |variant| variant.start(&game))?;
             let thrown = start.after_throws(0)?;
             if entry.moves > 0 && variants::told(&thrown).len() < thrown.lineage().count() {
@@ -45,7 +47,8 @@ impl Collection {
             start.as_ref().is_ok_and(|start| start.warnings().is_empty())
         };
         // Some programs tell Chess960 only by its rights to castle.
-        if !is_clean(&start) && place.rules.is_none() && !entry.names_rules() {
+        if !is_clean(&start) && place.rules.is_none() && *game.origin() == Origin::BuiltIn("chess")
+        {
             let shuffled =
                 loader.load_builtin("chess960").and_then(|game| game.position(&fen.value));
             start = if is_clean(&shuffled) { shuffled } else { start };
@@ -67,8 +70,10 @@ impl Collection {
         };
         let name = variant.map_or(value, |variant| &variant.value);
         match (builtin_named(name).filter(|_| file.is_none()), namesake(folder, name)) {
-            (Some(builtin), _) => loader.load_builtin(builtin),
-            (None, Some(path)) => loader.load(path),
+            (Some(builtin), None) => loader.load_builtin(builtin),
+            // An author's own file comes before another program's name for a built-in game.
+            (Some(builtin), Some(_)) if are_alike(builtin, name) => loader.load_builtin(builtin),
+            (_, Some(path)) => loader.load(path),
             (None, None) => {
                 let message = format!("there are no rules here for `{}`", excerpt(value));
                 Err(self.document.fault(span.clone(), message, NAME_THE_RULES))

@@ -123,7 +123,9 @@ impl Setup {
     fn load(&mut self) -> Result<(), Error> {
         (self.start, self.position) = (None, None);
         let named = |name: &str| {
-            let known = Variant::named(name).filter(|_| !Path::new(name).is_file());
+            // An author's own file comes before another program's name for a built-in game.
+            let is_file = matches!(Game::locate(Path::new(name)), Ok(Origin::File(_)));
+            let known = Variant::named(name).filter(|_| !is_file);
             let game = Game::load(known.map_or(name, |variant| variant.game))?;
             known.map_or(Ok(game.start()), |variant| variant.start(&game))
         };

@@ -6,7 +6,7 @@ use super::collection::{Collection, Entry};
 use super::notes::Notes;
 use super::rules::Whereabouts;
 use super::tags::{self, COMPUTER, FEN, FINGERPRINT, RESULT, UNFINISHED};
-use super::tokens::{Token, sign, tokens};
+use super::tokens::{Token, as_result, sign, tokens};
 use crate::english::capitalised;
 use crate::game::document::Document;
 use crate::text::{counted, excerpt};
@@ -267,26 +267,29 @@ impl Reader<'_> {
     }
 
     fn check_result(&mut self, entry: &Entry) -> Result<(), Error> {
-        let tagged = entry.known(RESULT).and_then(|tag| {
-            match tokens(&tag.value, 0..tag.value.len()).next()?.0 {
-                Token::Result(result) => Some((result, tag.span.clone())),
-                _ => None,
-            }
-        });
+        let tag = entry.known(RESULT);
+        let tagged = tag.and_then(|tag| Some((as_result(&tag.value)?, tag.span.clone())));
+        if let Some(tag) = tag.filter(|_| tagged.is_none()) {
+            let message = format!("`{}` is not a result", excerpt(&tag.value));
+            self.notice(tag.span.clone(), &message, "it is left out; write 1-0, 0-1, 1/2-1/2 or *");
+        }
+        let differ = |one, other| tags::in_single_points(one) != tags::in_single_points(other);
         let by_rules = tags::result(&self.line.position)?;
         match (self.result.clone(), &tagged) {
             (None, Some((result, span))) if by_rules == UNFINISHED => {
                 let message = format!("the moves do not end with this result, {result}");
                 self.notice(span.clone(), &message, "the file may have been cut short");
             }
-            (Some((last, span)), Some((result, _))) if last != *result && last != UNFINISHED => {
+            (Some((last, span)), Some((result, _)))
+                if differ(last, result) && last != UNFINISHED =>
+            {
                 let message = format!("the game's tag gives another result, {result}");
                 self.notice(span, &message, "the tag's is kept");
             }
             _ => {}
         }
         let Some((result, span)) = tagged.or(self.result.clone()) else { return Ok(()) };
-        if ![result, by_rules].contains(&UNFINISHED) && result != by_rules {
+        if ![result, by_rules].contains(&UNFINISHED) && differ(result, by_rules) {
             let message = format!("by the rules, the game has ended {by_rules}");
             self.notice(span, &message, "the file's result is kept among its tags");
         }

@@ -51,6 +51,16 @@ pub fn heading<'a>(tag: impl Fn(&str) -> Option<&'a str>) -> Option<String> {
     parts.into_iter().flatten().reduce(|all, part| format!("{all} · {part}"))
 }
 
+/// A result with one point for a win, where draughts gives two.
+pub fn in_single_points(result: &str) -> &str {
+    match result {
+        "2-0" => "1-0",
+        "0-2" => "0-1",
+        "1-1" => "1/2-1/2",
+        other => other,
+    }
+}
+
 /// PGN has no way to say who won among more or fewer players than two.
 pub fn result(position: &Position) -> Result<&'static str, Error> {
     let is_duel = position.game().players().len() == 2;

@@ -37,7 +37,7 @@ pub enum Token {
     BrokenTag,
     Comment(String),
     OpenComment,
-    /// As the standard spells it.
+    /// As the standard spells it, or as draughts does.
     Result(&'static str),
     Number(u32),
     Glyph(u8),
@@ -89,14 +89,18 @@ fn token(pair: Pair<Rule>) -> Option<Token> {
         Rule::open_comment => Token::OpenComment,
         Rule::result if text == "*" => Token::Result("*"),
         Rule::result if text.contains(['/', '½', '.']) => Token::Result("1/2-1/2"),
-        Rule::result => Token::Result(if text.starts_with('1') { "1-0" } else { "0-1" }),
+        Rule::result => {
+            let scores = ["1-0", "0-1", "2-0", "0-2", "1-1"];
+            let is_it = |score: &&str| text.starts_with(&score[..1]) && text.ends_with(&score[2..]);
+            Token::Result(scores.into_iter().find(is_it)?)
+        }
         Rule::number => text.parse().map_or(Token::Stray, Token::Number),
         Rule::nag => text[1..].parse().map_or(Token::Stray, Token::Glyph),
         Rule::glyph => Token::Glyph(GLYPHS.iter().find(|it| it.0 == text)?.1),
         Rule::open => Token::Open,
         Rule::close => Token::Close,
         Rule::string => Token::Move(value(&pair.into_inner().next()?)),
-        Rule::word => Token::Move(plain(text)),
+        Rule::word => Token::Move(text.into()),
         Rule::dots | Rule::en_passant => return None,
         _ => Token::Stray,
     })
@@ -114,24 +118,11 @@ pub fn quoted(value: &str) -> String {
     format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " "))
 }
 
-/// A move as it is typed, from one as it is printed.
-fn plain(word: &str) -> String {
-    if word == "Z0" {
-        return "--".into();
-    }
-    let typed = |sign: char| match sign {
-        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
-        '×' => Some('x'),
-        '(' => Some('='),
-        ')' | '♙' | '♟' => None,
-        '♔' | '♚' => Some('K'),
-        '♕' | '♛' => Some('Q'),
-        '♖' | '♜' => Some('R'),
-        '♗' | '♝' => Some('B'),
-        '♘' | '♞' => Some('N'),
-        _ => Some(sign),
-    };
-    word.chars().filter_map(typed).collect()
+/// The result that `text` is, if it is nothing else.
+pub fn as_result(text: &str) -> Option<&'static str> {
+    let mut all = tokens(text, 0..text.len());
+    let (Token::Result(result), _) = all.next()? else { return None };
+    all.next().is_none().then_some(result)
 }
 
 /// A move's text, in quotes if it would otherwise be read as anything else.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::notes::{NotedMove, Notes};
 use super::tags::{self, COMPUTER, FEN, FINGERPRINT, OPTION, RESULT, RULE_FILE, SET_UP};
 use super::tags::{UNFINISHED, VARIANT};
-use super::tokens::{as_move, numeric, quoted};
+use super::tokens::{as_move, as_result, numeric, quoted};
 use super::variants::{self, Variant};
 use crate::decision::Judging;
 use crate::game::{Origin, files};
@@ -20,7 +20,7 @@ const LINE_WIDTH: usize = 79;
 pub fn write(record: &Record, notes: &Notes, folder: &Path) -> Result<String, Error> {
     let first = variants::told(&record.position)[0];
     let (mut words, last) = words(first, notes, Notation::Algebraic, numeric)?;
-    let given = notes.tag(RESULT).filter(|given| ["1-0", "0-1", "1/2-1/2"].contains(given));
+    let given = notes.tag(RESULT).and_then(as_result).filter(|&given| given != UNFINISHED);
     let result = given.unwrap_or(tags::result(&last)?);
     words.push(result.into());
 

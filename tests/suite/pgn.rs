@@ -131,6 +131,7 @@ fn whatever_is_left_out_or_doubtful_is_named_at_its_line() {
         ("4. Bxc6", "5. Bxc6", 12, "this is move 4"),
         ("5. O-O 1-0", "", 7, "cut short"),
         ("O-O 1-0", "O-O 0-1", 12, "another result, 1-0"),
+        ("\"1-0\"", "\"0-0\"", 7, "`0-0` is not a result"),
         ("a6", "a6 [#]", 11, "`[#]` is no part of PGN"),
         ("\"C60\"]", "C60]", 8, "this tag cannot be read"),
         ("[ECO", "[White", 8, "has the tag `White` already"),
@@ -260,6 +261,28 @@ fn variants_are_known_by_the_names_of_other_programs() {
         assert!(saved.contains(written) && !ran.err.contains("warning"), "{}\n{saved}", ran.err);
         assert_eq!(movetext(&saved), moves);
     }
+}
+
+#[test]
+fn draughts_results_and_old_spellings_are_read() {
+    for result in ["2-0", "0-2", "1-1"] {
+        let (ran, saved) = through(format!("[Result \"{result}\"] 1. e4 {result}"), "");
+        assert!(
+            saved.contains(&format!("\"{result}\"")) && !ran.err.contains("warning"),
+            "{saved}"
+        );
+        assert_eq!(movetext(&saved), format!("1. e4 {result}"));
+    }
+    let (_, saved) = through("[FEN \"8/P6k/8/8/8/8/7p/K7 w\"] 1. a8(Q) ♟h1=♜+ 2. ♕a8–h1+ *", "");
+    assert_eq!(movetext(&saved), "1. a8=Q h1=R+ 2. Qxh1+ *");
+}
+
+#[test]
+fn an_authors_file_comes_before_another_programs_name_for_a_built_in_game() {
+    let files = folder(&[("anti.game", TINY), ("a.pgn", "[Variant \"Anti\"] 1. Ma2 *")]);
+    assert!(last_position(&play(files.path(), "--resume a.pgn", "")).contains("/M2/3 b"));
+    let out = run_in(files.path(), &["uci"], "setoption name UCI_Variant value anti\nd\n").out;
+    assert!(out.contains("Fen: 2m/3/3/M2 w"), "{out}");
 }
 
 #[test]

@@ -255,6 +255,7 @@ fn a_counter_can_be_left_out_of_repetition() {
     };
     let play = |how: &str| after(&parse(&rules(how)).start(), "a1a2 e3e2 a2a1 e2e3");
     assert_eq!(winner(&play("")), None);
+    assert_eq!(winner(&play("= 1 ignored by repeated")).as_deref(), Some("Drawn"));
     assert_eq!(winner(&play("ignored by repeated")).as_deref(), Some("Drawn"));
 }
 
@@ -335,4 +336,11 @@ fn other_games_are_not_taken_for_chess_or_draughts() {
     let step = game.start().parse_move("a1a2").unwrap();
     assert_eq!(game.start().write_move(&step, gambol::Notation::Algebraic).unwrap(), "Sa2");
     assert!(game.start().parse_move("5").is_err());
+}
+
+#[test]
+fn a_screen_needs_a_move_that_jumps() {
+    assert!(
+        error(&format!("{ROW}piece Tower {{ moves R jumping own }}")).contains("jumps nothing")
+    );
 }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Problem, Span};
 use crate::equipment::KindId;
 use crate::rules::core::{self, Cells, MoveRule, Player, SELF, Test};
 use crate::rules::direction::Course;
-use crate::rules::pattern::MovePattern;
+use crate::rules::pattern::{Hop, Leg, MovePattern};
 use crate::syntax::ast::{Expr, Manner, Motion};
 
 impl Lowerer<'_> {
@@ -78,6 +78,14 @@ impl Lowerer<'_> {
                 (Arc::new(MovePattern::Direct), ways.chunks(apart).map(landings).collect())
             }
         };
+        let jumps = |leg: &Leg| leg.jumps || leg.hop != Hop::None || leg.onto.piece;
+        if let Some(screens) = &manner.jumping
+            && !pattern.paths().iter().flat_map(|path| &path.legs).any(jumps)
+        {
+            return Err(Problem::unsupported("this move jumps nothing")
+                .at(screens.span)
+                .hint("to pass pieces, write `through`; to hop, write `p` or `g`, as in `pR`"));
+        }
         let is_unusual = through.is_some() || capturing.is_some() || jumping.is_some();
         self.mentions.capturing_step |= capturing.is_some();
         let manner =

@@ -58,6 +58,16 @@ pub struct Opening {
     pub moves: Option<String>,
 }
 
+/// A move without the `1.` or `1...` before it.
+fn without_number(word: &str) -> &str {
+    let after = word.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    if after.len() < word.len() && after.starts_with('.') {
+        after.trim_start_matches('.')
+    } else {
+        word
+    }
+}
+
 impl Opening {
     pub fn position(&self, game: &Game) -> Result<Position, Error> {
         self.position_as(game, Notation::Gambol)
@@ -68,12 +78,19 @@ impl Opening {
         let start =
             self.position.as_deref().map_or(Ok(game.start()), |text| game.position(text))?;
         super::output::warn(start.warnings());
-        self.moves.as_deref().unwrap_or_default().split_whitespace().enumerate().try_fold(
+        let words = self.moves.as_deref().unwrap_or_default().split_whitespace();
+        words.map(without_number).filter(|typed| !typed.is_empty()).enumerate().try_fold(
             start,
             |position, (index, typed)| {
                 position
                     .parse_move_as(typed, notation)
-                    .and_then(|chosen| position.play(&chosen))
+                    .and_then(|chosen| {
+                        position
+                            .doubt(typed, &chosen)?
+                            .iter()
+                            .for_each(|it| super::output::caution(it));
+                        position.play(&chosen)
+                    })
                     .map_err(|error| match error {
                         Error::Move { text, reason } => {
                             Error::Move { text: format!("move {}, {text},", index + 1), reason }

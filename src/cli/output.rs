@@ -67,6 +67,11 @@ pub fn warn(warnings: &[Diagnostic]) {
     }
 }
 
+/// A warning that has no place in a file.
+pub fn caution(message: &str) {
+    let _ = writeln!(anstream::stderr(), "warning: {message}\n");
+}
+
 pub fn diagnostic_json(diagnostic: &Diagnostic) -> Value {
     json!({
         "severity": if diagnostic.is_warning() { "warning" } else { "error" },

@@ -10,7 +10,7 @@ use crate::decision::turns::{Follow, Guide};
 use crate::decision::{Description, Part};
 use crate::equipment::Equipment;
 use crate::equipment::arrangement::Piece;
-use crate::notation::conventional::{self, is_comment, may_fit};
+use crate::notation::conventional::{self, is_comment, may_fit, spare_initial};
 use crate::notation::draughts::{self, Numbering, is_chequered};
 use crate::notation::outline::{Lead, Outline};
 use crate::notation::typed::Token;
@@ -203,6 +203,19 @@ impl Position {
         }))
     }
 
+    /// A warning if `typed` was read as the drop `chosen`, but would move a piece in algebraic notation.
+    #[cfg(feature = "cli")]
+    pub(crate) fn doubt(&self, typed: &str, chosen: &Move) -> Result<Option<String>, Error> {
+        if typed.contains('@') || !matches!(chosen.parts.first(), Some(Part::Place(_))) {
+            return Ok(None);
+        }
+        let other = self.conventional(typed.trim())?.into_iter().find(|other| other != chosen);
+        Ok(other.map(|other| {
+            let typed = text::excerpt(typed);
+            format!("`{typed}` is read as {chosen}. For {other}, write that, or give `--notation algebraic`")
+        }))
+    }
+
     pub(super) fn ambiguity(&self, text: &str, moves: &[Move]) -> Error {
         illegal(text, format!("it could be {}", examples(moves)))
     }
@@ -232,7 +245,20 @@ impl Position {
         };
         let mut own = board.pieces.iter().filter(|piece| piece.owner == self.mover());
         let meant: Vec<(Piece, &str)> = own.clone().filter_map(rest).collect();
-        let Some((first, _)) = meant.first() else { return Ok(None) };
+        let Some((first, _)) = meant.first() else {
+            let is_known = |capital: char| {
+                (0..equipment.kinds.len()).any(|kind| {
+                    equipment.kinds[kind].symbol.ends_with(capital)
+                        || spare_initial(equipment, kind) == Some(capital)
+                })
+            };
+            let capital = text.chars().next().filter(|&it| it.is_uppercase() && !is_known(it));
+            let is_short = text.chars().nth(1).is_some_and(char::is_lowercase)
+                && !(may_be_drop && self.can_place()?);
+            return Ok(capital
+                .filter(|_| is_short)
+                .map(|it| format!("no piece has the letter {it}")));
+        };
         // Our own text names a piece in this way.
         let names_a_piece = meant.iter().any(|(piece, _)| piece.anchor == to)
             || equipment.board.named(text).is_some() && own.any(|piece| piece.anchor == to);

@@ -33,10 +33,18 @@ impl Objection {
     }
 }
 
+/// More equal throws than this are told by their range.
+const FEW_THROWS: usize = 20;
+
 impl Position {
     pub(crate) fn objection(&self, tokens: &[Token]) -> Result<Objection, Error> {
         if self.is_chance() {
-            let throws = examples(&self.moves()?);
+            let throws = match self.chances()? {
+                many if many.len() > FEW_THROWS && many.iter().all(|it| it.1 == many[0].1) => {
+                    super::chance::odds(&many)
+                }
+                _ => examples(&self.moves()?),
+            };
             let advice = format!("{} is to throw, and the throw can be {throws}", self.to_move());
             return Ok(Objection::only_advice(advice));
         }

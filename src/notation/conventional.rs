@@ -67,6 +67,12 @@ fn after_in_any_case<'t>(text: &'t str, start: &str) -> Option<&'t str> {
     (head.to_lowercase() == start.to_lowercase()).then_some(rest)
 }
 
+/// The capital that a kind's name starts with, unless that is some kind's symbol.
+pub fn spare_initial(equipment: &Equipment, kind: KindId) -> Option<char> {
+    let initial = equipment.kinds[kind].name.chars().next().filter(|it| it.is_uppercase())?;
+    equipment.kinds.iter().all(|other| !other.symbol.starts_with(initial)).then_some(initial)
+}
+
 impl Outline<'_> {
     pub fn fit(&self, text: &str) -> Option<Looseness> {
         let then = |step: for<'t> fn(&Self, &'t str) -> Vec<Rest<'t>>, rests| {
@@ -146,9 +152,13 @@ impl Outline<'_> {
         let letter = letter(self.equipment, kind);
         let mut files = (0..self.equipment.board.width.min(limits::BOARD_SIDE)).map(file_name);
         let figurines = FIGURINES.iter().find(|it| it.0 == letter);
-        text.strip_prefix(letter).or_else(|| text.strip_prefix(figurines?.1)).or_else(|| {
-            after_in_any_case(text, letter).filter(|_| !files.any(|it| text.starts_with(it)))
-        })
+        let small =
+            || after_in_any_case(text, letter).filter(|_| !files.any(|it| text.starts_with(it)));
+        let initial = || text.strip_prefix(spare_initial(self.equipment, kind)?);
+        text.strip_prefix(letter)
+            .or_else(|| text.strip_prefix(figurines?.1))
+            .or_else(small)
+            .or_else(initial)
     }
 
     fn after_promotion<'t>(&self, text: &'t str) -> Vec<Rest<'t>> {
@@ -164,7 +174,11 @@ impl Outline<'_> {
             text.strip_prefix('=').and_then(|rest| self.after_letter(rest, kind)),
             self.promotion_sign().and_then(|sign| text.strip_prefix(sign)),
         ];
-        named.into_iter().flatten().map(|rest| (rest, EXACT)).chain([(text, INCOMPLETE)]).collect()
+        // Programs call a piece that has turned over by the letter of whatever it moves like.
+        let turned = (text.strip_prefix('=').filter(|_| letter.starts_with('+')))
+            .and_then(|rest| rest.strip_prefix(|letter: char| letter.is_ascii_uppercase()));
+        let loose = turned.map(|rest| (rest, UNUSUAL)).into_iter().chain([(text, INCOMPLETE)]);
+        named.into_iter().flatten().map(|rest| (rest, EXACT)).chain(loose).collect()
     }
 
     fn after_addition<'t>(&self, text: &'t str) -> Vec<Rest<'t>> {

@@ -237,3 +237,24 @@ fn commands_list_moves_in_a_chosen_notation() {
     let json = out(&["show", "--json"]).json();
     assert_eq!([&json["moves"][0], &json["written"]["moves"][0]], ["b6a5", "Ka5"]);
 }
+
+#[test]
+fn a_piece_may_be_called_by_the_initial_of_its_name() {
+    let played = |game: &str, moves: &str| {
+        after(&Game::load(game).unwrap().start(), moves).history().last().unwrap().to_string()
+    };
+    assert_eq!(played("xiangqi", "Hc3 Ece8"), "c10e8");
+    assert_eq!(played("shogi", "c3c4 g7g6 Bxh8=H"), "b2h8+");
+    assert_eq!(played("shogi", "c3c4 g7g6 Bxh8=H a7a6 Hxi9"), "h8i9");
+    assert_eq!(refusal(&Game::load("chess").unwrap().start(), "Sf3"), "no piece has the letter S");
+}
+
+#[test]
+fn a_drop_that_could_have_been_a_move_is_warned_of() {
+    let shown = |moves| {
+        run(&["show", "crazyhouse", "--position", "4k3/8/8/8/8/8/3P4/4K3[P] w", "--moves", moves])
+            .err
+    };
+    assert!(shown("d4").contains("`d4` is read as P@d4. For d2d4,"), "{}", shown("d4"));
+    assert_eq!([shown("P@d4"), shown("a4"), shown("1. d2d4 1...Ke7")], ["", "", ""]);
+}

@@ -391,7 +391,13 @@ impl<'a> Session<'a> {
         };
         self.begun = None;
         match reading {
-            Reading::Whole(chosen) => self.play(&chosen),
+            Reading::Whole(chosen) => {
+                self.position
+                    .doubt(&typed, &chosen)?
+                    .iter()
+                    .for_each(|it| crate::cli::output::caution(it));
+                self.play(&chosen)
+            }
             Reading::Begun(moves) => {
                 let whole = format!("Go on, or `undo`. It can become {}.", examples(&moves));
                 self.begun = Some((printable(&typed), moves));

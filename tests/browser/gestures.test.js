@@ -71,6 +71,9 @@ byEachHand("a king castles onto its rook", async ({ table, hand }) => {
   await table.open("capablanca", { start: "r4k3r/10/10/10/10/10/10/5K4 b kq - 0 1" });
   await hand.choose("f8", "j8");
   await expect(table.moves).toHaveText(["f8i8"]);
+  await table.open("chess960", { start: "4k3/8/8/8/8/8/8/6KR w K - 0 1" });
+  await hand.choose("g1", "h1");
+  await expect(table.moves).toHaveText(["g1h1"]);
 });
 
 byEachHand("a piece that may move again is sent several steps at once", async ({ table, hand }) => {

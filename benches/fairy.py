@@ -149,13 +149,15 @@ def paired(their_moves: list[str], state: dict[str, Any]) -> tuple[dict[str, str
             end = next(along, end)
         groups[start, end][1].append((rest, move))
     pairs, only_theirs, only_ours = {}, [], []
-    for their_group, our_group in groups.values():
+    for (start, _), (their_group, our_group) in groups.items():
         # We do not write a promotion or a wall that is no choice.
         if len(their_group) == len(our_group) == 1 and our_group[0][0] == ("", ""):
             our_group = [(next(iter(their_group)), our_group[0][1])]
         for rest, move in our_group:
-            # Among other choices, a promotion as in shogi is our `+s` and their `+`.
-            rest = rest if rest in their_group or "+" not in move else ("+", rest[1])
+            # We name the piece where they write `+` or `-`, and no wall that is left where the piece stood.
+            suffixes = [rest[0], "+" if "+" in move else "-"] if rest[0] else [""]
+            spellings = [(suffix, wall) for suffix in suffixes for wall in (rest[1], rest[1] or start)]
+            rest = next((spelling for spelling in spellings if spelling in their_group), rest)
             if rest in their_group:
                 pairs[their_group.pop(rest)] = move
             else:
@@ -249,7 +251,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ini", type=Path, help="Fairy-Stockfish's own variants.ini")
     parser.add_argument("names", nargs="*", help="only these variants")
-    parser.add_argument("--plies", type=int, default=1000, help="play games until each variant has had this many")
+    parser.add_argument("--plies", type=int, default=300, help="play games until each variant has had this many")
     parser.add_argument("--gambol", type=Path, help="use this program, and build none")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()

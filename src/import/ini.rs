@@ -29,7 +29,7 @@ pub struct Section {
 pub fn read(text: &str) -> (Vec<Section>, Vec<Fault>) {
     let (mut sections, mut faults) = (Vec::<Section>::new(), Vec::new());
     let mut under_bad_heading = false;
-    for line in text.lines().map(without_comment).filter(|line| !line.is_empty()) {
+    for line in lines(text) {
         let place = Span::of_slice(text, line);
         if line.starts_with('[') {
             let heading = heading(text, line);
@@ -59,6 +59,15 @@ pub fn read(text: &str) -> (Vec<Section>, Vec<Fault>) {
         }
     }
     (sections, faults)
+}
+
+/// How many lines say something, and how many of those are headings.
+pub fn size(text: &str) -> (usize, usize) {
+    (lines(text).count(), lines(text).filter(|line| line.starts_with('[')).count())
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(without_comment).filter(|line| !line.is_empty())
 }
 
 /// Files that have been joined keep their byte-order marks at the starts of lines.

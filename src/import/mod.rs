@@ -28,6 +28,9 @@ use crate::game::{Error, Game, files};
 use crate::limits;
 use crate::text::{did_you_mean, excerpt, fold, listed, wrapped};
 
+const MOST_SECTIONS: usize = 1_000;
+const MOST_LINES: usize = 20_000;
+
 /// The built-in variant that is also a game of ours, statement for statement.
 const CHESS: &str = "chess";
 
@@ -91,18 +94,25 @@ pub fn built_in_variants() -> Vec<(&'static str, &'static str)> {
     builtin::BUILT_IN.iter().map(|variant| (variant.name, variant.about)).collect()
 }
 
+fn check_size(text: &str) -> Result<(), String> {
+    let (lines, headings) = ini::size(text);
+    let too_many = |what, limit| Err(Problem::Limit { what, limit }.to_string());
+    match headings {
+        0 => Err("this file has no variant; one starts with a line such as `[mine:chess]`".into()),
+        _ if headings > MOST_SECTIONS => too_many("the number of sections", MOST_SECTIONS),
+        _ if lines > MOST_LINES => too_many("the number of settings", MOST_LINES),
+        _ => Ok(()),
+    }
+}
+
 impl Importer {
     /// Knows the built-in variants, and the sections of `file` if there is one.
     pub fn new(file: Option<&Path>, folder: &Path) -> Result<Importer, Error> {
         let text = file.map(files::read_text).transpose()?.unwrap_or_default();
-        let catalogue = Catalogue::read(&text);
-        if let Some(file) = file.filter(|_| !text.lines().any(|line| line.trim().starts_with('[')))
-        {
-            return Err(files::failure(
-                file,
-                "this file has no variant; one starts with a line such as `[mine:chess]`",
-            ));
+        if let Some(file) = file {
+            check_size(&text).map_err(|cause| files::failure(file, cause))?;
         }
+        let catalogue = Catalogue::read(&text);
         Ok(Importer {
             sources: Sources::single(&file.unwrap_or(Path::new("")).to_string_lossy(), &text),
             faults: catalogue.faults.clone(),

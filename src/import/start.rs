@@ -5,6 +5,8 @@ use super::squares::{Board, Square, Squares};
 use super::variant::Variant;
 use crate::text::{counted, excerpt};
 
+const LARGEST_HAND: usize = 250;
+
 /// How a piece came to be of its type, which settles what it is in a hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Past {
@@ -152,9 +154,13 @@ impl Start {
             let letter = digits.next_back().unwrap_or_default();
             let count = match digits.as_str() {
                 "" => 1,
-                digits => digits.parse::<u8>().map_err(|_| "a hand has too many pieces")?,
+                digits => digits.parse().unwrap_or(usize::MAX),
             };
-            self.hands[side_of(letter)].extend(vec![slot_of(letter, variant)?; count.into()]);
+            let hand = &mut self.hands[side_of(letter)];
+            if count > LARGEST_HAND - hand.len() {
+                return Err(format!("a hand has more than {LARGEST_HAND} pieces"));
+            }
+            hand.extend(vec![slot_of(letter, variant)?; count]);
         }
         self.hands.iter_mut().for_each(|hand| hand.sort_by(|a, b| b.cmp(a)));
         Ok(())

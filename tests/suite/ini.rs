@@ -278,6 +278,20 @@ fn a_section_that_cannot_be_imported_says_why_and_the_rest_are_written() {
 }
 
 #[test]
+fn what_is_too_big_is_refused() {
+    let sections: String = (0..1001).map(|number| format!("[v{number}:chess]\n")).collect();
+    let hand = format!("[full:crazyhouse]\nstartFen = k7/8/8/8/8/8/8/K7[{}] w", "P".repeat(251));
+    for (ini, cause) in [(sections, "the number of sections"), (hand, "more than 250 pieces")] {
+        let (folder, run) = import(&ini, &[]);
+        assert!(
+            run.code == 1 && run.err.contains(cause) && names(&folder).is_empty(),
+            "{}",
+            run.err
+        );
+    }
+}
+
+#[test]
 fn betza_is_read_as_fairy_stockfish_reads_it() {
     let reach = |betza: &str| {
         let start = "8/8/8/3p4/8/8/8/3X4 w";

@@ -7,6 +7,15 @@ use crate::import::sheet::{Part, block};
 use crate::import::squares::Squares;
 use crate::import::start::Man;
 
+/// The end of a step, ` on X`, as a further condition on some squares.
+pub(super) fn within(place: &str) -> String {
+    match place.strip_prefix(" on ") {
+        None => String::new(),
+        Some(squares) if squares.contains(" except ") => format!(" in ({squares})"),
+        Some(squares) => format!(" in {squares}"),
+    }
+}
+
 impl Translator<'_> {
     /// The sides that can come to have something to drop.
     pub(super) fn holders(&self) -> [bool; 2] {
@@ -101,7 +110,11 @@ impl Translator<'_> {
             ),
             false => rule,
         }));
-        if terms.is_empty() { String::new() } else { format!(" on {}", terms.join(" in ")) }
+        match &terms[..] {
+            [] => String::new(),
+            [term] if term.starts_with('(') => format!(" on {}", &term[1..term.len() - 1]),
+            _ => format!(" on {}", terms.join(" in ")),
+        }
     }
 
     /// Where a piece stops that is slid in from any side.
@@ -156,7 +169,7 @@ impl Translator<'_> {
     /// A step that keeps a side's bishops evenly on the two colours, with room for those to come.
     fn bishops_apart(&mut self, place: &str) -> String {
         let (own, bishop) = (self.army.pieces("own", &[BISHOP]), self.army.pieces("", &[BISHOP]));
-        let room = format!("squares({own}) + (empty{})", place.replace(" on ", " in "));
+        let room = format!("squares({own}) + (empty{})", within(place));
         let [few, enough] = [
             format!("count({own} in SHADE) <= (bishops + 1) / 2"),
             format!("count(({room}) in SHADE) >= bishops / 2"),

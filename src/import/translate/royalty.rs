@@ -1,6 +1,6 @@
 //! Check. A piece that is always royal is declared so; for others, each turn must leave them safe.
 
-use super::Translator;
+use super::{BOTH, Translator};
 use crate::import::army::Kind;
 use crate::import::betza;
 use crate::import::keys::{ANY, KING, Slot};
@@ -161,8 +161,13 @@ impl Translator<'_> {
         let king = self.army.pieces("own", &[KING]);
         let mut terms = Vec::new();
         for (&slot, steps) in self.steps.iter().rev().filter(|(slot, _)| **slot != KING) {
-            let Some(ways) = betza::ways(steps.iter().filter(|step| step.captures).copied()) else {
-                self.lacks(key, "it is left out of a game with hoppers or lame leapers");
+            let is_free = self.is_everywhere(self.variant.mobility(slot), BOTH);
+            let ways = betza::ways(steps.iter().filter(|step| step.captures).copied());
+            let Some(ways) = ways.filter(|_| is_free) else {
+                self.lacks(
+                    key,
+                    "it is left out of a game with hoppers, lame leapers or confined pieces",
+                );
                 return None;
             };
             let enemy = self.army.pieces("enemy", &[slot]);

@@ -1,5 +1,6 @@
 //! The steps of a turn.
 
+use super::drops::within;
 use super::{BOTH, Translator};
 use crate::import::betza;
 use crate::import::keys::{ANY, BERS, KING, KNIGHT, PAWN, ROOK, SIDES};
@@ -124,10 +125,7 @@ impl Translator<'_> {
         if self.has_gates() {
             frame.before.push("let gates = squares(own in unmoved in near rank)".into());
             frame.after.extend(self.has_royal_kinds().then(|| "require not in check".into()));
-            frame.after.push(format!(
-                "optionally drop on gates{}",
-                self.drop_place().replace(" on ", " in ")
-            ));
+            frame.after.push(format!("optionally drop on gates{}", within(&self.drop_place())));
         }
         self.check_gates();
         [frame.before, vec!["move".into()], frame.after].concat()
@@ -143,6 +141,9 @@ impl Translator<'_> {
         };
         if wanted > 0 && self.variant.number("nFoldRule") > 0 {
             self.lacks("gating", "a position is repeated only if the same pieces are unmoved, which Fairy-Stockfish does not ask");
+        }
+        if self.has_gates() && self.is("capturesToHand") {
+            self.lacks("seirawanGating", "a piece may enter with the very move that captures it");
         }
         if castling.len() < wanted {
             self.lacks("gating", "every unmoved piece has its right, whatever the FEN lists");

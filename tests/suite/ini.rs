@@ -331,6 +331,12 @@ fn a_pawn_is_taken_en_passant_though_the_duck_has_moved() {
 }
 
 #[test]
+fn a_new_wall_does_not_free_a_pinned_piece() {
+    let game = section("chess", "wallingRule = past; startFen = k3r3/8/8/8/8/8/4N3/4K3 w");
+    assert_eq!(texts(&game.start()).join(" "), "e1d1 e1d2 e1f1 e1f2");
+}
+
+#[test]
 fn the_last_of_several_kings_is_royal() {
     let kings = "commoner = k; extinctionPseudoRoyal = true; extinctionPieceTypes = k; extinctionValue = loss";
     let game = section("chess", &format!("{kings}; startFen = rr2k3/8/8/8/8/8/7P/K6K w"));

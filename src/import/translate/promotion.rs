@@ -65,6 +65,15 @@ impl Translator<'_> {
                 &when,
             ));
         }
+        let promotes_as_pawn = (0..2).any(|side| {
+            kind.owners[side] && !pawn_promotions(self.variant, side, kind.man.slot).is_empty()
+        });
+        if promotes_as_pawn && self.is("pieceDemotion") {
+            self.lacks(
+                "pieceDemotion",
+                "a piece that was chosen at a pawn's promotion cannot be demoted",
+            );
+        }
         let has_both_ways = matches!(kind.man.past, Past::Promoted(_))
             && self.is("pieceDemotion")
             && self.variant.promoted.contains_key(&kind.man.slot);

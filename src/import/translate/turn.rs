@@ -93,9 +93,12 @@ impl Translator<'_> {
             _ => None,
         });
         if let Some(wall) = self.wall_step() {
+            // A new wall is no shield for the king.
+            let unchecked = self.army.has(KING).then(|| "require not in check".to_owned());
+            let wall: Vec<String> = unchecked.into_iter().chain([wall]).collect();
             steps = match self.is("wallOrMove") {
-                true => vec![either(vec![together(steps), together(vec![wall])])],
-                false => [steps, vec![wall]].concat(),
+                true => vec![either(vec![together(steps), together(wall)])],
+                false => [steps, wall].concat(),
             };
         }
         if self.is("bikjangRule") && self.army.has(KING) {

@@ -43,13 +43,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         );
     }
     if out.json {
-        let mut json = json(&position)?;
-        if notation != Notation::Gambol {
-            let moves = position.few_moves()?.map(|moves| position.write_moves(&moves, notation));
-            json["written"] =
-                json!({ "position": position.write_as(notation), "moves": moves.transpose()? });
-        }
-        return out.text(&json.to_string());
+        return out.text(&json_in(&position, notation)?.to_string());
     }
     let status = match position.outcome()? {
         Some(outcome) => format!("Result:   {}", outcome.summary()),
@@ -112,4 +106,15 @@ pub fn add_chances(json: &mut Value, position: &Position) -> Result<(), Error> {
         json["chances"] = position.chances()?.into_iter().map(told).collect();
     }
     Ok(())
+}
+
+/// The same, and as `written` the position and its moves in any notation but Gambol's own.
+pub fn json_in(position: &Position, notation: Notation) -> Result<Value, Error> {
+    let mut json = json(position)?;
+    if notation != Notation::Gambol {
+        let moves = position.few_moves()?.map(|moves| position.write_moves(&moves, notation));
+        json["written"] =
+            json!({ "position": position.write_as(notation), "moves": moves.transpose()? });
+    }
+    Ok(json)
 }

@@ -57,7 +57,7 @@ impl Collection {
                     has_movetext || name.eq_ignore_ascii_case("Event") && entry.tag(name).is_some()
                 }
                 Token::BrokenTag => has_movetext,
-                Token::Number(_) | Token::Move(_) => has_ended,
+                Token::Number(1) => has_ended,
                 _ => false,
             };
             if starts_another {
@@ -66,7 +66,12 @@ impl Collection {
                 (has_movetext, has_ended, depth) = (false, false, 0);
             }
             entry.span.end = span.end;
-            has_movetext |= matches!(token, Token::Number(_) | Token::Move(_) | Token::Result(_));
+            // Bare words before the tags, or after the result, are prose.
+            has_movetext |= matches!(token, Token::Number(_) | Token::Result(_))
+                || matches!(token, Token::Move(_)) && !entry.tags.is_empty();
+            if matches!(token, Token::Tag(..)) && entry.tags.is_empty() {
+                (entry, depth) = (Entry { span: entry.span, ..Entry::default() }, 0);
+            }
             match token {
                 Token::Tag(..) if entry.tags.len() == MOST_TAGS => {
                     let limit =
@@ -76,7 +81,7 @@ impl Collection {
                 Token::Tag(name, value) => entry.tags.push(Tag { name, value, span }),
                 Token::Open => depth += 1,
                 Token::Close => depth = depth.saturating_sub(1),
-                Token::Move(text) => {
+                Token::Move(text) if !has_ended => {
                     entry.moves += usize::from(depth == 0);
                     entry.has_capitals |= text.contains(char::is_uppercase);
                     entry.has_small_letters |= text.contains(char::is_lowercase);
@@ -85,7 +90,7 @@ impl Collection {
                 _ => {}
             }
         }
-        if !has_movetext && entry.tags.is_empty() && entries.is_empty() {
+        if !has_movetext && entry.moves == 0 && entry.tags.is_empty() && entries.is_empty() {
             return Err(files::failure(path, "there is no game in this file"));
         }
         entries.push(entry);

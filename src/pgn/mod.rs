@@ -11,12 +11,18 @@ mod writer;
 
 use std::path::Path;
 
+use crate::game::files;
 pub use collection::{Collection, is_pgn};
 pub use notes::Notes;
 pub use reader::Reading;
 pub use rules::Whereabouts;
 pub use writer::{movetext, write};
 
+/// Portable Draughts Notation is PGN with numbered squares and a tag of its own.
 pub fn has_ending(path: &Path) -> bool {
-    crate::game::files::has_ending(path, "pgn")
+    files::has_ending(path, "pgn") || is_pdn(path)
+}
+
+pub fn is_pdn(path: &Path) -> bool {
+    files::has_ending(path, "pdn")
 }

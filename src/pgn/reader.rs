@@ -65,8 +65,16 @@ impl Collection {
             is_one_case: !(entry.has_capitals && entry.has_small_letters),
         };
         reader.read_tags(entry);
+        let (first, mut in_prose) = (entry.tags.first().map_or(0, |tag| tag.span.start), false);
         for (token, span) in tokens(self.document.whole(), entry.span.clone()) {
-            reader.read(token, span)?;
+            let is_outside = span.start < first || reader.result.is_some();
+            let is_prose = is_outside && !matches!(token, Token::Comment(_) | Token::BrokenTag);
+            if !is_prose {
+                reader.read(token, span)?;
+            } else if !in_prose {
+                reader.notice(span, "this text is no part of a game", "it is left out");
+            }
+            in_prose = is_prose;
         }
         reader.finish(entry)?;
         let Reader { line, notes, notices, .. } = reader;

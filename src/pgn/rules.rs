@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::collection::{Collection, Entry, Tag};
-use super::tags::{self, FEN, OPTION, RULE_FILE, VARIANT};
-use super::variants::{self, Variant, are_alike, builtin_named};
+use super::tags::{self, FEN, GAME_TYPE, OPTION, RULE_FILE, VARIANT};
+use super::variants::{self, GAME_TYPES, Variant, are_alike, builtin_named};
 use crate::game::{Origin, files};
 use crate::text::excerpt;
 use crate::{Error, Game, Loader, Position};
@@ -66,7 +66,15 @@ impl Collection {
             return loader.load_from(folder, Path::new(&file.value));
         }
         let Some(Tag { value, span, .. }) = file.or(variant) else {
-            return loader.load_builtin("chess");
+            let Some(tag) = entry.known(GAME_TYPE) else { return loader.load_builtin("chess") };
+            let number = tag.value.split(',').next().unwrap_or_default().trim();
+            let (_, name) = GAME_TYPES.iter().find(|it| it.0 == number).ok_or_else(|| {
+                let message =
+                    format!("there are no rules here for game type `{}`", excerpt(number));
+                let hint = "name them: `gambol play GAME --resume FILE`";
+                self.document.fault(tag.span.clone(), message, hint)
+            })?;
+            return loader.load_builtin(name);
         };
         let name = variant.map_or(value, |variant| &variant.value);
         match (builtin_named(name).filter(|_| file.is_none()), namesake(folder, name)) {
@@ -86,7 +94,8 @@ impl Entry {
     /// A game that does not is taken to be chess.
     pub fn names_rules(&self) -> bool {
         let is_chess = |tag: &Tag| builtin_named(&tag.value) == Some("chess");
-        self.known(RULE_FILE).is_some() || !self.known(VARIANT).is_none_or(is_chess)
+        self.known(RULE_FILE).or(self.known(GAME_TYPE)).is_some()
+            || !self.known(VARIANT).is_none_or(is_chess)
     }
 }
 

@@ -6,6 +6,8 @@ use crate::text::excerpt;
 use crate::{Error, Position};
 
 pub const VARIANT: &str = "Variant";
+/// PDN has it in place of `Variant`.
+pub const GAME_TYPE: &str = "GameType";
 pub const FEN: &str = "FEN";
 pub const SET_UP: &str = "SetUp";
 pub const RESULT: &str = "Result";

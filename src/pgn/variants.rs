@@ -47,6 +47,10 @@ pub const VARIANTS: [Variant; 8] = [
     },
 ];
 
+/// The games of draughts, by their numbers in PDN.
+pub const GAME_TYPES: [(&str, &str); 3] =
+    [("20", "international-draughts"), ("21", "english-draughts"), ("25", "russian-draughts")];
+
 impl Variant {
     pub fn named(name: &str) -> Option<&'static Variant> {
         let is_it = |known: &&str| are_alike(known, name);

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::notes::{NotedMove, Notes};
 use super::tags::{self, COMPUTER, FEN, FINGERPRINT, OPTION, RESULT, RULE_FILE, SET_UP};
-use super::tags::{UNFINISHED, VARIANT};
+use super::tags::{GAME_TYPE, UNFINISHED, VARIANT};
 use super::tokens::{as_move, as_result, numeric, quoted};
-use super::variants::{self, Variant};
+use super::variants::{self, GAME_TYPES, Variant};
 use crate::decision::Judging;
 use crate::game::{Origin, files};
 use crate::{Error, Game, Move, Notation, Position, Record};
@@ -16,10 +16,15 @@ const ROSTER: [&str; 6] = ["Event", "Site", "Date", "Round", "White", "Black"];
 const LINE_WIDTH: usize = 79;
 
 /// The text of a game whose file is to be in `folder`. Its main line is that of `notes`, which start
-/// where `record` does.
-pub fn write(record: &Record, notes: &Notes, folder: &Path) -> Result<String, Error> {
+/// where `record` does. Its moves are in `notation`, which should be algebraic or numbered.
+pub fn write(
+    record: &Record,
+    notes: &Notes,
+    notation: Notation,
+    folder: &Path,
+) -> Result<String, Error> {
     let first = variants::told(&record.position)[0];
-    let (mut words, last) = words(first, notes, Notation::Algebraic, numeric)?;
+    let (mut words, last) = words(first, notes, notation, numeric)?;
     let given = notes.tag(RESULT).and_then(as_result).filter(|&given| given != UNFINISHED);
     let result = given.unwrap_or(tags::result(&last)?);
     words.push(result.into());
@@ -39,7 +44,7 @@ pub fn write(record: &Record, notes: &Notes, folder: &Path) -> Result<String, Er
     all.push((RESULT.into(), result.into()));
     all.extend(rule_tags(first.game(), notes, folder)?);
     if !variants::is_usual_start(first) {
-        all.extend([(SET_UP.into(), "1".into()), (FEN.into(), fen(first))]);
+        all.extend([(SET_UP.into(), "1".into()), (FEN.into(), fen(first, notation))]);
     }
     for (player, name) in players.iter().enumerate().filter(|&(player, _)| is_computer(player)) {
         let level = record.levels.get(*name).map_or("best".into(), usize::to_string);
@@ -88,6 +93,10 @@ fn rule_tags(game: &Game, notes: &Notes, folder: &Path) -> Result<Vec<(String, S
         ],
         Origin::Text => return Err(Record::unstored_rules()),
     };
+    let game_type = GAME_TYPES.iter().find(|it| *game.origin() == Origin::BuiltIn(it.1));
+    tags.extend(
+        game_type.map(|it| (GAME_TYPE.into(), notes.tag(GAME_TYPE).unwrap_or(it.0).into())),
+    );
     for ((name, value), number) in game.settings().zip(1..) {
         tags.push((format!("{OPTION}{number}"), format!("{name}={value}")));
     }
@@ -95,8 +104,8 @@ fn rule_tags(game: &Game, notes: &Notes, folder: &Path) -> Result<Vec<(String, S
 }
 
 /// As other programs read it, unless that would leave something out.
-fn fen(position: &Position) -> String {
-    let standard = position.write_as(Notation::Algebraic);
+fn fen(position: &Position, notation: Notation) -> String {
+    let standard = position.write_as(notation);
     let is_whole = position.game().position(&standard).is_ok_and(|read| read == *position);
     if is_whole { standard } else { position.to_string() }
 }

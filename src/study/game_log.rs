@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::game::files;
 use crate::pgn::{self, Notes};
-use crate::{Error, Position, Record, limits};
+use crate::{Error, Notation, Position, Record, limits};
 
 pub struct GameLog {
     path: PathBuf,
@@ -45,7 +45,12 @@ impl GameLog {
         if last.ending()?.is_none() {
             notes.set_tag("Termination", "unterminated");
         }
-        self.append(&pgn::write(&Record::new(last.clone()), &notes, files::folder_of(&self.path))?)
+        self.append(&pgn::write(
+            &Record::new(last.clone()),
+            &notes,
+            Notation::Algebraic,
+            files::folder_of(&self.path),
+        )?)
     }
 
     fn append(&mut self, text: &str) -> Result<(), Error> {

@@ -12,7 +12,7 @@ use super::{Reply, Server};
 use crate::pgn::{self, Notes};
 use crate::render::svg::{diagram, sheet};
 use crate::testing::scenario_text;
-use crate::{Move, Record, Search};
+use crate::{Move, Notation, Record, Search};
 
 #[derive(Deserialize)]
 pub struct Export {
@@ -66,7 +66,9 @@ pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported
             match ending {
                 Ending::Toml => record.text(folder),
                 Ending::Zsg => record.zillions_text(folder),
-                Ending::Pgn => pgn::write(&record, &with_play(notes, &record)?, folder),
+                Ending::Pgn => {
+                    pgn::write(&record, &with_play(notes, &record)?, Notation::Algebraic, folder)
+                }
             }?
         }
     };

@@ -278,6 +278,32 @@ fn draughts_results_and_old_spellings_are_read() {
 }
 
 #[test]
+fn prose_and_a_tag_within_a_comment_start_no_game() {
+    let (ran, saved) = through(
+        "Our games\n[Event \"a\"]\n1. e4 {see\n[Event \"x\"]} e5 *\nThe end (of 2004).",
+        "",
+    );
+    assert_eq!(movetext(&saved), "1. e4 { see [Event \"x\"] } 1... e5 *");
+    assert_eq!(ran.err.matches("warning").count(), 2, "{}", ran.err);
+    assert!(ran.err.contains("no part of a game") && ran.err.contains("in.pgn:5:"), "{}", ran.err);
+}
+
+#[test]
+fn pdn_is_read_and_written_with_numbered_squares() {
+    let moves = "1. 32-28 19-23 2. 28x19 14x23 1-1";
+    let files = folder(&[
+        ("a.pdn", &format!("[GameType \"20\"]\n{moves}")),
+        ("b.pdn", "[GameType \"30\"] *"),
+    ]);
+    play(files.path(), "--resume a.pdn", "save c.pdn\n");
+    let ran = play(files.path(), "--resume c.pdn --notation numbered", "save d.pgn\n");
+    assert!(ran.out.contains("\"written\":{\"position\":\"W:W31,33,"), "{}{}", ran.out, ran.err);
+    let saved = fs::read_to_string(files.path().join("d.pgn")).unwrap();
+    assert!(saved.contains("[GameType \"20\"]") && movetext(&saved) == moves, "{saved}");
+    assert!(play(files.path(), "--resume b.pdn", "").err.contains("game type `30`"));
+}
+
+#[test]
 fn an_authors_file_comes_before_another_programs_name_for_a_built_in_game() {
     let files = folder(&[("anti.game", TINY), ("a.pgn", "[Variant \"Anti\"] 1. Ma2 *")]);
     assert!(last_position(&play(files.path(), "--resume a.pgn", "")).contains("/M2/3 b"));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::game::files;
 use crate::pgn::{self, Notes};
 use crate::text;
-use crate::{Error, Record};
+use crate::{Error, Notation, Record};
 
 /// It replaces no file that holds anything more than an earlier state of some game.
 #[derive(Default)]
@@ -31,8 +31,14 @@ impl Saver {
         }
     }
 
-    /// Returns the file, and whether it lacks notes that the game has.
-    pub fn save(&mut self, record: &Record, named: &str) -> Result<(PathBuf, bool), Error> {
+    /// `shown` is the notation on the screen. Returns the file, and whether it lacks notes that the
+    /// game has.
+    pub fn save(
+        &mut self,
+        record: &Record,
+        named: &str,
+        shown: Notation,
+    ) -> Result<(PathBuf, bool), Error> {
         let ending = if self.notes.is_some() { "pgn" } else { "toml" };
         let title = record.position.game().title();
         let path = match named.trim_matches(['"', '\'']) {
@@ -60,7 +66,9 @@ impl Saver {
         if is_pgn {
             let notes =
                 self.notes.clone().unwrap_or_else(Notes::dated).leading_to(&record.position);
-            let text = pgn::write(record, &notes, files::folder_of(&path))?;
+            let is_numbered = shown == Notation::Numbered || pgn::is_pdn(&path);
+            let notation = if is_numbered { Notation::Numbered } else { Notation::Algebraic };
+            let text = pgn::write(record, &notes, notation, files::folder_of(&path))?;
             files::write_atomically(&path, &text, true)?;
             self.own_pgn.extend(path.canonicalize());
         } else {

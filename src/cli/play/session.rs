@@ -244,7 +244,7 @@ impl<'a> Session<'a> {
 
     fn show(&mut self) -> Done {
         if self.out.json {
-            let mut json = show::json(&self.position)?;
+            let mut json = show::json_in(&self.position, self.notation)?;
             json["last_move"] = json!(self.position.last_move().map(Move::text));
             return self.out.text(&json.to_string());
         }
@@ -469,7 +469,7 @@ impl<'a> Session<'a> {
             computer: Some(computers.map(|(name, _)| name).collect()),
             levels: weakened.map(|(name, seat)| (name, seat.level)).collect(),
         };
-        let (path, lacks_notes) = self.saver.save(&record, named)?;
+        let (path, lacks_notes) = self.saver.save(&record, named, self.notation)?;
         let shown = printable(&path.to_string_lossy());
         if lacks_notes {
             self.say(

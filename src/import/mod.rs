@@ -36,12 +36,12 @@ const CHESS: &str = "chess";
 
 /// Each paragraph of that game's rule text, with the statements that it tells of.
 const CHESS_PROSE: [(&str, &[&str]); 6] = [
-    ("check", &["King", "checkmate", "stalemate", "turn order"]),
+    ("chess-check", &["King", "checkmate", "stalemate", "turn order"]),
     ("pawns", &["Pawn"]),
     ("promotion", &["Pawn"]),
     ("castling", &["King"]),
-    ("draws", &["repetition", "fifty-moves", "material"]),
-    ("claims", &["repetition", "fifty-moves", "material"]),
+    ("chess-draws", &["repetition", "fifty-moves", "material"]),
+    ("chess-claims", &["repetition", "fifty-moves", "material"]),
 ];
 
 /// A rule file that is now in the folder.

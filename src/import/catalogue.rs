@@ -108,9 +108,9 @@ impl Catalogue {
         };
         let variant = inherited.map(|inherited| {
             let mut variant = inherited.with(&section.settings);
-            variant.unread.extend(section.strays.iter().map(|&place| Lack {
-                text: "a line is left out: it is not `key = value`".into(),
-                place: Some(place),
+            variant.unread.extend(section.strays.iter().map(|(line, place)| Lack {
+                text: format!("`{line}` is left out: it is not `key = value`"),
+                place: Some(*place),
                 hint: None,
             }));
             variant

@@ -22,7 +22,7 @@ pub struct Section {
     pub parent: Option<(String, Span)>,
     pub settings: Vec<Setting>,
     /// The lines that are not settings.
-    pub strays: Vec<Span>,
+    pub strays: Vec<(String, Span)>,
 }
 
 /// The faults are those of no section: headings that cannot be read, and lines before the first.
@@ -55,7 +55,7 @@ pub fn read(text: &str) -> (Vec<Section>, Vec<Fault>) {
                     piece_name: None,
                 });
             }
-            (Some(section), _) => section.strays.push(place),
+            (Some(section), _) => section.strays.push((excerpt(line), place)),
         }
     }
     (sections, faults)

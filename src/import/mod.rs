@@ -24,12 +24,20 @@ use sheet::Sheet;
 use translate::{Translation, translate};
 
 use crate::diagnostic::{Diagnostic, Fault, Problem, Sources};
-use crate::game::{Error, Game, files};
+use crate::game::{Error, Loader, files};
 use crate::limits;
 use crate::text::{did_you_mean, excerpt, fold, listed, wrapped};
 
 const MOST_SECTIONS: usize = 1_000;
 const MOST_LINES: usize = 20_000;
+
+/// Usual names of variants, with Fairy-Stockfish's.
+const OTHER_NAMES: [(&str, &str); 4] = [
+    ("chess960", "fischerandom"),
+    ("three-check", "3check"),
+    ("othello", "flipello"),
+    ("reversi", "flipello"),
+];
 
 /// The built-in variant that is also a game of ours, statement for statement.
 const CHESS: &str = "chess";
@@ -129,7 +137,10 @@ impl Importer {
         let entries = &self.catalogue.entries;
         let find = |name: &String| {
             self.catalogue.find(&fold(name.trim())).ok_or_else(|| {
-                let hint = did_you_mean(name, self.catalogue.names());
+                let theirs = OTHER_NAMES.iter().find(|(ours, _)| *ours == fold(name));
+                let hint = theirs
+                    .map(|(_, theirs)| format!("Fairy-Stockfish calls it `{theirs}`"))
+                    .or_else(|| did_you_mean(name, self.catalogue.names()));
                 let hint =
                     hint.unwrap_or("`gambol import --list` names those that are built in".into());
                 Error::Request(format!(
@@ -186,7 +197,7 @@ impl Importer {
         let variant = entry.variant.as_ref().map_err(Fault::clone)?;
         let is_of_chess = self.catalogue.ancestors(at).chain([at]).any(|at| self.is_chess(at));
         let name = excerpt(&entry.name);
-        let translation = translate(variant, is_of_chess).map_err(|cause| {
+        translate(variant, is_of_chess).map_err(|cause| {
             let problem = Problem::Data(format!("the start of `{name}` cannot be set up: {cause}"));
             match variant.place("startFen").filter(|&place| Some(place) > entry.place) {
                 Some(place) => problem.at(place),
@@ -194,16 +205,7 @@ impl Importer {
                     .at(entry.place.unwrap_or_default())
                     .hint("give it a `startFen` of its own"),
             }
-        })?;
-        // What does not load is never written.
-        if let Err(error) = Game::parse(&translation.sheet.whole()) {
-            let cause =
-                error.diagnostics().first().map_or_else(|| error.to_string(), Diagnostic::message);
-            let problem =
-                Problem::Data(format!("`{name}` cannot be written as a rule file: {cause}"));
-            return Err(problem.at(entry.place.unwrap_or_default()));
-        }
-        Ok(translation)
+        })
     }
 
     fn translation(&mut self, at: usize) -> Option<Translation> {
@@ -311,6 +313,15 @@ impl Importer {
             .and_then(|bytes| files::decoded(&path, &bytes))
             .is_ok_and(|old| old == text);
         let is_wanted = self.wanted.contains(&at);
+        // What does not load is never written.
+        if let Err(error) = Loader::new().parse(&path.to_string_lossy(), &text) {
+            let cause =
+                error.diagnostics().first().map_or_else(|| error.to_string(), Diagnostic::message);
+            let problem =
+                Problem::Data(format!("`{name}` cannot be written as a rule file: {cause}"));
+            self.complain(problem.at(self.catalogue.entries[at].place.unwrap_or_default()));
+            return None;
+        }
         if !is_there && let Err(error) = files::write_atomically(&path, &text, false) {
             self.report.errors.extend(is_wanted.then_some(error));
             return None;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use gambol::{Game, Position};
+use gambol::{Game, Notation};
 use tempfile::TempDir;
 
 use crate::support::{Run, after, folder, moves_from, result, run_in, texts};
@@ -64,14 +64,6 @@ fn remarks(ini: &str) -> (TempDir, i32, Vec<String>) {
     (folder, run.code, report["diagnostics"].as_array().unwrap().iter().map(told).collect())
 }
 
-fn perft(position: &Position, depth: usize) -> usize {
-    let moves = position.moves().unwrap();
-    match depth {
-        1 => moves.len(),
-        _ => moves.iter().map(|legal| perft(&position.play(legal).unwrap(), depth - 1)).sum(),
-    }
-}
-
 #[test]
 fn a_section_is_written_as_its_difference_from_its_parent() {
     let (folder, run) = import(CLUB, &["camel-hill"]);
@@ -130,7 +122,7 @@ fn the_built_in_chess_is_the_shipped_game() {
 }
 
 #[test]
-fn every_built_in_variant_is_written_and_has_its_count_of_moves() {
+fn every_built_in_variant_is_written_and_follows_a_game_of_pyffish() {
     let folder = folder(&[]);
     let listed = run_in(folder.path(), &["import", "--list", "--json"], "").json();
     let mut all: Vec<&str> =
@@ -142,13 +134,24 @@ fn every_built_in_variant_is_written_and_has_its_count_of_moves() {
     assert_eq!(all, counts.iter().map(|(name, _)| *name).collect::<Vec<_>>());
     all.insert(0, "import");
     assert_eq!(run_in(folder.path(), &all, "").code, 0);
-    for (name, count) in counts {
-        let (depth, count) = count.split_once(' ').unwrap();
-        assert_eq!(
-            perft(&load(&folder, name).start(), depth.parse().unwrap()).to_string(),
-            count,
-            "{name}"
-        );
+    for (name, row) in counts {
+        let (count, moves) = row.split_once(' ').unwrap();
+        let notation = if ["caparandom", "fischerandom"].contains(&name) {
+            Notation::Uci960
+        } else {
+            Notation::Uci
+        };
+        let (mut position, mut total) = (load(&folder, name).start(), 0);
+        for text in moves.split(' ') {
+            total += position.moves().unwrap().len();
+            let legal = position
+                .parse_move_as(text, notation)
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+            position = position.play(&legal).unwrap();
+        }
+        // This game of S-house meets the difference that its file owns up to.
+        let differs = text(&folder, name).contains("`seirawanGating` is not carried over");
+        assert_eq!(total.to_string() != count, differs, "{name}: {total}, and pyffish has {count}");
     }
 }
 
@@ -231,7 +234,7 @@ fn whatever_is_left_out_is_named_at_its_line_and_in_the_file() {
             "5: `flagRegion` is left out: `z9` is not a square, a rank such as `*8`, or a file such as `a*`",
             "6: `promotionPieceTypes` is left out: no piece has the letter `x`",
             "7: `nMoveRule` is set again below, and the last line counts",
-            "9: a line is left out: it is not `key = value`",
+            "9: `just words` is left out: it is not `key = value`",
             "10: `customPiece1` is not carried over whole: `y` means nothing to Fairy-Stockfish, and is left out",
             "10: `customPiece1` is not carried over whole: `DD` gives no move in Fairy-Stockfish, nor here",
             "11: `twoBoards` is not carried over whole: there is one board, and no piece comes from another",
@@ -273,6 +276,7 @@ fn a_section_that_cannot_be_imported_says_why_and_the_rest_are_written() {
         ]
     );
     assert_eq!(import(ini, &["d"]).1.code, 0);
+    assert!(run_in(folder.path(), &["import", "chess960"], "").err.contains("`fischerandom`"));
     let run = run_in(folder.path(), &["import", "crazyhose"], "");
     assert!(run.code == 1 && run.err.contains("did you mean `crazyhouse`?"), "{}", run.err);
 }

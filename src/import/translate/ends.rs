@@ -350,24 +350,29 @@ impl Translator<'_> {
     /// Chess's draw, which Fairy-Stockfish leaves to the program round it. It is kept only where
     /// nothing but mate wins, and those pieces cannot give it.
     fn want_of_pieces(&mut self) {
-        let is_as_in_chess = |name: &str, clauses: &str| {
-            self.sheet.get(name).is_some_and(|piece| {
-                let text = crate::text::single_spaced(&piece.text.replace(';', " "));
-                let text = text.split(" castles").next().unwrap_or_default();
-                text.trim_end_matches(" }") == format!("piece {name} {{ {clauses}")
-            })
+        let variant = self.variant;
+        let is_as_in_chess = |(slot, name, betza): (Slot, &str, &str)| {
+            self.army.kind(Man::plain(slot)).is_some_and(|kind| kind.name == name)
+                && variant.pieces[&slot].betza == betza
+                && self.is_everywhere(variant.mobility(slot), BOTH)
+                && !variant.promoted.contains_key(&slot)
+                && !self.pawn_types().contains(&slot)
         };
-        let only_mate_wins =
-            self.sheet.ends().all(|end| end.name == "checkmate" || end.text.contains("draw when"));
+        let usual_ends = ["checkmate", "stalemate", "repetition", "fifty-moves", "counted-out"];
+        let only_mate_wins = self.sheet.ends().all(|end| usual_ends.contains(&end.name.as_str()))
+            && ["stalemateValue", "nFoldValue"].iter().all(|key| variant.text(key) == "draw")
+            && variant.text("materialCounting") == "none";
         let is_sound = self.is_of_chess
             && only_mate_wins
+            && ["flyingGeneral", "makpongRule", "extinctionPseudoRoyal"]
+                .iter()
+                .all(|key| !self.is(key))
             && self.holders() == [false; 2]
             && self.wall().is_none()
             && self.holes().is_empty()
-            && [KING, KNIGHT, BISHOP].iter().all(|&slot| self.army.has(slot))
-            && is_as_in_chess("King", "moves K royal")
-            && is_as_in_chess("Knight", "symbol N moves N")
-            && is_as_in_chess("Bishop", "moves B");
+            && [(KING, "King", "K"), (KNIGHT, "Knight", "N"), (BISHOP, "Bishop", "B")]
+                .into_iter()
+                .all(is_as_in_chess);
         if is_sound {
             let knight =
                 self.define("lone_knight", "no pieces except King, Knight and count(Knight) = 1");

@@ -150,6 +150,21 @@ impl Translator<'_> {
                 "a wall ends a row of enclosed pieces, where Fairy-Stockfish looks through it",
             ),
             (
+                "petrifyOnCaptureTypes",
+                self.army.has(KING) && variant.types("petrifyOnCaptureTypes").contains(&KING),
+                "Fairy-Stockfish does not define it for a `king`",
+            ),
+            (
+                "promotionPieceTypes",
+                self.sources(KING).next().is_some(),
+                "every `king` must be kept safe, where Fairy-Stockfish expects only one",
+            ),
+            (
+                "startFen",
+                (0..2).any(|side| self.start.count(side, KING) > 1),
+                "every `king` must be kept safe, where Fairy-Stockfish expects only one",
+            ),
+            (
                 "startFen",
                 self.start.has_en_passant,
                 "the first move cannot be a capture en passant",

@@ -9,13 +9,16 @@ use crate::import::start::Man;
 impl Translator<'_> {
     /// The kind of the neutral pieces that block squares in play, if there are any.
     pub(super) fn wall(&self) -> Option<&'static str> {
-        let petrifies = self.army.of(self.variant.types("petrifyOnCaptureTypes")).next().is_some()
-            || self.is("blastOnCapture") && self.is("petrifyBlastPieces");
         match self.variant.text("wallingRule") {
             "duck" => Some("Duck"),
-            "none" if !petrifies => None,
+            "none" if !self.petrifies() => None,
             _ => Some("Wall"),
         }
+    }
+
+    pub(super) fn petrifies(&self) -> bool {
+        self.army.of(self.variant.types("petrifyOnCaptureTypes")).next().is_some()
+            || self.is("blastOnCapture") && self.is("petrifyBlastPieces")
     }
 
     /// The walls of the start, in a game that builds no others.

@@ -58,8 +58,10 @@ impl Translator<'_> {
         if steps != [usual] {
             self.sheet.state(Part::Turn, "turn", block("turn", &steps), Undo::UsualTurn);
         }
-        let takes_by_steps =
-            steps.iter().any(|step| step.contains("remove ") || step.contains("flip "));
+        let takes_by_steps = self.is("blastOnCapture")
+            || self.petrifies()
+            || self.variant.text("wallingRule") == "duck"
+            || self.variant.text("flipEnclosedPieces") != "none";
         if takes_by_steps && self.has_royal_kinds() {
             self.sheet.declare(Part::Turn, "only-attacks", "only attacks give check".into());
         }
@@ -181,7 +183,16 @@ impl Translator<'_> {
         let wall = format!("neutral {}", self.wall().unwrap_or_default());
         let has_stony = army.of(stony).next().is_some();
         if !self.is("blastOnCapture") {
-            let steps = ["remove self".into(), format!("fill landing with {wall}")];
+            // A captor that is promoted to a piece that cannot be petrified leaves no wall.
+            let can_escape = army.kinds.iter().any(|kind| {
+                !stony.contains(&kind.man.slot)
+                    && self.sources(kind.man.slot).any(|from| stony.contains(&from.man.slot))
+            });
+            let ruin = if can_escape { "ruin" } else { "landing" };
+            let mut steps = vec!["remove self".into(), format!("fill {ruin} with {wall}")];
+            if can_escape {
+                steps.insert(0, format!("let ruin = squares(self in {})", army.pieces("", stony)));
+            }
             let before = format!("let stony = squares({})", army.pieces("own", stony));
             let after = block("if any captured and any origin in stony", &steps);
             return if has_stony { (Some(before), Some(after)) } else { (None, None) };
@@ -330,7 +341,7 @@ impl Translator<'_> {
             let [white, black] = self.start.checks;
             self.counter("checks", &format!("for each player = {white}"));
             if white != black {
-                self.lacks("startFen", "Black needs as many checks as White");
+                self.lacks("startFen", "both sides start with White's number of checks");
             }
             steps.push("if enemy in check { subtract 1 from checks }".into());
         }

@@ -21,7 +21,7 @@ impl<B: Width> Machine<'_, B> {
         self.mark_royals();
         let is_judged = royals.is_single() && frame.progress.en_passant.0.is_empty();
         let threats =
-            self.attacks.checks(engine, state, state.mover(), royals).filter(|_| is_judged);
+            self.attacks.dangers(engine, state, state.mover(), royals).filter(|_| is_judged);
         let safety = threats.map(|threats| Safety::new(engine, threats, state, royals));
         for batch in offers.revise(first) {
             let template = self.template(batch.tag.template());
@@ -36,7 +36,8 @@ impl<B: Width> Machine<'_, B> {
                 }
                 _ => None,
             };
-            match targets {
+            // An attack on a piece that cannot always be captured may be no check.
+            match targets.filter(|&safe| self.attacks.checks_are_attacks || safe == batch.targets) {
                 Some(targets) => batch.targets = targets,
                 None => batch.tag = batch.tag.without(flag::SURE),
             }

@@ -17,7 +17,7 @@ pub struct Attacks<B> {
     /// By player.
     threats: OnceLock<Vec<Threats<B>>>,
     /// Nothing but an attack captures a royal piece, and any attack does.
-    checks_are_attacks: bool,
+    pub checks_are_attacks: bool,
 }
 
 impl<B: Width> Attacks<B> {
@@ -51,10 +51,24 @@ impl<B: Width> Attacks<B> {
         player: Player,
         squares: B,
     ) -> Option<&[Threats<B>]> {
+        self.checks_are_attacks.then(|| self.dangers(engine, state, player, squares))?
+    }
+
+    /// The same, if it is in check only when they say so, though perhaps not always then.
+    #[inline(always)]
+    pub fn dangers(
+        &self,
+        engine: &Engine<B>,
+        state: &State<B>,
+        player: Player,
+        squares: B,
+    ) -> Option<&[Threats<B>]> {
         let tells = |it: &Threats<B>| {
             it.player == player || it.strays.bearing_on(engine, state, squares).is_empty()
         };
-        self.checks_are_attacks.then(|| self.threats(engine)).filter(|all| all.iter().all(tells))
+        (!engine.rules.checks_by_steps)
+            .then(|| self.threats(engine))
+            .filter(|all| all.iter().all(tells))
     }
 }
 

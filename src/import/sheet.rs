@@ -128,3 +128,8 @@ fn ending(label: &str, rule: &str) -> String {
         _ => format!("{label}: {rule}"),
     }
 }
+
+/// A step that is any one of `ways`.
+pub fn either(ways: Vec<String>) -> String {
+    if ways.len() == 1 { ways.concat() } else { format!("either {}", ways.join(" or ")) }
+}

@@ -2,7 +2,6 @@
 //! `+0+1` those that each has given.
 
 use super::RuleFile;
-use super::position_reader::split_operations;
 use crate::decision::{Judging, Rng};
 use crate::diagnostic::{Fault, Problem, Span};
 use crate::equipment::arrangement::Arrangement;
@@ -74,8 +73,7 @@ pub fn field(word: &str) -> Option<(bool, [u8; 2])> {
 }
 
 pub fn read(file: &RuleFile, text: &str, position: &mut Arrangement) -> Result<(), Fault> {
-    let mut fields =
-        split_operations(text).0.split_whitespace().filter_map(|word| Some((word, field(word)?)));
+    let mut fields = text.split_whitespace().filter_map(|word| Some((word, field(word)?)));
     let Some((word, (are_given, counts))) = fields.next() else { return Ok(()) };
     let fault = |message: &str, word| Problem::Data(message.into()).at(Span::of_slice(text, word));
     if let Some((again, _)) = fields.next() {

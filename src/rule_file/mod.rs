@@ -141,7 +141,7 @@ impl Ruleset for RuleFile {
     fn read_position(&self, text: &str) -> Result<ReadPosition, Fault> {
         let (mut arrangement, move_number, mut warnings) =
             position_reader::read(&self.rules, text)?;
-        checks::read(self, text, &mut arrangement)?;
+        checks::read(self, position_reader::split_operations(text).0, &mut arrangement)?;
         barred::read(self, text, &mut arrangement)?;
         let whole = Span::new(0, 0..text.len());
         warnings.extend(self.impossible_check(&arrangement).map(|message| {

@@ -28,7 +28,8 @@ fn take(table: &mut Value, step: &Value) {
 #[test]
 fn every_step_of_any_game_is_shown_told_and_foreseen() {
     let own = fs::read_dir(UNSHIPPED).unwrap().map(|it| it.unwrap().file_name().into_string());
-    let own: Vec<String> = own.flatten().filter(|name| !name.ends_with(".toml")).collect();
+    let own: Vec<String> =
+        own.flatten().filter(|name| name.ends_with(".game") || name.ends_with(".zrf")).collect();
     let (server, mut dice) = (Server::start(UNSHIPPED.as_ref(), &[]), rng(3));
     let mut foreseen = 0;
     for game in Game::builtin_names().into_iter().chain(own.iter().map(String::as_str)) {

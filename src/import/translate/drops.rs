@@ -3,7 +3,7 @@
 use super::{Translator, zone_name};
 use crate::import::army::Kind;
 use crate::import::keys::{ANY, BISHOP, KING, PAWN, ROOK, SHOGI_PAWN};
-use crate::import::sheet::{Part, block};
+use crate::import::sheet::{Part, block, either};
 use crate::import::squares::Squares;
 use crate::import::start::Man;
 
@@ -149,7 +149,7 @@ impl Translator<'_> {
             [ANY] if !self.is("freeDrops") => vec![format!("drop{place}")],
             _ => held.map(|kind| format!("{verb} {}{place}", kind.name)).collect(),
         };
-        let mut steps = vec![super::turn::either(ways)];
+        let mut steps = vec![either(ways)];
         if !self.is("dropChecks") && self.is("checking") && self.army.has(KING) {
             steps.push("require not enemy in check else \"a drop may not give check\"".into());
         }

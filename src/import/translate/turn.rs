@@ -4,7 +4,7 @@ use super::drops::within;
 use super::{BOTH, Translator};
 use crate::import::betza;
 use crate::import::keys::{ANY, BERS, KING, KNIGHT, PAWN, ROOK, SIDES};
-use crate::import::sheet::{Part, Undo, block};
+use crate::import::sheet::{Part, Undo, block, either};
 
 /// Steps as one.
 fn together(steps: Vec<String>) -> String {
@@ -12,10 +12,6 @@ fn together(steps: Vec<String>) -> String {
         [step] if !step.starts_with("either") && !step.contains(" otherwise ") => step.clone(),
         _ => block("", &steps),
     }
-}
-
-pub(super) fn either(ways: Vec<String>) -> String {
-    if ways.len() == 1 { ways.concat() } else { format!("either {}", ways.join(" or ")) }
 }
 
 /// The steps that go round the choice of a move, a drop or a pass.

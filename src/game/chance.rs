@@ -61,7 +61,7 @@ impl Position {
 }
 
 /// A longer run of numbers that are all as likely is given by its ends.
-const MOST_LISTED: usize = 20;
+pub(super) const MOST_LISTED: usize = 20;
 
 /// Each throw with its probability, for people.
 pub fn odds(chances: &[(Move, f64)]) -> String {

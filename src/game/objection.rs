@@ -1,5 +1,6 @@
 //! Says why what a person tried is no move.
 
+use super::chance::{MOST_LISTED, odds};
 use super::input::{MOST_BEGUN, examples, first_examples, squares};
 use super::{Error, Move, Position};
 use crate::bits::Bits;
@@ -33,15 +34,12 @@ impl Objection {
     }
 }
 
-/// More equal throws than this are told by their range.
-const FEW_THROWS: usize = 20;
-
 impl Position {
     pub(crate) fn objection(&self, tokens: &[Token]) -> Result<Objection, Error> {
         if self.is_chance() {
             let throws = match self.chances()? {
-                many if many.len() > FEW_THROWS && many.iter().all(|it| it.1 == many[0].1) => {
-                    super::chance::odds(&many)
+                many if many.len() > MOST_LISTED && many.iter().all(|it| it.1 == many[0].1) => {
+                    odds(&many)
                 }
                 _ => examples(&self.moves()?),
             };

@@ -335,8 +335,7 @@ impl Position {
         if occurrences == 1 || counters.iter().all(|it| it.role != Role::Streak) {
             return Judging::seen(occurrences);
         }
-        let past = std::iter::successors(Some(self), |it| Some(&it.0.previous.as_ref()?.0));
-        Judging::looking_back(past.map(Position::key))
+        Judging::looking_back(self.lineage().map(Position::key))
     }
 
     pub(crate) fn game_state(&self) -> Box<dyn GameState> {

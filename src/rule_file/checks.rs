@@ -32,6 +32,9 @@ impl Checks {
                 && text::fold(&counter.name).contains("check")
         };
         let slots: Vec<Slot> = (0..rules.counters.len()).filter(counts_checks).collect();
+        if slots.len() < 2 || rules.players.len() != 2 {
+            return None;
+        }
         let mut start = file.state(&file.start());
         // No end rule is tried until a shuffle is over.
         for _ in rules.shuffle.iter().flat_map(|shuffle| &shuffle.throws) {
@@ -46,7 +49,7 @@ impl Checks {
             position.give_move(rules, mover);
             file.state(&file.arrange(&position)).node(Judging::TIMELESS).ok()?.ending()?.winner
         };
-        slots.chunks_exact(2).filter(|_| rules.players.len() == 2).find_map(|pair| {
+        slots.chunks_exact(2).find_map(|pair| {
             let start = rules.start.counters[pair[0]];
             let mut tries = (1..=MOST_CHECKS).flat_map(|count| [(count, -1), (count, 1)]);
             tries.find_map(|(count, step)| {

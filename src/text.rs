@@ -10,13 +10,18 @@ pub struct NotText(&'static str);
 
 /// Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
+    decode_verbatim(bytes).map(|text| tidy(&text))
+}
+
+/// The same, keeping the mark and the line ends.
+pub fn decode_verbatim(bytes: &[u8]) -> Result<String, NotText> {
     if bytes.starts_with(&[0xFF, 0xFE, 0, 0]) || bytes.starts_with(&[0, 0, 0xFE, 0xFF]) {
         return Err(NotText("it is UTF-32"));
     }
-    let marked = Encoding::for_bom(bytes).or_else(|| unmarked_utf16(bytes).map(|found| (found, 0)));
+    let marked = Encoding::for_bom(bytes).map(|(found, _)| found).or_else(|| unmarked_utf16(bytes));
     let text = match (marked, std::str::from_utf8(bytes)) {
-        (Some((encoding, mark)), _) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        (Some(encoding), _) => encoding
+            .decode_without_bom_handling_and_without_replacement(bytes)
             .ok_or(NotText("it is cut short, or mixes two encodings"))?,
         (None, Ok(text)) => text.into(),
         (None, Err(_)) if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
@@ -27,13 +32,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
     if text.contains('\0') {
         return Err(NotText("it holds binary data"));
     }
-    if text.starts_with("{\\rtf") {
+    if text.trim_start_matches('\u{FEFF}').starts_with("{\\rtf") {
         return Err(NotText("it is Rich Text"));
     }
-    Ok(tidy(&text))
+    Ok(text.into_owned())
 }
 
-/// The same for a file of an old Windows program. Bytes that are not all UTF-8 are in the code page
+/// The same as [`decode`] for a file of an old Windows program. Bytes that are not all UTF-8 are in the code page
 /// of its author: Cyrillic if they make whole words, and else Western.
 pub fn decode_legacy(bytes: &[u8]) -> Result<String, NotText> {
     let is_unicode = std::str::from_utf8(bytes).is_ok()

@@ -8,6 +8,7 @@ mod check;
 mod contest;
 mod diff;
 mod export;
+mod fmt;
 mod import;
 mod list;
 mod new;
@@ -73,6 +74,8 @@ enum Command {
     Piece(piece::Arguments),
     /// Report the errors and likely mistakes in rule files
     Check(check::Arguments),
+    /// Lay rule files out in the standard way
+    Fmt(fmt::Arguments),
     /// Check rule files against their snapshots and scenarios
     Test(test::Arguments),
     /// Find a short play after which two games disagree
@@ -110,6 +113,7 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
+        Command::Fmt(arguments) => fmt::run(&arguments, &mut out),
         Command::Rules(arguments) => rules::run(&arguments, &mut out),
         Command::New(arguments) => new::run(&arguments, &mut out),
         Command::Import(arguments) => import::run(&arguments, &mut out),

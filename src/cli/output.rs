@@ -1,6 +1,6 @@
 //! Results go to standard output, and the rest to standard error.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use serde_json::{Value, json};
@@ -25,6 +25,15 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::PipeClosed,
+            _ => Failure::Unwritable(error),
+        }
+    }
+}
+
 pub struct Output {
     pub json: bool,
     /// Whether standard output shows colour.
@@ -39,10 +48,16 @@ impl Output {
     /// Prints `text` and ends its line.
     pub fn text(&mut self, text: &str) -> Done {
         let mut out = anstream::stdout().lock();
-        writeln!(out, "{text}").and_then(|()| out.flush()).map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::PipeClosed,
-            _ => Failure::Unwritable(error),
-        })
+        Ok(writeln!(out, "{text}").and_then(|()| out.flush())?)
+    }
+
+    /// Prints a file's text. Only for a terminal are its control characters spelt out.
+    pub fn verbatim(&mut self, text: &str) -> Done {
+        let mut out = io::stdout().lock();
+        if out.is_terminal() {
+            return text.lines().try_for_each(|line| self.text(&crate::text::printable(line)));
+        }
+        Ok(out.write_all(text.as_bytes()).and_then(|()| out.flush())?)
     }
 
     /// Prints whichever form was asked for.

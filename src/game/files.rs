@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::Error;
 use crate::diagnostic::Problem;
 use crate::{limits, text};
@@ -48,9 +50,15 @@ pub fn read_ordinary(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
 }
 
 fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+    read_from(path, File::open(path).map_err(|error| io_failure(path, &error))?, limit)
+}
+
+/// All of `reader`, which messages call `path`.
+pub fn read_from(path: &Path, reader: impl Read, limit: usize) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
+    reader
+        .take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
         .map_err(|error| io_failure(path, &error))?;
     if bytes.len() > limit {
         return Err(failure(
@@ -64,7 +72,31 @@ fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
 pub fn decoded(path: &Path, bytes: &[u8]) -> Result<String, Error> {
     let is_legacy = is_zillions(path) || has_ending(path, ZILLIONS_SAVE);
     if is_legacy { text::decode_legacy(bytes) } else { text::decode(bytes) }
-        .map_err(|problem| failure(path, format!("{problem}; save it as plain text in UTF-8")))
+        .map_err(|problem| not_text(path, &problem))
+}
+
+/// The text with its own line ends, for writing back.
+pub fn verbatim(path: &Path, bytes: &[u8]) -> Result<String, Error> {
+    text::decode_verbatim(bytes).map_err(|problem| not_text(path, &problem))
+}
+
+fn not_text(path: &Path, problem: &text::NotText) -> Error {
+    failure(path, format!("{problem}; save it as plain text in UTF-8"))
+}
+
+/// All that is in a folder at any depth, in order, but for what is hidden or built.
+pub fn under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        name.starts_with('.')
+            || entry.file_type().is_dir() && ["target", "node_modules"].contains(&&*name)
+    };
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let path = |entry: walkdir::Result<DirEntry>| {
+        let path = entry.map_err(|error| failure(folder, error))?.into_path();
+        Ok(path.strip_prefix(".").unwrap_or(&path).into())
+    };
+    entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)).map(path).collect()
 }
 
 /// By its name, and by that of any file that it is a link to.

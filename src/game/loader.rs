@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::windows_path::Finder;
 use super::{Error, Game, builtin, files};
 use crate::diagnostic::Problem;
-use crate::rule_file::{File, RuleFile};
+use crate::rule_file::{self, File, RuleFile};
 use crate::ruleset::VARIANT;
 use crate::zillions::{self, Collection, Listed};
 use crate::{limits, text};
@@ -33,7 +33,7 @@ impl Game {
     pub(crate) fn is_library(path: &Path) -> bool {
         path.is_file()
             && !files::is_zillions(path)
-            && files::read_text(path).is_ok_and(|text| crate::rule_file::is_library(&text))
+            && files::read_text(path).is_ok_and(|text| rule_file::is_library(&text))
     }
     /// Where [`load`](Self::load) would find a game, whether or not its rules have errors.
     pub(crate) fn locate(game: &Path) -> Result<Origin, Error> {
@@ -116,6 +116,18 @@ impl Loader {
             },
             origin,
         )
+    }
+
+    /// A rule file's text in the standard layout, unless it has errors.
+    pub(crate) fn format(&self, name: &str, rules: &str) -> Result<String, Error> {
+        if files::is_zillions(name) {
+            return Err(files::failure(Path::new(name), "only a .game file can be formatted"));
+        }
+        let formatted = rule_file::format(name, rules).map_err(Error::Rules)?;
+        if !rule_file::is_library(&text::tidy(rules)) {
+            self.parse(name, rules)?;
+        }
+        Ok(formatted)
     }
 
     pub(crate) fn load_from(&self, folder: &Path, game: &Path) -> Result<Game, Error> {

@@ -113,6 +113,20 @@ pub fn is_library(text: &str) -> bool {
     parsed.lost_words.is_empty() && rules::declarations::is_library(&parsed.statements)
 }
 
+/// A rule file in the standard layout, with the line ends and byte-order mark that it had; or the
+/// errors in the lines that cannot be read.
+pub fn format(name: &str, written: &str) -> Result<String, Vec<Diagnostic>> {
+    let tidy = crate::text::tidy(written);
+    let formatted = crate::syntax::format(&tidy).map_err(|faults| {
+        let (sources, shown) =
+            (Sources::single(name, &tidy), faults.into_iter().take(limits::MESSAGES));
+        shown.map(|fault| Diagnostic::new(&sources, fault)).collect::<Vec<_>>()
+    })?;
+    let mark = if written.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
+    let is_crlf = written.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    Ok(format!("{mark}{}", if is_crlf { formatted.replace('\n', "\r\n") } else { formatted }))
+}
+
 impl Ruleset for RuleFile {
     fn equipment(&self) -> &Equipment {
         &self.rules.equipment

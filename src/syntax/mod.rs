@@ -3,6 +3,7 @@
 pub mod ast;
 pub mod betza;
 mod expression;
+mod format;
 mod piece;
 mod quote;
 mod recovery;
@@ -11,6 +12,7 @@ mod step;
 mod tokens;
 mod tree;
 
+pub use format::format;
 pub use recovery::{step_example, step_words};
 pub use tokens::Tokens;
 

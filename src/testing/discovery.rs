@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
-
 use super::subject::{RULES, SCENARIOS, SNAPSHOT, Subject, with_ending};
 use crate::diagnostic::{Problem, Sources, Span};
 use crate::game::files;
@@ -20,12 +18,7 @@ pub fn discover(paths: &[PathBuf]) -> Result<(Vec<Subject>, Vec<PathBuf>), Error
         let named = with_ending(path, "", RULES).filter(|named| !path.exists() && named.is_file());
         let path = named.as_ref().unwrap_or(path);
         if path.is_dir() {
-            for entry in WalkDir::new(path)
-                .into_iter()
-                .filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry))
-            {
-                let entry = entry.map_err(|error| files::failure(path, error))?;
-                let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+            for path in files::under(path)?.iter().map(PathBuf::as_path) {
                 let is_untested = |subject: &Subject| {
                     subject.is_zillions()
                         || !subject.beside(SNAPSHOT).exists() && Game::is_library(path)
@@ -64,12 +57,6 @@ pub fn discover(paths: &[PathBuf]) -> Result<(Vec<Subject>, Vec<PathBuf>), Error
     passed_over.retain(|path| found.iter().all(|subject| subject.rules != *path));
     passed_over.sort_unstable();
     Ok((found.into_iter().collect(), passed_over))
-}
-
-fn is_skipped(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    name.starts_with('.')
-        || entry.file_type().is_dir() && ["target", "node_modules"].contains(&&*name)
 }
 
 fn names_beside(rules: &Path) -> Vec<String> {

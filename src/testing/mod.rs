@@ -9,6 +9,7 @@ mod scenario;
 mod subject;
 mod suite;
 
+pub(crate) use diff::unified as unified_diff;
 pub(crate) use draft::scenario_text;
 
 pub(crate) use discovery::{discover, is_test_file};

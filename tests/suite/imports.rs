@@ -5,7 +5,7 @@
 //!
 //! - Stages import only from those before them in the table of docs/architecture.md, which is read
 //!   downwards, and along each row.
-//! - The core, and the stages after `rules`, use nothing of `syntax` but its parsers.
+//! - The core, and the stages after `rules`, use nothing of `syntax` but its parsers and its formatter.
 //! - The stages after `rule_file` use nothing from `syntax` up to it, and only the two modules
 //!   that read rules name `rule_file` itself.
 //! - The modules in one folder make no circle. A subfolder is one node, with all of its files.
@@ -162,7 +162,8 @@ impl Crate {
             }
             let is_lowered =
                 is_within(from, "rules/core") || stage(from) > stage(&["rules".into()]);
-            let is_parser = to == ["syntax"] || to == ["syntax", "betza"];
+            let is_parser =
+                to == ["syntax"] || to == ["syntax", "betza"] || to == ["syntax", "format"];
             if is_lowered && is_within(&to, "syntax") && !is_parser {
                 faults.push(format!("{import}, which is only for lowering"));
             }

@@ -17,6 +17,7 @@ mod errors;
 mod every_game;
 mod explanations;
 mod families;
+mod formatting;
 mod hunts;
 mod imports;
 mod ini;

@@ -24,6 +24,7 @@ mod show;
 mod solve;
 mod test;
 mod uci;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -64,6 +64,11 @@ impl Subject {
         with_ending(&self.rules, replaced, &(variant + ending)).unwrap_or_default()
     }
 
+    /// Its rules, snapshot and scenarios, whether or not they are there.
+    pub fn files(&self) -> [PathBuf; 3] {
+        [self.rules.clone(), self.beside(SNAPSHOT), self.beside(SCENARIOS)]
+    }
+
     pub fn load(&self) -> Result<Game, Error> {
         if !self.rules.is_file() {
             return Err(self.absence());

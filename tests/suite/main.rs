@@ -49,5 +49,6 @@ mod throws;
 mod uci;
 mod unseen_games;
 mod values;
+mod watching;
 mod words;
 mod zillions;

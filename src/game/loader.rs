@@ -146,6 +146,12 @@ impl Loader {
         self.read_collection(find(Path::new(""), path, false, self.within.as_deref())?.0)
     }
 
+    /// The same, from text that stands in for the file.
+    pub(crate) fn parse_collection(&self, path: &Path, rules: &str) -> Result<Collection, Error> {
+        let name = path.to_string_lossy().into();
+        self.read_collection(File { name, identity: identity(path), text: text::tidy(rules) })
+    }
+
     /// Each variant of a Zillions file after its title, or only the one that is picked. Any other game has no title.
     pub(crate) fn each_variant(&self, game: &Path) -> Result<Vec<Titled>, Error> {
         let (file, origin) = find(Path::new(""), game, false, self.within.as_deref())?;

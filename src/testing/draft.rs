@@ -1,38 +1,67 @@
 //! Writes the scenario that a position would pass.
 
+use toml::Value;
+
 use crate::game::document::Setting;
+use crate::text::wrapped;
 use crate::{Error, Move, Position};
 
-/// With more legal moves than this, a scenario counts them and does not list them.
-const MOST_LISTED: usize = 12;
+/// With more legal moves than this, a scenario counts them and lists only a sample.
+const MOST_LISTED: usize = 200;
+const SAMPLE: usize = 12;
+/// A longer list of moves has lines of its own.
+const LONGEST_LINE: usize = 68;
 
-/// TOML for a scenario file: the play that led to `position`, and its result or its moves.
-pub fn scenario_text(position: &Position) -> Result<String, Error> {
-    let spaced =
-        |moves: Vec<&Move>| moves.into_iter().map(Move::text).collect::<Vec<_>>().join(" ");
-    let (options, history, legal) =
-        (Setting::all_of(position.game()), position.history(), position.few_moves()?);
-    let options = toml::Value::try_from(&options).ok().filter(|_| !options.is_empty());
-    let mut keys: Vec<(&str, Option<toml::Value>)> = vec![
-        ("name", Some("Say what this shows".into())),
-        ("options", options),
-        ("position", position.unusual_start().map(Into::into)),
-        ("moves", (!history.is_empty()).then(|| spaced(history).into())),
+/// TOML for a scenario file: the play that led to `position`, the board that it left, and the
+/// result or the moves there.
+pub fn scenario_text(position: &Position, name: Option<&str>) -> Result<String, Error> {
+    let (options, history) = (Setting::all_of(position.game()), position.history());
+    let options = Value::try_from(&options).ok().filter(|_| !options.is_empty());
+    let mut keys: Vec<(&str, Option<String>)> = vec![
+        ("name", Some(quoted(name.unwrap_or("Say what this shows")))),
+        ("options", options.map(|options| options.to_string())),
+        ("position", position.unusual_start().map(quoted)),
+        ("moves", (!history.is_empty()).then(|| move_list(history))),
+        ("reaches", Some(quoted(position.to_string()))),
     ];
-    let to_move = ("to_move", position.to_move().into());
-    let expected: Vec<(&str, toml::Value)> = match (position.outcome()?, legal) {
+    let expected = match (position.outcome()?, position.few_moves()?) {
         (Some(outcome), _) => {
-            let result =
-                outcome.winner().unwrap_or(if outcome.is_draw() { "draw" } else { "loss" });
-            vec![("result", result.into()), ("reason", outcome.reason().into())]
+            vec![("result", quoted(result(position)?)), ("reason", quoted(outcome.reason()))]
         }
-        (None, Some(legal)) if legal.len() <= MOST_LISTED => {
-            vec![to_move, ("only", spaced(legal.iter().collect()).into())]
+        (None, Some(legal)) if legal.len() <= MOST_LISTED => vec![("only", move_list(&legal))],
+        (None, Some(legal)) => {
+            let sample = legal.iter().step_by(legal.len().div_ceil(SAMPLE));
+            vec![("count", legal.len().to_string()), ("legal", move_list(sample))]
         }
-        (None, Some(legal)) => vec![to_move, ("count", (legal.len() as i64).into())],
-        (None, None) => vec![to_move, ("reaches", position.to_string().into())],
+        (None, None) => vec![("result", quoted(result(position)?))],
     };
     keys.extend(expected.into_iter().map(|(key, value)| (key, Some(value))));
     let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
     Ok(format!("[[scenario]]\n{}", lines.collect::<String>()))
+}
+
+/// A scenario file with one more scenario. Nothing that it had is touched.
+pub fn appended(file: &str, scenario: &str) -> String {
+    let gap = match file {
+        _ if file.is_empty() || file.ends_with("\n\n") => "",
+        _ if file.ends_with('\n') => "\n",
+        _ => "\n\n",
+    };
+    format!("{file}{gap}{scenario}")
+}
+
+/// The value of the key `result`.
+pub fn result(position: &Position) -> Result<String, Error> {
+    Ok(position.outcome()?.map_or("none".into(), |outcome| {
+        outcome.winner().unwrap_or(if outcome.is_draw() { "draw" } else { "loss" }).into()
+    }))
+}
+
+pub fn quoted(text: impl Into<String>) -> String {
+    Value::String(text.into()).to_string()
+}
+
+pub fn move_list<'a>(moves: impl IntoIterator<Item = &'a Move>) -> String {
+    let line = moves.into_iter().map(Move::text).collect::<Vec<_>>().join(" ");
+    quoted(if line.len() > LONGEST_LINE { wrapped("  ", &line) + "\n" } else { line })
 }

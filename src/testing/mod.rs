@@ -3,18 +3,24 @@
 mod coverage;
 mod diff;
 mod discovery;
+mod divergence;
 mod draft;
 mod report;
+mod run;
 mod scenario;
+mod stored;
 mod subject;
 mod suite;
 
 pub(crate) use diff::unified as unified_diff;
-pub(crate) use draft::scenario_text;
-
 pub(crate) use discovery::{discover, is_test_file};
-pub(crate) use subject::Subject;
-pub(crate) use suite::{Snapshot, Tested, test};
+pub(crate) use divergence::Divergence;
+pub(crate) use draft::{appended, scenario_text};
+pub(crate) use run::{Run, Snapshot, Taken};
+pub(crate) use scenario::{Options, Verdict};
+pub(crate) use stored::SNAPSHOT_BYTES;
+pub(crate) use subject::{SCENARIOS, SNAPSHOT, Subject};
+pub(crate) use suite::{Tested, test};
 
 use std::path::Path;
 

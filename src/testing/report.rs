@@ -11,6 +11,9 @@ const BY_TURNS: &str = "Gambol snapshot, format 1";
 /// For a game with too many whole turns to choose among.
 const BY_DECISIONS: &str =
     "Gambol snapshot, format 2: random games are played decision by decision";
+pub const RULES: &str = "== Rules";
+pub const START: &str = "== Start";
+pub const GAME: &str = "== Random game";
 const FIRST_GAME: &str = "== Random game 1:";
 
 const PERFT_NODES: u64 = 100_000;
@@ -68,8 +71,8 @@ pub fn report(game: &Game, most: usize, coverage: &mut Coverage) -> Result<Strin
     let (equipment, start) = (game.equipment(), game.start());
     let mut sections = vec![
         heading.to_owned(),
-        format!("== Rules\n{}", game.normal_form()),
-        format!("== Start\n{}{start}", start.labelled(render::text::Labels::Snapshot, false)),
+        format!("{RULES}\n{}", game.normal_form()),
+        format!("{START}\n{}{start}", start.labelled(render::text::Labels::Snapshot, false)),
     ];
     let mut kinds: Vec<usize> = (0..equipment.kinds.len()).collect();
     kinds.sort_by_key(|&kind| &equipment.kinds[kind].name);
@@ -98,14 +101,19 @@ pub fn report(game: &Game, most: usize, coverage: &mut Coverage) -> Result<Strin
         position.history().into_iter().for_each(|played| coverage.played(played));
         coverage.reached(&position)?;
         let moves: Vec<&str> = position.history().into_iter().map(|played| played.text()).collect();
-        let result = position.outcome()?.map_or("Unfinished".into(), |outcome| outcome.to_string());
+        let result = result(&position)?;
         sections.push(format!(
-            "== Random game {seed}: {} turns\n{}\n{position}\n{result}",
+            "{GAME} {seed}: {} turns\n{}\n{position}\n{result}",
             position.turns_played(),
             wrapped("", &moves.join(" "))
         ));
     }
     Ok(sections.join("\n\n") + "\n")
+}
+
+/// How a random game has ended.
+pub fn result(position: &Position) -> Result<String, Error> {
+    Ok(position.outcome()?.map_or("Unfinished".into(), |outcome| outcome.to_string()))
 }
 
 type Chooser<'a> = &'a dyn Fn(&Position, &mut Rng) -> Result<Option<Move>, Error>;

@@ -2,16 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::path::Path;
 
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::coverage::Coverage;
+use super::draft;
 use crate::game::document::{Document, Setting};
 use crate::notation::typed::Token;
 use crate::text::{self, counted, listed, printable};
-use crate::{Diagnostic, Error, Game, Loader, Position};
+use crate::{Diagnostic, Error, Game, Move, Position};
+
+/// A count of sequences that is mended may rise to this, or to four times what it was.
+const MOST_RECOUNTED: u64 = 100_000;
+
+pub type Options = BTreeMap<String, Setting>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,7 +30,7 @@ struct File {
 struct Scenario {
     name: Option<String>,
     #[serde(default)]
-    options: BTreeMap<String, Setting>,
+    options: Options,
     position: Option<Spanned<String>>,
     moves: Option<Spanned<Moves>>,
     legal: Option<Spanned<Moves>>,
@@ -52,16 +57,65 @@ enum Moves {
 /// Where an expectation is written, and how things are instead.
 type Miss = (Range<usize>, String);
 
-/// The number of scenarios, and a report for each that fails.
+/// How one scenario has fared.
+pub struct Verdict {
+    pub title: String,
+    /// Where its expectations were tried; or as far as its moves could be played.
+    pub position: Position,
+    /// Why it could not be run.
+    pub error: Option<Error>,
+    pub misses: Vec<Diagnostic>,
+    /// The moves that are legal, and should not be.
+    pub unwanted: Vec<Move>,
+    /// The moves that should be legal, and are not, as they are written.
+    pub wanted: Vec<String>,
+    /// New values for the expectations that were missed, if every miss can be mended so.
+    mends: Option<Vec<(Range<usize>, String)>>,
+}
+
+impl Verdict {
+    pub fn passes(&self) -> bool {
+        self.error.is_none() && self.misses.is_empty()
+    }
+
+    /// Why it fails, if it does, for a terminal.
+    pub fn report(&self, colour: bool) -> Option<String> {
+        let report = match &self.error {
+            Some(error) => error.render(colour),
+            None if self.misses.is_empty() => return None,
+            None => {
+                let misses: String =
+                    self.misses.iter().map(|it| it.render(colour) + "\n").collect();
+                format!("{misses}\n{}{}", self.position.drawn(colour), self.position)
+            }
+        };
+        Some(format!("{} fails.\n{report}", self.title))
+    }
+
+    /// The `file` that `document` was made from, with this scenario expecting what now happens.
+    pub fn mended(&self, document: &Document, file: &str) -> Option<String> {
+        let mut mends = self.mends.clone()?;
+        mends.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+        // A document has a sign for each of its file's, but not always one of the same length.
+        let place = |offset: usize| {
+            let signs = document.text(0..offset).chars().count();
+            file.char_indices().nth(signs).map_or(file.len(), |(at, _)| at)
+        };
+        let mut mended = file.to_owned();
+        for (span, value) in mends {
+            mended.replace_range(place(span.start)..place(span.end), &value);
+        }
+        Some(mended)
+    }
+}
+
 pub fn run(
-    path: &Path,
-    rules: &Path,
+    document: &Document,
     game: &Game,
+    load: &dyn Fn(&Options) -> Result<Game, Error>,
     coverage: &mut Coverage,
     warnings: &mut Vec<Diagnostic>,
-    colour: bool,
-) -> Result<(usize, Vec<String>), Error> {
-    let document = Document::read(path, crate::limits::FILE_BYTES)?;
+) -> Result<Vec<Verdict>, Error> {
     let File { scenario: scenarios } = document.parse()?;
     if scenarios.is_empty() {
         return Err(document.fault(
@@ -70,45 +124,33 @@ pub fn run(
             "start each with `[[scenario]]`",
         ));
     }
-    let mut failures = Vec::new();
-    for (index, scenario) in scenarios.iter().enumerate() {
+    let judge = |(index, scenario): (usize, &Spanned<Scenario>)| {
         let title =
             scenario.get_ref().name.as_ref().map_or(format!("Scenario {}", index + 1), |name| {
                 format!("Scenario \"{}\"", printable(name))
             });
         let mut trial = Trial {
-            document: &document,
+            document,
             scenario: scenario.get_ref(),
             position: game.start(),
             coverage,
             warnings,
             checks: 0,
             misses: Vec::new(),
+            unwanted: Vec::new(),
+            wanted: Vec::new(),
         };
-        let report = match trial.run(rules) {
-            Err(error) => error.render(colour),
-            Ok(()) if trial.checks == 0 && trial.misses.is_empty() => {
-                let hint = "add one of legal, illegal, only, count, perft, to_move, reaches, result and reason";
-                document
-                    .fault(scenario.span(), "this scenario expects nothing".into(), hint)
-                    .render(colour)
-            }
-            Ok(()) if trial.misses.is_empty() => continue,
-            Ok(()) => {
-                let misses = trial.misses.into_iter().map(|(span, message)| {
-                    document.diagnostic(span, message, None).render(colour) + "\n"
-                });
-                format!(
-                    "{}\n{}{}",
-                    misses.collect::<String>(),
-                    trial.position.drawn(colour),
-                    trial.position
-                )
-            }
-        };
-        failures.push(format!("{title} fails.\n{report}"));
-    }
-    Ok((scenarios.len(), failures))
+        let error = trial.run(load).err().or_else(|| {
+            let hint = "add one of legal, illegal, only, count, perft, to_move, reaches, result and reason";
+            (trial.checks == 0 && trial.misses.is_empty())
+                .then(|| document.fault(scenario.span(), "this scenario expects nothing".into(), hint))
+        });
+        let mends = (error.is_none() && !trial.misses.is_empty()).then(|| trial.mends()).flatten();
+        let Trial { position, misses, unwanted, wanted, .. } = trial;
+        let misses = misses.into_iter().map(|(span, text)| document.diagnostic(span, text, None));
+        Verdict { title, position, error, misses: misses.collect(), unwanted, wanted, mends }
+    };
+    Ok(scenarios.iter().enumerate().map(judge).collect())
 }
 
 struct Trial<'a> {
@@ -119,14 +161,56 @@ struct Trial<'a> {
     warnings: &'a mut Vec<Diagnostic>,
     checks: usize,
     misses: Vec<Miss>,
+    unwanted: Vec<Move>,
+    wanted: Vec<String>,
 }
 
 impl Trial<'_> {
-    fn run(&mut self, rules: &Path) -> Result<(), Error> {
+    /// A move under `moves`, `legal` or `illegal` is its author's point, and so is never mended. Nor
+    /// is a list that has comments within it.
+    fn mends(&self) -> Option<Vec<(Range<usize>, String)>> {
+        let (scenario, position) = (self.scenario, &self.position);
+        let moves = || position.few_moves().ok().flatten();
+        let value = |span: Range<usize>| {
+            fn holding<T>(key: &Option<Spanned<T>>, span: &Range<usize>) -> Option<Range<usize>> {
+                key.as_ref().map(Spanned::span).filter(|own| own.contains(&span.start))
+            }
+            let is_plain = |own: &Range<usize>| !self.document.text(own.clone()).contains('#');
+            Some(if let Some(own) = holding(&scenario.only, &span).filter(is_plain) {
+                (own, draft::move_list(&moves()?))
+            } else if let Some(own) = holding(&scenario.count, &span) {
+                (own, moves()?.len().to_string())
+            } else if let Some(own) = holding(&scenario.perft, &span).filter(is_plain) {
+                let count = |(depth, &old): (u32, &u64)| {
+                    position.perft_up_to(depth, old.saturating_mul(4).max(MOST_RECOUNTED)).ok()?
+                };
+                let counts = (1..).zip(scenario.perft.as_ref()?.get_ref()).map(count);
+                (own, format!("{:?}", counts.collect::<Option<Vec<u64>>>()?))
+            } else if let Some(own) = holding(&scenario.to_move, &span) {
+                (own, draft::quoted(position.to_move()))
+            } else if let Some(own) = holding(&scenario.reaches, &span) {
+                (own, draft::quoted(position.to_string()))
+            } else if let Some(own) = holding(&scenario.result, &span) {
+                (own, draft::quoted(draft::result(position).ok()?))
+            } else {
+                let reason = position.outcome().ok()?.map(|outcome| outcome.reason().to_owned());
+                (holding(&scenario.reason, &span)?, draft::quoted(reason.unwrap_or_default()))
+            })
+        };
+        let mut mends: Vec<(Range<usize>, String)> = Vec::new();
+        for (span, _) in &self.misses {
+            if mends.iter().all(|(own, _)| !own.contains(&span.start)) {
+                mends.push(value(span.clone())?);
+            }
+        }
+        Some(mends)
+    }
+
+    fn run(&mut self, load: &dyn Fn(&Options) -> Result<Game, Error>) -> Result<(), Error> {
         let scenario = self.scenario;
         let game = match scenario.options.is_empty() {
             true => self.position.game().clone(),
-            false => Setting::apply(&scenario.options, Loader::new()).load(rules)?,
+            false => load(&scenario.options)?,
         };
         self.position = self.document.start(&game, scenario.position.as_ref())?;
         if let Some(text) = &scenario.position {
@@ -163,13 +247,16 @@ impl Trial<'_> {
     }
 
     /// The move, or else a miss that says why it is illegal.
-    fn parse(&mut self, typed: &str, span: Range<usize>) -> Result<Option<crate::Move>, Error> {
+    fn parse(&mut self, typed: &str, span: Range<usize>) -> Result<Option<Move>, Error> {
         match self.position.parse_move(typed) {
             Ok(legal) => {
                 self.coverage.played(&legal);
                 return Ok(Some(legal));
             }
-            Err(error @ Error::Move { .. }) => self.misses.push((span, error.to_string())),
+            Err(error @ Error::Move { .. }) => {
+                self.misses.push((span, error.to_string()));
+                self.wanted.push(typed.into());
+            }
             Err(error) => return Err(error),
         }
         Ok(None)
@@ -199,6 +286,7 @@ impl Trial<'_> {
             self.expect(legal.is_empty(), span, || {
                 format!("{} is legal", crate::game::examples(&legal))
             });
+            self.unwanted.extend(legal);
         }
         if let Some(only) = &scenario.only {
             let mut others = self.position.moves()?;
@@ -209,6 +297,7 @@ impl Trial<'_> {
             self.expect(others.is_empty(), only.span(), || {
                 format!("the player can also play {}", crate::game::examples(&others))
             });
+            self.unwanted.extend(others);
         }
         if let Some(count) = &scenario.count {
             let moves = self.position.moves()?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::game::files::{self, is_zillions};
-use crate::zillions::Listed;
+use crate::zillions::{Collection, Listed};
 use crate::{Error, Game, Loader, text};
 
 pub const SCENARIOS: &str = ".test.toml";
@@ -44,9 +44,16 @@ impl Subject {
         if !is_zillions(rules) {
             return Err(files::failure(rules, "only a .zrf file has variants"));
         }
-        let collection = Loader::new().collection(rules)?;
-        let (list, place) =
-            (collection.list(), collection.find(Some(wanted)).map_err(Error::Request)?);
+        Self::among(rules, &Loader::new().collection(rules)?, Some(wanted))
+    }
+
+    /// The same, of a file that has been read.
+    pub fn among(
+        rules: &Path,
+        collection: &Collection,
+        wanted: Option<&str>,
+    ) -> Result<Self, Error> {
+        let (list, place) = (collection.list(), collection.find(wanted).map_err(Error::Request)?);
         Ok(Subject {
             rules: rules.into(),
             variant: (!list[place].is_default).then(|| slugs(list).swap_remove(place)),

@@ -56,7 +56,7 @@ pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported
     let text = match form {
         Form::Diagram { flipped } => diagram(position, flipped),
         Form::Sheet => sheet::page(position.game()),
-        Form::Scenario => scenario_text(position)?,
+        Form::Scenario => scenario_text(position, None)?,
         Form::Record { computer, mut levels, ending, notes } => {
             levels.retain(|_, level| *level < Search::TOP_LEVEL);
             let position = replay.end().clone();

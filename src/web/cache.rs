@@ -10,7 +10,7 @@ use super::folder::{Folder, digest};
 use super::lock;
 use crate::game::Origin;
 use crate::guide::{Chances, Signs};
-use crate::{Error, Game, Move, Notation, Position};
+use crate::{Error, Game, Loader, Move, Notation, Position};
 
 const KEPT: usize = 16;
 const MOVES_KEPT: usize = 50_000;
@@ -96,11 +96,16 @@ impl Source {
             .options
             .iter()
             .fold(folder.loader(), |loader, (name, value)| loader.set(name, value));
-        let text = self
-            .text
-            .clone()
-            .map_or_else(|| folder.read(&self.game).map(|stored| stored.text), Ok)?;
-        let origin = folder.origin(&self.game)?;
+        self.load_by(folder, &loader)
+    }
+
+    pub fn rules(&self, folder: &Folder) -> Result<String, Error> {
+        self.text.clone().map_or_else(|| folder.read(&self.game).map(|stored| stored.text), Ok)
+    }
+
+    /// With the options of `loader` in place of its own.
+    pub fn load_by(&self, folder: &Folder, loader: &Loader) -> Result<Game, Error> {
+        let (text, origin) = (self.rules(folder)?, folder.origin(&self.game)?);
         let path = match &origin {
             Origin::File(path) => path.clone(),
             _ => folder.root.join(format!("{}.game", self.game)),

@@ -1,4 +1,5 @@
-//! The served folder. Its rule files are the only files that a request can name.
+//! The served folder. Its rule files are the only files that a request can name, and those and their
+//! tests are the only ones that it can write.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
@@ -10,6 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::lock;
 use super::refusal::Refusal;
 use crate::game::{Origin, builtin, files};
+use crate::testing::{SNAPSHOT, SNAPSHOT_BYTES, Subject};
 use crate::{Error, Game, Loader, limits, text};
 
 const MOST_LISTED: usize = 200;
@@ -20,12 +22,35 @@ pub struct Folder {
     saving: Mutex<()>,
 }
 
-/// A game's text as it is stored.
+/// A file's text as it is stored.
 pub struct Stored {
     pub text: String,
     /// Changes whenever the file does.
     pub version: String,
     has_windows_lines: bool,
+}
+
+impl Stored {
+    fn new(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Stored {
+            text: files::decoded(path, bytes)?,
+            version: digest(&bytes),
+            has_windows_lines: bytes.contains(&b'\r'),
+        })
+    }
+
+    fn read(path: &Path) -> Result<Self, Error> {
+        Self::new(path, &files::read_ordinary(path, most_bytes(path))?)
+    }
+
+    /// None if nothing is there.
+    pub fn find(path: &Path) -> Result<Option<Self>, Error> {
+        path.symlink_metadata().is_ok().then(|| Self::read(path)).transpose()
+    }
+}
+
+fn most_bytes(path: &Path) -> usize {
+    if files::has_ending(path, &SNAPSHOT[1..]) { SNAPSHOT_BYTES } else { limits::FILE_BYTES }
 }
 
 impl Folder {
@@ -101,23 +126,42 @@ impl Folder {
     }
 
     pub fn read(&self, name: &str) -> Result<Stored, Error> {
-        let bytes = match builtin::find(name) {
-            Some((_, rules)) => rules.into(),
-            None => files::read_ordinary(&self.path(name)?, limits::FILE_BYTES)?,
-        };
-        Ok(Stored {
-            text: files::decoded(Path::new(name), &bytes)?,
-            version: digest(&bytes),
-            has_windows_lines: bytes.contains(&b'\r'),
-        })
+        match builtin::find(name) {
+            Some((_, rules)) => Stored::new(Path::new(name), rules.as_bytes()),
+            None => Stored::read(&self.path(name)?),
+        }
+    }
+
+    /// The file with this ending that tests `subject`, whether or not it is there.
+    pub fn test_file(&self, subject: &Subject, ending: &str) -> Result<PathBuf, Error> {
+        let path = subject.beside(ending);
+        files::confine(&path, &self.root)?;
+        // An error quotes its line, and accepting replaces the file that a link leads to.
+        if path
+            .canonicalize()
+            .is_ok_and(|real| !text::fold(&real.to_string_lossy()).ends_with(ending))
+        {
+            return Err(files::failure(&path, format!("this is a link to no {ending} file")));
+        }
+        Ok(path)
     }
 
     /// Writes a rule file if it is still at `version`, or else if it is not there. Returns the new version.
     pub fn write(&self, name: &str, rules: &str, version: Option<&str>) -> Result<String, Refusal> {
-        let (path, _saving) = (self.path(name)?, lock(&self.saving));
-        let old = path.symlink_metadata().is_ok().then(|| self.read(name)).transpose()?;
+        self.replace(&self.path(name)?, rules, version)
+    }
+
+    /// The same for a path that has been checked.
+    pub fn replace(
+        &self,
+        path: &Path,
+        new: &str,
+        version: Option<&str>,
+    ) -> Result<String, Refusal> {
+        let _saving = lock(&self.saving);
+        let (old, name) = (Stored::find(path)?, self.shortened(&path.to_string_lossy()));
         // The page asks again if an answer is lost.
-        if let Some(old) = old.as_ref().filter(|old| old.text == text::tidy(rules)) {
+        if let Some(old) = old.as_ref().filter(|old| old.text == text::tidy(new)) {
             return Ok(old.version.clone());
         }
         if old.as_ref().is_some_and(|old| Some(old.version.as_str()) != version) {
@@ -126,22 +170,20 @@ impl Folder {
             } else {
                 "is there already"
             };
-            let message = format!("{} {cause}, and has been left alone", text::printable(name));
+            let message = format!("{} {cause}, and has been left alone", text::printable(&name));
             return Err(Refusal::new(StatusCode::CONFLICT, message));
         }
         let line_end =
             if old.as_ref().is_some_and(|old| old.has_windows_lines) { "\r\n" } else { "\n" };
-        let contents = text::tidy(rules).replace('\n', line_end);
-        if contents.len() > limits::FILE_BYTES {
-            return Err(Refusal::invalid(format!(
-                "a rule file is at most {} bytes",
-                limits::FILE_BYTES
-            )));
+        let contents = text::tidy(new).replace('\n', line_end);
+        if contents.len() > most_bytes(path) {
+            let (name, most) = (text::printable(&name), most_bytes(path));
+            return Err(Refusal::invalid(format!("{name} can be at most {most} bytes")));
         }
         if let Err(problem) = text::decode(contents.as_bytes()) {
             return Err(Refusal::invalid(format!("not saved, as it would not open: {problem}")));
         }
-        files::write_atomically(&path, &contents, old.is_some())?;
+        files::write_atomically(path, &contents, old.is_some())?;
         Ok(digest(&contents.into_bytes()))
     }
 

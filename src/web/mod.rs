@@ -3,6 +3,7 @@
 
 mod arrange;
 mod cache;
+mod exhibit;
 mod explain;
 mod exports;
 mod folder;
@@ -15,6 +16,7 @@ mod scenes;
 mod session;
 mod settings;
 mod steps;
+mod testing;
 mod think;
 mod uploads;
 mod view;
@@ -136,6 +138,10 @@ fn routes() -> Router<Arc<Server>> {
         .route("/api/check", answered_by(workshop::check))
         .route("/api/save", answered_by(workshop::save))
         .route("/api/create", answered_by(workshop::create))
+        .route("/api/test", answered_by(testing::test))
+        .route("/api/accept", answered_by(testing::accept))
+        .route("/api/add-scenario", answered_by(testing::add_scenario))
+        .route("/api/mend-scenario", answered_by(testing::mend_scenario))
         .route("/api/options", answered_by(explain::options))
         .route("/api/portrait", answered_by(explain::portrait))
         .route("/api/objection", answered_by(explain::objection))

@@ -381,6 +381,100 @@ pub struct Saved {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Tested {
+    pub snapshot: SnapshotTest,
+    /// None if the file is not there.
+    pub scenarios: Option<ScenarioTests>,
+    /// They fail nothing.
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SnapshotTest {
+    /// A built-in game has none, and its edits are compared with the game as it is built in.
+    pub file: Option<TestFile>,
+    pub state: SnapshotState,
+    /// A diff from the stored snapshot; or if there is none, the new one.
+    pub text: String,
+    /// Names the new snapshot, so that no other is accepted in its place.
+    pub digest: String,
+    pub changes: Vec<Exhibit>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum SnapshotState {
+    Same,
+    Missing,
+    Changed,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct TestFile {
+    pub name: String,
+    /// None if it is not there.
+    pub version: Option<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ScenarioTests {
+    pub file: TestFile,
+    /// Why none could be run.
+    pub problems: Vec<Problem>,
+    pub count: usize,
+    pub failures: Vec<FailedScenario>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct FailedScenario {
+    /// Among those of its file, from 0.
+    pub place: usize,
+    pub title: String,
+    pub problems: Vec<Problem>,
+    /// None if it could not be run, or very many have failed before it.
+    pub exhibit: Option<Exhibit>,
+    /// It can be made to expect what now happens.
+    pub is_mendable: bool,
+}
+
+/// A position in which a test has found something.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Exhibit {
+    pub play: Play,
+    /// As an SVG file.
+    pub picture: String,
+    /// What held there before, and what holds now.
+    pub facts: Option<(String, String)>,
+    pub gained: Vec<Drawn>,
+    pub lost: Vec<Drawn>,
+    /// The centres of the squares on which something else stands.
+    pub altered: Vec<(f64, f64)>,
+}
+
+/// A move, on a picture.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Drawn {
+    pub text: String,
+    /// The centres that each part of it goes through, or the one that it points at.
+    pub routes: Vec<Vec<(f64, f64)>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Added {
+    pub file: String,
+    pub text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Arranged {
     pub position: String,
 }
@@ -554,6 +648,10 @@ mod tests {
         watch: Watched,
         check: Checked,
         save: Saved,
+        test: Tested,
+        accept: Saved,
+        add_scenario: Added,
+        mend_scenario: Saved,
         view: View,
         arrange: Arranged,
         export: Exported,

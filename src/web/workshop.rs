@@ -88,18 +88,20 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
             };
             (game.warnings().iter().map(|warning| problem(server, warning)).collect(), Some(rules))
         }
-        Err(error) if error.diagnostics().is_empty() => {
-            let message = server.folder.shortened(&error.to_string());
-            (vec![Problem { severity: Severity::Error, message, ..Problem::default() }], None)
-        }
-        Err(error) => {
-            (error.diagnostics().iter().map(|fault| problem(server, fault)).collect(), None)
-        }
+        Err(error) => (problems(server, &error), None),
     };
     Ok(Checked { signature, problems, rules })
 }
 
-fn problem(server: &Server, diagnostic: &Diagnostic) -> Problem {
+pub fn problems(server: &Server, error: &Error) -> Vec<Problem> {
+    if error.diagnostics().is_empty() {
+        let message = server.folder.shortened(&error.to_string());
+        return vec![Problem { severity: Severity::Error, message, ..Problem::default() }];
+    }
+    error.diagnostics().iter().map(|fault| problem(server, fault)).collect()
+}
+
+pub fn problem(server: &Server, diagnostic: &Diagnostic) -> Problem {
     Problem {
         severity: if diagnostic.is_warning() { Severity::Warning } else { Severity::Error },
         message: server.folder.shortened(&diagnostic.message()),

@@ -51,4 +51,5 @@ mod unseen_games;
 mod values;
 mod watching;
 mod words;
+mod workshop;
 mod zillions;

@@ -48,7 +48,7 @@ impl Server {
         (response[9..12].parse().unwrap(), response)
     }
 
-    fn post(&self, route: &str, request: Value) -> (u16, Value) {
+    pub fn post(&self, route: &str, request: Value) -> (u16, Value) {
         let headers = format!("Host: {}\r\nContent-Type: application/json\r\n", self.host);
         let (status, response) =
             self.send(&format!("POST /api/{route}"), &headers, &request.to_string());

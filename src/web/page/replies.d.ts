@@ -1,5 +1,7 @@
 // Generated from ../replies.rs by `UPDATE_DOCS=1 cargo test --lib replies`.
 
+export type Added = { file: string, text: string, };
+
 export type Advice = { move: string,
 /**
  * The chances of the side that it is for, in a sentence.
@@ -45,7 +47,47 @@ names: Array<string>, };
 
 export type Created = { game: string, };
 
+/**
+ * A move, on a picture.
+ */
+export type Drawn = { text: string,
+/**
+ * The centres that each part of it goes through, or the one that it points at.
+ */
+routes: Array<Array<[number, number]>>, };
+
+/**
+ * A position in which a test has found something.
+ */
+export type Exhibit = { play: Play,
+/**
+ * As an SVG file.
+ */
+picture: string,
+/**
+ * What held there before, and what holds now.
+ */
+facts: [string, string] | null, gained: Array<Drawn>, lost: Array<Drawn>,
+/**
+ * The centres of the squares on which something else stands.
+ */
+altered: Array<[number, number]>, };
+
 export type Exported = { text: string, };
+
+export type FailedScenario = {
+/**
+ * Among those of its file, from 0.
+ */
+place: number, title: string, problems: Array<Problem>,
+/**
+ * None if it could not be run, or very many have failed before it.
+ */
+exhibit: Exhibit | null,
+/**
+ * It can be made to expect what now happens.
+ */
+is_mendable: boolean, };
 
 /**
  * Also the body of any reply whose status is not a success.
@@ -197,7 +239,7 @@ export type Reading = Stored | Failure;
 /**
  * By route.
  */
-export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
+export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
 
 export type Resumed = { game: string, players: Array<string>, play: Play,
 /**
@@ -228,6 +270,12 @@ variants: Array<string>, variant: string | null,
 sheet: string, };
 
 export type Saved = { version: string, };
+
+export type ScenarioTests = { file: TestFile,
+/**
+ * Why none could be run.
+ */
+problems: Array<Problem>, count: number, failures: Array<FailedScenario>, };
 
 /**
  * One thing that happens in a move.
@@ -277,6 +325,22 @@ first_moves: Array<FirstMove>, counters: Array<Counter>,
 numbers: Array<Counter>, };
 
 export type Severity = "error" | "warning";
+
+export type SnapshotState = "same" | "missing" | "changed";
+
+export type SnapshotTest = {
+/**
+ * A built-in game has none, and its edits are compared with the game as it is built in.
+ */
+file: TestFile | null, state: SnapshotState,
+/**
+ * A diff from the stored snapshot; or if there is none, the new one.
+ */
+text: string,
+/**
+ * Names the new snapshot, so that no other is accepted in its place.
+ */
+digest: string, changes: Array<Exhibit>, };
 
 export type Started = { id: string, };
 
@@ -332,6 +396,22 @@ completes: string | null, };
 export type Stored = { text: string, version: string, };
 
 export type Tally = { owner: number | null, held: Array<Held>, notes: Array<string>, };
+
+export type TestFile = { name: string,
+/**
+ * None if it is not there.
+ */
+version: string | null, };
+
+export type Tested = { snapshot: SnapshotTest,
+/**
+ * None if the file is not there.
+ */
+scenarios: ScenarioTests | null,
+/**
+ * They fail nothing.
+ */
+notes: Array<string>, };
 
 export type Threats = {
 /**

@@ -77,6 +77,9 @@ export function onSubmit(id, action) {
   };
 }
 
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 /** @param {string} colour */
 export function swatch(colour) {
   const element = make("span", { className: "swatch" });
@@ -97,8 +100,11 @@ export function refill(parent, children) {
   controls()[place]?.focus({ preventScroll: true });
 }
 
+/** @param {string} svg */
+export const svgAddress = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
+
 /** A picture in which, as in any image, no script can run. @param {string} svg @param {string} alt */
-export const image = (svg, alt) => make("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}`, alt });
+export const image = (svg, alt) => make("img", { src: svgAddress(svg), alt });
 
 /** @param {string} name @param {string} text */
 export function download(name, text) {

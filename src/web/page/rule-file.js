@@ -44,7 +44,8 @@ export class RuleFile {
     return draft !== null && draft.version !== this.stored.version && !this.isBuiltIn;
   }
 
-  get #source() {
+  /** The text in the editor, as a request names it. */
+  get source() {
     const { draft, options } = this.#session.kept;
     return { game: this.#session.game, text: (draft ?? this.stored).text, options };
   }
@@ -82,7 +83,7 @@ export class RuleFile {
 
   /** Why the rules do not load with these options; empty if they do. @param {Record<string, string>} options @param {AbortSignal} [signal] */
   async faultWith(options, signal) {
-    const { rules, problems } = await ask("check", { ...this.#source, options }, signal);
+    const { rules, problems } = await ask("check", { ...this.source, options }, signal);
     const [{ message, hint } = { message: "", hint: null }] = problems;
     return rules ? "" : `That cannot be played: ${message}${hint ? `; ${hint}` : ""}.`;
   }
@@ -104,7 +105,7 @@ export class RuleFile {
   /** Loads the text. If it has errors, the last rules that loaded stay in play. */
   async check() {
     const [session, signal] = [this.#session, this.#checking.next()];
-    let source = this.#source;
+    let source = this.source;
     let reply = await ask("check", source, signal);
     this.#signature = reply.signature;
     // An edit may have removed an option that was set.
@@ -137,7 +138,7 @@ export class RuleFile {
       this.#changes++;
       this.#written = version;
       this.stored = { text: draft.text, version };
-      this.#revise({ text: this.#source.text, version });
+      this.#revise({ text: this.source.text, version });
       await this.check();
     };
     return (this.#saving = this.#saving.then(write, write));
@@ -173,7 +174,7 @@ export class RuleFile {
 
   async #look() {
     const change = this.#changes;
-    const { stored, signature } = await ask("watch", this.#source);
+    const { stored, signature } = await ask("watch", this.source);
     if (change !== this.#changes) return;
     const trouble = "error" in stored ? stored.error : null;
     const isNew = trouble !== this.trouble || ("version" in stored && stored.version !== this.stored.version);

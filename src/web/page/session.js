@@ -190,11 +190,11 @@ export class Session {
   }
 
   /** Keeps another game in place of this one. Nothing can be played until it has been shown. @param {Arrival} arrival */
-  receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, notes = null, levels, computer, players = [] }) {
+  receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, notes = null, levels, computer, players = [], isHeld = false }) {
     /** @param {string} name @param {number} player */
     const level = (name, player) => [player, computer?.includes(name) ? (levels?.[player] ?? this.level(player) ?? this.kept.usualLevel) : null];
     const seated = computer ? Object.fromEntries(players.map(level)) : (levels ?? this.kept.levels);
-    this.keep({ options, start, moves, cursor, draft, notes, levels: seated, begun: [], setAside: null, isHeld: false });
+    this.keep({ options, start, moves, cursor, draft, notes, levels: seated, begun: [], setAside: null, isHeld });
     this.#thinking.next();
     this.#viewing.next();
     this.advice = null;

@@ -8,6 +8,7 @@ import { showChoices } from "./choices.js";
 import { Coach } from "./coach.js";
 import { download, part, wire } from "./dom.js";
 import { showEarlier } from "./earlier.js";
+import { showExhibit } from "./exhibit.js";
 import { showGuides } from "./guides.js";
 import { followPointer } from "./input.js";
 import { followCursor, followShortcuts } from "./keys.js";
@@ -24,10 +25,13 @@ import { showReview } from "./review-panel.js";
 import { Review } from "./review.js";
 import { guardLeaving } from "./route.js";
 import { RuleFile } from "./rule-file.js";
+import { showScenarioDialog } from "./scenario-dialog.js";
 import { showSeats } from "./seats.js";
 import { Session } from "./session.js";
 import { showStudyTab } from "./study-tab.js";
 import { showTabs } from "./tabs.js";
+import { showTests } from "./test-panel.js";
+import { Tester } from "./tester.js";
 import { showWorkshopTab } from "./workshop-tab.js";
 
 /** Opens a game, and joins the parts of the page to it. @param {string} game @param {Arrival | null} arrival */
@@ -38,7 +42,7 @@ export async function showTable(game, arrival) {
   guardLeaving(() => session.keeper.isAtRisk);
 
   // These hear of a change before the parts that show them do.
-  const [coach, review] = [new Coach(session), new Review(session)];
+  const [coach, review, tester] = [new Coach(session), new Review(session), new Tester(session, file)];
   const [mover, board] = [new Mover(session, coach), new Board(session)];
   const arranger = new Arranger(session, board);
   const hand = () => (session.kept.setAside ? arranger : mover);
@@ -60,6 +64,9 @@ export async function showTable(game, arrival) {
   showOptions(session, file);
   showRules(session);
   showWorkshopTab(session, file, () => openTab("workshop-tab"));
+  showTests(session, file, tester);
+  showExhibit(session, tester);
+  showScenarioDialog(session, file, tester);
   showPositionTab(session, board, arranger);
   showStudyTab(session);
   showEarlier(session, file);

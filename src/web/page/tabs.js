@@ -13,6 +13,7 @@ export function showTabs(session) {
       part(panel).hidden = panel !== chosen;
       Object.assign(tabs[index], { ariaSelected: String(panel === chosen), tabIndex: panel === chosen ? 0 : -1 });
     });
+    session.announce();
   };
   tabs.forEach((tab, index) => (tab.onclick = () => open(panels[index])));
   part("tabs").onkeydown = (event) => {

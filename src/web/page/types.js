@@ -9,7 +9,7 @@
 /** @typedef {Stored | (Play & Pick<Kept, "cursor" | "levels"> & Partial<Pick<Kept, "notes">>)} Work Rule text, or a game. */
 
 /**
- * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
+ * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes" | "isHeld">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
  * A game to take up in place of the one that was kept.
  */
 

@@ -1,9 +1,11 @@
 //! Errors and warnings: a typed problem, its place, and a hint.
 
+mod fix;
 mod problem;
 mod render;
 mod source;
 
+pub use fix::{Fix, Hint};
 pub use problem::Problem;
 pub use render::Diagnostic;
 pub use source::{Source, Sources, Span};
@@ -18,21 +20,38 @@ struct Details {
     span: Span,
     hint: Option<String>,
     notes: Vec<(String, Span)>,
+    fixes: Vec<Fix>,
 }
 
 impl Problem {
     pub fn at(self, span: Span) -> Fault {
-        Fault(Box::new(Details { problem: self, span, hint: None, notes: Vec::new() }))
+        let (notes, fixes) = (Vec::new(), Vec::new());
+        Fault(Box::new(Details { problem: self, span, hint: None, notes, fixes }))
     }
 }
 
 impl Fault {
-    pub fn hint(self, hint: impl Into<String>) -> Self {
-        self.maybe_hint(Some(hint.into()))
+    pub fn hint(mut self, hint: impl Into<Hint>) -> Self {
+        let (Hint { words, replacement }, span) = (hint.into(), self.span());
+        self.0.hint = Some(words);
+        match replacement {
+            Some(text) => self.fix(format!("Write `{text}`"), [(span, text)]),
+            None => self,
+        }
     }
 
-    pub fn maybe_hint(mut self, hint: Option<String>) -> Self {
-        self.0.hint = hint.or(self.0.hint);
+    pub fn maybe_hint(self, hint: Option<impl Into<Hint>>) -> Self {
+        hint.into_iter().fold(self, Fault::hint)
+    }
+
+    /// Offers to put it right by writing each text in place of its span.
+    pub fn fix(
+        mut self,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = (Span, String)>,
+    ) -> Self {
+        let edits: Vec<_> = edits.into_iter().collect();
+        self.0.fixes.extend((!edits.is_empty()).then(|| Fix { title: title.into(), edits }));
         self
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Fault, Problem, Sources, Span};
+use super::{Fault, Fix, Problem, Sources, Span};
 use crate::text::printable;
 
 /// An error or a warning about one place in a file.
@@ -16,11 +16,13 @@ pub struct Diagnostic {
     place: Place,
     hint: Option<String>,
     notes: Vec<(String, Place)>,
+    fixes: Vec<Fix>,
 }
 
 /// One line of source, made safe to print, with a part marked.
 #[derive(Clone, Debug)]
 struct Place {
+    span: Span,
     file: String,
     line: usize,
     column: usize,
@@ -37,6 +39,7 @@ impl Place {
         let (marked, after) = rest.split_at(span.range().len().min(rest.len()));
         let [shown_lead, marked, after] = [lead, marked, after].map(printable);
         Place {
+            span,
             file: printable(&source.name),
             line: before.matches('\n').count() + 1,
             column: lead.chars().count() + 1,
@@ -74,6 +77,7 @@ impl Diagnostic {
             place: Place::new(sources, details.span),
             hint: details.hint.as_deref().map(printable),
             notes: notes.collect(),
+            fixes: details.fixes,
         }
     }
 
@@ -81,6 +85,22 @@ impl Diagnostic {
     pub(crate) fn into_notice(self, hint: impl AsRef<str>) -> Self {
         let (problem, hint) = (Problem::Notice(self.message()), Some(printable(hint.as_ref())));
         Diagnostic { problem, hint, ..self }
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.place.span
+    }
+
+    pub(crate) fn notes(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.notes.iter().map(|(label, place)| (label.as_str(), place.span))
+    }
+
+    pub(crate) fn fixes(&self) -> &[Fix] {
+        &self.fixes
     }
 
     /// Whether the game can be played in spite of this.

@@ -29,6 +29,15 @@ impl Span {
         Span { end: last.end, ..self }
     }
 
+    /// The place just after it.
+    pub fn after(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
+    pub fn holds(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// The span of `range`, which is counted from this span's start.
     pub fn part(self, range: Range<usize>) -> Span {
         Span { start: self.start + range.start as u32, end: self.start + range.end as u32, ..self }

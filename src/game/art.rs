@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Error, Game, files, image};
-use crate::diagnostic::{Fault, Problem, Span};
+use crate::diagnostic::{Fault, Hint, Problem, Span};
 use crate::{limits, text};
 
 /// Each picture's name and SVG. `build.rs` lists them.
@@ -81,7 +81,7 @@ impl Game {
                     )
                 };
                 fault("no built-in picture has that name".into())
-                    .hint(text::did_you_mean(name, names()).unwrap_or_else(all))
+                    .hint(Hint::slip(name, names()).unwrap_or_else(|| all().into()))
             });
         }
         let (folder, path) = self.art_path(name, span);

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::{Fault, Problem, Source, Sources, Span};
+use crate::diagnostic::{Fault, Hint, Problem, Source, Sources, Span};
 use crate::syntax::ast::{Name, Statement, StatementKind as Kind, Who};
 use crate::syntax::{self, Tokens};
 use crate::{limits, text};
@@ -211,7 +211,7 @@ impl Declarations {
 
     fn unknown(&mut self, what: &'static str, name: &Name, known: &mut dyn Iterator<Item = &str>) {
         if !self.base_missing && self.faults.len() <= limits::MESSAGES {
-            let hint = text::did_you_mean(&name.text, known)
+            let hint = Hint::slip(&name.text, known)
                 .unwrap_or_else(|| "a rule is named by writing `NAME:` before it".into());
             self.faults.push(Problem::unknown(what, &name.text).at(name.span).hint(hint));
         }

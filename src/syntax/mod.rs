@@ -13,6 +13,7 @@ mod tokens;
 mod tree;
 
 pub use format::format;
+pub use piece::added_clause;
 pub use recovery::{step_example, step_words};
 pub use tokens::Tokens;
 

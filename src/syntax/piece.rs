@@ -7,6 +7,7 @@ use super::betza::{self, Betza};
 use super::recovery;
 use super::tree::{Node, Read, Reader, Rule};
 use crate::diagnostic::Problem;
+use crate::diagnostic::Span;
 use crate::primitives::Chain;
 
 impl Reader<'_> {
@@ -130,5 +131,27 @@ impl Reader<'_> {
         let written = self.text(node);
         betza::parse(written, node.span, &mut self.parsed.faults)
             .map_err(|fault| recovery::swallowed(written, node.span).unwrap_or(fault))
+    }
+}
+
+/// The edit that gives one more line to the piece whose name is at `name`.
+pub fn added_clause(source: &str, name: Span, clause: &str) -> (Span, String) {
+    let at = |offset: usize| Span::new(name.file as usize, offset..offset);
+    let mut rest = source[name.range().end..].trim_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').unwrap_or_default().1.trim_start();
+    }
+    let Some(body) = rest.strip_prefix('{') else {
+        return (name.after(), format!(" {{ {clause} }}"));
+    };
+    let (start, (first, later)) =
+        (source.len() - body.len(), body.split_once('\n').unwrap_or((body, "")));
+    match first.trim_start().chars().next() {
+        None | Some('#') => {
+            let indent = &later[..later.len() - later.trim_start_matches([' ', '\t']).len()];
+            (at(start + first.len()), format!("\n{indent}{clause}"))
+        }
+        Some('}') => (at(start), format!(" {clause}")),
+        Some(_) => (at(start), format!(" {clause};")),
     }
 }

@@ -1,7 +1,7 @@
 //! Says why a line could not be read, by showing how such a line is written.
 
 use super::tree::{Node, Reader, Rule, outside_text};
-use crate::diagnostic::{Fault, Problem, Span};
+use crate::diagnostic::{Fault, Hint, Problem, Span};
 use crate::{limits, text};
 
 /// The word that starts each kind of line, and an example of it.
@@ -139,7 +139,6 @@ const HABITS: Forms = &[
 ];
 
 const COMMENTS: [&str; 2] = ["//", "/*"];
-const COMMENT_HINT: &str = "a comment starts with `#`";
 
 const ENTRY: &str = "`Pawn on a2-h2`, `King anywhere on rank 1` or `9 Stone in hand`";
 
@@ -172,18 +171,18 @@ impl Reader<'_> {
             .find(|&(at, _)| COMMENTS.iter().any(|opening| written[at..].starts_with(opening)));
         if let Some((at, _)) = comment {
             let problem = Problem::Unexpected(written[at..at + 2].into());
-            return problem.at(broken.span.part(at..at + 2)).hint(COMMENT_HINT);
+            return problem.at(broken.span.part(at..at + 2)).hint(comment_hint(&written[at..]));
         }
-        if let Some(fault) = unclosed(written, broken.span) {
+        if let Some(fault) =
+            unclosed(self.source, broken.span, stuck_at - broken.span.range().start)
+        {
             return fault;
         }
         let first = leading_word(written);
         let habit = |text: &str| {
             let word = leading_word(text);
-            HABITS
-                .iter()
-                .find(|(habit, _)| word.eq_ignore_ascii_case(habit))
-                .map(|(_, hint)| hint.to_string())
+            let known = HABITS.iter().find(|(habit, _)| word.eq_ignore_ascii_case(habit));
+            known.map(|&(_, hint)| Hint::from(hint))
         };
         let words: Vec<String> = written.split_whitespace().map(text::fold).collect();
         let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
@@ -202,15 +201,13 @@ impl Reader<'_> {
                 // `move` for `moves` is a slip, although both are words of the language.
                 let is_cut_short = words().any(|word| word.starts_with(&text::fold(first)));
                 let hint = habit(written)
-                    .or_else(|| belongs_elsewhere(first).filter(|_| !is_cut_short))
-                    .or_else(|| text::did_you_mean(first, words()));
+                    .or_else(|| belongs_elsewhere(first).filter(|_| !is_cut_short).map(Hint::from))
+                    .or_else(|| Hint::slip(first, words()));
                 return Problem::UnknownStart { word: text::excerpt(first), place }
                     .at(broken.span.part(0..first.len()))
-                    .hint(
-                        hint.unwrap_or_else(|| {
-                            format!("start with {}", text::listed(words(), "or"))
-                        }),
-                    );
+                    .hint(hint.unwrap_or_else(|| {
+                        format!("start with {}", text::listed(words(), "or")).into()
+                    }));
             }
         };
         let found = leading_word(&self.source[stuck_at..]);
@@ -223,24 +220,20 @@ impl Reader<'_> {
             let hint = "a rule's own words follow it in double quotes, as in `because \"the towers fell\"`";
             return self.unexpected(stuck_at).hint(hint);
         }
-        let slip = text::closest(
-            found,
-            ["when", "wins", "loses", "anywhere", "times", "player", "dark", "except"],
-        );
+        let usual = ["when", "wins", "loses", "anywhere", "times", "player", "dark", "except"];
+        let is_usual = usual.iter().any(|word| found.eq_ignore_ascii_case(word));
         // A word that starts a line of its own is no slip, unless that line has only just begun.
         let follows = stuck_at > broken.span.range().start + first.len();
-        if let Some(hint) =
-            missing_semicolon(found, forms).filter(|_| follows && habit(found).is_none())
-        {
-            return self.unexpected(stuck_at).hint(hint);
+        let fault = self.unexpected(stuck_at);
+        if follows && habit(found).is_none() && starts_a_line(found, forms) {
+            let start = broken.span.range().start;
+            return missing_semicolon(fault, found, &self.source[start..stuck_at]);
         }
-        self.unexpected(stuck_at).hint(
-            match slip.filter(|word| !found.eq_ignore_ascii_case(word)) {
-                Some(word) => format!("did you mean `{word}`?"),
-                None => habit(&self.source[stuck_at..])
-                    .unwrap_or_else(|| format!("write it like {example}")),
-            },
-        )
+        let hint = (Hint::slip(found, usual).filter(|_| !is_usual))
+            .or_else(|| habit(&self.source[stuck_at..]))
+            .unwrap_or_else(|| format!("write it like {example}").into());
+        let is_condition = found.eq_ignore_ascii_case("if") && broken.rule != Rule::broken_step;
+        fault.hint(if is_condition { hint.writing("when") } else { hint })
     }
 
     pub fn unexpected(&self, at: usize) -> Fault {
@@ -254,9 +247,24 @@ impl Reader<'_> {
     }
 }
 
-fn missing_semicolon(word: &str, forms: Forms) -> Option<String> {
-    let starts_a_line = forms.iter().any(|(known, _)| word.eq_ignore_ascii_case(known));
-    starts_a_line.then(|| format!("a `;` or a new line is missing before `{word}`"))
+fn starts_a_line(word: &str, forms: Forms) -> bool {
+    forms.iter().any(|(known, _)| word.eq_ignore_ascii_case(known))
+}
+
+/// For a fault at `word`, which comes after the text `before`.
+fn missing_semicolon(fault: Fault, word: &str, before: &str) -> Fault {
+    let (at, space) = (fault.span(), before.len() - before.trim_end_matches([' ', '\t']).len());
+    let gap = Span { start: at.start - space as u32, end: at.start, ..at };
+    let hint = format!("a `;` or a new line is missing before `{word}`");
+    fault.hint(hint).fix("Add `;`", [(gap, "; ".into())])
+}
+
+/// For a text that starts with another language's comment. What follows a `*/` is no comment.
+fn comment_hint(comment: &str) -> Hint {
+    let hint = Hint::from("a comment starts with `#`");
+    let line = comment.lines().next().unwrap_or_default().trim_end();
+    let is_whole_line = line.starts_with("//") || line.find("*/") == Some(line.len() - 2);
+    if is_whole_line { hint.writing("#") } else { hint }
 }
 
 /// A move runs to the end of its line, and so takes in whatever should have stood apart from it.
@@ -265,19 +273,14 @@ pub fn swallowed(written: &str, span: Span) -> Option<Fault> {
         written.match_indices([' ', '\t', '/']).map(|(at, sign)| at + usize::from(sign != "/"));
     starts.into_iter().find_map(|at| {
         let rest = &written[at..];
-        let (found, hint) = match COMMENTS.into_iter().find(|opening| rest.starts_with(opening)) {
-            Some(opening) => (opening, COMMENT_HINT.to_owned()),
-            None => {
-                let word = leading_word(rest);
-                (
-                    word,
-                    [CLAUSES, STEPS]
-                        .into_iter()
-                        .find_map(|forms| missing_semicolon(word, forms))?,
-                )
-            }
-        };
-        Some(Problem::Unexpected(found.into()).at(span.part(at..at + found.len())).hint(hint))
+        let fault =
+            |found: &str| Problem::Unexpected(found.into()).at(span.part(at..at + found.len()));
+        if let Some(opening) = COMMENTS.into_iter().find(|opening| rest.starts_with(opening)) {
+            return Some(fault(opening).hint(comment_hint(rest)));
+        }
+        let word = leading_word(rest);
+        (starts_a_line(word, CLAUSES) || starts_a_line(word, STEPS))
+            .then(|| missing_semicolon(fault(word), word, &written[..at]))
     })
 }
 
@@ -287,9 +290,7 @@ fn belongs_elsewhere(word: &str) -> Option<String> {
         (STATEMENTS, "outside all braces"),
         (STEPS, "inside `turn { … }`"),
     ];
-    let (_, home) = homes
-        .iter()
-        .find(|(forms, _)| forms.iter().any(|(known, _)| word.eq_ignore_ascii_case(known)))?;
+    let (_, home) = homes.iter().find(|(forms, _)| starts_a_line(word, forms))?;
     Some(format!("`{word}` belongs {home}"))
 }
 
@@ -300,9 +301,14 @@ fn leading_word(text: &str) -> &str {
     &text[..length.unwrap_or(text.len()).max(first)]
 }
 
-/// A quotation mark or bracket on the first line that nothing closes.
-fn unclosed(written: &str, span: Span) -> Option<Fault> {
-    let line = written.lines().next()?;
+/// A quotation mark or bracket on the first line that nothing closes. Reading got as far as `stuck_at`.
+fn unclosed(source: &str, span: Span, stuck_at: usize) -> Option<Fault> {
+    let line = source[span.range()].lines().next()?;
+    let is_whole_line = source[span.range().start..].lines().next() == Some(line);
+    let after = |length: usize| {
+        let end = line.get(..length).unwrap_or(line).trim_end().len();
+        span.part(end..end)
+    };
     let mut open = Vec::new();
     for (at, letter) in outside_text(line) {
         match letter {
@@ -310,13 +316,16 @@ fn unclosed(written: &str, span: Span) -> Option<Fault> {
             ')' => drop(open.pop()),
             '"' | '“' | '”' => {
                 let fault = Problem::Unclosed('"').at(span.part(at..at + letter.len_utf8()));
-                return Some(
-                    fault.hint("close it on the same line; further quoted lines may follow"),
-                );
+                let hint = "close it on the same line; further quoted lines may follow";
+                // A `#` or a `;` in the text has cut the line short, so its end is not known.
+                let edit = is_whole_line.then(|| (after(line.len()), "\"".into()));
+                return Some(fault.hint(hint).fix("Add `\"`", edit));
             }
             _ => {}
         }
     }
     let at = open.pop().filter(|_| !line.trim_end().ends_with([',', '(']))?;
-    Some(Problem::Unclosed('(').at(span.part(at..at + 1)).hint("add `)` where it should end"))
+    let fault = Problem::Unclosed('(').at(span.part(at..at + 1));
+    let edit = (stuck_at > at + 1).then(|| (after(stuck_at), ")".into()));
+    Some(fault.hint("add `)` where it should end").fix("Add `)`", edit))
 }

@@ -148,10 +148,12 @@ impl<'a> Reader<'a> {
                 Rule::end | Rule::close | Rule::EOI => continue,
                 Rule::stray_brace => Err(Problem::StrayBrace
                     .at(node.span)
-                    .hint("remove it, or add the `{` that it closes")),
+                    .hint("remove it, or add the `{` that it closes")
+                    .fix("Remove the `}`", [(node.span, String::new())])),
                 Rule::missing_brace => Err(Problem::Unclosed('{')
                     .at(parent.get(Rule::open).span)
-                    .hint("add `}` after the last line that belongs to it")),
+                    .hint("add `}` after the last line that belongs to it")
+                    .fix("Add `}`", [self.closing(parent)])),
                 Rule::broken_statement
                 | Rule::broken_clause
                 | Rule::broken_entry
@@ -164,6 +166,21 @@ impl<'a> Reader<'a> {
             }
         }
         items
+    }
+
+    /// The `}` that a block lacks: on its line if it has only one, and else on the next.
+    fn closing(&self, block: &Node) -> (Span, String) {
+        let open = block.get(Rule::open).span;
+        let is_written = |it: &&Node| !matches!(it.rule, Rule::end | Rule::missing_brace);
+        let last = block.children.iter().rfind(is_written).map_or(open, |it| it.span);
+        if !self.source[open.to(last).range()].contains('\n') {
+            return (last.after(), " }".into());
+        }
+        let first_line = self.source[..open.range().start].rsplit('\n').next().unwrap_or_default();
+        let indent = &first_line[..first_line.len() - first_line.trim_start().len()];
+        let rest = self.source[last.range().end..].split('\n').next().unwrap_or_default();
+        let comment = if rest.trim_start().starts_with('#') { rest.len() } else { 0 };
+        (last.after().part(comment..comment), format!("\n{indent}}}"))
     }
 
     /// Records why `lost` could not be read.

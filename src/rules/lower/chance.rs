@@ -122,7 +122,7 @@ impl Lowerer<'_> {
                 let hint =
                     self.suggest(&name.text, self.rules.dice.iter().map(|dice| dice.name.as_str()));
                 let hint = hint.unwrap_or_else(|| {
-                    format!("declare it, as in `die {} = 1 to 6`", text::excerpt(&name.text))
+                    format!("declare it, as in `die {} = 1 to 6`", text::excerpt(&name.text)).into()
                 });
                 Problem::unknown("die or bag", &name.text).at(name.span).hint(hint)
             },

@@ -11,7 +11,7 @@ use crate::primitives::Coord;
 use crate::rules::core::{Layer, Layers, Test};
 use crate::rules::powers::Powers;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Name, Piece};
-use crate::{limits, text};
+use crate::{limits, syntax, text};
 
 impl Lowerer<'_> {
     /// `None` if there are too many to go on with.
@@ -90,6 +90,13 @@ impl Lowerer<'_> {
                     .filter(char::is_ascii_alphabetic)
                     .chain('A'..='Z')
                     .find(|letter| !taken(letter));
+                let source = &self.rules.sources.file(written.span).text;
+                let edit = spare.map(|spare| match given {
+                    Some(given) => (given.span, spare.to_string()),
+                    None => {
+                        syntax::added_clause(source, piece.name.span, &format!("symbol {spare}"))
+                    }
+                });
                 Err(Problem::SymbolClash {
                     first: other.name.clone(),
                     second: piece.name.text.clone(),
@@ -99,6 +106,7 @@ impl Lowerer<'_> {
                 .maybe_hint(spare.map(|spare| {
                     format!("give {} another, such as `symbol {spare}`", piece.name.text)
                 }))
+                .fix(format!("Give {} a symbol of its own", piece.name.text), edit)
                 .note("the other is here", other.span))
             }
         }

@@ -7,7 +7,7 @@ use super::scope::{Context, Scope};
 use super::value::Value;
 use super::{Lowered, Lowerer, pick};
 use crate::bits::{Bits, CellSet};
-use crate::diagnostic::{Fault, Problem};
+use crate::diagnostic::{Fault, Hint, Problem};
 use crate::equipment::Zone;
 use crate::equipment::geometry::Geometry;
 use crate::equipment::looks::{COLOURS, Colour, GROUNDS, Ground, Looks, Style};
@@ -181,7 +181,7 @@ impl Lowerer<'_> {
             let subjects = [subjects, others].concat();
             let hint = self.suggest(&subject.text, subjects.iter().copied());
             let hint = hint.unwrap_or_else(|| {
-                format!("`{}` here takes {}", aspect.word(), text::listed(&subjects, "or"))
+                format!("`{}` here takes {}", aspect.word(), text::listed(&subjects, "or")).into()
             });
             return Err(Problem::unknown(what, &subject.text).at(subject.span).hint(hint));
         }
@@ -220,8 +220,8 @@ impl Lowerer<'_> {
 fn colour(written: &Name) -> Lowered<Colour> {
     Colour::read(&written.text).ok_or_else(|| {
         let names = COLOURS.map(|(name, _)| name);
-        let hint = text::did_you_mean(&written.text, names).unwrap_or_else(|| {
-            format!("write \"#rrggbb\", in quotes, or {}", text::listed(names, "or"))
+        let hint = Hint::slip(&written.text, names).unwrap_or_else(|| {
+            format!("write \"#rrggbb\", in quotes, or {}", text::listed(names, "or")).into()
         });
         Problem::unknown("colour", &written.text).at(written.span).hint(hint)
     })

@@ -43,7 +43,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Rules;
 use super::core::Player;
 use super::declarations::Declarations;
-use crate::diagnostic::{Fault, Problem, Source, Span};
+use crate::diagnostic::{Fault, Hint, Problem, Source, Span};
 use crate::equipment::board::Board;
 use crate::equipment::{Equipment, KindId};
 use crate::syntax::ast::{Expr, Piece, Statement, StatementKind};
@@ -285,10 +285,8 @@ impl<'a> Lowerer<'a> {
         &self,
         word: &str,
         candidates: impl IntoIterator<Item = &'n str>,
-    ) -> Option<String> {
-        (self.faults.len() < 10 * limits::MESSAGES)
-            .then(|| text::did_you_mean(word, candidates))
-            .flatten()
+    ) -> Option<Hint> {
+        (self.faults.len() < 10 * limits::MESSAGES).then(|| Hint::slip(word, candidates)).flatten()
     }
 }
 

@@ -5,14 +5,14 @@ use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
 use super::{Lowered, Lowerer, unquotable};
 use crate::bits::{Bits, CellSet};
-use crate::diagnostic::{Fault, Problem};
+use crate::diagnostic::{Fault, Hint, Problem, Span};
 use crate::equipment::board::is_dark;
 use crate::equipment::{KindId, Role};
 use crate::primitives;
 use crate::rules::core::{CAPTOR, CAPTURED, Cells, Layers, Number, ORIGIN, SELF, Test};
 use crate::rules::declarations::declared;
 use crate::rules::function::Function;
-use crate::syntax::ast::{Body, Definition, Expr, Name, Side, StatementKind as Kind, Who};
+use crate::syntax::ast::{Body, Clause, Definition, Expr, Name, Side, StatementKind as Kind, Who};
 use crate::text;
 
 pub const WORDS: [&str; 17] = [
@@ -356,12 +356,14 @@ impl<'a> Lowerer<'a> {
 
     fn unknown_name(&self, name: &Name, scope: &Scope) -> Fault {
         let hint = if let Some(player) = self.find_player(name) {
-            Some(format!(
-                "{0} is a player; their pieces are `pieces of {0}`",
-                self.rules.players[player].name
-            ))
+            let player = &self.rules.players[player].name;
+            let pieces = format!("pieces of {player}");
+            Some(
+                Hint::from(format!("{player} is a player; their pieces are `{pieces}`"))
+                    .writing(pieces),
+            )
         } else if Function::named(&name.key).is_some() {
-            Some(format!("write `{}(…)`, with brackets", name.key))
+            Some(format!("write `{}(…)`, with brackets", name.key).into())
         } else {
             let declared = self.names.values().map(|declared| declared.name.text.as_str());
             let locals = scope.locals.iter().map(|local| local.key.as_str());
@@ -398,6 +400,7 @@ impl<'a> Lowerer<'a> {
                 self.suggest(&name.text, self.pieces.iter().map(|piece| piece.name.text.as_str()))
                     .unwrap_or_else(|| {
                         format!("declare it with `piece {} {{ … }}`", text::excerpt(&name.text))
+                            .into()
                     }),
             )),
         }
@@ -421,16 +424,29 @@ impl<'a> Lowerer<'a> {
                     Meaning::Kind(_) => "put it in a `setup`, or remove it",
                     _ => "use it in a rule, or remove it",
                 };
-                self.faults.push(
-                    Problem::Unused { what, name: name.text.clone() }.at(name.span).hint(hint),
-                );
+                let fault = Problem::Unused { what, name: name.text.clone() }.at(name.span);
+                let removals = self.declarations_of(name).map(|span| (span, String::new()));
+                self.faults.push(fault.hint(hint).fix(format!("Remove `{}`", name.text), removals));
             }
         }
+    }
+
+    /// The statements, and the lines of pieces, that declare a name in the game's own file.
+    fn declarations_of(&self, name: &'a Name) -> impl Iterator<Item = Span> + use<'a> {
+        let is_it = |other: &Name| other.key == name.key;
+        let statements = self.statements.iter().filter(move |it| {
+            !matches!(it.kind, Kind::End(_) | Kind::Prose(..)) && declared(it).is_some_and(is_it)
+        });
+        let clauses = self.pieces.clone().into_iter().flat_map(|piece| &piece.clauses);
+        let attributes = clauses
+            .filter(move |(it, _)| matches!(it, Clause::Attribute(other, _) if is_it(other)));
+        let spans = statements.map(|it| it.span).chain(attributes.map(|&(_, span)| span));
+        spans.filter(|span| span.file == 0)
     }
 }
 
 /// `gh78` is how some rule sheets write the square g7-h8.
-fn big_square_hint(key: &str) -> Option<String> {
+fn big_square_hint(key: &str) -> Option<Hint> {
     let (files, ranks) = key.split_at(key.find(|letter: char| !letter.is_ascii_lowercase())?);
     let (first, last) = (files.chars().next()?, files.chars().next_back()?);
     if files.len() > 26 || !files.chars().eq(first..=last) {
@@ -440,8 +456,9 @@ fn big_square_hint(key: &str) -> Option<String> {
     let low = (1..=26).find(|&low| {
         (low..low + count).map(|rank| rank.to_string()).collect::<String>() == ranks
     })?;
-    Some(format!(
-        "a block of squares is written by its corners: `{first}{low}-{last}{}`",
-        low + count - 1
-    ))
+    let block = format!("{first}{low}-{last}{}", low + count - 1);
+    Some(
+        Hint::from(format!("a block of squares is written by its corners: `{block}`"))
+            .writing(block),
+    )
 }

@@ -75,9 +75,9 @@ impl Lowerer<'_> {
     pub fn player(&self, name: &Name) -> Lowered<Player> {
         self.find_player(name).ok_or_else(|| {
             let names = || self.rules.players.iter().map(|seat| seat.name.as_str());
-            let hint = self
-                .suggest(&name.text, names())
-                .unwrap_or_else(|| format!("the players are {}", text::listed(names(), "and")));
+            let hint = self.suggest(&name.text, names()).unwrap_or_else(|| {
+                format!("the players are {}", text::listed(names(), "and")).into()
+            });
             Problem::unknown("player", &name.text).at(name.span).hint(hint)
         })
     }

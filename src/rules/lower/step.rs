@@ -376,7 +376,7 @@ impl Lowerer<'_> {
                 let known =
                     self.names.keys().copied().chain(step_words().map(|word| -> &str { word }));
                 let hint = self.suggest(&name.text, known).unwrap_or_else(|| {
-                    format!("a step starts with {}", text::listed(step_words(), "or"))
+                    format!("a step starts with {}", text::listed(step_words(), "or")).into()
                 });
                 return Err(Problem::unknown("step", &name.text).at(name.span).hint(hint));
             }

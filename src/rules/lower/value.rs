@@ -270,7 +270,7 @@ impl Value {
                 .hint("say on which squares, in brackets after the counter's name")),
             _ => Err(self
                 .mismatch("a number is", span)
-                .maybe_hint(self.is_set().then(|| "`count(…)` gives how many there are".into()))),
+                .maybe_hint(self.is_set().then_some("`count(…)` gives how many there are"))),
         }
     }
 

@@ -1,6 +1,8 @@
 //! The parsers that pest generates. They are a crate of their own because they are large: it
 //! compiles beside Gambol, and not again when Gambol changes.
 
+pub mod shape;
+
 macro_rules! grammar {
     ($module:ident, $file:literal) => {
         pub mod $module {

@@ -418,6 +418,8 @@ pub enum Passage {
 pub struct Quote {
     pub value: Expr,
     pub form: QuoteForm,
+    /// Where the value is written, with any space round it.
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -2,9 +2,11 @@
 
 pub mod ast;
 pub mod betza;
+pub mod concrete;
 mod expression;
 mod format;
 mod piece;
+mod prefix;
 mod quote;
 mod recovery;
 mod statement;

@@ -13,7 +13,7 @@ impl Reader<'_> {
         strings.collect::<Vec<_>>().join(&Passage::Plain(" ".into()))
     }
 
-    fn passages(&self, string: &Node) -> Text {
+    pub fn passages(&self, string: &Node) -> Text {
         let mark = |letter: Option<char>| letter.map_or(0, char::len_utf8);
         let (quoted, whole) = (self.text(string), string.span.range());
         let (mut start, end) = (
@@ -54,15 +54,12 @@ impl Reader<'_> {
             }
             None => (written.len(), QuoteForm::Figures),
         };
-        // A reader of its own keeps these tokens out of the file's.
-        let mut reader = Reader {
-            start: inside.start,
-            ..Reader::new(&self.source[..inside.start + length], self.file)
-        };
+        let span = Span::new(self.file, inside.start..inside.start + length);
+        let mut reader = self.part(span.range());
         let root = reader.tree(Rule::lone_expr).map_err(|fault| {
             fault
                 .hint("a quote is like `{size}`, `{size in words}` or `{size: one disc | # discs}`")
         })?;
-        Ok(Quote { value: reader.expression(&root)?, form })
+        Ok(Quote { value: reader.expression(&root)?, form, span })
     }
 }

@@ -11,6 +11,8 @@ use crate::{limits, text};
 
 pub use grammar::Rule;
 
+pub const QUOTATION_MARKS: [char; 6] = ['"', '“', '”', '„', '«', '»'];
+
 pub type Read<T> = Result<T, Fault>;
 
 #[derive(Debug)]
@@ -59,6 +61,11 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(source: &'a str, file: usize) -> Self {
         Reader { source, start: 0, file, parsed: Parsed::default() }
+    }
+
+    /// A reader of part of the same text, whose tokens are kept apart from the file's.
+    pub fn part(&self, range: std::ops::Range<usize>) -> Self {
+        Reader { start: range.start, ..Reader::new(&self.source[..range.end], self.file) }
     }
 
     pub fn tree(&mut self, rule: Rule) -> Read<Node> {
@@ -214,7 +221,7 @@ pub fn outside_text(line: &str) -> impl Iterator<Item = (usize, char)> {
     let mut strings_remain = true;
     line.char_indices()
         .filter(move |&(at, letter)| {
-            if at >= resume && strings_remain && "\"“”„«»".contains(letter) {
+            if at >= resume && strings_remain && QUOTATION_MARKS.contains(&letter) {
                 match string_length(&line[at..]) {
                     Some(length) => resume = at + length,
                     None => strings_remain = false,

@@ -66,7 +66,7 @@ impl Lowerer<'_> {
 
     fn quote(
         &mut self,
-        Quote { value, form }: &Quote,
+        Quote { value, form, .. }: &Quote,
         scope: &Scope,
         decided: Decided,
     ) -> Lowered<Sentence> {

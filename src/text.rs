@@ -64,7 +64,14 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// One kind of line end, one way to write each accent, and no marks at either end of the file.
 pub fn tidy(text: &str) -> String {
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
+    normalised(unmarked(text))
+}
+
+pub fn unmarked(text: &str) -> &str {
+    text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}')
+}
+
+pub fn normalised(text: &str) -> String {
     let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
     let text = text.replace(['\r', '\u{2028}', '\u{2029}'], "\n");
     if text.is_ascii() { text } else { text.nfc().collect() }

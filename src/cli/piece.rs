@@ -5,6 +5,8 @@ use serde_json::json;
 
 use super::output::{Done, Output};
 use super::rules::moves_json;
+use crate::game::Origin;
+use crate::rule_file::RuleFile;
 use crate::{Error, Game, render, rule_file, text};
 
 #[derive(Args)]
@@ -37,10 +39,9 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let written = text::tidy(&arguments.betza.join(" ")).trim().replace('\n', " ");
     let warnings = rule_file::check_betza(&written, arguments.hex).map_err(Error::Rules)?;
     warnings.iter().for_each(|warning| out.remark(&warning.render(true)));
-    let ((width, height), grid) = (arguments.size, if arguments.hex { "hex" } else { "" });
-    let game = Game::parse(&format!(
-        "board 25x25 {grid}; players You; piece Piece {{ size {width}x{height}; moves {written} }}"
-    ))?;
+    let size = format!("size {}x{}", arguments.size.0, arguments.size.1);
+    let alone = RuleFile::of_one_move(&written, &size, arguments.hex).map_err(Error::Rules)?;
+    let game = Game::new(alone, Origin::Text, Default::default(), Vec::new());
     let lines: String = game
         .ruleset()
         .moves(0)

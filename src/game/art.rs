@@ -72,7 +72,6 @@ impl Game {
             Problem::NoArt { name: format!("`{}`", text::excerpt(name)), cause }.at(span)
         };
         if !name.contains(['.', '/', '\\']) {
-            let names = || BUILT_IN.iter().map(|&(name, _)| name);
             return built_in(name).ok_or_else(|| {
                 let all = || {
                     format!(
@@ -99,6 +98,11 @@ impl Game {
         let media_type = image::media_type(&path, &bytes).map_err(fault)?;
         Ok(Art::Image { media_type, bytes })
     }
+}
+
+/// Those of the built-in pictures.
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_IN.iter().map(|&(name, _)| name)
 }
 
 pub fn built_in(name: &str) -> Option<Art> {

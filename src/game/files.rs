@@ -37,6 +37,11 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     read_up_to(path, limits::FILE_BYTES)
 }
 
+/// The same, with its line ends and accents as they are.
+pub fn read_verbatim(path: &Path) -> Result<String, Error> {
+    verbatim(path, &read_bytes(path, limits::FILE_BYTES)?)
+}
+
 pub fn read_up_to(path: &Path, limit: usize) -> Result<String, Error> {
     decoded(path, &read_bytes(path, limit)?)
 }

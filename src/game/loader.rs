@@ -1,6 +1,8 @@
 //! Finds a game's files, and turns them into a [`Game`].
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::windows_path::Finder;
 use super::{Error, Game, builtin, files};
@@ -37,7 +39,7 @@ impl Game {
     }
     /// Where [`load`](Self::load) would find a game, whether or not its rules have errors.
     pub(crate) fn locate(game: &Path) -> Result<Origin, Error> {
-        find(Path::new(""), game, false, None).map(|(_, origin)| origin)
+        find(Path::new(""), game, None).map(|(_, origin)| origin)
     }
 }
 
@@ -53,6 +55,7 @@ pub struct Loader {
     settings: Vec<(String, String)>,
     /// If there is one, only rule files in this folder are read.
     within: Option<PathBuf>,
+    unsaved: BTreeMap<String, Arc<str>>,
 }
 
 impl Loader {
@@ -111,7 +114,7 @@ impl Loader {
         self.build(
             File {
                 name: name.into(),
-                identity: identity(Path::new(name)),
+                identity: Loader::identity(Path::new(name)),
                 text: text::tidy(rules),
             },
             origin,
@@ -131,7 +134,7 @@ impl Loader {
     }
 
     pub(crate) fn load_from(&self, folder: &Path, game: &Path) -> Result<Game, Error> {
-        let (file, origin) = find(folder, game, false, self.within.as_deref())?;
+        let (file, origin) = find(folder, game, self.within.as_deref())?;
         self.build(file, origin)
     }
 
@@ -143,18 +146,22 @@ impl Loader {
 
     /// A Zillions file, which has been read and has yet to have a variant picked.
     pub(crate) fn collection(&self, path: &Path) -> Result<Collection, Error> {
-        self.read_collection(find(Path::new(""), path, false, self.within.as_deref())?.0)
+        self.read_collection(find(Path::new(""), path, self.within.as_deref())?.0)
     }
 
     /// The same, from text that stands in for the file.
     pub(crate) fn parse_collection(&self, path: &Path, rules: &str) -> Result<Collection, Error> {
         let name = path.to_string_lossy().into();
-        self.read_collection(File { name, identity: identity(path), text: text::tidy(rules) })
+        self.read_collection(File {
+            name,
+            identity: Loader::identity(path),
+            text: text::tidy(rules),
+        })
     }
 
     /// Each variant of a Zillions file after its title, or only the one that is picked. Any other game has no title.
     pub(crate) fn each_variant(&self, game: &Path) -> Result<Vec<Titled>, Error> {
-        let (file, origin) = find(Path::new(""), game, false, self.within.as_deref())?;
+        let (file, origin) = find(Path::new(""), game, self.within.as_deref())?;
         if !files::is_zillions(&file.name) || !self.settings.is_empty() {
             return Ok(vec![(None, self.build(file, origin))]);
         }
@@ -228,37 +235,74 @@ impl Loader {
         let stem =
             Path::new(&file.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut fetch = |name: &str, from: &File| {
-            let folder = Path::new(&from.name).parent().unwrap_or(Path::new(""));
-            let is_hidden = || {
-                let own = folder.join(format!("{name}.game"));
-                builtin::gives_way(name)
-                    && !from.identity.starts_with(BUILT_IN)
-                    && own.is_file()
-                    && identity(&own) != from.identity
-            };
-            let found = match find_builtin(name).filter(|_| !is_hidden()) {
-                _ if files::is_zillions(name) => {
-                    return Err("a rule file cannot build on a Zillions file".into());
-                }
-                Some(found) => Ok(found),
-                None => {
-                    find(folder, Path::new(&name.replace('\\', "/")), true, self.within.as_deref())
-                }
-            };
-            found.map(|(file, _)| file).map_err(|error| error.to_string())
+            let base = self.verbatim_base(name, from)?;
+            Ok(File { text: text::tidy(&base.text), ..base })
         };
         let (ruleset, warnings) =
             RuleFile::load(file, &mut fetch, &self.settings, &stem).map_err(Error::Rules)?;
         Ok(Game::new(ruleset, origin, (self.settings.clone(), self.within.clone()), warnings))
     }
+
+    /// The file that `extends` or `use` means by `name`, with its text untidied.
+    pub(crate) fn verbatim_base(&self, name: &str, from: &File) -> Result<File, String> {
+        if files::is_zillions(name) {
+            return Err("a rule file cannot build on a Zillions file".into());
+        }
+        let folder = Path::new(&from.name).parent().unwrap_or(Path::new(""));
+        let is_hidden = || {
+            let own = folder.join(format!("{name}.game"));
+            builtin::gives_way(name)
+                && !Loader::is_built_in(&from.identity)
+                && own.is_file()
+                && Loader::identity(&own) != from.identity
+        };
+        let read = |path: &Path| match self.unsaved.get(&Loader::identity(path)) {
+            Some(text) => Ok(text.to_string()),
+            None => files::read_verbatim(path),
+        };
+        let path = name.replace('\\', "/");
+        let found = match find_builtin(name).filter(|_| !is_hidden()) {
+            Some(found) => Ok(found),
+            None => find_with(folder, Path::new(&path), true, self.within.as_deref(), &read),
+        };
+        found.map(|(file, _)| file).map_err(|error| error.to_string())
+    }
+
+    /// Takes each text, by its file's identity, in place of what a base has on disk.
+    pub(crate) fn with_unsaved(self, unsaved: BTreeMap<String, Arc<str>>) -> Self {
+        Loader { unsaved, ..self }
+    }
+
+    /// The rule files in a folder, and then its folders, each of those with `/` after its name.
+    pub(crate) fn bases_in(&self, folder: &Path) -> Vec<String> {
+        let folder = Path::new(".").join(folder);
+        let is_allowed =
+            |path: &Path| self.within.iter().all(|within| files::confine(path, within).is_ok());
+        let name = |entry: std::fs::DirEntry| {
+            let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
+            let is_wanted = path.is_dir() || files::has_ending(&path, "game");
+            (is_wanted && !name.starts_with('.') && is_allowed(&path))
+                .then(|| if path.is_dir() { name + "/" } else { name })
+        };
+        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+        let mut names: Vec<String> =
+            entries.filter(|_| is_allowed(&folder)).filter_map(name).collect();
+        names.sort_by_key(|name| (name.ends_with('/'), name.clone()));
+        names
+    }
+
+    /// What is the same for any two paths to one file.
+    pub(crate) fn identity(path: &Path) -> String {
+        path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned()
+    }
+
+    pub(crate) fn is_built_in(identity: &str) -> bool {
+        identity.starts_with(BUILT_IN)
+    }
 }
 
 /// Starts the identity of a built-in game.
 const BUILT_IN: &str = "built-in ";
-
-fn identity(path: &Path) -> String {
-    path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned()
-}
 
 fn find_builtin(name: &str) -> Option<(File, Origin)> {
     let (name, rules) = builtin::find(name)?;
@@ -272,11 +316,16 @@ fn find_builtin(name: &str) -> Option<(File, Origin)> {
     ))
 }
 
-fn find(
+fn find(folder: &Path, game: &Path, within: Option<&Path>) -> Result<(File, Origin), Error> {
+    find_with(folder, game, false, within, &files::read_text)
+}
+
+fn find_with(
     folder: &Path,
     game: &Path,
     is_base: bool,
     within: Option<&Path>,
+    read: &dyn Fn(&Path) -> Result<String, Error>,
 ) -> Result<(File, Origin), Error> {
     let path = folder.join(game);
     let mut with_ending = path.clone().into_os_string();
@@ -317,8 +366,8 @@ fn find(
     };
     let file = File {
         name: path.to_string_lossy().into_owned(),
-        identity: identity(&path),
-        text: files::read_text(&path)?,
+        identity: Loader::identity(&path),
+        text: read(&path)?,
     };
     Ok((file, Origin::File(path.canonicalize().unwrap_or(path))))
 }

@@ -58,6 +58,16 @@ impl RuleFile {
         Ok((RuleFile { engine: AnyEngine::new(&rules, None), rules }, messages))
     }
 
+    /// A piece with one move and some other `clauses`, alone on a board with room to show that.
+    pub fn of_one_move(betza: &str, clauses: &str, hex: bool) -> Result<Self, Vec<Diagnostic>> {
+        let grid = if hex { "hex" } else { "" };
+        let text =
+            format!("board 25x25 {grid}; players You; piece Piece {{ {clauses}; moves {betza} }}");
+        let file = File { name: "rules.game".into(), identity: String::new(), text };
+        let mut no_bases = |_: &str, _: &File| Err("a move has no base".into());
+        RuleFile::load(file, &mut no_bases, &[], "rules").map(|(ruleset, _)| ruleset)
+    }
+
     #[cfg(test)]
     pub fn engine(&self) -> &AnyEngine {
         &self.engine

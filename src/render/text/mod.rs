@@ -13,12 +13,13 @@ pub use tally::{Labels, Tally, tallies};
 
 use unicode_width::UnicodeWidthStr;
 
-use board::{Patch, Picture};
+use board::{Mark, Patch, Picture};
 use contents::Contents;
 
-use crate::bits::{Bits, CellSet};
+use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::Equipment;
 use crate::equipment::arrangement::Arrangement;
+use crate::equipment::board::Board;
 use crate::equipment::geometry::Geometry;
 use crate::equipment::looks::{Colour, Looks};
 
@@ -49,6 +50,20 @@ pub fn position(
     picture.render(colour)
         + &contents.notes(picture.shows_bodies())
         + &tally::lines(equipment, tallies)
+}
+
+/// The empty board, with a label on some cells. Of two for one cell, the first is shown.
+pub fn labelled(board: &Board, labels: &[(Cell, String)]) -> String {
+    let (mut picture, mut taken) = (Picture::new(board), CellSet::EMPTY);
+    for (cell, label) in labels {
+        let squares = CellSet::single(*cell);
+        if !squares.within(taken) {
+            picture.widest_label = picture.widest_label.max(label.width());
+            picture.marks.push(Mark { squares, label: label.clone(), player: None });
+        }
+        taken |= squares;
+    }
+    picture.render(false)
 }
 
 fn dress(picture: &mut Picture, equipment: &Equipment, looks: &Looks) {

@@ -5,7 +5,7 @@ pub mod declarations;
 pub mod description;
 pub mod direction;
 mod folding;
-mod function;
+pub mod function;
 mod lower;
 mod normal;
 pub mod pattern;
@@ -15,6 +15,8 @@ pub mod shuffle;
 pub mod walk;
 
 pub use lower::lower;
+#[cfg(test)]
+pub use lower::{LATER_WORDS, WORDS};
 
 use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;

@@ -38,6 +38,9 @@ mod turn;
 mod value;
 mod words;
 
+#[cfg(test)]
+pub use names::{LATER_WORDS, WORDS};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;

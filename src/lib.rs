@@ -23,6 +23,8 @@
 // Some of what the command line uses has no place in the public API.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod analysis;
 mod author;
 mod bits;
 #[cfg(feature = "cli")]

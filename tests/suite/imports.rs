@@ -7,7 +7,7 @@
 //!   downwards, and along each row.
 //! - The core, and the stages after `rules`, use nothing of `syntax` but its parsers and its formatter.
 //! - The stages after `rule_file` use nothing from `syntax` up to it, and only the two modules
-//!   that read rules name `rule_file` itself.
+//!   that read rules name `rule_file` itself. `analysis` is exempt from this rule and the last.
 //! - The modules in one folder make no circle. A subfolder is one node, with all of its files.
 //!
 //! A folder's `mod.rs` is the parent of the rest, and not a node among them: it may use any of them,
@@ -160,17 +160,20 @@ impl Crate {
             if stage(from).is_some() && stage(from) < stage(&to) {
                 faults.push(format!("{import}, which is a later stage"));
             }
+            // Its subject is the language itself.
+            let is_behind_ruleset = is_within(from, "analysis");
             let is_lowered =
                 is_within(from, "rules/core") || stage(from) > stage(&["rules".into()]);
             let is_parser =
                 to == ["syntax"] || to == ["syntax", "betza"] || to == ["syntax", "format"];
-            if is_lowered && is_within(&to, "syntax") && !is_parser {
+            if is_lowered && is_within(&to, "syntax") && !is_parser && !is_behind_ruleset {
                 faults.push(format!("{import}, which is only for lowering"));
             }
             let language = stage(&["syntax".into()])..=stage(&["rule_file".into()]);
             let reads_rules = ["game/loader", "cli/piece"].iter().any(|it| is_within(from, it));
             if stage(from) > *language.end()
                 && language.contains(&stage(&to))
+                && !is_behind_ruleset
                 && !(reads_rules && is_within(&to, "rule_file"))
             {
                 faults.push(format!("{import}, which is behind the ruleset"));

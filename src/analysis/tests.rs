@@ -1,0 +1,189 @@
+use super::*;
+use crate::game::{Loader, builtin};
+
+const BASE: &str = "board 8x8
+players White, Black
+option goal = 3
+zone centre = d4-e5  # The hill.
+counter score for each player
+phases opening, battle
+piece King { moves K; royal }
+piece Rook { moves R }
+setup each { King on own e1; Rook on own a1 }
+define raid(kind) { move kind }
+turn { raid(Rook) otherwise move }
+summit: each player wins when count(own in centre) + score >= goal
+";
+
+/// The game above with some more lines, and the place of the `‸` in them.
+fn at_cursor(more: &str) -> (Analysis, usize) {
+    let text = format!("{BASE}{more}");
+    let analysis = Analysis::new("test.game", &text.replace('‸', ""), &Loader::new());
+    (analysis, text.find('‸').unwrap_or(0))
+}
+
+fn hover(more: &str) -> String {
+    let (analysis, at) = at_cursor(more);
+    let inline = |(Inline::Text(text) | Inline::Code(text)): Inline| text;
+    let part = |part| match part {
+        Part::Code(text) | Part::Picture(text) => text + "\n",
+        Part::Prose(inlines) => inlines.into_iter().map(inline).collect::<String>() + "\n",
+    };
+    analysis.hover(at).into_iter().flat_map(|hover| hover.parts).map(part).collect()
+}
+
+fn edited(text: &str, edits: &[Edit]) -> String {
+    let mut text = text.to_owned();
+    edits.iter().rev().for_each(|edit| text.replace_range(edit.range.clone(), &edit.text));
+    text
+}
+
+#[test]
+fn completion_fits_the_place() {
+    let cases = [
+        ("‸", "piece zone turn White draw die", "moves count Rook own goal"),
+        ("pi‸", "piece", "moves"),
+        ("piece Pawn { ‸ }", "moves royal symbol", "zone move Rook"),
+        ("piece Pawn {\n  moves W\n  ‸", "moves royal", "zone"),
+        ("piece Pawn { moves ‸ }", "W N like anywhere", "royal Rook"),
+        ("piece Pawn { moves W ‸ }", "to from when then", "royal Rook"),
+        ("piece Pawn { moves like ‸ }", "Rook King", "centre White"),
+        ("piece Pawn { moves W to ce‸ }", "centre empty far beside", "moves raid opening"),
+        ("piece Pawn { moves W }\n‸", "piece", "moves"),
+        ("setup ‸", "White each neutral", "Rook own"),
+        ("setup neutral { ‸ }", "Rook King", "centre moves White"),
+        ("setup neutral { Rook ‸ }", "on anywhere in somewhere", "centre"),
+        ("after each turn { ‸ }", "move require raid if", "zone Rook centre"),
+        ("after each turn { begin ‸ }", "opening battle", "Rook"),
+        ("after each turn { let mine = own; require any ‸ }", "mine Rook own", "kind move"),
+        ("after each turn { if yes { let mine = own }; require any ‸ }", "Rook", "mine"),
+        ("after each turn { let mine = ‸ }", "Rook", "mine"),
+        ("after each turn { for each man in own {\n capture ‸\n} }", "man enemy", "kind"),
+        ("define near(it) = beside(‸", "it self", "kind"),
+        ("draw when for any man in own: any beside(‸", "man", "kind"),
+        ("draw when any Rook of ‸", "White Black next", "Rook centre"),
+        ("draw when any own ‸", "Rook in and", "moves"),
+        ("draw when any Rook and\n  ‸", "any no goal", "zone"),
+        ("draw when any reach(King, along ‸", "R up", "zone"),
+        ("White ‸", "wins loses", "Rook"),
+        ("mate before ‸", "summit", "Rook"),
+        ("drop must-‸", "must-capture", "piece"),
+        ("must ‸", "capture", "piece Rook"),
+        ("extends \"ch‸", "chess shogi", "piece"),
+        ("extends \"games/‸\"", "chess.game art/", "chess"),
+        ("rule \"Hold {go‸} squares.\"", "goal count", "winner piece"),
+        ("draw when no Rook saying \"{‸}\"", "winner", "piece"),
+        ("rule \"Hold ‸ squares.\"", "", "goal piece"),
+        ("# a ‸", "", "goal piece"),
+        ("colour White ‸", "orange", "fox"),
+        ("art Rook ‸", "fox", "orange"),
+    ];
+    let mut faults = Vec::new();
+    for (more, wanted, unwanted) in cases {
+        let (analysis, at) = at_cursor(more);
+        let items = analysis.completions(at, &Loader::new()).items;
+        let has = |word: &&str| items.iter().any(|item| item.label == *word);
+        let lacking: Vec<_> = wanted.split_whitespace().filter(|word| !has(word)).collect();
+        let extra: Vec<_> = unwanted.split_whitespace().filter(has).collect();
+        if !lacking.is_empty() || !extra.is_empty() {
+            faults.push(format!("{more:?} lacks {lacking:?} and has {extra:?}"));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn hover_gives_the_meaning_that_fits_the_place() {
+    let cases = [
+        ("dr‸op summit", "Removes an end rule"),
+        ("after each turn { dr‸op Rook }", "from their hand"),
+        ("cap‸ture only when yes", "A condition on every capture"),
+        ("after each turn { cap‸ture enemy }", "Those that are capturable"),
+        ("piece Pawn { moves W t‸o centre }", "lands wholly there"),
+        ("after each turn { add 1 t‸o score }", "A counter changes"),
+        ("piece Pawn { becomes Rook o‸n far rank }", "after a move that ends there"),
+        ("draw when any Rook o‸n centre", "with a square there"),
+        ("draw when any re‸ach(King, along rW) and", "along rW takes just one step"),
+        ("draw when any em‸pty", "Those with no piece"),
+        ("draw when any own in cen‸tre", "zone centre = d4-e5\nThe hill.\n"),
+        ("draw when any own in cen‸tre and (", "5  ·  ·  ·  *  *  ·  ·  ·"),
+        ("piece Pawn { moves fm‸W }", "o only moves"),
+        ("piece Giant { size 2x2; moves ‸W }", "G"),
+        ("rule \"Hold {go‸al} squares.\"", "option goal = 3"),
+    ];
+    for (more, wanted) in cases {
+        assert!(hover(more).contains(wanted), "{more}\n{}", hover(more));
+    }
+}
+
+#[test]
+fn a_broken_line_keeps_its_colours() {
+    let (analysis, _) =
+        at_cursor("after each turn { if count(Rook of White) > ? a1 { move King } } # So.");
+    let text = &*analysis.document().text;
+    let shown = |it: &Highlight| format!("{}:{}", &text[it.range.clone()], it.class.name());
+    let highlights = analysis.highlights();
+    let line: Vec<_> =
+        highlights.iter().filter(|it| it.range.start >= BASE.len()).map(shown).collect();
+    assert_eq!(
+        line.join(" "),
+        "after:keyword each:keyword turn:keyword if:keyword count:function Rook:piece of:keyword \
+         White:player >:operator a1:square move:keyword King:piece # So.:comment"
+    );
+}
+
+#[test]
+fn each_fix_mends_its_fault() {
+    let cases = [
+        ("draw when no Rok", "draw when no Rook"),
+        ("Whte wins when no Rook", "White wins when no Rook"),
+        ("draw when no White", "draw when no pieces of White"),
+        ("draw wen no Rook", "draw when no Rook"),
+        ("draw if no Rook", "draw when no Rook"),
+        ("cuonter passes; hide passes", "counter passes; hide passes"),
+        ("draw when cuont(Rook) = 0", "draw when count(Rook) = 0"),
+        ("draw when no (Rook in centre", "draw when no (Rook in centre)"),
+        ("draw when no Rook // Both gone.", "draw when no Rook # Both gone."),
+        ("about \"A race.", "about \"A race.\""),
+        ("after each turn { pass go again }", "after each turn { pass; go again }"),
+        ("after each turn { pass", "after each turn { pass }"),
+        ("after each turn {\r\n  pass # Why?\r\n", "after each turn {\r\n  pass # Why?\r\n}\r\n"),
+        ("}\ndraw when no Rook", "draw when no Rook"),
+        ("option idle = 1  # Spare.\ndraw when no Rook", "draw when no Rook"),
+        ("zone den of White = a1; zone den of Black = a8; draw when no Rook", "draw when no Rook"),
+        ("piece Knight { moves N }", "piece Knight { symbol N; moves N }"),
+        ("piece Knight {\n  moves N\n}", "piece Knight {\n  symbol N\n  moves N\n}"),
+        ("piece Pawn { moves W royal }", "piece Pawn { moves W; royal }"),
+    ];
+    for (broken, mended) in cases {
+        let (analysis, _) = at_cursor(broken);
+        let reports = analysis.reports();
+        let fix = reports.iter().flat_map(|it| &it.fixes).next();
+        let fix = fix.unwrap_or_else(|| panic!("{broken}\n{reports:?}"));
+        assert_eq!(&edited(&analysis.document().text, &fix.edits)[BASE.len()..], mended);
+    }
+    let named = at_cursor("piece Pawn; draw when any Pawn").0.reports();
+    assert!(named[0].is_unused && named[0].fixes.is_empty(), "{named:?}");
+}
+
+#[test]
+fn ranges_are_in_the_text_as_it_was_given() {
+    let text = format!("\u{FEFF}# Cafe\u{301}\n{BASE}draw when no Rok\n").replace('\n', "\r\n");
+    let reports = Analysis::new("test.game", &text, &Loader::new()).reports();
+    assert_eq!(reports.iter().map(|it| &text[it.range.clone()]).collect::<Vec<_>>(), ["Rok"]);
+}
+
+#[test]
+fn every_word_of_the_shipped_games_is_known() {
+    for name in builtin::names() {
+        let text = builtin::find(name).unwrap().1;
+        let analysis = Analysis::new(&format!("games/{name}.game"), text, &Loader::new());
+        assert_eq!(analysis.reports(), [], "{name}");
+        let highlights = analysis.highlights();
+        for token in analysis.index.own_tokens() {
+            let (word, range) = (analysis.text(token.span), analysis.range(token.span));
+            let is_classed = highlights.iter().any(|it| it.range == range);
+            assert!(is_classed || !word.starts_with(char::is_alphabetic), "{name}: {word}");
+        }
+    }
+}

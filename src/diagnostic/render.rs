@@ -38,11 +38,12 @@ impl Place {
         let rest = rest.split('\n').next().unwrap_or_default();
         let (marked, after) = rest.split_at(span.range().len().min(rest.len()));
         let [shown_lead, marked, after] = [lead, marked, after].map(printable);
+        let (file, line, column) = sources.locate(span);
         Place {
             span,
-            file: printable(&source.name),
-            line: before.matches('\n').count() + 1,
-            column: lead.chars().count() + 1,
+            file: printable(file),
+            line,
+            column,
             marked: shown_lead.len()..shown_lead.len() + marked.len(),
             shown: shown_lead + &marked + &after,
         }

@@ -25,6 +25,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     pub fn to(self, last: Span) -> Span {
         Span { end: last.end, ..self }
     }
@@ -72,6 +76,14 @@ impl Sources {
 
     pub fn file(&self, span: Span) -> &Arc<Source> {
         &self.0[span.file as usize]
+    }
+
+    /// The file's name, the line, and the column in characters, both counted from 1.
+    pub fn locate(&self, span: Span) -> (&str, usize, usize) {
+        let Source { name, text, .. } = &**self.file(span);
+        let before = &text[..span.range().start];
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        (name, before.matches('\n').count() + 1, lead.chars().count() + 1)
     }
 
     pub fn text(&self, span: Span) -> &str {

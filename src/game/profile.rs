@@ -45,10 +45,10 @@ impl Position {
         let (mut lines, total) = (BTreeMap::new(), samples.iter().map(|it| it.1).sum::<u64>());
         for (span, count) in samples {
             let line = span.map(|span| {
-                let source = self.game().ruleset().sources().file(span);
-                let earlier = source.text[..span.start as usize].matches('\n').count();
-                let text = source.text.lines().nth(earlier).unwrap_or_default().trim().to_owned();
-                Line { file: source.name.clone(), number: earlier + 1, text }
+                let sources = self.game().ruleset().sources();
+                let (file, number, _) = sources.locate(span);
+                let text = sources.file(span).text.lines().nth(number - 1).unwrap_or_default();
+                Line { file: file.into(), number, text: text.trim().into() }
             });
             *lines.entry(line).or_insert(0) += count;
         }

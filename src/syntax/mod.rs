@@ -49,3 +49,8 @@ pub fn parse_value(text: &str, file: usize) -> Result<(ast::Expr, Tokens), Fault
     let root = reader.tree(Rule::lone_expr)?;
     Ok((reader.expression(&root)?, reader.parsed.tokens))
 }
+
+pub fn without_comment(line: &str) -> &str {
+    let comment = tree::outside_strings(line).find(|&(_, letter)| letter == '#');
+    comment.map_or(line, |(at, _)| &line[..at])
+}

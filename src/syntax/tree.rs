@@ -217,17 +217,19 @@ pub fn string_length(text: &str) -> Option<usize> {
 
 /// The characters of a line that are in no comment and no closed string.
 pub fn outside_text(line: &str) -> impl Iterator<Item = (usize, char)> {
+    outside_strings(line).take_while(|&(_, letter)| letter != '#')
+}
+
+pub fn outside_strings(line: &str) -> impl Iterator<Item = (usize, char)> {
     let mut resume = 0;
     let mut strings_remain = true;
-    line.char_indices()
-        .filter(move |&(at, letter)| {
-            if at >= resume && strings_remain && QUOTATION_MARKS.contains(&letter) {
-                match string_length(&line[at..]) {
-                    Some(length) => resume = at + length,
-                    None => strings_remain = false,
-                }
+    line.char_indices().filter(move |&(at, letter)| {
+        if at >= resume && strings_remain && QUOTATION_MARKS.contains(&letter) {
+            match string_length(&line[at..]) {
+                Some(length) => resume = at + length,
+                None => strings_remain = false,
             }
-            at >= resume
-        })
-        .take_while(|&(_, letter)| letter != '#')
+        }
+        at >= resume
+    })
 }

@@ -42,9 +42,7 @@ impl<B: Width> Engine<B> {
         if self.lots(state).is_some() {
             return Ok(Status::MustShuffle);
         }
-        let placing = self.placement(state).is_some();
-        // A turn that has stopped for a throw is not over, unless it cannot go on.
-        let is_settled = !placing && (stuck || self.stage(state) == 0);
+        let is_settled = self.is_settled(state, stuck);
         for (index, end) in self
             .rules
             .ends
@@ -52,9 +50,8 @@ impl<B: Width> Engine<B> {
             .enumerate()
             .filter(|(_, end)| is_settled && (judging.adjudicate || !end.adjudication))
         {
-            let open = |verdict: &Verdict| !matches!(*verdict, Verdict::Wins(player) | Verdict::Loses(player) if state.is_retired(player));
-            let case =
-                (0..end.cases.len()).find(|&it| open(&end.cases[it].1) && umpire.holds(index, it));
+            let case = (0..end.cases.len())
+                .find(|&it| end.cases[it].1.is_open(state.retired) && umpire.holds(index, it));
             let status = case.map(|case| self.verdict(state, (index, case), umpire));
             fuel.check(end.span)?;
             if let Some(status) = status {
@@ -64,7 +61,7 @@ impl<B: Width> Engine<B> {
         if !stuck {
             return Ok(Status::Playing);
         }
-        if placing || !self.rules.stuck_players_pass {
+        if self.placement(state).is_some() || !self.rules.stuck_players_pass {
             return Ok(self.loss(state, state.mover(), None));
         }
         let deadlock = self.active(state).all(|player| umpire.is_stuck(player));
@@ -74,6 +71,13 @@ impl<B: Width> Engine<B> {
         } else {
             Status::MustPass
         })
+    }
+
+    /// Whether the end rules are tried. A turn that has stopped for a throw is not over, unless it
+    /// cannot go on.
+    #[inline(always)]
+    pub fn is_settled(&self, state: &State<B>, stuck: bool) -> bool {
+        self.placement(state).is_none() && (stuck || self.stage(state) == 0)
     }
 
     fn verdict(

@@ -137,6 +137,7 @@ impl<'a> Possible<'a> {
             | Rule::Do(
                 Effect::Bind(..)
                 | Effect::Ask(_)
+                | Effect::Mark(_)
                 | Effect::CellCount(..)
                 | Effect::BindNumber(..)
                 | Effect::Follow(..)

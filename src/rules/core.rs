@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::annotations::SiteId;
 use super::direction::{Course, Dir, Ray};
 use super::pattern::MovePattern;
 use crate::bits::{Cell, CellSet};
@@ -294,6 +295,7 @@ pub struct MoveRule {
     pub limits: Option<Arc<str>>,
     /// The steps that follow it, in words.
     pub follow_up: Option<Arc<str>>,
+    pub span: Span,
 }
 
 /// From the first landing on some squares, a chain goes on as that of another kind.
@@ -369,6 +371,8 @@ pub enum Effect {
     Ask(Arc<str>),
     /// Adds the kind that the piece has become to the move's text.
     Announce(KindId),
+    /// Does nothing, but shows a trace where it is. Only annotated rules have these.
+    Mark(SiteId),
 }
 
 /// Takes part of each of some stacks, or as much of that as there is.
@@ -418,6 +422,14 @@ pub enum Verdict {
         scores: Vec<Number>,
         in_halves: bool,
     },
+}
+
+impl Verdict {
+    /// Whether it can still be given, when these players, a bit for each, are out of the game.
+    #[inline]
+    pub fn is_open(&self, retired: u8) -> bool {
+        !matches!(*self, Verdict::Wins(player) | Verdict::Loses(player) if retired >> player & 1 == 1)
+    }
 }
 
 impl Arithmetic {

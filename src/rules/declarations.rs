@@ -20,7 +20,7 @@ pub struct File {
 pub type Fetch<'a> = &'a mut dyn FnMut(&str, &File) -> Result<File, String>;
 
 /// The statements in force, once each variant has replaced and dropped what it wants to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Declarations {
     pub statements: Vec<Statement>,
     pub sources: Sources,

@@ -1,5 +1,6 @@
 //! From syntax to rules: names resolved, types checked, and shorthand lowered to a small core.
 
+pub mod annotations;
 pub mod core;
 pub mod declarations;
 pub mod description;
@@ -14,7 +15,7 @@ pub mod powers;
 pub mod shuffle;
 pub mod walk;
 
-pub use lower::lower;
+pub use lower::{Annotated, annotate, lower};
 #[cfg(test)]
 pub use lower::{LATER_WORDS, WORDS};
 

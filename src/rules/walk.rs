@@ -260,6 +260,7 @@ impl Effect {
             | Effect::NextPlayer(_)
             | Effect::Say(_)
             | Effect::Ask(_)
+            | Effect::Mark(_)
             | Effect::Announce(_) => Vec::new(),
         }
     }

@@ -56,6 +56,7 @@ impl<B: Width> Machine<'_, B> {
                 self.say_number(frame, number)
             }
             Effect::Ask(prompt) => frame.prompt = Some(prompt.clone()),
+            Effect::Mark(_) => {}
             Effect::Restack(restack) => return self.restack(restack, frame),
             Effect::Shift(cells, dir, captor, span) => {
                 return self.shift(eval.cells(cells), *dir, *captor, *span, frame);

@@ -8,6 +8,7 @@ use super::value::{KindMask, Member, Value};
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::Problem;
 use crate::equipment::KindId;
+use crate::rules::annotations::Purpose;
 use crate::rules::core::{CAPTOR, Cells, Number, Test};
 use crate::rules::walk::Part;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Name, StatementKind};
@@ -135,13 +136,17 @@ impl<'a> Lowerer<'a> {
     }
 
     pub fn capture_rule(&mut self) -> Lowered<()> {
-        let Some((condition, _)) = self.each(pick!(StatementKind::CaptureRule(it) => it)).next()
+        let Some((condition, span)) = self.each(pick!(StatementKind::CaptureRule(it) => it)).next()
         else {
             return Ok(());
         };
-        let tests = self
-            .all_players()
-            .map(|side| self.capture_test(condition, Scope::new(Context::Piece, Some(side))));
+        let tests = self.all_players().map(|side| {
+            let scope = Scope::new(Context::Piece, Some(side));
+            self.site((span, Some(side)), Purpose::Capture(None), |this| {
+                this.capture_test(condition, scope)
+            })
+            .0
+        });
         let tests = tests.collect::<Lowered<_>>()?;
         self.mentions.capturing_step = true;
         self.rules.capture_rule = Some((tests, self.condition(condition, &Scope::fixed()).into()));

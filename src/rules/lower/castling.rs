@@ -214,6 +214,7 @@ impl<'a> Lowerer<'a> {
             ]),
             to: self.everywhere(),
             manner: None,
+            span: castler.span,
             limits: Some(
                 format!(
                     "when {when_words}neither it nor the {partner} has moved, {open_words}{safety}"

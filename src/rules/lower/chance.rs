@@ -228,7 +228,8 @@ impl Lowerer<'_> {
         scope: &Scope,
     ) -> Lowered<Rule> {
         self.pips(name, scope)?;
-        let until = self.test_or_true(until, scope)?;
+        // A trace comes here before the dice show anything.
+        let until = self.gathering(|this| this.test_or_true(until, scope)).0?;
         self.throw(name, until, span, scope)
     }
 

@@ -47,7 +47,13 @@ impl Lowerer<'_> {
             Along::Value(value) => return self.way_value(value, scope),
         };
         self.spend(8 * steps.len(), span)?;
-        Ok(steps.into_iter().map(|(dir, range)| self.direction(dir, range)).collect())
+        let ways: Vec<_> =
+            steps.into_iter().map(|(dir, range)| self.direction(dir, range)).collect();
+        if let Along::Betza(betza) = along {
+            let label = (betza.span == span).then(|| "its `along`, by default,".into());
+            self.watch_aside(betza.span, label, || Value::Directions(ways.clone()));
+        }
+        Ok(ways)
     }
 
     pub fn way_value(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Vec<NamedCourse>> {

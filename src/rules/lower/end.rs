@@ -4,8 +4,9 @@ use super::scope::{Context, Scope};
 use super::value::Value;
 use super::{Lowered, Lowerer, pick};
 use crate::diagnostic::Problem;
+use crate::rules::annotations::Purpose;
 use crate::rules::core::{End, Number, Player, Test, Verdict};
-use crate::syntax::ast::{Delay, EndRule, Outcome, StatementKind, Who};
+use crate::syntax::ast::{Delay, EndRule, Expr, Outcome, StatementKind, Who};
 
 impl Lowerer<'_> {
     pub fn ends(&mut self) {
@@ -37,9 +38,9 @@ impl Lowerer<'_> {
         };
         match (&written.outcome, delay) {
             (&Outcome::Decided { subject: None, wins }, _) => {
-                let tests = self.all_players().map(|player| {
-                    self.test(&written.when, &Scope::new(Context::End, Some(player)))
-                });
+                let tests = self
+                    .all_players()
+                    .map(|player| self.end_test(written, player, &Test::Const(true)));
                 let tests = tests.collect::<Lowered<Vec<_>>>()?;
                 let verdict = if wins { Verdict::Wins } else { Verdict::Loses };
                 let (mut alone, mut due) = (Vec::new(), Vec::new());
@@ -93,13 +94,25 @@ impl Lowerer<'_> {
         }
     }
 
+    /// A value in the end rule being lowered, which is `asked` of `player` in some positions.
+    fn end_value(&mut self, expr: &Expr, player: Player, asked: &Test) -> Lowered<Value> {
+        let purpose = Purpose::End(self.rules.ends.len(), asked.clone());
+        let scope = Scope::new(Context::End, Some(player));
+        self.site((expr.span, Some(player)), purpose, |this| this.value(expr, &scope)).0
+    }
+
+    fn end_test(&mut self, written: &EndRule, player: Player, asked: &Test) -> Lowered<Test> {
+        self.end_value(&written.when, player, asked)?.into_test(written.when.span)
+    }
+
     /// `own` is the rule's subject, or the player to move if it has none.
     fn cases(&mut self, written: &EndRule) -> Lowered<Vec<(Test, Verdict)>> {
-        let scope = |player: Player| Scope::new(Context::End, Some(player));
         let verdict = match &written.outcome {
             Outcome::Draw => Verdict::Draw,
             Outcome::Best { most, score } => {
-                let values = self.all_players().map(|player| self.value(score, &scope(player)));
+                let values = self
+                    .all_players()
+                    .map(|player| self.end_value(score, player, &Test::Const(true)));
                 let values = values.collect::<Lowered<Vec<_>>>()?;
                 let in_halves = values.iter().any(|value| matches!(value, Value::Halves(_)));
                 let scores = values.into_iter().map(|value| value.in_unit(in_halves, score.span));
@@ -130,17 +143,15 @@ impl Lowerer<'_> {
                 };
                 let verdict = if *wins { Verdict::Wins } else { Verdict::Loses };
                 let case = |(when, player)| {
-                    Ok((
-                        Test::all([when, self.test(&written.when, &scope(player))?]),
-                        verdict(player),
-                    ))
+                    let holds = self.end_test(written, player, &when)?;
+                    Ok((Test::all([when, holds]), verdict(player)))
                 };
                 return subjects.into_iter().map(case).collect();
             }
         };
         let mut tests = self
             .all_players()
-            .map(|player| self.test(&written.when, &scope(player)))
+            .map(|player| self.end_test(written, player, &Test::ToMove(player)))
             .collect::<Lowered<Vec<_>>>()?;
         if tests.iter().all(|test| *test == tests[0]) {
             return Ok(vec![(tests.remove(0), verdict)]);

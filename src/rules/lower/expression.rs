@@ -69,7 +69,9 @@ impl Lowerer<'_> {
     }
 
     pub fn value(&mut self, expr: &Expr, scope: &Scope) -> Lowered<Value> {
-        let value = self.nested(expr.span, |this| this.unmeasured(expr, scope))?;
+        let value = self.nested(expr.span, |this| {
+            this.watching(expr, scope, |this| this.unmeasured(expr, scope))
+        })?;
         // These can be far larger than their text.
         if matches!(
             *expr.kind,

@@ -102,6 +102,8 @@ impl Lowerer<'_> {
             this.test(body, scope)
                 .map(|test| if *quantifier == Quantifier::All { !test } else { test })
         };
+        let verb = if *quantifier == Quantifier::All { "fails" } else { "holds" };
+        let label = || Some(format!("each {} for which it {verb}", name.text));
         let found = match self.listed_range(family, scope)? {
             Range::Numbers(_) => {
                 return Err(Problem::NotConstant("this range").at(family.first.span));
@@ -120,6 +122,7 @@ impl Lowerer<'_> {
                 if *quantifier == Quantifier::Each {
                     return Ok(Value::set(parts, mask));
                 }
+                self.watch_aside(name.span, label(), || Value::set(parts.clone(), mask));
                 Test::any(parts)
             }
             Range::Members(members) => {
@@ -138,6 +141,7 @@ impl Lowerer<'_> {
                 if *quantifier == Quantifier::Each {
                     return Ok(sifted(members));
                 }
+                self.watch_aside(name.span, label(), || Value::Family(members.clone()));
                 Test::one_of(members.into_iter().map(|member| member.when))
             }
         };

@@ -8,6 +8,7 @@ use crate::diagnostic::{Problem, Span};
 use crate::equipment::KindId;
 use crate::equipment::piece::{self, Kind};
 use crate::primitives::Coord;
+use crate::rules::annotations::Purpose;
 use crate::rules::core::{Layer, Layers, Test};
 use crate::rules::powers::Powers;
 use crate::syntax::ast::{Clause, Expr, ExprKind, Name, Piece};
@@ -38,8 +39,9 @@ impl Lowerer<'_> {
             kind.symbol = self.report(symbol).unwrap_or_default();
             self.report(standing);
             self.rules.kinds.push(kind);
-            let royal = piece.clauses.iter().any(|(clause, _)| matches!(clause, Clause::Royal));
-            self.rules.powers.push(Powers { royal, ..Powers::default() });
+            let royal = piece.clauses.iter().find(|(clause, _)| matches!(clause, Clause::Royal));
+            royal.into_iter().for_each(|(_, span)| _ = self.mark(*span, Purpose::Royal(id)));
+            self.rules.powers.push(Powers { royal: royal.is_some(), ..Powers::default() });
         }
         if self.may_be_big(KindMask::ALL) {
             let most_forms =
@@ -245,14 +247,18 @@ impl Lowerer<'_> {
     }
 
     fn capturable(&mut self, kind: KindId) -> Lowered<()> {
-        for (clause, _) in &self.pieces[kind].clauses {
+        for (clause, span) in &self.pieces[kind].clauses {
             let Clause::Capturable(condition) = clause else { continue };
             let mut tests = Vec::new();
             for side in self.all_players() {
                 let scope = self.piece_scope(Context::Piece, kind, Some(side));
-                tests.push(condition.as_ref().map_or(Ok(Test::Const(false)), |condition| {
-                    self.capture_test(condition, scope)
-                })?);
+                let (test, _) =
+                    self.site((*span, Some(side)), Purpose::Capture(Some(kind)), |this| {
+                        condition
+                            .as_ref()
+                            .map_or(Ok(Test::Const(false)), |it| this.capture_test(it, scope))
+                    });
+                tests.push(test?);
             }
             // A neutral piece is judged as if it belonged to the player after the captor.
             self.rules.powers[kind].capturable = tests;

@@ -1,5 +1,6 @@
 //! Lowers declarations to [`Rules`]. Each declaration is lowered apart, so that one run finds many faults.
 
+mod annotate;
 mod attributes;
 mod board;
 mod castling;
@@ -44,9 +45,10 @@ pub use names::{LATER_WORDS, WORDS};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
+use super::annotations::{Annotations, Query, Watch};
 use super::core::Player;
 use super::declarations::Declarations;
-use crate::diagnostic::{Fault, Hint, Problem, Source, Span};
+use crate::diagnostic::{Fault, Hint, Problem, Source, Sources, Span};
 use crate::equipment::board::Board;
 use crate::equipment::{Equipment, KindId};
 use crate::syntax::ast::{Expr, Piece, Statement, StatementKind};
@@ -86,6 +88,7 @@ struct Lowerer<'a> {
     has_flips: bool,
     depth: usize,
     size: usize,
+    annotator: Option<annotate::Annotator>,
 }
 
 /// The rules, and every error and warning in file order. The rules are whole only if there is no error.
@@ -97,34 +100,7 @@ pub fn lower(
     let settings = read_settings(&mut declarations, settings);
     let Declarations { statements, sources, tokens, mut faults, lost_words, base_missing, .. } =
         declarations;
-    let board = Board::full(limits::BOARD_SIDE, limits::BOARD_SIDE);
-    let mut lowerer = Lowerer {
-        statements: &statements,
-        tokens: &tokens,
-        settings: &settings,
-        rules: Rules {
-            sources,
-            equipment: Equipment { board, ..Equipment::default() },
-            ..Rules::default()
-        },
-        faults: Vec::new(),
-        names: FxHashMap::default(),
-        pieces: Vec::new(),
-        used: FxHashSet::default(),
-        shadowed: FxHashSet::default(),
-        known: FxHashMap::default(),
-        moves: FxHashMap::default(),
-        expanding: Vec::new(),
-        departures: Default::default(),
-        streaks: Vec::new(),
-        mentions: Default::default(),
-        shown: Default::default(),
-        is_probing: false,
-        is_quoting: false,
-        has_flips: false,
-        depth: 0,
-        size: 0,
-    };
+    let mut lowerer = Lowerer::new(&statements, &tokens, &settings, sources);
     if !base_missing {
         lowerer.game(fallback_title);
     }
@@ -142,7 +118,46 @@ pub fn lower(
     (lowerer.rules, faults)
 }
 
-/// Each setting becomes a one-line source of its own, so that its faults are shown like any other.
+pub struct Annotated {
+    /// They play as the game's own do, and their positions are the same.
+    pub rules: Rules,
+    pub annotations: Annotations,
+    /// To the query, if there was one.
+    pub answer: Option<Result<Watch, Fault>>,
+}
+
+/// Lowers again some declarations that have no errors, with marks for a trace to follow.
+pub fn annotate(
+    mut declarations: Declarations,
+    settings: &[(String, String)],
+    query: Option<&Query>,
+) -> Annotated {
+    let settings = read_settings(&mut declarations, settings);
+    let parsed =
+        query.map(|query| (query, read_value(&mut declarations, "expression".into(), query.text)));
+    let Declarations { statements, sources, tokens, .. } = declarations;
+    let mut lowerer = Lowerer::new(&statements, &tokens, &settings, sources);
+    lowerer.annotator = Some(Default::default());
+    lowerer.game("");
+    let answer = parsed.map(|(query, (_, expr))| lowerer.query(&expr?, query));
+    Annotated {
+        annotations: lowerer.annotator.unwrap_or_default().annotations,
+        rules: lowerer.rules,
+        answer,
+    }
+}
+
+/// Makes a source of a value that is given from outside, so that its faults are shown like any other.
+fn read_value(declarations: &mut Declarations, name: String, text: &str) -> (Span, Lowered<Expr>) {
+    let file = declarations.sources.add(Source { name, text: text.into(), extended_at: None });
+    let (expr, tokens) = match syntax::parse_value(text, file) {
+        Ok((expr, tokens)) => (Ok(expr), tokens),
+        Err(fault) => (Err(fault), Tokens::default()),
+    };
+    declarations.tokens.push(tokens);
+    (Span::new(file, 0..text.len()), expr)
+}
+
 fn read_settings(
     declarations: &mut Declarations,
     settings: &[(String, String)],
@@ -150,12 +165,8 @@ fn read_settings(
     let mut values = FxHashMap::default();
     for (name, value) in settings {
         let (name, value) = (text::tidy(name.trim()), text::tidy(value));
-        let source = Source {
-            name: format!("the setting of {}", text::excerpt(&name)),
-            text: value.clone(),
-            extended_at: None,
-        };
-        let file = declarations.sources.add(source);
+        let (span, parsed) =
+            read_value(declarations, format!("the setting of {}", text::excerpt(&name)), &value);
         let options = || {
             declarations.statements.iter().filter_map(|statement| match &statement.kind {
                 StatementKind::Option(name, _) => Some(name.text.as_str()),
@@ -163,20 +174,16 @@ fn read_settings(
             })
         };
         let parsed = if options().any(|option| text::fold(option) == text::fold(&name)) {
-            syntax::parse_value(&value, file)
+            parsed
         } else {
             let hint = match text::listed(options(), "and") {
                 none if none.is_empty() => "this game has no options".into(),
                 all => format!("this game has {all}"),
             };
-            Err(Problem::unknown("option", &name).at(Span::new(file, 0..value.len())).hint(hint))
+            Err(Problem::unknown("option", &name).at(span).hint(hint))
         };
-        declarations.tokens.push(Tokens::default());
         match parsed {
-            Ok((expr, tokens)) => {
-                declarations.tokens[file] = tokens;
-                values.insert(text::fold(&name), expr);
-            }
+            Ok(expr) => drop(values.insert(text::fold(&name), expr)),
             Err(fault) => declarations.faults.push(fault),
         }
     }
@@ -184,6 +191,43 @@ fn read_settings(
 }
 
 impl<'a> Lowerer<'a> {
+    fn new(
+        statements: &'a [Statement],
+        tokens: &'a [Tokens],
+        settings: &'a FxHashMap<String, Expr>,
+        sources: Sources,
+    ) -> Self {
+        let board = Board::full(limits::BOARD_SIDE, limits::BOARD_SIDE);
+        Lowerer {
+            statements,
+            tokens,
+            settings,
+            rules: Rules {
+                sources,
+                equipment: Equipment { board, ..Equipment::default() },
+                ..Rules::default()
+            },
+            faults: Vec::new(),
+            names: FxHashMap::default(),
+            pieces: Vec::new(),
+            used: FxHashSet::default(),
+            shadowed: FxHashSet::default(),
+            known: FxHashMap::default(),
+            moves: FxHashMap::default(),
+            expanding: Vec::new(),
+            departures: Default::default(),
+            streaks: Vec::new(),
+            mentions: Default::default(),
+            shown: Default::default(),
+            is_probing: false,
+            is_quoting: false,
+            has_flips: false,
+            depth: 0,
+            size: 0,
+            annotator: None,
+        }
+    }
+
     fn game(&mut self, fallback_title: &str) {
         self.declare_names();
         let (board, players) = (self.board(), self.players());

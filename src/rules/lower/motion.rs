@@ -99,6 +99,7 @@ impl Lowerer<'_> {
             manner: manner.clone(),
             limits: None,
             follow_up: None,
+            span,
         };
         Ok(limits.into_iter().map(move_rule).collect())
     }

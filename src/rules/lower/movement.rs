@@ -10,12 +10,13 @@ use crate::diagnostic::{Problem, Span};
 use crate::english;
 use crate::equipment::KindId;
 use crate::equipment::board::Facing;
+use crate::rules::annotations::Purpose;
 use crate::rules::core::{Cells, Crowning, Effect, MoveRule, ORIGIN, Player, Rule, SELF, Test};
 use crate::rules::direction::Dir;
 use crate::rules::pattern::{MovePattern, Path};
 use crate::rules::plotter::Plotter;
 use crate::rules::walk::Part;
-use crate::syntax::ast::{Clause, Manner, Moves, Name, Step};
+use crate::syntax::ast::{Becomes, Clause, Manner, Moves, Name, Step};
 use crate::syntax::betza::{Betza, refuse};
 
 /// Ways of moving that have the same follow-up.
@@ -48,23 +49,24 @@ impl<'a> Lowerer<'a> {
         let mut groups =
             vec![Group { move_rules: Vec::new(), follow_up: FollowUp::Lowered(Rule::NOTHING) }];
         for (clause, span) in clauses {
-            let lowered = match clause {
-                Clause::Moves(moves) => self
-                    .move_rules(moves, *span, kind, side, takes_en_passant)
-                    .and_then(|mut move_rules| {
-                        groups.extend(self.crowning(moves, &mut move_rules, (kind, side))?);
-                        match &moves.then {
-                            None => groups[0].move_rules.extend(move_rules),
-                            Some(then) => groups
-                                .push(Group { move_rules, follow_up: FollowUp::Written(then) }),
-                        }
-                        Ok(())
-                    }),
-                Clause::Castles(castles) => {
-                    self.castling(castles, *span, (kind, side)).map(|ways| groups.extend(ways))
-                }
-                _ => Ok(()),
-            };
+            let (lowered, _) =
+                self.site((*span, Some(side)), Purpose::Moves, |this| match clause {
+                    Clause::Moves(moves) => this
+                        .move_rules(moves, *span, kind, side, takes_en_passant)
+                        .and_then(|mut move_rules| {
+                            groups.extend(this.crowning(moves, &mut move_rules, (kind, side))?);
+                            match &moves.then {
+                                None => groups[0].move_rules.extend(move_rules),
+                                Some(then) => groups
+                                    .push(Group { move_rules, follow_up: FollowUp::Written(then) }),
+                            }
+                            Ok(())
+                        }),
+                    Clause::Castles(castles) => {
+                        this.castling(castles, *span, (kind, side)).map(|ways| groups.extend(ways))
+                    }
+                    _ => Ok(()),
+                });
             self.report(lowered);
         }
         groups.retain(|group| !group.move_rules.is_empty());
@@ -277,31 +279,23 @@ impl<'a> Lowerer<'a> {
 
     /// What follows every move of this kind: the first `becomes` that applies.
     pub fn promotion(&mut self, kind: KindId, scope: &Scope) -> Lowered<Rule> {
-        let clauses = || {
-            self.pieces[kind].clauses.iter().filter_map(|(clause, _)| {
-                if let Clause::Becomes(becomes) = clause { Some(becomes) } else { None }
-            })
-        };
-        let (clauses, mut branches): (Vec<_>, _) = (clauses().collect(), Vec::new());
-        let announced = clauses.iter().any(|becomes| becomes.optional || becomes.kinds.len() > 1);
-        for becomes in clauses {
-            let on = becomes.on.as_ref().map(|on| self.cells(on, scope)).transpose()?;
-            if let Some((zone, side)) = on.as_ref().and_then(Cells::as_constant).zip(scope.side) {
-                for name in &becomes.kinds {
-                    let promotion = (side, zone, self.kind(name, scope)?);
-                    let known = &mut self.rules.powers[kind].promotions;
-                    known.extend((!known.contains(&promotion)).then_some(promotion));
-                }
-            }
-            let zone = on.as_ref().and_then(Cells::as_constant).filter(|_| becomes.from.is_none());
-            let on = on.map(touches);
-            let from = becomes.from.as_ref().map(|from| self.cells(from, scope)).transpose()?;
-            let places: Vec<Test> = on
-                .into_iter()
-                .chain(from.map(|from| Test::any(Cells::Var(ORIGIN).and(from))))
-                .collect();
-            let place = if places.is_empty() { Test::Const(true) } else { Test::one_of(places) };
-            let test = Test::all([place, self.test_or_true(becomes.when.as_ref(), scope)?]);
+        let clauses = self.pieces[kind].clauses.iter().filter_map(|(clause, span)| {
+            if let Clause::Becomes(becomes) = clause { Some((becomes, *span)) } else { None }
+        });
+        let (clauses, mut marks, mut branches): (Vec<_>, _, Vec<(Test, Rule)>) =
+            (clauses.collect(), Vec::new(), Vec::new());
+        let announced =
+            clauses.iter().any(|(becomes, _)| becomes.optional || becomes.kinds.len() > 1);
+        for (becomes, span) in clauses {
+            let (applies, site) = self.site((span, scope.side), Purpose::Step, |this| {
+                this.promotion_test(kind, becomes, scope)
+            });
+            let (test, zone) = applies?;
+            marks.push(self.mark_promotion(
+                site,
+                &test,
+                branches.iter().map(|(earlier, _)| earlier),
+            ));
             let change = self.become_one_of(
                 &becomes.kinds,
                 announced,
@@ -314,7 +308,34 @@ impl<'a> Lowerer<'a> {
                 Rule::either(becomes.optional.then_some(Rule::NOTHING).into_iter().chain([change])),
             ));
         }
-        Ok(Rule::branches(branches))
+        Ok(Rule::sequence(marks.into_iter().chain([Rule::branches(branches)])))
+    }
+
+    /// Whether a `becomes` applies; and where, if that is fixed.
+    fn promotion_test(
+        &mut self,
+        kind: KindId,
+        becomes: &Becomes,
+        scope: &Scope,
+    ) -> Lowered<(Test, Option<CellSet>)> {
+        let on = becomes.on.as_ref().map(|on| self.cells(on, scope)).transpose()?;
+        if let Some((zone, side)) = on.as_ref().and_then(Cells::as_constant).zip(scope.side) {
+            for name in &becomes.kinds {
+                let promotion = (side, zone, self.kind(name, scope)?);
+                let known = &mut self.rules.powers[kind].promotions;
+                known.extend((!known.contains(&promotion)).then_some(promotion));
+            }
+        }
+        let zone = on.as_ref().and_then(Cells::as_constant).filter(|_| becomes.from.is_none());
+        let on = on.map(touches);
+        let from = becomes.from.as_ref().map(|from| self.cells(from, scope)).transpose()?;
+        let places: Vec<Test> = on
+            .into_iter()
+            .chain(from.map(|from| Test::any(Cells::Var(ORIGIN).and(from))))
+            .collect();
+        let place = if places.is_empty() { Test::Const(true) } else { Test::one_of(places) };
+        let test = Test::all([place, self.test_or_true(becomes.when.as_ref(), scope)?]);
+        Ok((test, zone))
     }
 
     /// `zone` is where the change takes place, if that is fixed.

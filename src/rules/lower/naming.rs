@@ -7,6 +7,7 @@ use super::value::{KindMask, Member, Value, arithmetic};
 use super::{Lowered, Lowerer};
 use crate::bits::{Bits, CellSet};
 use crate::diagnostic::{Problem, Span};
+use crate::rules::annotations::Purpose;
 use crate::rules::core::{Cells, Choose, Effect, FIRST_NAMED, Number, Rule, Test, Unit, Var};
 
 use crate::syntax::ast::{Expr, Family, Name, Operator, Step, StepKind};
@@ -15,26 +16,30 @@ use crate::syntax::betza;
 impl Lowerer<'_> {
     /// The steps of one block.
     pub fn block(&mut self, steps: &[Step], scope: &mut Scope) -> Lowered<Rule> {
-        let mut rules = Vec::new();
+        let mut rules = vec![self.mark_names(scope)];
         for (place, step) in steps.iter().enumerate() {
-            let rest = &steps[place + 1..];
-            let with_rest = match &step.kind {
-                StepKind::Choose(name, from) => self.nested(step.span, |this| {
-                    this.choose(name, from, false, (step.span, rest), scope)
-                }),
-                StepKind::Pick(name, from) => self.nested(step.span, |this| {
-                    this.choose(name, from, true, (step.span, rest), scope)
-                }),
-                StepKind::Follow(name, pieces) => self.follow(name, pieces, rest, scope),
-                StepKind::Draw { name, from } => {
-                    self.nested(step.span, |this| this.draw(name, from, (step.span, rest), scope))
-                }
-                _ => {
-                    rules.push(self.step(step, scope)?);
-                    continue;
-                }
-            };
-            rules.push(with_rest?);
+            if !step.kind.names_for_the_rest() {
+                rules.push(self.step(step, scope)?);
+                continue;
+            }
+            let rest = (step.span, &steps[place + 1..]);
+            rules.push(self.marked(
+                (step.span, scope.side),
+                Purpose::Step,
+                |this| match &step.kind {
+                    StepKind::Choose(name, from) => {
+                        this.nested(step.span, |this| this.choose(name, from, false, rest, scope))
+                    }
+                    StepKind::Pick(name, from) => {
+                        this.nested(step.span, |this| this.choose(name, from, true, rest, scope))
+                    }
+                    StepKind::Draw { name, from } => {
+                        this.nested(step.span, |this| this.draw(name, from, rest, scope))
+                    }
+                    StepKind::Follow(name, pieces) => this.follow(name, pieces, rest.1, scope),
+                    _ => unreachable!("no other step takes the rest of its block"),
+                },
+            )?);
             break;
         }
         Ok(Rule::sequence(rules))

@@ -16,6 +16,8 @@ pub enum Context {
     Piece,
     Turn,
     End,
+    /// An author's question about a position, which may use what a piece or an end rule can.
+    Query,
 }
 
 /// A bit for each choice whose block is being lowered, by its depth.
@@ -42,6 +44,8 @@ pub struct Scope {
     /// What `self` may be, once there is one.
     pub actor: Option<KindMask>,
     pub locals: Vec<Local>,
+    /// How many of them a trace has been told of.
+    pub marked_locals: usize,
     pub next_var: Var,
     pub next_number: Var,
     /// A bit for each of the turn's numbers that holds a test.
@@ -58,6 +62,7 @@ impl Scope {
             turned: false,
             actor: None,
             locals: Vec::new(),
+            marked_locals: 0,
             next_var: FIRST_NAMED,
             next_number: 0,
             test_numbers: 0,
@@ -71,7 +76,7 @@ impl Scope {
 
     /// The scope inside a definition that is used here.
     pub fn inside(&self, locals: Vec<Local>) -> Self {
-        Scope { turned: false, locals, ..*self }
+        Scope { turned: false, locals, marked_locals: 0, ..*self }
     }
 
     pub fn local(&self, name: &Name) -> Option<&Local> {
@@ -133,7 +138,11 @@ impl Scope {
         place: &'static str,
         span: Span,
     ) -> Lowered<()> {
-        match allowed.contains(&self.context) {
+        let is_like = |&other: &Context| {
+            other == self.context
+                || self.context == Context::Query && matches!(other, Context::Piece | Context::End)
+        };
+        match allowed.iter().any(is_like) {
             true => Ok(()),
             false => Err(Problem::OutOfPlace { word: word.into(), place }.at(span)),
         }

@@ -20,7 +20,9 @@ impl Lowerer<'_> {
     /// Lowers a step. `scope` gains the names and the `self` that later steps can use.
     pub fn step(&mut self, step: &Step, scope: &mut Scope) -> Lowered<Rule> {
         self.spend(scope.locals.len(), step.span)?;
-        let mut rule = self.nested(step.span, |this| this.structure(step, scope))?;
+        let mut rule = self.nested(step.span, |this| {
+            this.marked_step(step, scope, |this, scope| this.structure(step, scope))
+        })?;
         rule.locate(step.span);
         Ok(rule)
     }
@@ -107,12 +109,10 @@ impl Lowerer<'_> {
             StepKind::RepeatBetween(fewest, most, body) => {
                 self.repeat_between((fewest.as_ref(), most.as_ref()), body, scope)?
             }
-            StepKind::While(condition, body) => Rule::While(
-                self.test(condition, scope)?,
-                Box::new(self.branch(body, scope)?),
-                Rounds::Open,
-                Span::default(),
-            ),
+            StepKind::While(condition, body) => {
+                let (test, round) = (self.test(condition, scope)?, self.branch(body, scope)?);
+                Rule::While(test, Box::new(self.mark_round(round)), Rounds::Open, Span::default())
+            }
             StepKind::ForEach(name, family, body) => self.for_each(name, family, body, scope)?,
             StepKind::Invoke(name, arguments) => self.invoke(name, arguments, scope)?,
             StepKind::Move(written) => self.move_step(written, step.span, scope)?,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::annotate::mark;
 use super::movement::{FollowUp, Group};
 use super::scope::{Context, Scope};
 use super::value::{KindMask, Value};
@@ -9,6 +10,7 @@ use super::{Lowered, Lowerer, pick};
 use crate::bits::Bits;
 use crate::diagnostic::{Problem, Span};
 use crate::equipment::{KindId, geometry};
+use crate::rules::annotations::Purpose;
 use crate::rules::core::{Arithmetic, Cells, Effect, Number, Place, Player, Rule, SELF, Travel};
 use crate::syntax::ast::{
     Clause, Expr, Manner, Motion, Move, OwnedKind, Site, StatementKind as Kind,
@@ -64,8 +66,8 @@ impl Lowerer<'_> {
     }
 
     /// What `must capture` adds wherever a turn ends or stops for a throw.
-    pub fn compulsory_capture(&self) -> Rule {
-        let maximise = |(most, _)| {
+    pub fn compulsory_capture(&mut self) -> Rule {
+        let maximise = |most| {
             Rule::effect(match most {
                 true => Effect::Maximise(
                     Number::Captures,
@@ -77,7 +79,10 @@ impl Lowerer<'_> {
                 ),
             })
         };
-        Rule::sequence(self.each(pick!(Kind::MustCapture { most } => *most)).map(maximise))
+        let statements = self.each(pick!(Kind::MustCapture { most } => *most));
+        Rule::sequence(
+            statements.flat_map(|(most, span)| [self.mark(span, Purpose::Aside), maximise(most)]),
+        )
     }
 
     pub fn move_step(&mut self, written: &Move, span: Span, scope: &mut Scope) -> Lowered<Rule> {
@@ -197,7 +202,7 @@ impl Lowerer<'_> {
         scope: &mut Scope,
     ) -> Lowered<Rule> {
         let (kind, owner) = self.showing(|this| this.owned_kind(owned, scope))?;
-        let (on, onto) = self.site(site, scope)?;
+        let (on, onto) = self.room(site, scope)?;
         let limits = self.limits([(site.on.as_ref(), &*scope)]);
         scope.actor = Some(KindMask { owners: Some(1 << owner), ..KindMask::of_kind(kind).some() });
         Ok(Rule::Place(Box::new(Place { kind, owner, on, onto, hand: None, limits, span })))
@@ -214,7 +219,7 @@ impl Lowerer<'_> {
     }
 
     /// The squares that a new piece may go to, and the pieces there that it may go on top of.
-    fn site(&mut self, Site { on, onto }: &Site, scope: &Scope) -> Lowered<(Cells, Option<Cells>)> {
+    fn room(&mut self, Site { on, onto }: &Site, scope: &Scope) -> Lowered<(Cells, Option<Cells>)> {
         let free = self.showing(|this| this.cells_or_all(on.as_ref(), scope))?;
         // A piece on several edges covers the vertices between them.
         let vertices = self.rules.board.sites(|site| site == geometry::Site::Vertex);
@@ -245,7 +250,7 @@ impl Lowerer<'_> {
                 .map(|kind| (kind, mover))
                 .collect(),
         };
-        let ((on, onto), mut rules) = (self.site(site, scope)?, Vec::new());
+        let ((on, onto), mut rules) = (self.room(site, scope)?, Vec::new());
         for &(kind, owner) in &held {
             let hand = Some(self.hand_slot(mover, kind, span)?);
             let span = self.step_span(span, mover, kind);
@@ -255,9 +260,15 @@ impl Lowerer<'_> {
             };
             let before = Scope { actor: None, ..scope.inside(Vec::new()) };
             let count = rules.len();
-            for (clause, _) in &self.pieces[kind].clauses {
+            for (clause, written) in &self.pieces[kind].clauses {
                 let Clause::Drops(drops) = clause else { continue };
-                let test = self.test_or_true(drops.when.as_ref(), &before)?;
+                let (limits, line) = self.site((*written, Some(mover)), Purpose::Step, |this| {
+                    (
+                        this.test_or_true(drops.when.as_ref(), &before),
+                        this.cells_or_all(drops.on.as_ref(), &before),
+                    )
+                });
+                let (test, squares) = (limits.0?, limits.1?);
                 let complaint = drops.when.as_ref().map(|when| {
                     format!("it can be dropped only when {}", self.condition(when, &before))
                 });
@@ -266,7 +277,6 @@ impl Lowerer<'_> {
                     complaint.unwrap_or_default(),
                     drops.when.as_ref().map_or(span, |when| when.span),
                 );
-                let squares = self.cells_or_all(drops.on.as_ref(), &before)?;
                 let after = Scope { actor: Some(KindMask::of_kind(kind).some()), ..before.clone() };
                 let follow_up = self.follow_up(
                     drops.then.as_ref().map_or(FollowUp::Lowered(Rule::NOTHING), FollowUp::Written),
@@ -276,7 +286,7 @@ impl Lowerer<'_> {
                 let limits =
                     self.limits([(site.on.as_ref(), &*scope), (drops.on.as_ref(), &before)]);
                 let drop = place(on.clone().and(squares), limits);
-                rules.push(Rule::sequence([guard, drop, follow_up]));
+                rules.push(Rule::sequence([mark(line), guard, drop, follow_up]));
             }
             if rules.len() == count {
                 rules.push(place(on.clone(), self.limits([(site.on.as_ref(), &*scope)])));

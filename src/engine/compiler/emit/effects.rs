@@ -69,6 +69,7 @@ impl Assembler<'_> {
                 Change::Maximise(self.number(score))
             }
             Effect::SayNumber(number) => Change::SayNumber(self.number(number)),
+            Effect::Mark(_) => return,
             Effect::Ask(prompt) => Change::Ask { word: self.word(prompt) },
             Effect::Say(_) | Effect::Announce(_) => {
                 let Some(note) = self.note(effect) else { return };

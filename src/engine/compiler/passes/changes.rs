@@ -66,6 +66,7 @@ impl Changes {
                 | Effect::Say(_)
                 | Effect::SayNumber(_)
                 | Effect::Ask(_)
+                | Effect::Mark(_)
                 | Effect::Announce(_),
                 _,
             )

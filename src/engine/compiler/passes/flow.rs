@@ -76,7 +76,8 @@ impl Flow {
             | Effect::Follow(..)
             | Effect::Count(..)
             | Effect::NextPlayer(_)
-            | Effect::Ask(_) => quiet,
+            | Effect::Ask(_)
+            | Effect::Mark(_) => quiet,
         }
     }
 

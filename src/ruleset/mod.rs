@@ -3,14 +3,17 @@
 
 mod change;
 mod diagram;
+mod difference;
 mod profile;
 mod story;
 mod summary;
 #[cfg(test)]
 pub mod tests;
+pub mod trace;
 
 pub use change::Change;
 pub use diagram::{Diagram, Marker};
+pub use difference::difference;
 pub use profile::{Item, Language, Profile, STILL, Sheet, VARIANT};
 pub use story::{Beat, Protection, Question};
 pub use summary::{Detail, Finish};
@@ -20,11 +23,12 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::bits::{Cell, CellSet};
 use crate::decision::{
-    Evaluator, GameState, Gauge, Ignorant, Info, Judging, Packed, Part, Wording,
+    Evaluator, GameState, Gauge, Halt, Ignorant, Info, Judging, Packed, Part, Wording,
 };
-use crate::diagnostic::{Fault, Sources};
+use crate::diagnostic::{Diagnostic, Fault, Sources};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, KindId};
+use trace::{Inquiry, Match, Seen, Trace};
 
 /// One game, with its options set. What has a default only adds speed, strength or words.
 pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
@@ -134,10 +138,39 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
         None
     }
 
+    /// None if its language has no lines to trace.
+    fn debugging(&self) -> Option<&dyn Debugging> {
+        None
+    }
+
     /// Likely mistakes that only show when the rules are considered together.
     fn lint(&self) -> Vec<Fault> {
         Vec::new()
     }
+}
+
+/// What a ruleset can tell its author of a position, line by line.
+pub trait Debugging {
+    fn evaluate(&self, position: &[u64], _: Judging, _: &Inquiry) -> Result<Seen, Diagnostic>;
+
+    /// The legal turn of these parts that leads to `after`, if steps make it.
+    fn trace_played(
+        &self,
+        position: &[u64],
+        parts: &[Part],
+        after: &[u64],
+    ) -> Result<Option<Trace>, Halt>;
+
+    fn trace_thrown(&self, position: &[u64], text: &str, after: &[u64]) -> Option<Trace>;
+
+    /// Where the turns that get furthest into a move are stopped.
+    fn trace_refused(
+        &self,
+        position: &[u64],
+        compare: &dyn Fn(&[Part]) -> Match,
+    ) -> Result<Trace, Halt>;
+
+    fn trace_ends(&self, position: &[u64], _: Judging) -> Result<Trace, Halt>;
 }
 
 /// How FEN names a right to castle.

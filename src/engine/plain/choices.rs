@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::eval::Eval;
+use super::event::{Cause, Event};
 use super::frame::Frame;
 use super::machine::{Goal, Machine};
 use crate::bits::{Bits, Cell, CellSet};
@@ -33,12 +34,12 @@ pub struct Journey<B> {
     /// Where it may then be taken en passant.
     en_passant: B,
     /// Which of the step's move rules it follows, and which path of that it took last.
-    path: (usize, usize),
+    pub path: (usize, usize),
     /// For a chain: the landings on the way, and every jump that the piece could make.
     pub via: Vec<Cell>,
     jumps: Option<Arc<[Jump]>>,
-    /// Why its victim may not be taken, if it is offered only to say so.
-    doomed: Option<Arc<str>>,
+    /// A victim that may not be taken, and why, if it is offered only to say so.
+    pub doomed: Option<(Piece, Arc<str>)>,
 }
 
 /// Is given each choice in turn, and returns whether it wants more.
@@ -79,11 +80,6 @@ impl<B: Width> Machine<'_, B> {
         }
     }
 
-    fn movers(&self, frame: &Frame<B>, travel: &Travel) -> B {
-        let kind = self.engine.of_kind(&frame.state, travel.kind);
-        self.eval(frame).among(&travel.among, kind & frame.state.owned_by(travel.owner))
-    }
-
     /// How many pieces a move of `piece` carries, if that is not simply all.
     fn portion(&self, frame: &Frame<B>, travel: &Travel, piece: &Piece) -> Option<i32> {
         let count = travel.portion.as_ref()?;
@@ -93,7 +89,7 @@ impl<B: Width> Machine<'_, B> {
 
     fn journeys(&self, frame: &Frame<B>, travel: &Travel, offer: Offer<B>) {
         let (engine, state, eval) = (self.engine, &frame.state, self.eval(frame));
-        for from in engine.pieces(state, self.movers(frame, travel)) {
+        for from in engine.pieces(state, eval.movers(travel)) {
             let can_carry = |count| (1..=engine.height(state, from.anchor) as i32).contains(&count);
             if !self.portion(frame, travel, &from).is_none_or(can_carry) {
                 continue;
@@ -128,7 +124,7 @@ impl<B: Width> Machine<'_, B> {
                             None => None,
                             Some(_) if self.goal != Goal::Explain => return,
                             Some((victim, test)) => {
-                                Some(eval.why_protected(&victim, test, by).into())
+                                Some((victim, eval.why_protected(&victim, test, by).into()))
                             }
                         };
                         walker
@@ -195,8 +191,17 @@ impl<B: Width> Machine<'_, B> {
         // How many pieces are carried, where the player may have had a say in that.
         let mut carried = None;
         let identity = match *choice {
-            Choice::Travel(Journey { from, to, victims, en_passant, ref doomed, .. }) => {
+            Choice::Travel(Journey { from, to, victims, en_passant, path, ref doomed, .. }) => {
                 let Chooser::Travel(travel) = chooser else { return None };
+                let line = travel.move_rules[path.0].span;
+                self.record(&mut next, || {
+                    Event::Travel(self.part(frame, choice), line, travel.side)
+                });
+                if let Some((victim, reason)) = doomed {
+                    let cause = Cause::Protected(*victim, engine.body_of(&from), travel.side);
+                    self.record(&mut next, || Event::Refusal(cause));
+                    (next.doomed, next.next) = (Some(Arc::clone(reason)), Program::END);
+                }
                 let count = self.portion(frame, travel, &from);
                 let is_fixed = matches!(travel.portion, Some(Number::Const(_)));
                 carried =
@@ -208,9 +213,6 @@ impl<B: Width> Machine<'_, B> {
                     (victims, travel.side),
                     en_passant,
                 );
-                if doomed.is_some() {
-                    (next.doomed, next.next) = (doomed.clone(), Program::END);
-                }
                 [1 + from.anchor, to.anchor, to.form]
             }
             Choice::Place(piece) => {
@@ -300,29 +302,26 @@ impl<B: Width> Machine<'_, B> {
             }
         }
     }
+}
 
-    /// Says why a step offers nothing.
-    pub(super) fn note_no_choice(&mut self, frame: &Frame<B>, chooser: &Chooser) {
-        let (engine, eval) =
-            (self.engine, Eval::new(self.engine, &frame.state, &frame.vars, self.fuel));
+impl<B: Width> Eval<'_, B> {
+    pub(super) fn movers(&self, travel: &Travel) -> B {
+        let kind = self.engine.of_kind(self.state, travel.kind);
+        self.among(&travel.among, kind & self.state.owned_by(travel.owner))
+    }
+
+    /// Why a step offers nothing.
+    pub(super) fn why_no_choice(&self, chooser: &Chooser) -> String {
         match chooser {
-            Chooser::Travel(travel) => {
-                let movers = self.movers(frame, travel);
-                self.dead_end(frame, travel.span, || eval.why_immobile(travel, movers))
-            }
+            Chooser::Travel(travel) => self.why_immobile(travel, self.movers(travel)),
             Chooser::Place(place) => {
-                let name = &engine.rules.kinds[place.kind].name;
-                self.dead_end(frame, place.span, || match place.hand {
-                    Some(slot) if frame.state.counters[slot] <= 0 => {
-                        format!("no {name} is in hand")
-                    }
+                let name = &self.engine.rules.kinds[place.kind].name;
+                match place.hand {
+                    Some(slot) if self.state.counters[slot] <= 0 => format!("no {name} is in hand"),
                     _ => format!("none of the squares where the {name} may go has room for it"),
-                })
+                }
             }
-            Chooser::Pick(choose) => {
-                self.dead_end(frame, choose.span, || "there is nothing to choose from".into())
-            }
-            Chooser::Setup => {}
+            Chooser::Pick(_) | Chooser::Setup => "there is nothing to choose from".into(),
         }
     }
 }

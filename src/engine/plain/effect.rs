@@ -1,5 +1,6 @@
 //! The steps of a turn that leave no choice.
 
+use super::event::Event;
 use super::frame::Frame;
 use super::machine::Machine;
 use crate::bits::Cell;
@@ -56,7 +57,7 @@ impl<B: Width> Machine<'_, B> {
                 self.say_number(frame, number)
             }
             Effect::Ask(prompt) => frame.prompt = Some(prompt.clone()),
-            Effect::Mark(_) => {}
+            Effect::Mark(site) => self.record(frame, || Event::Mark(*site)),
             Effect::Restack(restack) => return self.restack(restack, frame),
             Effect::Shift(cells, dir, captor, span) => {
                 return self.shift(eval.cells(cells), *dir, *captor, *span, frame);

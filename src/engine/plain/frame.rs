@@ -6,11 +6,15 @@ use rpds::ListSync;
 use smallvec::SmallVec;
 
 use super::eval::Vars;
+use super::event::Snapshot;
 use crate::decision::{Part, mix};
 use crate::engine::mutator::Mutator;
 use crate::engine::program::{Op, Pc, Program};
 use crate::engine::{Engine, State, Width};
 use crate::ruleset::Beat;
+
+/// The latest first.
+pub type Trail<B> = ListSync<Snapshot<B>>;
 
 /// A turn's values under `maximise`, in order.
 pub type Scores = SmallVec<[i32; 2]>;
@@ -42,6 +46,8 @@ pub struct Frame<B: Width> {
     pub doomed: Option<Arc<str>>,
     /// Kept only when narrating.
     pub log: Log,
+    /// Kept only when tracing.
+    pub trail: Trail<B>,
 }
 
 impl<B: Width> Frame<B> {
@@ -58,6 +64,7 @@ impl<B: Width> Frame<B> {
             shown: None,
             doomed: None,
             log: Log::default(),
+            trail: Trail::default(),
             prompt: None,
             word_prompt: None,
         }
@@ -92,13 +99,9 @@ impl<B: Width> Frame<B> {
         self.scores.iter().map(|&(score, _)| score).collect()
     }
 
-    /// The `maximise` under which it falls short of the `best` values, if it does.
-    pub fn shortfall(&self, best: &[i32]) -> Option<Pc> {
-        self.scores
-            .iter()
-            .zip(best)
-            .find(|((score, _), best)| score != *best)
-            .map(|(&(_, pc), _)| pc)
+    /// The first of its scores that falls short of the `best` values, if one does.
+    pub fn shortfall(&self, best: &[i32]) -> Option<usize> {
+        self.scores.iter().zip(best).position(|((score, _), best)| score != best)
     }
 
     /// The same for two frames that can only go on alike.

@@ -1,11 +1,13 @@
 //! Runs a turn's program, trying its choices in order, and collects what it was asked to find.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::eval::{Eval, Vars};
-use super::frame::{Frame, Scores};
+use super::event::{Cause, Event};
+use super::frame::{Frame, Scores, Trail};
 use crate::decision::{Fuel, Halt, Part, mix};
 use crate::diagnostic::Span;
 use crate::engine::numbering::throw_word;
@@ -13,6 +15,7 @@ use crate::engine::program::{Chooser, Op, Pc, Program};
 use crate::engine::{Engine, Width};
 use crate::limits;
 use crate::rules::core::{Effect, Player, Throw};
+use crate::ruleset::trace::{Match, Rank};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Goal {
@@ -53,6 +56,20 @@ pub struct Refusals {
     pub dead_end: Option<(usize, Span, String)>,
 }
 
+pub struct Tracer<'a, B: Width> {
+    pub compare: &'a dyn Fn(&[Part]) -> Match,
+    /// The legal turns that are all of the move.
+    pub finished: RefCell<Vec<Frame<B>>>,
+    /// The refusals that rank highest.
+    pub refused: RefCell<(Rank, Vec<Trail<B>>)>,
+}
+
+impl<'a, B: Width> Tracer<'a, B> {
+    pub fn new(compare: &'a dyn Fn(&[Part]) -> Match) -> Self {
+        Tracer { compare, finished: RefCell::default(), refused: RefCell::default() }
+    }
+}
+
 pub struct Machine<'r, B: Width> {
     pub engine: &'r Engine<B>,
     pub program: &'r Program,
@@ -62,6 +79,7 @@ pub struct Machine<'r, B: Width> {
     pub best: Scores,
     /// Whether to explain or narrate the turns that start with these parts.
     pub guide: &'r dyn Fn(&[Part]) -> bool,
+    pub tracer: Option<&'r Tracer<'r, B>>,
     pub found: Vec<Box<Frame<B>>>,
     pub refusals: Refusals,
     pending: Vec<Box<Frame<B>>>,
@@ -77,6 +95,7 @@ impl<'r, B: Width> Machine<'r, B> {
             goal,
             best: Scores::new(),
             guide: &|_| true,
+            tracer: None,
             found: Vec::new(),
             refusals: Refusals::default(),
             pending: Vec::new(),
@@ -193,7 +212,6 @@ impl<'r, B: Width> Machine<'r, B> {
     }
 
     /// Runs a frame to its end or to a throw. Returns whether it got there with nothing to decide or say.
-    #[cfg(test)]
     pub fn goes_straight(&mut self, frame: &mut Frame<B>) -> bool {
         self.advance(frame) && self.pending.is_empty() && frame.parts.is_empty()
     }
@@ -220,6 +238,7 @@ impl<'r, B: Width> Machine<'r, B> {
             return false;
         }
         self.dead_end(frame, span, || complaint.to_string());
+        self.record(frame, || Event::Refusal(Cause::Failure(span, complaint.to_string())));
         frame.doomed.get_or_insert_with(|| Arc::clone(complaint));
         true
     }
@@ -237,7 +256,7 @@ impl<'r, B: Width> Machine<'r, B> {
         let any_will_do =
             self.goal == Goal::Finish || self.goal == Goal::Find && self.best.is_empty();
         let probe = if let Goal::Regicide(..) = self.goal { Goal::Finish } else { Goal::Find };
-        let mut is_settled = false;
+        let (mut is_settled, siblings) = (false, self.pending.len());
         for (place, &next) in alternatives.iter().enumerate() {
             // Most alternatives are moves of a kind that the player does not have.
             if matches!(&self.program[next], Op::Choose(Chooser::Travel(travel), _) if !self.engine.of_kind(&frame.state, travel.kind).meets(frame.state.owned_by(travel.owner)))
@@ -246,6 +265,7 @@ impl<'r, B: Width> Machine<'r, B> {
             }
             let Some(mut alternative) = self.fork(frame, next) else { break };
             if is_settled {
+                self.record(&mut alternative, || Event::Refusal(Cause::Preempted));
                 alternative.doomed.get_or_insert_with(|| {
                     "that is allowed only when no other kind of move is possible".into()
                 });
@@ -259,6 +279,9 @@ impl<'r, B: Width> Machine<'r, B> {
             if is_settled && self.goal != Goal::Explain {
                 break;
             }
+        }
+        if self.pending.len() == siblings {
+            self.report_choice(frame, 0);
         }
         false
     }
@@ -279,7 +302,9 @@ impl<'r, B: Width> Machine<'r, B> {
             self.pending.push(named);
         }
         if count == 0 {
-            self.dead_end(frame, span, || "there is nothing to choose from".into());
+            let reason = || "there is nothing to choose from".into();
+            self.report(frame, |_| Cause::Failure(span, reason()));
+            self.dead_end(frame, span, reason);
         }
         false
     }
@@ -294,6 +319,7 @@ impl<'r, B: Width> Machine<'r, B> {
         let is_lazy = matches!(self.goal, Goal::Find | Goal::Finish);
         let wanted = frame.tried..if is_lazy { 4 * frame.tried + 1 } else { usize::MAX };
         let (mut pending, mut count) = (std::mem::take(&mut self.pending), 0);
+        let siblings = pending.len();
         self.each_choice(frame, chooser, &mut |choice| {
             if wanted.contains(&count) {
                 let mut made = self.make(frame, &choice).filter(|made| (self.guide)(&made.parts));
@@ -309,14 +335,22 @@ impl<'r, B: Width> Machine<'r, B> {
             frame.tried = wanted.end;
             pending.push(Box::new(frame.clone()));
         }
+        if pending.len() == siblings {
+            self.report_choice(frame, count);
+        }
         self.pending = pending;
         if self.goal == Goal::Narrate && count > 0 {
             self.found.push(Box::new(Frame { waits: true, ..frame.clone() }));
         }
         if self.goal == Goal::Explain {
             self.note_unoffered(frame, chooser);
-            if count == 0 {
-                self.note_no_choice(frame, chooser);
+            if count == 0
+                && let Some(span) = self.program.span(frame.next)
+            {
+                let (engine, fuel) = (self.engine, self.fuel);
+                self.dead_end(frame, span, || {
+                    Eval::new(engine, &frame.state, &frame.vars, fuel).why_no_choice(chooser)
+                });
             }
         }
         false
@@ -326,7 +360,9 @@ impl<'r, B: Width> Machine<'r, B> {
     pub fn note(&self, frame: &mut Frame<B>, identity: [usize; 3], part: impl FnOnce() -> Part) {
         Self::sign(frame, identity);
         if self.goal.describes() {
-            frame.parts.push(part());
+            let part = part();
+            self.report_word(frame, &part);
+            frame.parts.push(part);
             frame.word_prompt = frame.word_prompt.take().or(frame.prompt.take());
         }
     }
@@ -350,6 +386,7 @@ impl<'r, B: Width> Machine<'r, B> {
     /// Notes that a rule forbids the choices made so far.
     pub fn refuse(&mut self, frame: &Frame<B>, span: Span, reason: impl Fn() -> String) {
         if self.goal == Goal::Explain {
+            self.report(frame, |_| Cause::Failure(span, reason()));
             self.dead_end(frame, span, &reason);
             self.refusals.refused.push((
                 frame.parts.clone(),
@@ -381,6 +418,7 @@ impl<'r, B: Width> Machine<'r, B> {
             self.fuel
                 .stop(Halt::Overflow(engine.rules.players[mover].turn_span, limits::BURIED as i32));
         }
+        self.record(frame, || Event::Stop);
         // A player who is in check may still throw first, and answer it afterwards.
         let mut must_be_safe = true;
         if let Op::Throw(throw, _) = &self.program[frame.next] {
@@ -393,6 +431,7 @@ impl<'r, B: Width> Machine<'r, B> {
         frame.next = Program::DONE;
         let is_safe = frame.doomed.is_none() && !(must_be_safe && self.eval(frame).in_check(mover));
         if !is_safe && self.goal == Goal::Explain {
+            self.record(frame, || Event::Refusal(Cause::Check(mover)));
             let royal = engine.pieces(&frame.state, engine.royals(&frame.state, mover)).next();
             let kind = royal.map(|royal| &engine.rules.kinds[royal.kind]);
             let (name, span) = kind.map(|kind| (kind.name.as_str(), kind.span)).unwrap_or_default();
@@ -407,7 +446,9 @@ impl<'r, B: Width> Machine<'r, B> {
             self.best = std::mem::take(&mut self.best).max(frame.values());
             return false;
         }
-        if let Some(pc) = frame.shortfall(&self.best) {
+        if let Some(place) = frame.shortfall(&self.best) {
+            let (score, pc) = frame.scores[place];
+            self.report(frame, |_| Cause::Outscored(place, [score, self.best[place]]));
             if let (Goal::Explain, Op::Do(Effect::Maximise(_, complaint), _)) =
                 (self.goal, &self.program[pc])
             {
@@ -417,7 +458,10 @@ impl<'r, B: Width> Machine<'r, B> {
         }
         match self.goal {
             Goal::List(_) => self.distinct.insert(frame.key(self.engine)),
-            Goal::Explain => self.found.is_empty(),
+            Goal::Explain => {
+                self.report_legal(frame);
+                self.found.is_empty()
+            }
             Goal::Decide
             | Goal::Narrate
             | Goal::Best

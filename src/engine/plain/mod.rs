@@ -14,6 +14,7 @@ mod diagnose;
 mod effect;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod eval;
+mod event;
 mod frame;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod machine;
@@ -21,6 +22,7 @@ mod questions;
 #[cfg(test)]
 mod specification;
 mod story;
+mod tracer;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod witness;
 

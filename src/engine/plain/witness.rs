@@ -31,7 +31,7 @@ impl<B: Width> Engine<B> {
 
 impl<B: Width> Eval<'_, B> {
     /// `holds` is the value that the test has. That something is absent has no squares to show.
-    fn witness(&self, test: &Test, holds: bool) -> B {
+    pub(super) fn witness(&self, test: &Test, holds: bool) -> B {
         match test {
             Test::Not(inner) => self.witness(inner, !holds),
             Test::And(tests) | Test::Or(tests) => {
@@ -121,7 +121,7 @@ impl<B: Width> Eval<'_, B> {
     }
 
     /// The pieces that a number counts.
-    fn counted(&self, number: &Number) -> B {
+    pub(super) fn counted(&self, number: &Number) -> B {
         match number {
             Number::Squares(cells)
             | Number::Pieces(cells)
@@ -145,7 +145,7 @@ impl<B: Width> Eval<'_, B> {
     }
 
     /// A player's royal pieces, and those that attack them.
-    fn check(&self, player: Player) -> B {
+    pub(super) fn check(&self, player: Player) -> B {
         let (engine, royals) = (self.engine, self.engine.royals(self.state, player));
         let enemies = engine.pieces(self.state, engine.enemies(self.state, player));
         let attackers = enemies.filter(|&piece| {

@@ -38,6 +38,7 @@ mod widths;
 pub use compiler::ActionKind;
 pub use formula::Formula;
 pub use judge::Status;
+pub use plain::Debugger;
 pub use rule_state::RuleState;
 pub use runner::Runner;
 pub use state::{State, Width};

@@ -22,6 +22,7 @@ mod questions;
 #[cfg(test)]
 mod specification;
 mod story;
+mod trace;
 mod tracer;
 #[deny(clippy::wildcard_enum_match_arm)]
 mod witness;
@@ -30,3 +31,4 @@ mod witness;
 pub use chance::Chance;
 #[cfg(test)]
 pub use decision::{Decision, Sequel};
+pub use trace::Debugger;

@@ -1,0 +1,206 @@
+//! Turns a trail into steps: each with its line, what it saw, and what it changed.
+
+use super::{B, Debugger};
+use crate::bits::Bits;
+use crate::decision::{Fuel, Part};
+use crate::diagnostic::Span;
+use crate::engine::State;
+use crate::engine::plain::eval::Eval;
+use crate::engine::plain::event::{Event, Snapshot};
+use crate::engine::plain::frame::Trail;
+use crate::rules::annotations::{Purpose, SiteId};
+use crate::rules::core::Player;
+use crate::ruleset::difference;
+use crate::ruleset::trace::{MOST_NAMED, Seen, Step};
+use crate::text::counted;
+
+/// Of a longer turn, the middle is told as one step.
+const MOST_EVENTS: usize = 600;
+
+pub(super) struct Told<'t> {
+    pub step: Step,
+    pub site: Option<SiteId>,
+    /// As the step began.
+    pub at: &'t Snapshot<B>,
+}
+
+pub(super) struct Teller<'t> {
+    pub debugger: &'t Debugger,
+    pub fuel: Fuel,
+    pub told: Vec<Told<'t>>,
+    /// The changes up to this have been told.
+    closed: Option<&'t Snapshot<B>>,
+}
+
+impl Debugger {
+    /// The steps that were passed, and those that refuse. `end` is the position after a legal turn.
+    pub(super) fn tell(&self, trail: &Trail<B>, end: Option<&State<B>>) -> (Vec<Step>, Vec<Step>) {
+        let mut snapshots: Vec<_> = trail.iter().collect();
+        snapshots.reverse();
+        let first_refusal = snapshots.iter().position(|it| matches!(it.event, Event::Refusal(_)));
+        snapshots.truncate(first_refusal.map_or(snapshots.len(), |place| place + 1));
+        let middle = MOST_EVENTS / 2..snapshots.len().saturating_sub(MOST_EVENTS / 2);
+        let (mut teller, mut refusing) = (
+            Teller { debugger: self, fuel: Fuel::new(), told: Vec::new(), closed: None },
+            Vec::new(),
+        );
+        for (place, &at) in snapshots.iter().enumerate() {
+            if middle.contains(&place) && place > middle.start {
+                continue;
+            }
+            teller.close(&at.state, Some(at));
+            match &at.event {
+                _ if middle.contains(&place) => {
+                    teller.unwritten(at, &counted(middle.len(), "more step"))
+                }
+                Event::Start(Some(span)) => teller.written(at, *span, None, Vec::new()),
+                Event::Start(None) if self.engine.placement(&at.state).is_some() => {
+                    teller.unwritten(at, "the set-up")
+                }
+                Event::Start(None) => teller.unwritten(at, "the turn begins"),
+                Event::Mark(site) => teller.mark(at, *site),
+                Event::Travel(part, span, side) => teller.travel(at, part, *span, *side),
+                Event::Stop => teller.unwritten(at, "the turn ends"),
+                Event::Refusal(cause) => {
+                    teller.told.pop_if(|last| matches!(last.at.event, Event::Stop));
+                    refusing = teller.refusal(at, cause)
+                }
+            }
+        }
+        end.into_iter().for_each(|end| teller.close(end, None));
+        (teller.steps(), refusing)
+    }
+
+    /// A step that has only its line so far. Its blocks are told by their own steps.
+    pub(super) fn step_at(&self, span: Span) -> Step {
+        let text = self.excerpt(span);
+        let is_block = |&(at, _): &(usize, &str)| {
+            !text[..at].trim_end().to_lowercase().ends_with("can") && !text[..at].contains('"')
+        };
+        let title =
+            text.match_indices('{').find(is_block).map(|(at, _)| format!("{}{{ … }}", &text[..at]));
+        Step { span: Some(span), title: title.unwrap_or(text), ..Step::default() }
+    }
+}
+
+impl<'t> Teller<'t> {
+    pub fn eval<'e>(&'e self, at: &'e Snapshot<B>) -> Eval<'e, B> {
+        Eval::new(&self.debugger.engine, &at.state, &at.vars, &self.fuel)
+    }
+
+    fn purpose(&self, told: &Told) -> Option<&'t Purpose> {
+        told.site.map(|site| &self.debugger.annotations.sites[site].purpose)
+    }
+
+    fn written(&mut self, at: &'t Snapshot<B>, span: Span, site: Option<SiteId>, seen: Vec<Seen>) {
+        self.told.push(Told { step: Step { seen, ..self.debugger.step_at(span) }, site, at });
+    }
+
+    fn unwritten(&mut self, at: &'t Snapshot<B>, title: &str) {
+        self.told.push(Told {
+            step: Step { title: title.into(), ..Step::default() },
+            site: None,
+            at,
+        });
+    }
+
+    fn mark(&mut self, at: &'t Snapshot<B>, id: SiteId) {
+        let (debugger, site) = (self.debugger, &self.debugger.annotations.sites[id]);
+        let seen = debugger.seen_at(site, &self.eval(at), None);
+        let (notes, squares) = match &site.purpose {
+            Purpose::Names(giver) => {
+                // A loop names its member anew for each round.
+                if self.told.last().is_none_or(|last| last.site != Some(*giver)) {
+                    self.written(at, site.span, Some(*giver), Vec::new());
+                }
+                let board = &debugger.engine.rules.board;
+                let eval = self.eval(at);
+                let seen: Vec<_> =
+                    site.watches.iter().filter_map(|it| debugger.seen(it, &eval)).collect();
+                let notes =
+                    seen.iter().map(|it| format!("{} = {}", it.text, it.words(board, MOST_NAMED)));
+                (notes.collect(), seen.iter().fold(B::EMPTY, |all, it| all | it.squares))
+            }
+            Purpose::Promotion(applies) if !self.eval(at).test(applies) => {
+                self.written(at, site.span, Some(id), seen);
+                (vec!["does not apply".into()], B::EMPTY)
+            }
+            _ => return self.written(at, site.span, Some(id), seen),
+        };
+        self.add(notes, squares);
+    }
+
+    fn add(&mut self, notes: Vec<String>, squares: B) {
+        if let Some(Told { step, .. }) = self.told.last_mut() {
+            step.notes.extend(notes);
+            step.squares |= squares;
+        }
+    }
+
+    fn travel(&mut self, at: &'t Snapshot<B>, part: &Part, span: Span, side: Player) {
+        let (debugger, Part::Travel { from, to, via, term, .. }) = (self.debugger, part) else {
+            return;
+        };
+        let site =
+            self.told.last().and_then(|last| last.site).map(|id| &debugger.annotations.sites[id]);
+        let seen = site.map(|site| debugger.seen_at(site, &self.eval(at), Some(*from)));
+        self.told.last_mut().zip(seen).into_iter().for_each(|(last, seen)| last.step.seen = seen);
+        if site.is_none_or(|site| !site.span.contains(span)) {
+            let vars = at.vars.with_self(debugger.engine.body_of(from));
+            let seen = debugger.seen_by_moves(span, side, &Eval { vars: &vars, ..self.eval(at) });
+            self.written(at, span, None, seen);
+        }
+        let rules = &debugger.engine.rules;
+        let route: Vec<_> = [&from.anchor]
+            .into_iter()
+            .chain(via)
+            .chain([&to.anchor])
+            .map(|&cell| rules.board.name(cell))
+            .collect();
+        // Only a line in Betza has several terms to tell apart.
+        let by = term
+            .as_ref()
+            .filter(|term| term.written.contains(char::is_uppercase) || term.written.contains('('))
+            .map(|term| format!(", by {}", term.written))
+            .unwrap_or_default();
+        self.add(
+            vec![format!("the {} goes {}{by}", rules.kinds[from.kind].name, route.join("-"))],
+            B::EMPTY,
+        );
+    }
+
+    /// Gives the last step what has changed by `now`, unless it has that already.
+    fn close(&mut self, now: &State<B>, next: Option<&'t Snapshot<B>>) {
+        let (debugger, Some(last)) = (self.debugger, self.told.last()) else { return };
+        let (engine, since) = (&debugger.engine, self.closed.unwrap_or(last.at));
+        let (mut notes, squares) =
+            difference(&engine.rules, &engine.arrangement(&since.state), &engine.arrangement(now));
+        let is_refused = next.is_some_and(|next| matches!(next.event, Event::Refusal(_)));
+        match (self.purpose(last), last.site.zip(next)) {
+            (Some(Purpose::Assignment), Some((site, next))) => {
+                let target = debugger.annotations.sites[site].watches.first();
+                let seen = target.and_then(|watch| debugger.seen(watch, &self.eval(next)));
+                notes.extend(seen.map(|it| {
+                    format!("{} = {}", it.text, it.words(&engine.rules.board, MOST_NAMED))
+                }));
+            }
+            (Some(Purpose::Effect), _) if notes.is_empty() && !is_refused => {
+                notes.push("changes nothing".into())
+            }
+            _ => {}
+        }
+        self.add(notes, squares);
+        self.closed = next;
+    }
+
+    fn steps(mut self) -> Vec<Step> {
+        let told = std::mem::take(&mut self.told);
+        let is_idle = |told: &Told| {
+            let is_aside = told.step.span.is_none()
+                && matches!(told.at.event, Event::Start(_) | Event::Stop)
+                || matches!(self.purpose(told), Some(Purpose::Aside));
+            is_aside && told.step.notes.is_empty()
+        };
+        told.into_iter().filter(|told| !is_idle(told)).map(|told| told.step).collect()
+    }
+}

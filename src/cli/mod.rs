@@ -7,6 +7,7 @@ mod best;
 mod check;
 mod contest;
 mod diff;
+mod eval;
 mod export;
 mod fmt;
 mod import;
@@ -25,6 +26,7 @@ mod solve;
 mod test;
 mod uci;
 mod watch;
+mod why;
 
 use std::process::ExitCode;
 
@@ -75,6 +77,10 @@ enum Command {
     Piece(piece::Arguments),
     /// Report the errors and likely mistakes in rule files
     Check(check::Arguments),
+    /// Work out an expression in a position: squares, a number or a test
+    Eval(eval::Arguments),
+    /// Tell what a move does or what refuses it, line by line; or why the game is over
+    Why(why::Arguments),
     /// Lay rule files out in the standard way
     Fmt(fmt::Arguments),
     /// Check rule files against their snapshots and scenarios
@@ -114,6 +120,8 @@ pub fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(&arguments, &mut out),
         Command::Show(arguments) => show::run(&arguments, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
+        Command::Eval(arguments) => eval::run(&arguments, &mut out),
+        Command::Why(arguments) => why::run(&arguments, &mut out),
         Command::Fmt(arguments) => fmt::run(&arguments, &mut out),
         Command::Rules(arguments) => rules::run(&arguments, &mut out),
         Command::New(arguments) => new::run(&arguments, &mut out),

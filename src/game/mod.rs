@@ -27,6 +27,7 @@ mod record;
 mod state;
 mod turns;
 mod view;
+mod why;
 mod windows_path;
 mod zillions_save;
 
@@ -44,6 +45,7 @@ pub use record::Record;
 pub use state::{Node, State};
 pub use turns::TOO_MANY;
 pub use view::{Counter, Piece, View};
+pub(crate) use why::{Explanation, Viewpoint};
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -235,16 +235,7 @@ impl Position {
             let side = if sign == "O-O" { "higher" } else { "lower" };
             return Ok(Some(format!("{} cannot castle towards the {side} files", self.to_move())));
         }
-        let named = squares(&self.tokens(text)).into_iter().filter_map(|it| equipment.board.at(it));
-        let [to] = named.collect::<Vec<Cell>>()[..] else { return Ok(None) };
-        let captures = text.contains('x');
-        let rest = |&piece: &Piece| {
-            let lead = Lead::Travel { piece, to, captures };
-            let outline = Outline { equipment, lead, promotion: None, addition: None };
-            Some((piece, outline.after_lead(text).first()?.0))
-        };
-        let mut own = board.pieces.iter().filter(|piece| piece.owner == self.mover());
-        let meant: Vec<(Piece, &str)> = own.clone().filter_map(rest).collect();
+        let Some((to, meant)) = self.pieces_meant(text) else { return Ok(None) };
         let Some((first, _)) = meant.first() else {
             let is_known = |capital: char| {
                 (0..equipment.kinds.len()).any(|kind| {
@@ -261,23 +252,59 @@ impl Position {
         };
         // Our own text names a piece in this way.
         let names_a_piece = meant.iter().any(|(piece, _)| piece.anchor == to)
-            || equipment.board.named(text).is_some() && own.any(|piece| piece.anchor == to);
+            || equipment.board.named(text).is_some()
+                && board.pieces.iter().any(|it| (it.owner, it.anchor) == (self.mover(), to));
         if names_a_piece || may_be_drop && self.can_place()? {
             return Ok(None);
         }
         for (piece, rest) in &meant {
-            let mut tokens =
-                [piece.anchor, to].map(|cell| Token::Square(equipment.board.coord(cell))).to_vec();
+            let tokens = self.spelt_out([piece.anchor, to], "");
             let has_the_move = self.obstacle(self.packed(), &squares(&tokens)).is_some()
                 || self.refusal(&tokens).is_some()
                 || !self.moves_like(&tokens, Follow::None)?.is_empty();
             if has_the_move || meant.len() == 1 {
-                tokens.extend(if is_comment(rest) { Vec::new() } else { self.tokens(rest) });
-                return Ok(Some(self.objection(&tokens)?.message));
+                return Ok(Some(
+                    self.objection(&self.spelt_out([piece.anchor, to], rest))?.message,
+                ));
             }
         }
         let (kind, square) = (&equipment.kinds[first.kind].name, equipment.board.name(to));
         Ok(Some(format!("no {kind} can go to {square}")))
+    }
+
+    /// The one square that short algebraic text names, and the pieces that it could send there, each
+    /// with the text that is then left.
+    fn pieces_meant<'t>(&self, text: &'t str) -> Option<(Cell, Vec<(Piece, &'t str)>)> {
+        let (equipment, captures) = (self.game().equipment(), text.contains('x'));
+        let named = squares(&self.tokens(text)).into_iter().filter_map(|it| equipment.board.at(it));
+        let [to] = named.collect::<Vec<Cell>>()[..] else { return None };
+        let rest = |piece: Piece| {
+            let lead = Lead::Travel { piece, to, captures };
+            let outline = Outline { equipment, lead, promotion: None, addition: None };
+            Some((piece, outline.after_lead(text).first()?.0))
+        };
+        let own = self.arrangement().pieces.into_iter().filter(|piece| piece.owner == self.mover());
+        Some((to, own.filter_map(rest).collect()))
+    }
+
+    fn spelt_out(&self, route: [Cell; 2], rest: &str) -> Vec<Token> {
+        let squares = route.map(|cell| Token::Square(self.game().equipment().board.coord(cell)));
+        squares.into_iter().chain(self.tokens(if is_comment(rest) { "" } else { rest })).collect()
+    }
+
+    /// Each move that `text` could be in short algebraic notation, legal or not, as our own text has
+    /// it. Castling is a move of its piece to nowhere.
+    pub(super) fn algebraic_readings(&self, text: &str) -> Vec<Vec<Token>> {
+        if conventional::castling(text).is_some() {
+            let castles = |piece: &Piece| {
+                piece.owner == self.mover()
+                    && self.game().ruleset().moves(piece.kind).iter().any(|term| term.is_castling())
+            };
+            let castlers = self.arrangement().pieces.into_iter().filter(castles);
+            return castlers.map(|piece| self.spelt_out([piece.anchor; 2], "")).collect();
+        }
+        let (to, meant) = self.pieces_meant(text).unwrap_or_default();
+        meant.iter().map(|(piece, rest)| self.spelt_out([piece.anchor, to], rest)).collect()
     }
 
     fn can_place(&self) -> Result<bool, Error> {

@@ -254,6 +254,12 @@ impl Position {
         })
     }
 
+    /// The board with these squares marked, in place of the last move.
+    pub(crate) fn drawn_with(&self, marked: CellSet, colour: bool) -> String {
+        let (equipment, tallies) = (self.game().equipment(), self.tallies(Labels::Clearest));
+        render::text::selection(equipment, &self.arrangement(), &tallies, marked, colour)
+    }
+
     pub(crate) fn labelled(&self, labels: Labels, colour: bool) -> String {
         let equipment = self.game().equipment();
         let moved = self.last_move().map(|last| last.squares(equipment)).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod barred;
 mod checks;
+mod debugging;
 mod diagrams;
 mod fields;
 mod lint;
@@ -27,14 +28,15 @@ use crate::rules::declarations::Declarations;
 use crate::rules::description::Sentence;
 use crate::rules::{self, Rules};
 use crate::ruleset::{
-    Beat, CastlingLetters, Detail, Diagram, Finish, Profile, Protection, Question, ReadPosition,
-    Ruleset,
+    Beat, CastlingLetters, Debugging, Detail, Diagram, Finish, Profile, Protection, Question,
+    ReadPosition, Ruleset,
 };
 use crate::{evaluation, limits};
 
 pub struct RuleFile {
     rules: Arc<Rules>,
     engine: AnyEngine,
+    origin: debugging::Origin,
 }
 
 impl RuleFile {
@@ -46,8 +48,8 @@ impl RuleFile {
         settings: &[(String, String)],
         fallback_title: &str,
     ) -> Result<(Self, Vec<Diagnostic>), Vec<Diagnostic>> {
-        let (rules, mut faults) =
-            rules::lower(Declarations::gather(file, fetch), settings, fallback_title);
+        let declarations = Declarations::gather(file, fetch);
+        let (rules, mut faults) = rules::lower(declarations.clone(), settings, fallback_title);
         faults.sort_by_key(|fault| fault.problem().is_warning());
         let shown = faults.into_iter().take(limits::MESSAGES);
         let messages: Vec<_> = shown.map(|fault| Diagnostic::new(&rules.sources, fault)).collect();
@@ -55,7 +57,12 @@ impl RuleFile {
             return Err(messages);
         }
         let rules = Arc::new(rules);
-        Ok((RuleFile { engine: AnyEngine::new(&rules, None), rules }, messages))
+        let origin = debugging::Origin {
+            declarations,
+            settings: settings.into(),
+            debugger: Default::default(),
+        };
+        Ok((RuleFile { engine: AnyEngine::new(&rules, None), rules, origin }, messages))
     }
 
     /// A piece with one move and some other `clauses`, alone on a board with room to show that.
@@ -260,6 +267,10 @@ impl Ruleset for RuleFile {
     fn protection(&self, position: &[u64], piece: Piece) -> Option<Protection> {
         let (engine, state) = self.plainly(position);
         engine.protection(&state, piece)
+    }
+
+    fn debugging(&self) -> Option<&dyn Debugging> {
+        Some(self)
     }
 
     fn lint(&self) -> Vec<Fault> {

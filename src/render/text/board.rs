@@ -44,6 +44,8 @@ pub struct Picture<'a> {
     pub marks: Vec<Mark>,
     /// The squares that the last move left, and those that it reached.
     pub highlights: (CellSet, CellSet),
+    /// A highlighted edge has a sign too, for where there is no colour.
+    spells_highlights: bool,
     /// Leaves room between squares for the outlines of big pieces.
     pub roomy: bool,
     pub widest_label: usize,
@@ -63,6 +65,7 @@ impl<'a> Picture<'a> {
             board,
             marks: Vec::new(),
             highlights: Default::default(),
+            spells_highlights: false,
             roomy: false,
             widest_label: 1,
             centres_labels: board.geometry != Geometry::Grid,
@@ -70,6 +73,22 @@ impl<'a> Picture<'a> {
             regions: Vec::new(),
             shown: board.in_view(),
             coordinates: true,
+        }
+    }
+
+    /// Highlights some cells, and takes apart the big pieces that they cover only in part.
+    pub fn select(&mut self, cells: CellSet) {
+        let cells = self.board.covered(cells);
+        (self.highlights, self.spells_highlights) = ((CellSet::EMPTY, cells), true);
+        let is_cut = |mark: &mut Mark| {
+            mark.squares.meets(cells)
+                && !mark.squares.within(cells)
+                && mark.squares.within(self.board.squares())
+        };
+        for Mark { squares, label, player } in self.marks.extract_if(.., is_cut).collect::<Vec<_>>()
+        {
+            let part = |cell| Mark { squares: CellSet::single(cell), label: label.clone(), player };
+            self.marks.extend(squares.cells().map(part));
         }
     }
 
@@ -181,6 +200,7 @@ impl<'a> Picture<'a> {
         let is_upright = |cell| matches!(site(cell), Site::Edge((0, _)));
         let width = if site(cell) == Site::Edge((1, 0)) { self.width() } else { 1 };
         let stroke = match mark {
+            _ if is_moved && self.spells_highlights => "*",
             Some(mark) if mark.squares.cells().any(is_upright) => "┃",
             Some(_) => "━",
             None if site(cell) == Site::Vertex => "+",

@@ -32,12 +32,36 @@ pub fn position(
     (left, reached): (CellSet, CellSet),
     colour: bool,
 ) -> String {
+    let board = &equipment.board;
+    drawn(equipment, position, (tallies, labels), colour, |picture| {
+        picture.highlights = (board.covered(left), board.covered(reached))
+    })
+}
+
+/// The same with just these cells marked, even if that is on an edge, or on a part of a big piece.
+pub fn selection(
+    equipment: &Equipment,
+    position: &Arrangement,
+    tallies: &[Tally],
+    cells: CellSet,
+    colour: bool,
+) -> String {
+    drawn(equipment, position, (tallies, Labels::Clearest), colour, |picture| picture.select(cells))
+}
+
+fn drawn(
+    equipment: &Equipment,
+    position: &Arrangement,
+    (tallies, labels): (&[Tally], Labels),
+    colour: bool,
+    mark: impl FnOnce(&mut Picture),
+) -> String {
     let contents = Contents::new(equipment, position, labels);
     let mut picture = Picture::new(&equipment.board);
     let board = &equipment.board;
     picture.roomy = equipment.kinds.iter().any(|kind| kind.is_big()) || board.overlying().any();
-    picture.highlights = (board.covered(left), board.covered(reached));
     picture.marks = contents.marks();
+    mark(&mut picture);
     picture.widest_label = contents.usual_width();
     if contents.has_long_labels() {
         let widths = picture.marks.iter().map(|mark| mark.label.width());

@@ -91,9 +91,9 @@ impl Analysis {
         match place.map(|place| (place.grandparent, place.parent)) {
             Some((_, statement @ (Rule::extends | Rule::uses))) => {
                 let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
-                let own = self.document().name.rsplit(['/', '\\']).next();
+                let own = self.document().file_name();
                 let mut names = files.listing(folder, self.document());
-                names.retain(|name| !folder.is_empty() || Some(name.as_str()) != own);
+                names.retain(|name| !folder.is_empty() || name != own);
                 if statement == Rule::extends && folder.is_empty() {
                     names.extend(builtin::names().into_iter().map(String::from));
                 }

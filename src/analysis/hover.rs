@@ -23,7 +23,7 @@ pub struct Hover {
 
 impl Analysis {
     pub fn hover(&self, at: usize) -> Option<Hover> {
-        let token = self.index.token_at(self.drafts[0].tidy_offset(at))?;
+        let token = self.token_at(at)?;
         let parts = match (&token.symbol, token.place.rule) {
             (Some(symbol), _) => {
                 let declarations = self.declarations_in_force(symbol);
@@ -69,7 +69,7 @@ impl Analysis {
         let mut parts = vec![Part::Code(lines.join("\n"))];
         parts.extend(comment(&draft.text, extent).map(Part::plain));
         if extent.file != 0 {
-            let file = draft.document.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            let file = draft.document.file_name();
             let from = if draft.document.is_built_in { "From the built-in " } else { "From " };
             let words = vec![Inline::Text(from.into()), Inline::Code(text::printable(file))];
             parts.push(Part::Prose(words));

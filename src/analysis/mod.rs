@@ -9,16 +9,22 @@ mod files;
 mod highlight;
 mod hover;
 mod index;
+mod navigation;
+mod offsets;
+mod outline;
+mod rename;
 mod reports;
 mod role;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
-pub use completion::{Completion, Completions};
+pub use completion::Completion;
 pub use files::Files;
 pub use highlight::{Class, Highlight};
 pub use hover::Hover;
+pub use offsets::{Encoding, Offsets};
+pub use outline::Heading;
 pub use reports::{Fix, Report};
 
 use std::ops::Range;
@@ -26,6 +32,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use crate::diagnostic::{Fault, Span};
+use crate::limits;
 use crate::rules::declarations::{self, Declarations, File};
 use crate::rules::{self, Rules};
 use draft::Draft;
@@ -37,12 +44,16 @@ type Lowered = (Rules, Vec<Fault>);
 pub struct Analysis {
     /// In the order of their numbers in spans, so the file itself is first.
     drafts: Vec<Draft>,
+    /// By file: the `extends` or `use` that brought it in.
+    brought_by: Vec<Option<Span>>,
     /// Each base that was asked for, in order.
     requests: Vec<Request>,
     index: Index,
     /// The statements that no variant has replaced or dropped.
     in_force: Vec<Span>,
     is_library: bool,
+    /// It is past the limit on a file's size, and so is taken to be empty.
+    is_too_large: bool,
     lowered: LazyLock<Lowered, Box<dyn FnOnce() -> Lowered + Send>>,
 }
 
@@ -91,6 +102,25 @@ pub enum Inline {
     Code(String),
 }
 
+impl Document {
+    /// Without its folder.
+    pub fn file_name(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+impl Edit {
+    /// `text` after some edits, which are in order and apart.
+    pub fn apply(edits: &[Edit], text: &str) -> String {
+        let (mut edited, mut done) = (String::new(), 0);
+        for edit in edits {
+            edited.extend([&text[done..edit.range.start], &edit.text]);
+            done = edit.range.end;
+        }
+        edited + &text[done..]
+    }
+}
+
 impl Part {
     fn plain(text: impl Into<String>) -> Self {
         Part::Prose(vec![Inline::Text(text.into())])
@@ -100,7 +130,9 @@ impl Part {
 impl Analysis {
     /// Of `text`, which stands in for the file at the path `name`.
     pub fn new(name: &str, text: &str, files: &dyn Files) -> Self {
-        Analysis::of(files.document(name, text), &mut |name, from| files.base(name, from))
+        let is_too_large = text.len() > limits::FILE_BYTES;
+        let root = files.document(name, if is_too_large { "" } else { text });
+        Analysis { is_too_large, ..Analysis::of(root, &mut |name, from| files.base(name, from)) }
     }
 
     fn of(
@@ -131,7 +163,9 @@ impl Analysis {
         Analysis {
             index: Index::new(drafts.iter().map(|draft| &*draft.text)),
             drafts,
+            brought_by: declarations.sources.files().map(|it| it.extended_at).collect(),
             requests,
+            is_too_large: false,
             in_force: declarations.statements.iter().map(|statement| statement.span).collect(),
             is_library: declarations::is_library(&declarations.statements),
             lowered: LazyLock::new(Box::new(move || rules::lower(declarations, &[], &title))),
@@ -140,6 +174,16 @@ impl Analysis {
 
     pub fn document(&self) -> &Document {
         &self.drafts[0].document
+    }
+
+    /// The file, and then its bases.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.drafts.iter().map(|draft| &draft.document)
+    }
+
+    /// Whether it is a game, and not only there for others to `use`.
+    pub fn is_game(&self) -> bool {
+        !self.is_library
     }
 
     /// Whether its bases are still as they were, and those that were missing still are.

@@ -30,6 +30,11 @@ impl Analysis {
     /// What reading the rules finds. `Game::warnings` takes longer and finds more.
     pub fn reports(&self) -> Vec<Report> {
         let (rules, faults) = &*self.lowered;
+        if self.is_too_large {
+            let (what, limit) = ("the size of this file in bytes", limits::FILE_BYTES);
+            let fault = Problem::Limit { what, limit }.at(Span::default());
+            return vec![self.report(&Diagnostic::new(&rules.sources, fault))];
+        }
         let mut faults: Vec<_> = (faults.iter())
             .filter(|it| !(self.is_library && matches!(it.problem(), Problem::Missing(_))))
             .collect();

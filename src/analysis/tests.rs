@@ -32,12 +32,6 @@ fn hover(more: &str) -> String {
     analysis.hover(at).into_iter().flat_map(|hover| hover.parts).map(part).collect()
 }
 
-fn edited(text: &str, edits: &[Edit]) -> String {
-    let mut text = text.to_owned();
-    edits.iter().rev().for_each(|edit| text.replace_range(edit.range.clone(), &edit.text));
-    text
-}
-
 #[test]
 fn completion_fits_the_place() {
     let cases = [
@@ -160,7 +154,7 @@ fn each_fix_mends_its_fault() {
         let reports = analysis.reports();
         let fix = reports.iter().flat_map(|it| &it.fixes).next();
         let fix = fix.unwrap_or_else(|| panic!("{broken}\n{reports:?}"));
-        assert_eq!(&edited(&analysis.document().text, &fix.edits)[BASE.len()..], mended);
+        assert_eq!(&Edit::apply(&fix.edits, &analysis.document().text)[BASE.len()..], mended);
     }
     let named = at_cursor("piece Pawn; draw when any Pawn").0.reports();
     assert!(named[0].is_unused && named[0].fixes.is_empty(), "{named:?}");

@@ -91,17 +91,22 @@ fn not_text(path: &Path, problem: &text::NotText) -> Error {
 
 /// All that is in a folder at any depth, in order, but for what is hidden or built.
 pub fn under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    walk(folder).collect()
+}
+
+/// The same one at a time, going on past what cannot be read.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
     let is_skipped = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         name.starts_with('.')
             || entry.file_type().is_dir() && ["target", "node_modules"].contains(&&*name)
     };
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let path = |entry: walkdir::Result<DirEntry>| {
+    let path = move |entry: walkdir::Result<DirEntry>| {
         let path = entry.map_err(|error| failure(folder, error))?.into_path();
         Ok(path.strip_prefix(".").unwrap_or(&path).into())
     };
-    entries.filter_entry(|entry| entry.depth() == 0 || !is_skipped(entry)).map(path).collect()
+    entries.filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry)).map(path)
 }
 
 /// By its name, and by that of any file that it is a link to.

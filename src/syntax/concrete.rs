@@ -36,6 +36,11 @@ pub fn unbroken(rule: Rule) -> Option<Rule> {
     }
 }
 
+/// Whether all of `text` is one such token.
+pub fn is_token(rule: Rule, text: &str) -> bool {
+    gambol_grammar::game::parse(rule, text).is_ok_and(|token| token.as_str() == text)
+}
+
 pub fn is_word_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || pest::unicode::MARK(letter)
 }

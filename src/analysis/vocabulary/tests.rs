@@ -43,7 +43,7 @@ fn each_keyword_in_each_place_has_a_description_that_shows_it() {
     let places = keyword_places();
     assert!(places.len() > 400, "{}", places.len());
     let lacks = |place: &&Place| {
-        let is_it = |word| gambol_grammar::game::parse(place.rule, word).is_ok();
+        let is_it = |word| concrete::is_token(place.rule, word);
         !keyword(**place).is_some_and(|entry| words_of(entry).any(is_it))
     };
     let line = |it: &Place| format!("{:?} > {:?} > {:?}\n", it.grandparent, it.parent, it.rule);

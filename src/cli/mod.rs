@@ -12,6 +12,7 @@ mod export;
 mod fmt;
 mod import;
 mod list;
+mod lsp;
 mod new;
 mod output;
 mod perft;
@@ -83,6 +84,8 @@ enum Command {
     Why(why::Arguments),
     /// Lay rule files out in the standard way
     Fmt(fmt::Arguments),
+    /// Act as a language server, for an editor
+    Lsp(lsp::Arguments),
     /// Check rule files against their snapshots and scenarios
     Test(test::Arguments),
     /// Find a short play after which two games disagree
@@ -133,6 +136,7 @@ pub fn main() -> ExitCode {
         Command::Solve(arguments) => solve::run(&arguments, &mut out),
         Command::Analyze(arguments) => analyze::run(&arguments, &mut out),
         Command::Match(arguments) => contest::run(&arguments, &mut out),
+        Command::Lsp(_) => lsp::run(),
         Command::Uci(arguments) => uci::run(&arguments, &mut out),
         Command::Perft(arguments) => perft::run(&arguments, &mut out),
         Command::Bench(arguments) => bench::run(&arguments, &mut out),

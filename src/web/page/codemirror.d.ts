@@ -1,0 +1,1 @@
+export * from "../../../scripts/codemirror/index.js";

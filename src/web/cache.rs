@@ -92,25 +92,29 @@ impl Source {
     }
 
     pub fn load(&self, folder: &Folder) -> Result<Game, Error> {
-        let loader = self
-            .options
-            .iter()
-            .fold(folder.loader(), |loader, (name, value)| loader.set(name, value));
-        self.load_by(folder, &loader)
+        self.load_by(folder, &self.loader(folder))
+    }
+
+    /// With the options of `loader` in place of its own.
+    pub fn load_by(&self, folder: &Folder, loader: &Loader) -> Result<Game, Error> {
+        loader.parse_as(&self.path(folder)?, &self.rules(folder)?, folder.origin(&self.game)?)
+    }
+
+    pub fn loader(&self, folder: &Folder) -> Loader {
+        self.options.iter().fold(folder.loader(), |loader, (name, value)| loader.set(name, value))
     }
 
     pub fn rules(&self, folder: &Folder) -> Result<String, Error> {
         self.text.clone().map_or_else(|| folder.read(&self.game).map(|stored| stored.text), Ok)
     }
 
-    /// With the options of `loader` in place of its own.
-    pub fn load_by(&self, folder: &Folder, loader: &Loader) -> Result<Game, Error> {
-        let (text, origin) = (self.rules(folder)?, folder.origin(&self.game)?);
-        let path = match &origin {
-            Origin::File(path) => path.clone(),
+    /// A built-in game is read as if it lay in the folder.
+    pub fn path(&self, folder: &Folder) -> Result<String, Error> {
+        let path = match folder.origin(&self.game)? {
+            Origin::File(path) => path,
             _ => folder.root.join(format!("{}.game", self.game)),
         };
-        loader.parse_as(&path.to_string_lossy(), &text, origin)
+        Ok(path.to_string_lossy().into())
     }
 }
 

@@ -9,6 +9,7 @@ mod exports;
 mod folder;
 mod guard;
 mod jobs;
+mod language;
 mod refusal;
 mod replies;
 mod scenery;
@@ -138,6 +139,10 @@ fn routes() -> Router<Arc<Server>> {
         .route("/api/check", answered_by(workshop::check))
         .route("/api/save", answered_by(workshop::save))
         .route("/api/create", answered_by(workshop::create))
+        .route("/api/highlight", answered_by(language::highlight))
+        .route("/api/complete", answered_by(language::complete))
+        .route("/api/hover", answered_by(language::hover))
+        .route("/api/format", answered_by(language::format))
         .route("/api/test", answered_by(testing::test))
         .route("/api/accept", answered_by(testing::accept))
         .route("/api/add-scenario", answered_by(testing::add_scenario))

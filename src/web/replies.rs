@@ -360,8 +360,67 @@ pub struct Problem {
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
+    /// In the editor's text. Like every place in that, it is counted in UTF-16.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub column: Option<usize>,
+    pub range: Option<(usize, usize)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fixes: Option<Vec<Fix>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Edit {
+    pub range: (usize, usize),
+    pub text: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Completions {
+    /// The word to replace.
+    pub range: (usize, usize),
+    /// The best first.
+    pub items: Vec<Completion>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Completion {
+    pub label: String,
+    pub kind: &'static str,
+    pub help: Vec<Help>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Hover {
+    pub range: (usize, usize),
+    pub help: Vec<Help>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Help {
+    Code(String),
+    Prose(Vec<Inline>),
+    /// In signs of one width.
+    Picture(String),
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Inline {
+    Text(String),
+    Code(String),
 }
 
 #[derive(Default, Serialize)]
@@ -648,6 +707,10 @@ mod tests {
         watch: Watched,
         check: Checked,
         save: Saved,
+        highlight: Vec<(usize, usize, String)>,
+        complete: Option<Completions>,
+        hover: Option<Hover>,
+        format: Exported,
         test: Tested,
         accept: Saved,
         add_scenario: Added,

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::cache::{Source, stamp};
 use super::folder::digest;
+use super::language::Draft;
 use super::refusal::Refusal;
 use super::replies::{
     Card, Checked, Created, Failure, Family, Gallery, Problem, Reading, Rules, Saved, Severity,
@@ -68,10 +69,19 @@ pub fn watch(server: &Server, source: Source) -> Reply<Watched> {
 }
 
 pub fn check(server: &Server, source: Source) -> Reply<Checked> {
-    let opened = server.cache.open(&server.folder, &Source { stamp: None, ..source });
+    let opened = server.cache.open(&server.folder, &Source { stamp: None, ..source.clone() });
     let signature = opened
         .as_ref()
         .map_or_else(|error| digest(&error.to_string()), |opened| opened.stamp.clone());
+    let marked = |diagnostics: &[Diagnostic]| {
+        let marks = Draft::new(server, &source)?.marks(diagnostics);
+        let marked = |(diagnostic, (range, fixes))| Problem {
+            range,
+            fixes: Some(fixes),
+            ..problem(server, diagnostic)
+        };
+        Ok::<_, Error>(diagnostics.iter().zip(marks).map(marked).collect())
+    };
     // Listing the first moves finds a rule that can never be worked out.
     let (problems, rules) = match opened
         .and_then(|opened| opened.game.start().few_moves().map(|_| opened))
@@ -86,9 +96,10 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
                 variants: profile.variants.clone(),
                 sheet: sheet::article(game, &Painter::for_page(game, false, "sheet")).into_string(),
             };
-            (game.warnings().iter().map(|warning| problem(server, warning)).collect(), Some(rules))
+            (marked(&game.warnings())?, Some(rules))
         }
-        Err(error) => (problems(server, &error), None),
+        Err(error) if error.diagnostics().is_empty() => (problems(server, &error), None),
+        Err(error) => (marked(error.diagnostics())?, None),
     };
     Ok(Checked { signature, problems, rules })
 }
@@ -108,7 +119,7 @@ pub fn problem(server: &Server, diagnostic: &Diagnostic) -> Problem {
         hint: Some(diagnostic.hint().map(|hint| server.folder.shortened(hint))),
         file: Some(server.folder.shortened(diagnostic.file())),
         line: Some(diagnostic.line()),
-        column: Some(diagnostic.column()),
+        ..Problem::default()
     }
 }
 

@@ -16,4 +16,4 @@ mod words;
 pub use collection::{Collection, Listed};
 pub use ruleset::Zillions;
 pub use save::{Heading, Replay, Save};
-pub use syntax::File;
+pub use syntax::{File, Token, tokens};

@@ -39,6 +39,18 @@ export type Checked = { signature: string, problems: Array<Problem>,
  */
 rules: Rules | null, };
 
+export type Completion = { label: string, kind: string, help: Array<Help>, };
+
+export type Completions = {
+/**
+ * The word to replace.
+ */
+range: [number, number],
+/**
+ * The best first.
+ */
+items: Array<Completion>, };
+
 export type Counter = { place: number, label: string, value: number,
 /**
  * Those of its values, if they have names.
@@ -55,6 +67,8 @@ export type Drawn = { text: string,
  * The centres that each part of it goes through, or the one that it points at.
  */
 routes: Array<Array<[number, number]>>, };
+
+export type Edit = { range: [number, number], text: string, };
 
 /**
  * A position in which a test has found something.
@@ -109,6 +123,8 @@ export type Findings = { headline: string, position?: string, best_moves?: Array
 
 export type FirstMove = { square: string, label: string, is_unmoved: boolean, };
 
+export type Fix = { title: string, edits: Array<Edit>, };
+
 export type Gallery = { folder: string, files: Array<Card>, built_in: Array<Card>,
 /**
  * The built-in games that a newcomer is shown first.
@@ -133,10 +149,16 @@ export type Gesture = "travel" | "place" | "pick" | "choice";
 
 export type Held = { figure: string, count: number, };
 
+export type Help = { "code": string } | { "prose": Array<Inline> } | { "picture": string };
+
 /**
  * The next step of the best move.
  */
 export type Hint = { key: string, words: string, squares: Array<string>, };
+
+export type Hover = { range: [number, number], help: Array<Help>, };
+
+export type Inline = { "text": string } | { "code": string };
 
 export type NotedMove = {
 /**
@@ -230,7 +252,11 @@ reach: Array<string>, };
 /**
  * One that has no place in a file has only a severity and a message.
  */
-export type Problem = { severity: Severity, message: string, hint?: string | null, file?: string, line?: number, column?: number, };
+export type Problem = { severity: Severity, message: string, hint?: string | null, file?: string, line?: number,
+/**
+ * In the editor's text. Like every place in that, it is counted in UTF-16.
+ */
+range?: [number, number], fixes?: Array<Fix>, };
 
 export type Progress = { stage: string, done: number, total: number | null, result: Findings | null, };
 
@@ -239,7 +265,7 @@ export type Reading = Stored | Failure;
 /**
  * By route.
  */
-export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
+export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, highlight: Array<[number, number, string]>, complete: Completions | null, hover: Hover | null, format: Exported, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
 
 export type Resumed = { game: string, players: Array<string>, play: Play,
 /**

@@ -3,10 +3,12 @@
 mod form;
 mod macros;
 mod reader;
+mod tokens;
 mod variant;
 
 pub use form::{Form, arguments, headed};
 pub use reader::{Fetch, File};
+pub use tokens::{Token, tokens};
 pub use variant::{GOALS, Variant, option};
 
 use crate::diagnostic::{Fault, Sources};

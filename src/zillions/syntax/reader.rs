@@ -157,7 +157,7 @@ fn indentation(text: &str, at: usize) -> Option<usize> {
 }
 
 /// Where brackets first nest too deeply, if they start at `depth`.
-fn too_deep(text: &str, mut depth: usize) -> Option<usize> {
+pub fn too_deep(text: &str, mut depth: usize) -> Option<usize> {
     let mut skipping_to = None;
     text.bytes().position(|byte| {
         match (skipping_to, byte) {

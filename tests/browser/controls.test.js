@@ -99,7 +99,7 @@ test("the keyboard keeps its place, hears what it picks up, and saves from anywh
     table.write(`my-${game}.game`, `extends "${game}"`);
     await table.open(`my-${game}.game`);
     await table.tab("Workshop");
-    await table.editor.fill(`game "Mine"\nextends "${game}"`);
+    await table.edit(`game "Mine"\nextends "${game}"`);
     await table.tab("Play");
     await page.keyboard.press("Control+s");
     await expect.poll(() => table.read(`my-${game}.game`)).toContain('game "Mine"');

@@ -28,7 +28,7 @@ byEachHand("the hunts come first, and New game begins a file from a starter or f
     await page.getByLabel("Start from").selectOption(base);
     await hand.press("Create");
     await expect(page.locator("#title")).toHaveText(title);
-    await expect(table.editor).toHaveValue(table.read(`${name}.game`));
+    await table.ruleText.toBe(table.read(`${name}.game`));
     expect(table.read(`${name}.game`)).toContain(text);
     await expect(table.piece(piece)).toBeVisible();
   }

@@ -16,7 +16,7 @@ async function openHunt(table, play = {}) {
 
 async function type(table, text) {
   await table.tab("Workshop");
-  await table.editor.fill(text);
+  await table.edit(text);
 }
 
 async function press(table, tab, ...buttons) {
@@ -122,13 +122,13 @@ test("text typed between a discard and its taking back can be had back", async (
   await openHunt(table);
   await type(table, noted("first"));
   await table.button("Discard edits").click();
-  await expect(table.editor).toHaveValue(HUNT);
-  await table.editor.fill(noted("second"));
+  await table.ruleText.toBe(HUNT);
+  await table.edit(noted("second"));
   await table.button("Take back").click();
-  await expect(table.editor).toHaveValue(noted("first"));
+  await table.ruleText.toBe(noted("first"));
   await page.reload();
   await (await table.earlier("texts")).getByText("# second").click();
-  await expect(table.editor).toHaveValue(noted("second"));
+  await table.ruleText.toBe(noted("second"));
   await expect(await table.earlier("texts")).toHaveText(["# first"]);
 });
 
@@ -164,17 +164,17 @@ test.describe("in two tabs", { tag: "@chromium" }, () => {
     await openHunt(table);
     await type(table, noted("mine"));
     const second = await table.secondTab("hunt.game");
-    await expect(second.editor).toHaveValue(noted("mine"));
+    await second.ruleText.toBe(noted("mine"));
     await second.button("Discard edits").click();
-    await expect(second.editor).toHaveValue(HUNT);
+    await second.ruleText.toBe(HUNT);
     await table.takeFocusFrom(second);
     await table.click("a3", "b5");
-    await expect(table.editor).toHaveValue(noted("mine"));
+    await table.ruleText.toBe(noted("mine"));
     await second.takeFocusFrom(table);
     await second.click("a3", "c4");
     await table.takeFocusFrom(second);
     await page.reload();
-    await expect(table.editor).toHaveValue(noted("mine"));
+    await table.ruleText.toBe(noted("mine"));
   });
 
   test("each has its own text and moves, and is offered the other's", async ({ table }) => {
@@ -189,9 +189,9 @@ test.describe("in two tabs", { tag: "@chromium" }, () => {
     await type(table, noted("first"));
     await second.takeFocusFrom(table);
     await second.tab("Workshop");
-    await expect(second.editor).toHaveValue(HUNT);
+    await second.ruleText.toBe(HUNT);
     await second.button("Open that here").click();
-    await expect(second.editor).toHaveValue(noted("first"));
+    await second.ruleText.toBe(noted("first"));
   });
 
   test("the work of both outlasts them", async ({ table, page }) => {
@@ -204,7 +204,7 @@ test.describe("in two tabs", { tag: "@chromium" }, () => {
     await type(table, noted("first"));
     const third = await table.secondTab("hunt.game");
     await Promise.all([page.close(), second.page.close()]);
-    await expect(third.editor).toHaveValue(noted("first"));
+    await third.ruleText.toBe(noted("first"));
     await expect(await third.earlier("texts")).toHaveText(["# second"]);
     await expect(await third.earlier("games")).toHaveText(["2 moves: a3b5 g7e7"]);
   });
@@ -213,7 +213,7 @@ test.describe("in two tabs", { tag: "@chromium" }, () => {
     await openHunt(table);
     await type(table, noted("first"));
     const second = await table.secondTab("hunt.game");
-    await second.editor.fill(noted("second"));
+    await second.edit(noted("second"));
     await expect(await second.earlier("texts")).toHaveText(["# first"]);
     await page.close();
     await second.page.reload();
@@ -275,7 +275,7 @@ for (const [name, spoil] of Object.entries(STORAGE_FAULTS)) {
       await expect(page).toHaveURL(/#game=hunt.game$/);
     }
     await table.tab("Workshop");
-    await expect(table.editor).toHaveValue(noted("mine"));
+    await table.ruleText.toBe(noted("mine"));
     await page.getByLabel("Name of a new file").fill("mine");
     page.once("dialog", (dialog) => dialog.accept());
     await table.button("Save as a new file").click();

@@ -35,7 +35,7 @@ for (const [game, moves, square, theme] of [["elephant-hunt", ["g1f3", "g7g5"], 
     await expect(page.locator("#card figure").first()).toBeVisible();
     await page.locator("#option-list").evaluate((list) => (list.open = true));
     const uses = {
-      Workshop: () => table.editor.fill("bord 8x8").then(() => expect(page.locator("#problems li").first()).toBeVisible()),
+      Workshop: () => table.edit("bord 8x8").then(() => expect(page.locator("#problems li").first()).toBeVisible()),
       Study: async () => {
         await table.typeNumber(page.locator("#games"), "2");
         await page.locator("#strengths").fill("0");

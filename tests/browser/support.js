@@ -126,6 +126,28 @@ class Table {
     return this.page.getByLabel("Rule text");
   }
 
+  /** Puts this in place of all of the rule text, as pasting does. */
+  async edit(text) {
+    await this.editor.press("ControlOrMeta+a");
+    await this.editor.evaluate((content, text) => {
+      const paste = new Event("paste", { bubbles: true, cancelable: true });
+      content.dispatchEvent(Object.assign(paste, { clipboardData: { getData: () => text } }));
+    }, text);
+  }
+
+  /** The editor has elements only for the lines that are in sight. */
+  async editorState() {
+    return this.editor.evaluate(async (content) => {
+      const { state } = (await import("./codemirror.js")).EditorView.findFromDOM(content);
+      return { text: state.doc.toString(), selected: state.sliceDoc(state.selection.main.from, state.selection.main.to), line: state.doc.lineAt(state.selection.main.from).number };
+    });
+  }
+
+  /** What to expect of the rule text. */
+  get ruleText() {
+    return expect.poll(async () => (await this.editorState()).text);
+  }
+
   /** In Firefox, `fill` adds to what a field for numbers has. */
   async typeNumber(field, digits) {
     await field.press("ControlOrMeta+a");
@@ -152,8 +174,16 @@ class Table {
   }
 
   /** All that the page shows of what it has kept. */
-  shown() {
-    return this.page.evaluate(() => {
+  async shown() {
+    const isEdited = (await this.page.locator("#file-state").textContent()).includes("not saved");
+    let text = null;
+    if (isEdited) {
+      const tab = await this.page.locator("#table").getAttribute("data-tab");
+      await this.tab("Workshop");
+      ({ text } = await this.editorState());
+      await this.page.locator(`[aria-controls="${tab}"]`).click();
+    }
+    return this.page.evaluate((text) => {
       const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
       const one = (id) => document.getElementById(id);
       return {
@@ -164,14 +194,14 @@ class Table {
         nearSeat: document.querySelector("#near-seats b").textContent,
         players: all(".seat select", (menu) => menu.selectedOptions[0].text),
         options: all("#options input", (field) => field.value),
-        text: one("file-state").textContent.includes("not saved") ? one("rule-text").value : null,
+        text,
         isInConflict: !one("conflict").hidden,
         isArranging: !one("arranging").hidden,
         findings: all("#findings h2", (headline) => headline.textContent),
         tab: one("table").dataset.tab,
         theme: document.documentElement.dataset.theme,
       };
-    });
+    }, text);
   }
 
   /** Holds back the requests for a route. Returns a promise of the first, and the function that lets them go. */

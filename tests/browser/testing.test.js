@@ -29,7 +29,7 @@ test("Test draws the moves that an edit gains and loses, leaves the game alone, 
   const snapshot = table.read("race.snap");
   await table.button("Test").click();
   await state(table).toHaveText("passed (snapshot unchanged, 0 scenarios)");
-  await table.editor.fill(SIDEWAYS);
+  await table.edit(SIDEWAYS);
   await state(table).toHaveText("the rules have changed since");
   await table.button("Test").click();
   await state(table).toHaveText("failed (snapshot changed, 0 scenarios)");
@@ -45,13 +45,13 @@ test("Test draws the moves that an edit gains and loses, leaves the game alone, 
   await state(table).toHaveText("passed (snapshot unchanged, 0 scenarios)");
   expect(table.read("race.game")).toBe(SIDEWAYS);
   expect(byCommand(table)).toMatchObject([{ ok: true }]);
-  await table.editor.fill(RACE);
+  await table.edit(RACE);
   await expect(table.piece("b2")).toBeVisible();
 });
 
 test("play goes on from a position that a test has found, and the game before it is kept", async ({ table }) => {
   await openRace(table, { moves: ["c1c2"] });
-  await table.editor.fill(RACE.replace("fmW fcF", "fW"));
+  await table.edit(RACE.replace("fmW fcF", "fW"));
   await table.button("Test").click();
   await drawn(table, "gained").toEqual(["a2a3"]);
   await table.button("Play from this position").click();
@@ -71,7 +71,7 @@ test("a scenario is added below the author's own, fails on the board, and is mad
   expect(table.read("race.test.toml")).toContain(`${mine}\n[[scenario]]\nname = "a pawn can capture"\n`);
   expect(byCommand(table)).toMatchObject([{ ok: true, scenarios: 2 }]);
 
-  await table.editor.fill(RACE.replace(" fcF", ""));
+  await table.edit(RACE.replace(" fcF", ""));
   await table.button("Test").click();
   await page.getByRole("button", { name: "a pawn can capture" }).click();
   await expect(page.locator("#exhibit")).toContainText("After a1a2 b4b3");
@@ -115,14 +115,14 @@ test("a broken scenario file is named at its line, and is left alone", async ({ 
 
 test("nothing is accepted over a snapshot or rules that have changed on disk, or for rules with an error", async ({ table, page }) => {
   await openRace(table);
-  await table.editor.fill(RACE.replace("board", "bord"));
+  await table.edit(RACE.replace("board", "bord"));
   await table.button("Test").click();
   await state(table).toHaveText("not run");
   await expect(page.locator("#test-report")).toContainText("line 2");
   await table.button("Add as scenario").click();
   await expect(table.notice).toContainText("The rules have an error");
 
-  await table.editor.fill(SIDEWAYS);
+  await table.edit(SIDEWAYS);
   await table.button("Test").click();
   await state(table).toContainText("snapshot changed");
   table.write("race.snap", "theirs");
@@ -138,7 +138,7 @@ test("nothing is accepted over a snapshot or rules that have changed on disk, or
 test("edits to a built-in game are tested against it, and write nothing", async ({ table, page }) => {
   await table.open("tic-tac-toe");
   await table.tab("Workshop");
-  await table.editor.fill('extends "tic-tac-toe"\nboard 4x3');
+  await table.edit('extends "tic-tac-toe"\nboard 4x3');
   await table.button("Test").click();
   await expect(page.locator("#test-report")).toContainText("It differs from the built-in game.");
   await expect(page.locator("#exhibit")).toContainText("At the start");
@@ -156,7 +156,7 @@ test("a Zillions file is tested too, even once the rules of its snapshot are gon
   await table.button("Test").click();
   await table.button("Accept").click();
   await state(table).toContainText("passed");
-  await table.editor.fill(rules.replace("(step nw)", ""));
+  await table.edit(rules.replace("(step nw)", ""));
   await table.button("Test").click();
   await drawn(table, "lost").toHaveLength(3);
   await table.button("Save").click();

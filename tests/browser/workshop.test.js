@@ -8,16 +8,15 @@ async function openWorkshop(table, moves = []) {
   table.write("hunt.game", HUNT);
   await table.open("hunt.game", { moves });
   await table.tab("Workshop");
-  return table.page.getByLabel("Rule text");
 }
 
 test("the board follows an edit, keeps its moves, and the file waits for Save", async ({ table, page }) => {
-  const editor = await openWorkshop(table, ["a3b5"]);
-  await editor.fill(WIDER);
+  await openWorkshop(table, ["a3b5"]);
+  await table.edit(WIDER);
   await expect(table.square("l1")).toBeVisible();
   await expect(table.piece("b5")).toBeVisible();
   await page.reload();
-  await expect(editor).toHaveValue(WIDER);
+  await table.ruleText.toBe(WIDER);
   expect(table.read("hunt.game")).toBe(HUNT);
   await table.button("Save").click();
   await expect(page.locator("#file-state")).toHaveText("hunt.game");
@@ -25,22 +24,22 @@ test("the board follows an edit, keeps its moves, and the file waits for Save", 
 });
 
 test("a changed move can be played at once, and moves that no longer fit come back when they do", async ({ table }) => {
-  const editor = await openWorkshop(table, ["a3b5"]);
-  await editor.fill(HUNT.replace("moves N", "moves W"));
+  await openWorkshop(table, ["a3b5"]);
+  await table.edit(HUNT.replace("moves N", "moves W"));
   await expect(table.status).toContainText("Play stops at move 1");
-  await editor.fill(HUNT.replace("moves nD", "moves A"));
+  await table.edit(HUNT.replace("moves nD", "moves A"));
   await expect(table.status).toHaveText("Elephant to move");
   await table.click("j10");
   await expect(table.piece("i9")).toBeVisible();
 });
 
 test("an error shows at its line while the last good game stays playable", async ({ table, page }) => {
-  const editor = await openWorkshop(table);
-  await editor.fill(HUNT.replace("Pygmy on a3", "Pigmy on a3"));
-  await expect(page.locator("#lines .error")).toContainText("Pigmy on a3");
+  await openWorkshop(table);
+  await table.edit(HUNT.replace("Pygmy on a3", "Pigmy on a3"));
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("Pigmy");
   await expect(page.locator("#problems")).toContainText("did you mean `Pygmy`?");
   await page.reload();
-  await expect(page.locator("#lines .error")).toHaveCount(1);
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(1);
   await table.click("a3", "b5");
   await expect(table.piece("b5")).toBeVisible();
 });
@@ -60,11 +59,11 @@ test("the board follows another editor's changes to the file and to its base", a
 });
 
 test("a newer file is never overwritten", async ({ table, page }) => {
-  const editor = await openWorkshop(table);
-  await editor.fill(WIDER);
+  await openWorkshop(table);
+  await table.edit(WIDER);
   table.write("hunt.game", `${HUNT}# theirs\n`);
   await expect(page.locator("#conflict")).toBeVisible();
-  await editor.press("Control+s");
+  await table.editor.press("Control+s");
   await expect(page.locator("#notice")).toContainText("has changed on disk");
   await page.getByLabel("Name of a new file").fill("mine");
   await table.button("Save as a new file").click();
@@ -73,33 +72,33 @@ test("a newer file is never overwritten", async ({ table, page }) => {
 });
 
 test("typing just as another editor's change arrives is a conflict, which loses neither text", async ({ table, page }) => {
-  const editor = await openWorkshop(table);
+  await openWorkshop(table);
   const [mine, theirs] = [`${HUNT}#`, `${HUNT}# theirs\n`];
   const check = await table.delay("check");
   table.write("hunt.game", theirs);
   await check.asked;
-  await editor.press("Control+End");
-  await editor.press("#");
+  await table.editor.press("Control+End");
+  await table.editor.press("#");
   check.release();
-  await editor.press("Control+s");
+  await table.editor.press("Control+s");
   await expect(table.notice).toContainText("has changed on disk");
   expect(table.read("hunt.game")).toBe(theirs);
   await expect(page.locator("#disk-text")).toContainText("# theirs");
-  await expect(editor).toHaveValue(mine);
+  await table.ruleText.toBe(mine);
 
   await table.button("Save mine over it").click();
   await expect(page.locator("#file-state")).toHaveText("hunt.game");
   expect(table.read("hunt.game")).toBe(mine);
   await (await table.earlier("texts")).getByText("# theirs").click();
-  await expect(editor).toHaveValue(theirs);
+  await table.ruleText.toBe(theirs);
 });
 
 test("typing and saving again while a save is on its way is no conflict", async ({ table, page }) => {
-  const editor = await openWorkshop(table);
+  await openWorkshop(table);
   const save = await table.delay("save");
   for (const text of [WIDER, `${WIDER}# more`]) {
-    await editor.fill(text);
-    await editor.press("Control+s");
+    await table.edit(text);
+    await table.editor.press("Control+s");
   }
   save.release();
   await expect(page.locator("#file-state")).toHaveText("hunt.game");
@@ -199,9 +198,9 @@ test("an analysis names the options and the position that it was made with", asy
 });
 
 test("text that could not be opened again is not saved", async ({ table }) => {
-  const editor = await openWorkshop(table);
-  await editor.fill(`{\\rtf1 ${HUNT}}`);
-  await editor.press("Control+s");
+  await openWorkshop(table);
+  await table.edit(`{\\rtf1 ${HUNT}}`);
+  await table.editor.press("Control+s");
   await expect(table.notice).toContainText("not saved, as it would not open");
   expect(table.read("hunt.game")).toBe(HUNT);
 });

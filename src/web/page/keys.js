@@ -57,7 +57,7 @@ export function followCursor(session, board, hand, mover) {
 /** The keys that work wherever no control has a use for them. @param {Session} session @param {Mover} mover */
 export function followShortcuts(session, mover) {
   addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+    const isTyping = event.target instanceof Element && event.target.matches("input, select, #rule-text");
     if (isTyping || isChord(event) || event.defaultPrevented) return;
     if (event.key === "Escape") mover.cancel();
     if (event.key.toLowerCase() === "r") mover.turn();

@@ -11,6 +11,8 @@ const TYPING_MILLISECONDS = 200;
 /** The rule text: on disk, in the editor, and as it last loaded. */
 export class RuleFile {
   /** @type {Problem[]} */ problems = [];
+  /** The text that has those problems. */
+  checked = "";
   /** Why the file cannot be read now, if it cannot. @type {string | null} */
   trouble = null;
   #signature = "";
@@ -116,7 +118,7 @@ export class RuleFile {
         [reply, source, this.#signature] = [plain, { ...source, options: {} }, plain.signature];
       }
     }
-    this.problems = reply.problems;
+    [this.problems, this.checked] = [reply.problems, source.text];
     this.#opened = this.stored;
     const { good } = session.kept;
     if (reply.rules) session.keep({ options: source.options, good: { text: source.text, options: source.options } });

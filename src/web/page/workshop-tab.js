@@ -1,12 +1,31 @@
+/** @import {Editor} from "./editor.js" */
 /** @import {Problem} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
-import { enable, find, make, onSubmit, part, refill, wire } from "./dom.js";
-import { Editor } from "./editor.js";
+import { ask } from "./api.js";
+import { button, enable, find, make, onSubmit, part, refill, wire } from "./dom.js";
+import { notify } from "./notice.js";
 
 /** The rule text, its errors, and saving it. @param {Session} session @param {RuleFile} file @param {() => void} open */
 export function showWorkshopTab(session, file, open) {
-  const editor = new Editor((text) => file.edit(text));
+  /** @type {Editor | undefined} */
+  let editor;
+  /** @type {Promise<void> | undefined} */
+  let loading;
+  const isZillions = session.ending === ".zrf";
+  async function loadEditor() {
+    const { Editor } = await import("./editor.js");
+    editor = await Editor.open(part("rule-text"), file, { onSelect: () => {}, onFormat: () => isZillions || format(), comment: isZillions ? ";" : "#" });
+    editor.show();
+  }
+  async function format() {
+    const { source } = file;
+    const { text } = await ask("format", source);
+    if (text === source.text) notify("The text is laid out already.");
+    else if (editor?.text === source.text) editor.layOut(text);
+  }
+  wire("format", format).hidden = wire("explain-word", () => editor?.explainWord()).hidden = isZillions;
+
   const name = find("file-name", HTMLInputElement);
   name.placeholder = `my-variant${session.ending}`;
   const diskText = part("disk-text");
@@ -26,10 +45,12 @@ export function showWorkshopTab(session, file, open) {
 
   const ownName = file.isBuiltIn ? `${session.game}.game` : session.game;
   /** @param {Problem} problem */
-  const item = ({ severity, message, hint, file: where, line, column = 1 }) => {
+  const item = ({ severity, message, hint, file: where, line, range, fixes = [] }) => {
     const place = line ? `${where === ownName ? "Line" : `${where}, line`} ${line}: ` : "";
     const words = [make("b", {}, place + message), ...(hint ? [make("br"), make("span", { className: "quiet" }, hint)] : [])];
-    return make("li", { className: severity }, make("button", { onclick: () => where === ownName && line && editor.goTo(line, column) }, ...words));
+    const { checked } = file;
+    const mends = fixes.map((fix) => button(fix.title.replaceAll("`", ""), () => editor?.apply(fix, checked)));
+    return make("li", { className: severity }, make("button", { onclick: () => range && editor?.select(range) }, ...words), ...mends);
   };
 
   /** @type {Problem[] | null} */
@@ -47,9 +68,9 @@ export function showWorkshopTab(session, file, open) {
     part("on-disk").hidden = !file.isInConflict || file.trouble !== null;
     if (diskText.textContent !== file.stored.text) diskText.textContent = file.stored.text;
     Object.assign(part("problem-count"), { textContent: errors, hidden: errors === 0 });
-    if (problems === listed && editor.area.value === file.text) return;
+    if (session.kept.tab === "workshop-tab") loading ??= loadEditor().catch(() => void (part("no-editor").hidden = false));
+    editor?.show();
+    if (problems !== listed) refill(part("problems"), problems.map(item));
     listed = problems;
-    editor.show(file.text, problems.filter((problem) => problem.file === ownName));
-    refill(part("problems"), problems.map(item));
   });
 }

@@ -6,4 +6,4 @@ export { bracketMatching, indentOnInput, indentService } from "@codemirror/langu
 export { lintGutter, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 export { searchKeymap } from "@codemirror/search";
 export { EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
-export { Decoration, EditorView, ViewPlugin, activateHover, closeHoverTooltips, hasHoverTooltips, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
+export { Decoration, EditorView, ViewPlugin, activateHover, closeHoverTooltips, hasHoverTooltips, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";

@@ -39,7 +39,7 @@ const SPELLINGS: [(&str, &str); 3] = [("dice", "die"), ("rank", "ranks"), ("file
 
 impl Analysis {
     pub fn completions(&self, at: usize, files: &dyn Files) -> Completions {
-        let (text, at) = (&*self.drafts[0].text, self.drafts[0].tidy_offset(at));
+        let (text, at) = (&*self.drafts[0].text, self.tidy_offset(at));
         let word = text[..at].trim_end_matches(concrete::is_word_part).len();
         let (start, mut items) = match self.string_round(at) {
             Some(string) => self.in_string(string, word..at, files),

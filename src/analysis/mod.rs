@@ -203,7 +203,12 @@ impl Analysis {
         &self.draft(span).text[span.range()]
     }
 
-    fn range(&self, span: Span) -> Range<usize> {
+    /// Where an offset of the file itself is in the text that was parsed, which spans count in.
+    pub fn tidy_offset(&self, at: usize) -> usize {
+        self.drafts[0].tidy_offset(at)
+    }
+
+    pub fn range(&self, span: Span) -> Range<usize> {
         self.draft(span).written_range(span.range())
     }
 

@@ -49,7 +49,7 @@ impl Analysis {
     }
 
     pub(super) fn token_at(&self, at: usize) -> Option<&Token> {
-        self.index.token_at(self.drafts[0].tidy_offset(at))
+        self.index.token_at(self.tidy_offset(at))
     }
 
     pub(super) fn mentions(&self, symbol: &Symbol) -> impl Iterator<Item = Span> {

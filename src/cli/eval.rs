@@ -8,7 +8,7 @@ use super::output::{Done, Output};
 use crate::bits::Bits;
 use crate::equipment::board::Board;
 use crate::game::Viewpoint;
-use crate::ruleset::trace::{MOST_NAMED, Seen, Value, without_repeats};
+use crate::ruleset::trace::{Seen, Value, without_repeats};
 use crate::text::{self, counted, wrapped};
 use crate::{Error, Position};
 
@@ -82,18 +82,10 @@ impl Arguments {
     }
 }
 
-/// An expression with its value, such as `count(own) = 3`.
-pub fn equation(board: &Board, seen: &Seen) -> String {
-    match seen.value {
-        Value::Test(holds) => format!("{} is {holds}", seen.text),
-        _ => format!("{} = {}", seen.text, seen.words(board, MOST_NAMED)),
-    }
-}
-
 /// A line for it, and further in for each expression within it.
 pub fn tree(board: &Board, seen: &Seen, depth: usize) -> Vec<String> {
     let parts = seen.parts.iter().flat_map(|part| tree(board, part, depth + 1));
-    ["  ".repeat(depth) + &equation(board, seen)].into_iter().chain(parts).collect()
+    ["  ".repeat(depth) + &seen.equation(board)].into_iter().chain(parts).collect()
 }
 
 pub fn seen_json(board: &Board, seen: &Seen) -> Json {

@@ -5,7 +5,7 @@ use clap::Args;
 use serde_json::{Value as Json, json};
 
 use super::arguments::{Start, Written};
-use super::eval::{equation, seen_json, tree};
+use super::eval::{seen_json, tree};
 use super::output::{Done, Output};
 use crate::Game;
 use crate::ruleset::trace::{Step, Trace, Value, without_repeats};
@@ -93,11 +93,11 @@ fn lines(game: &Game, step: &Step, shows_all: bool) -> Vec<String> {
                 seen.parts
                     .iter()
                     .filter(|part| !matches!(part.value, Value::Named(_)))
-                    .map(|part| equation(board, part)),
+                    .map(|part| part.equation(board)),
                 "and",
             );
             let why = if parts.is_empty() { parts } else { format!(", as {parts}") };
-            lines.push(format!("    {}{why}", equation(board, seen)));
+            lines.push(format!("    {}{why}", seen.equation(board)));
         }
     }
     lines.extend(step.notes.iter().map(|note| format!("  > {note}")));

@@ -264,16 +264,9 @@ impl<'a> Turn<'a> {
         Ok((beats, later))
     }
 
-    /// Why the board does not take an attempt: to move the piece on `from`, to anywhere or to `to`; or
-    /// to place a piece on `to`, or point at it.
-    pub fn objection(
-        &self,
-        (from, to): (Option<Cell>, Option<Cell>),
-        placed: Option<KindId>,
-    ) -> Result<Option<String>, Error> {
+    /// Why the board does not take what was `attempted`.
+    pub fn objection(&self, typed: &str) -> Result<Option<String>, Error> {
         let equipment = self.equipment();
-        let (board, piece) =
-            (&equipment.board, from.and_then(|it| self.board.piece_at(equipment, it)));
         if let Some(last) = self.hops.last() {
             let name =
                 self.board.piece_at(equipment, last.to).map(|it| &equipment.kinds[it.kind].name);
@@ -281,6 +274,19 @@ impl<'a> Turn<'a> {
                 format!("the {name} has begun a chain, and can go on only to a marked square")
             }));
         }
+        Ok(self.position.objection(&self.position.tokens(typed))?.cause)
+    }
+
+    /// The turn so far as it would be typed, and then an attempt: to move the piece on `from`, to
+    /// anywhere or to `to`; or to place a piece on `to`, or point at it.
+    pub fn attempted(
+        &self,
+        (from, to): (Option<Cell>, Option<Cell>),
+        placed: Option<KindId>,
+    ) -> String {
+        let equipment = self.equipment();
+        let (board, piece) =
+            (&equipment.board, from.and_then(|it| self.board.piece_at(equipment, it)));
         // A big piece may be meant to bring any of its squares there.
         let grips = piece.map(|piece| piece.body(equipment)).unwrap_or_default();
         let packed = self.position.game().ruleset().arrange(&self.board);
@@ -289,13 +295,17 @@ impl<'a> Turn<'a> {
             self.position.obstacle(&packed, &ends).is_some()
         };
         let grip = grips.cells().find(|it| grips.count() > 1 && is_meant(it)).or(from);
-        let squares = grip.into_iter().chain(to).map(|cell| board.name(cell));
+        // A chain that has been begun goes on from its last hop.
+        let hops =
+            self.hops.iter().take(1).map(|it| it.from).chain(self.hops.iter().map(|it| it.to));
+        let grip = grip.filter(|_| self.hops.is_empty());
+        let squares = hops.chain(grip).chain(to).map(|cell| board.name(cell));
         let words: Vec<String> = [move_text::text(equipment, self.chosen())]
             .into_iter()
             .chain(placed.map(|kind| equipment.kinds[kind].symbol.clone()))
             .chain(squares)
             .collect();
-        Ok(self.position.objection(&self.position.tokens(&words.join(" ")))?.cause)
+        words.join(" ").trim().into()
     }
 }
 

@@ -103,6 +103,14 @@ impl Seen {
         words(board, &self.value, self.squares, most)
     }
 
+    /// With its value, such as `count(own) = 3`.
+    pub fn equation(&self, board: &Board) -> String {
+        match self.value {
+            Value::Test(holds) => format!("{} is {holds}", self.text),
+            _ => format!("{} = {}", self.text, self.words(board, MOST_NAMED)),
+        }
+    }
+
     fn find(&self, span: Span) -> Option<&Seen> {
         if self.span == span { Some(self) } else { self.parts.iter().find_map(|it| it.find(span)) }
     }

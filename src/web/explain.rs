@@ -47,23 +47,37 @@ pub fn portrait(server: &Server, request: About) -> Reply<Portrait> {
     })
 }
 
+/// A click or a drag that took no step.
 #[derive(Deserialize)]
 pub struct Attempt {
-    table: Session,
     from: Option<String>,
     to: Option<String>,
     /// The figure that is being placed, if one has been taken from a hand.
     placed: Option<String>,
 }
 
-pub fn objection(server: &Server, attempt: Attempt) -> Reply<Objection> {
-    let position = attempt.table.position(server)?;
-    let equipment = position.game().equipment();
-    let cell = |name: Option<String>| name.map(|name| square(equipment, &name)).transpose();
-    let placed = attempt.placed.and_then(|name| Figure::named(equipment, &name));
-    let turn = Turn::new(&position, &attempt.table.begun)?;
-    let cause =
-        turn.objection((cell(attempt.from)?, cell(attempt.to)?), placed.map(|it| it.kind))?;
+impl Attempt {
+    /// The turn so far and then this, as it would be typed.
+    pub fn text(&self, turn: &Turn) -> Result<String, Refusal> {
+        let equipment = turn.position.game().equipment();
+        let cell =
+            |name: &Option<String>| name.as_ref().map(|it| square(equipment, it)).transpose();
+        let placed = self.placed.as_ref().and_then(|name| Figure::named(equipment, name));
+        Ok(turn.attempted((cell(&self.from)?, cell(&self.to)?), placed.map(|it| it.kind)))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Miss {
+    table: Session,
+    #[serde(flatten)]
+    attempt: Attempt,
+}
+
+pub fn objection(server: &Server, Miss { table, attempt }: Miss) -> Reply<Objection> {
+    let position = table.position(server)?;
+    let (turn, equipment) = (Turn::new(&position, &table.begun)?, position.game().equipment());
+    let cause = turn.objection(&attempt.text(&turn)?)?;
     let starts_with_square = |cause: &str| {
         cause.split(' ').next().is_some_and(|word| equipment.board.named(word).is_some())
     };

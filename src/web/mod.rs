@@ -3,6 +3,7 @@
 
 mod arrange;
 mod cache;
+mod debugging;
 mod exhibit;
 mod explain;
 mod exports;
@@ -143,6 +144,8 @@ fn routes() -> Router<Arc<Server>> {
         .route("/api/complete", answered_by(language::complete))
         .route("/api/hover", answered_by(language::hover))
         .route("/api/format", answered_by(language::format))
+        .route("/api/evaluate", answered_by(debugging::evaluate))
+        .route("/api/why", answered_by(debugging::why))
         .route("/api/test", answered_by(testing::test))
         .route("/api/accept", answered_by(testing::accept))
         .route("/api/add-scenario", answered_by(testing::add_scenario))

@@ -423,6 +423,53 @@ pub enum Inline {
     Code(String),
 }
 
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Evaluated {
+    Value {
+        watch: Watch,
+        is_from_last_move: bool,
+    },
+    /// Why it has no value here.
+    Absence(String),
+}
+
+/// An expression with its value, and those within it.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Watch {
+    pub words: String,
+    pub squares: Vec<String>,
+    pub parts: Vec<Watch>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Explained {
+    pub verdict: String,
+    pub steps: Vec<Traced>,
+    /// Where the rules go on in several ways from those steps, and refuse in each.
+    pub ways: Vec<Vec<Traced>>,
+    pub more_ways: usize,
+}
+
+/// A step of the rules, as it was run.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Traced {
+    /// If it is a base.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    /// If it is in the editor's text.
+    pub range: Option<(usize, usize)>,
+    pub text: String,
+    pub watches: Vec<Watch>,
+    pub notes: Vec<String>,
+    pub refusal: Option<String>,
+    pub squares: Vec<String>,
+}
+
 #[derive(Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -711,6 +758,8 @@ mod tests {
         complete: Option<Completions>,
         hover: Option<Hover>,
         format: Exported,
+        evaluate: Option<Evaluated>,
+        why: Explained,
         test: Tested,
         accept: Saved,
         add_scenario: Added,

@@ -2,6 +2,8 @@
 /** @import {Session} from "./session.js" */
 import { Latest, ask } from "./api.js";
 
+/** @typedef {{from?: string, to?: string | null, placed?: string | null}} Attempt */
+
 /** What a player has asked about the board, by touching a piece or by trying a move. It touches no part of the page. */
 export class Coach {
   /** The piece that is being looked at. @type {Piece | undefined} */
@@ -9,6 +11,8 @@ export class Coach {
   /** @type {Portrait | null} */ portrait = null;
   /** Why the last click did nothing. */
   refusal = "";
+  /** That click, if the rules were asked about it. @type {Attempt | null} */
+  attempt = null;
   showsThreats = false;
   /** @type {Threats | null} */ threats = null;
   #asking = { portrait: new Latest(), refusal: new Latest(), threats: new Latest() };
@@ -22,7 +26,7 @@ export class Coach {
       if (session.view === this.#view && !session.isStale) return;
       this.#view = session.isStale ? null : session.view;
       for (const request of Object.values(this.#asking)) request.next();
-      [this.piece, this.portrait, this.refusal, this.threats] = [undefined, null, "", null];
+      [this.piece, this.portrait, this.refusal, this.attempt, this.threats] = [undefined, null, "", null, null];
       void this.#findThreats();
     });
   }
@@ -45,7 +49,7 @@ export class Coach {
   async inspect(square) {
     const [session, signal] = [this.#session, this.#asking.portrait.next()];
     this.#asking.refusal.next();
-    [this.piece, this.portrait, this.refusal] = [session.isStale ? undefined : session.pieceAt(square ?? ""), null, ""];
+    [this.piece, this.portrait, this.refusal, this.attempt] = [session.isStale ? undefined : session.pieceAt(square ?? ""), null, "", null];
     session.announce();
     if (!this.piece) return;
     this.portrait = await ask("portrait", { table: session.table, square, flipped: session.kept.flipped }, signal);
@@ -73,7 +77,10 @@ export class Coach {
       const families = new Set(steps.flatMap((step) => (step.gesture === "place" ? [step.family] : [])));
       const implied = !from && isPointing && families.size === 1 ? [...families][0] : null;
       const attempt = isLifted ? { from: touched.at } : { from, to, placed: placed ?? implied };
-      if (attempt.from || attempt.placed || isPointing) ({ reason } = await ask("objection", { table: session.table, ...attempt }, this.#asking.refusal.next()));
+      if (attempt.from || attempt.placed || isPointing) {
+        ({ reason } = await ask("objection", { table: session.table, ...attempt }, this.#asking.refusal.next()));
+        this.attempt = attempt;
+      }
     }
     this.refusal = reason ?? this.#direction(from !== undefined || placed !== null || isPointing);
     session.announce();

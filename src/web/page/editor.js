@@ -3,7 +3,7 @@
 /** @import {Fix, Problem} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 import { assistance, explainWord } from "./assistance.js";
-import { EditorState, EditorView, Transaction, bracketMatching, closeBrackets, closeBracketsKeymap, defaultKeymap, history, historyKeymap, indentOnInput, indentService, keymap, lineNumbers, lintGutter, nextDiagnostic, searchKeymap, setDiagnostics } from "./codemirror.js";
+import { EditorState, EditorView, Transaction, bracketMatching, closeBrackets, closeBracketsKeymap, defaultKeymap, highlightActiveLine, history, historyKeymap, indentOnInput, indentService, keymap, lineNumbers, lintGutter, nextDiagnostic, searchKeymap, setDiagnostics } from "./codemirror.js";
 import { colours } from "./colours.js";
 import { make } from "./dom.js";
 
@@ -41,7 +41,7 @@ export class Editor {
     });
     const own = [{ key: "Shift-Alt-f", run: () => (onFormat(), true) }, { key: "F8", run: nextDiagnostic }];
     const extensions = [
-      [lineNumbers(), lintGutter(), history(), bracketMatching(), closeBrackets(), indentOnInput(), indentation, EditorView.lineWrapping],
+      [lineNumbers(), lintGutter(), highlightActiveLine(), history(), bracketMatching(), closeBrackets(), indentOnInput(), indentation, EditorView.lineWrapping],
       [colours(file), assistance(file), listener],
       // Tab is not among these, and so moves on to the next control.
       keymap.of([...own, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap]),
@@ -92,6 +92,12 @@ export class Editor {
     const { from, to } = this.#within(range);
     this.#view.dispatch({ selection: { anchor: to, head: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
     this.#view.focus();
+  }
+
+  /** Puts the cursor there and marks the line, but leaves the keyboard where it is. @param {[number, number]} range */
+  reveal(range) {
+    const { from } = this.#within(range);
+    this.#view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
   }
 
   explainWord() {

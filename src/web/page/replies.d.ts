@@ -70,6 +70,8 @@ routes: Array<Array<[number, number]>>, };
 
 export type Edit = { range: [number, number], text: string, };
 
+export type Evaluated = { "value": { watch: Watch, is_from_last_move: boolean, } } | { "absence": string };
+
 /**
  * A position in which a test has found something.
  */
@@ -86,6 +88,12 @@ facts: [string, string] | null, gained: Array<Drawn>, lost: Array<Drawn>,
  * The centres of the squares on which something else stands.
  */
 altered: Array<[number, number]>, };
+
+export type Explained = { verdict: string, steps: Array<Traced>,
+/**
+ * Where the rules go on in several ways from those steps, and refuse in each.
+ */
+ways: Array<Array<Traced>>, more_ways: number, };
 
 export type Exported = { text: string, };
 
@@ -265,7 +273,7 @@ export type Reading = Stored | Failure;
 /**
  * By route.
  */
-export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, highlight: Array<[number, number, string]>, complete: Completions | null, hover: Hover | null, format: Exported, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
+export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, highlight: Array<[number, number, string]>, complete: Completions | null, hover: Hover | null, format: Exported, evaluate: Evaluated | null, why: Explained, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
 
 export type Resumed = { game: string, players: Array<string>, play: Play,
 /**
@@ -464,6 +472,19 @@ turn: number,
 is_thin: boolean, };
 
 /**
+ * A step of the rules, as it was run.
+ */
+export type Traced = {
+/**
+ * If it is a base.
+ */
+file: string | null, line: number | null,
+/**
+ * If it is in the editor's text.
+ */
+range: [number, number] | null, text: string, watches: Array<Watch>, notes: Array<string>, refusal: string | null, squares: Array<string>, };
+
+/**
  * What a move leaves to see, or would.
  */
 export type Trail = {
@@ -546,6 +567,11 @@ prompt: string | null, steps: Array<Step>,
  * Only while a position is being set up.
  */
 settings: Settings | null, };
+
+/**
+ * An expression with its value, and those within it.
+ */
+export type Watch = { words: string, squares: Array<string>, parts: Array<Watch>, };
 
 export type Watched = { folder: string, stored: Reading,
 /**

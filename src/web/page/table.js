@@ -11,6 +11,7 @@ import { showEarlier } from "./earlier.js";
 import { showExhibit } from "./exhibit.js";
 import { showGuides } from "./guides.js";
 import { followPointer } from "./input.js";
+import { Inquirer } from "./inquirer.js";
 import { followCursor, followShortcuts } from "./keys.js";
 import { showLettering } from "./lettering.js";
 import { showMarks } from "./marks.js";
@@ -32,6 +33,7 @@ import { showStudyTab } from "./study-tab.js";
 import { showTabs } from "./tabs.js";
 import { showTests } from "./test-panel.js";
 import { Tester } from "./tester.js";
+import { showWhy } from "./why-panel.js";
 import { showWorkshopTab } from "./workshop-tab.js";
 
 /** Opens a game, and joins the parts of the page to it. @param {string} game @param {Arrival | null} arrival */
@@ -44,6 +46,7 @@ export async function showTable(game, arrival) {
   // These hear of a change before the parts that show them do.
   const [coach, review, tester] = [new Coach(session), new Review(session), new Tester(session, file)];
   const [mover, board] = [new Mover(session, coach), new Board(session)];
+  const inquirer = new Inquirer(session, file, coach);
   const arranger = new Arranger(session, board);
   const hand = () => (session.kept.setAside ? arranger : mover);
   const openTab = showTabs(session);
@@ -63,7 +66,8 @@ export async function showTable(game, arrival) {
   showRemarks(session);
   showOptions(session, file);
   showRules(session);
-  showWorkshopTab(session, file, () => openTab("workshop-tab"));
+  const reveal = showWorkshopTab(session, file, inquirer, () => openTab("workshop-tab"));
+  showWhy(session, board, inquirer, reveal);
   showTests(session, file, tester);
   showExhibit(session, tester);
   showScenarioDialog(session, file, tester);

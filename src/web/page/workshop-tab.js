@@ -1,4 +1,5 @@
 /** @import {Editor} from "./editor.js" */
+/** @import {Inquirer} from "./inquirer.js" */
 /** @import {Problem} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
@@ -6,8 +7,11 @@ import { ask } from "./api.js";
 import { button, enable, find, make, onSubmit, part, refill, wire } from "./dom.js";
 import { notify } from "./notice.js";
 
-/** The rule text, its errors, and saving it. @param {Session} session @param {RuleFile} file @param {() => void} open */
-export function showWorkshopTab(session, file, open) {
+/**
+ * The rule text, its errors, and saving it. Returns a way to show a part of the text.
+ * @param {Session} session @param {RuleFile} file @param {Inquirer} inquirer @param {() => void} open
+ */
+export function showWorkshopTab(session, file, inquirer, open) {
   /** @type {Editor | undefined} */
   let editor;
   /** @type {Promise<void> | undefined} */
@@ -15,7 +19,7 @@ export function showWorkshopTab(session, file, open) {
   const isZillions = session.ending === ".zrf";
   async function loadEditor() {
     const { Editor } = await import("./editor.js");
-    editor = await Editor.open(part("rule-text"), file, { onSelect: () => {}, onFormat: () => isZillions || format(), comment: isZillions ? ";" : "#" });
+    editor = await Editor.open(part("rule-text"), file, { onSelect: (range) => inquirer.select(range), onFormat: () => isZillions || format(), comment: isZillions ? ";" : "#" });
     editor.show();
   }
   async function format() {
@@ -73,4 +77,5 @@ export function showWorkshopTab(session, file, open) {
     if (problems !== listed) refill(part("problems"), problems.map(item));
     listed = problems;
   });
+  return (/** @type {[number, number]} */ range) => editor?.reveal(range);
 }

@@ -1,0 +1,119 @@
+//! Answers an author's questions in the workshop, as `gambol eval` and `gambol why` do.
+
+use serde::Deserialize;
+
+use super::explain::Attempt;
+use super::language::{Draft, for_page};
+use super::refusal::Refusal;
+use super::replies::{Evaluated, Explained, Traced, Watch};
+use super::session::{Session, square};
+use super::{Reply, Server};
+use crate::diagnostic::Problem;
+use crate::english::sentence;
+use crate::equipment::board::Board;
+use crate::game::{Explanation, Viewpoint};
+use crate::guide::Turn;
+use crate::ruleset::trace::{Seen, Step, without_repeats};
+use crate::{Error, Game, Notation};
+
+#[derive(Deserialize)]
+pub struct Selection {
+    table: Session,
+    range: (usize, usize),
+    /// The square of the piece that is being looked at.
+    piece: Option<String>,
+}
+
+/// None if what is selected is no expression.
+pub fn evaluate(server: &Server, selection: Selection) -> Reply<Option<Evaluated>> {
+    let Selection { table, range, piece } = selection;
+    let (position, draft) = (table.position(server)?, Draft::new(server, &table.source)?);
+    let Some(analysis) = draft.analysis() else { return Ok(None) };
+    let (equipment, offsets) = (position.game().equipment(), draft.offsets());
+    let piece = piece.map(|name| square(equipment, &name)).transpose()?;
+    let [start, end] = [range.0, range.1].map(|at| analysis.tidy_offset(offsets.byte(at)));
+    Ok(match position.evaluate_selection(start..end, Viewpoint { side: None, piece }) {
+        Ok((seen, is_from_last_move)) => {
+            let seen = &without_repeats(&[seen])[0];
+            Some(Evaluated::Value { watch: watch(&equipment.board, seen), is_from_last_move })
+        }
+        Err(error) => absence(error)?.map(Evaluated::Absence),
+    })
+}
+
+/// Why an expression has no value, unless it cannot even be read.
+fn absence(error: Error) -> Result<Option<String>, Refusal> {
+    let Some(first) = error.diagnostics().first() else { return Err(error.into()) };
+    let is_unread = matches!(
+        first.problem(),
+        Problem::Unexpected(_) | Problem::Unfinished | Problem::Unclosed(_)
+    );
+    Ok((!is_unread).then(|| sentence(&first.message())))
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Question {
+    /// About the steps that have been taken of this turn, and then a click if there was one.
+    Attempt(Attempt),
+    /// About one of the game's moves, counted from 0.
+    Played(usize),
+    Ending,
+}
+
+#[derive(Deserialize)]
+pub struct Why {
+    table: Session,
+    question: Question,
+}
+
+pub fn why(server: &Server, Why { table, question }: Why) -> Reply<Explained> {
+    let replay = table.replay(server)?;
+    let position = replay.position();
+    let explanation = match question {
+        Question::Attempt(attempt) => {
+            let turn = Turn::new(position, &table.begun)?;
+            position.why(&attempt.text(&turn)?, Notation::default())?
+        }
+        Question::Played(place) => {
+            let played = replay.line.iter().skip(1).nth(place).and_then(|it| it.last_move());
+            let played = played.ok_or_else(|| Refusal::invalid("there is no such move"))?;
+            replay.line[place].why_played(played)?
+        }
+        Question::Ending => position.why_over()?,
+    };
+    Ok(explained(server, position.game(), &Draft::new(server, &table.source)?, explanation))
+}
+
+fn explained(server: &Server, game: &Game, draft: &Draft, explanation: Explanation) -> Explained {
+    let (board, analysis, offsets) = (&game.equipment().board, draft.analysis(), draft.offsets());
+    let traced = |step: &Step| {
+        let place = step.span.map(|span| game.ruleset().sources().locate(span));
+        let own = step.span.filter(|span| span.file == 0).zip(analysis.as_ref());
+        Traced {
+            file: place.filter(|_| own.is_none()).map(|it| server.folder.shortened(it.0)),
+            line: place.map(|it| it.1),
+            range: own.map(|(span, analysis)| for_page(&offsets, analysis.range(span))),
+            text: step.title.clone(),
+            watches: without_repeats(&step.seen).iter().map(|seen| watch(board, seen)).collect(),
+            notes: step.notes.clone(),
+            refusal: step.refusal.clone(),
+            squares: board.names(step.squares),
+        }
+    };
+    let Explanation { verdict, trace, .. } = explanation;
+    Explained {
+        verdict,
+        steps: trace.steps.iter().map(traced).collect(),
+        ways: trace.ways.iter().map(|way| way.iter().map(traced).collect()).collect(),
+        more_ways: trace.more_ways,
+    }
+}
+
+fn watch(board: &Board, seen: &Seen) -> Watch {
+    Watch {
+        words: seen.equation(board),
+        squares: board.names(seen.squares),
+        parts: seen.parts.iter().map(|part| watch(board, part)).collect(),
+    }
+}

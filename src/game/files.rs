@@ -177,3 +177,13 @@ pub fn relative(path: &Path, folder: &Path) -> String {
     let way = way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
     if way.contains(['.', '/']) { way } else { format!("./{way}") }
 }
+
+/// The path and text of each shipped game, and of games that were written to use each part of the language.
+#[cfg(test)]
+pub fn sample_rule_files() -> impl Iterator<Item = (String, String)> {
+    let folders = ["games", "tests/released/next/rules", "tests/released/566dedb/rules"];
+    let paths = folders.into_iter().flat_map(|it| walk(Path::new(it))).map(Result::unwrap);
+    paths
+        .filter(|it| has_ending(it, "game"))
+        .map(|it| (it.display().to_string(), read_verbatim(&it).unwrap()))
+}

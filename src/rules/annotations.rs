@@ -5,12 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::core::{Cells, KindId, Number, Player, Test};
+use super::core::{Cells, KindId, Number, Player, SiteId, Test};
 use crate::bits::CellSet;
 use crate::diagnostic::Span;
-
-/// A place in `Annotations::sites`.
-pub type SiteId = usize;
 
 #[derive(Debug, Default)]
 pub struct Annotations {

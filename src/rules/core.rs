@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::annotations::SiteId;
 use super::direction::{Course, Dir, Ray};
 use super::pattern::MovePattern;
 use crate::bits::{Cell, CellSet};
@@ -14,6 +13,8 @@ use crate::primitives::{Axis, Chain, Comparison, Novelty};
 pub type Layer = usize;
 /// An index into the sets, or the numbers, that a turn keeps while it is being made.
 pub type Var = usize;
+/// A place in `Annotations::sites`.
+pub type SiteId = usize;
 
 /// The squares of the piece last moved or placed.
 pub const SELF: Var = 0;

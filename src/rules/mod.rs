@@ -23,7 +23,7 @@ use std::ops::{Deref, DerefMut, Range};
 use std::sync::Arc;
 
 use crate::bits::{Bits, Cell, CellSet};
-use crate::diagnostic::Sources;
+use crate::diagnostic::{Sources, Span};
 use crate::equipment::arrangement::Arrangement;
 use crate::equipment::{Equipment, KindId};
 use crate::primitives::Novelty;
@@ -93,6 +93,7 @@ pub struct Clock {
 pub struct Placement {
     pub kind: KindId,
     pub squares: CellSet,
+    pub span: Span,
 }
 
 /// What the author has told the computer to aim for.
@@ -192,7 +193,9 @@ impl Rules {
                 CellSet::of(lot.squares.cells().filter_map(carry))
             });
             let squares = (lot.owner == owner).then_some(lot.squares).or(copy);
-            lot.kinds.iter().filter_map(move |&kind| Some(Placement { kind, squares: squares? }))
+            lot.kinds.iter().filter_map(move |&kind| {
+                Some(Placement { kind, squares: squares?, span: self.kinds[kind].span })
+            })
         });
         self.placements.get(owner).into_iter().flatten().cloned().chain(shuffled)
     }

@@ -7,8 +7,7 @@ use crate::diagnostic::Span;
 use crate::engine::program::Pc;
 use crate::engine::{State, Width};
 use crate::equipment::arrangement::Piece;
-use crate::rules::annotations::SiteId;
-use crate::rules::core::Player;
+use crate::rules::core::{Player, SiteId};
 
 pub struct Snapshot<B: Width> {
     pub event: Event<B>,

@@ -244,7 +244,7 @@ impl<'r, B: Width> Machine<'r, B> {
     }
 
     fn keep_shown(&self, frame: &mut Frame<B>) {
-        if self.goal == Goal::Decide && frame.shown.is_none() {
+        if (self.goal == Goal::Decide || self.tracer.is_some()) && frame.shown.is_none() {
             frame.shown = Some(Arc::new(frame.state.clone()));
         }
     }

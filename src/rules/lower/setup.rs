@@ -194,7 +194,9 @@ impl<'a> Lowerer<'a> {
         }
         self.spend(10 * count as usize, name.span)?;
         self.rules.kinds[kind].home[owner] |= squares;
-        self.rules.placements[owner].extend(vec![Placement { kind, squares }; count as usize]);
+        let span = on.as_ref().map_or(name.span, |on| name.span.to(on.span));
+        let placements = vec![Placement { kind, squares, span }; count as usize];
+        self.rules.placements[owner].extend(placements);
         Ok(())
     }
 

@@ -289,7 +289,11 @@ impl Lowerer<'_> {
                 rules.push(Rule::sequence([mark(line), guard, drop, follow_up]));
             }
             if rules.len() == count {
-                rules.push(place(on.clone(), self.limits([(site.on.as_ref(), &*scope)])));
+                // With no `turn` and no `drops`, the piece's own line is all there is to show.
+                let is_implied = span == self.rules.kinds[kind].span;
+                let line = if is_implied { self.mark(span, Purpose::Step) } else { Rule::NOTHING };
+                let drop = place(on.clone(), self.limits([(site.on.as_ref(), &*scope)]));
+                rules.push(Rule::sequence([line, drop]));
             }
         }
         let dropped = held.iter().map(|&(kind, owner)| KindMask {

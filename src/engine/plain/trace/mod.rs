@@ -124,6 +124,7 @@ impl Debugger {
         let mut frame = Frame::start(&self.engine, state);
         let awaited = self.engine.stopped_at(state).is_some_and(|(_, is_made)| !is_made);
         let span = self.engine.program.span(frame.next).filter(|_| awaited);
+        let span = span.or(self.engine.placement(state).map(|placement| placement.span));
         machine.record(&mut frame, || Event::Start(span));
         frame
     }

@@ -140,12 +140,7 @@ impl Teller<'_> {
             ),
             Chooser::Setup | Chooser::Pick(_) => format!("it offers {}{not}", self.names(squares)),
         };
-        let step = if matches!(chooser, Chooser::Setup) {
-            unwritten("the set-up")
-        } else {
-            self.take_last()
-        };
-        vec![refusing(step, reason, squares)]
+        vec![refusing(self.take_last(), reason, squares)]
     }
 
     /// The step that could move `piece`, and each of its lines with where that does take it.

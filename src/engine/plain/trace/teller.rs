@@ -8,8 +8,8 @@ use crate::engine::State;
 use crate::engine::plain::eval::Eval;
 use crate::engine::plain::event::{Event, Snapshot};
 use crate::engine::plain::frame::Trail;
-use crate::rules::annotations::{Purpose, SiteId};
-use crate::rules::core::Player;
+use crate::rules::annotations::Purpose;
+use crate::rules::core::{Player, SiteId};
 use crate::ruleset::difference;
 use crate::ruleset::trace::{MOST_NAMED, Seen, Step};
 use crate::text::counted;
@@ -54,9 +54,6 @@ impl Debugger {
                     teller.unwritten(at, &counted(middle.len(), "more step"))
                 }
                 Event::Start(Some(span)) => teller.written(at, *span, None, Vec::new()),
-                Event::Start(None) if self.engine.placement(&at.state).is_some() => {
-                    teller.unwritten(at, "the set-up")
-                }
                 Event::Start(None) => teller.unwritten(at, "the turn begins"),
                 Event::Mark(site) => teller.mark(at, *site),
                 Event::Travel(part, span, side) => teller.travel(at, part, *span, *side),

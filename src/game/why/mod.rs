@@ -213,3 +213,6 @@ impl Explanation {
         refusing.fold(CellSet::EMPTY, |all, step| all | step.squares)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,4 +1,5 @@
 use super::*;
+use crate::game::files::sample_rule_files;
 use crate::game::{Loader, builtin};
 
 const BASE: &str = "board 8x8
@@ -179,5 +180,90 @@ fn every_word_of_the_shipped_games_is_known() {
             let is_classed = highlights.iter().any(|it| it.range == range);
             assert!(is_classed || !word.starts_with(char::is_alphabetic), "{name}: {word}");
         }
+    }
+}
+
+#[test]
+fn every_question_has_a_sound_answer_wherever_typing_has_stopped() {
+    let loader = Loader::new();
+    for (name, whole) in sample_rule_files() {
+        for (at, _) in whole.char_indices().step_by(61) {
+            let text = [&whole[..at], &whole[at..][whole[at..].find('\n').unwrap_or(0)..]].concat();
+            let analysis = Analysis::new(&name, &text, &loader);
+            let colours: Vec<_> = analysis.highlights().into_iter().map(|it| it.range).collect();
+            assert!(colours.is_sorted_by(|a, b| a.end <= b.start), "{text}");
+            let reports = analysis.reports();
+            let edits = reports.iter().flat_map(|it| &it.fixes).flat_map(|it| &it.edits);
+            let mut ranges = (colours.into_iter())
+                .chain(edits.map(|it| it.range.clone()))
+                .chain(reports.iter().map(|it| it.range.clone()))
+                .chain(analysis.outline().into_iter().map(|it| it.range))
+                .chain(analysis.hover(at).map(|it| it.range))
+                .chain([analysis.completions(at, &loader).range]);
+            assert!(ranges.all(|range| text.get(range).is_some()), "{text}");
+            let mut places =
+                analysis.definition(at).into_iter().chain(analysis.references(at, &[], true));
+            assert!(places.all(|it| it.document.text.get(it.range).is_some()), "{text}");
+        }
+    }
+}
+
+#[test]
+fn renaming_any_name_leaves_the_game_as_it_was() {
+    let (loader, mut renamed) = (Loader::new(), 0);
+    for (name, text) in sample_rule_files() {
+        let analysis = Analysis::new(&name, &text, &loader);
+        if !analysis.is_game() || analysis.documents().count() > 1 {
+            continue;
+        }
+        let count = |text: &str| {
+            let game = loader.parse(&name, text).unwrap_or_else(|error| panic!("{error}"));
+            game.start().few_moves().unwrap().map(|moves| moves.len())
+        };
+        let before = count(&text);
+        for declaration in &analysis.index.declarations {
+            let changes = analysis.rename(analysis.range(declaration.name).start, "Zebra_9", &[]);
+            let old = analysis.text(declaration.name);
+            let changes = changes.unwrap_or_else(|refusal| panic!("{name}: {old}: {refusal}"));
+            assert_eq!(
+                count(&Edit::apply(&changes.into_values().next().unwrap().1, &text)),
+                before,
+                "{name}: {old}"
+            );
+            renamed += 1;
+        }
+    }
+    assert!(renamed > 400, "{renamed}");
+}
+
+#[test]
+fn a_rename_keeps_symbols_and_refuses_what_would_change_the_meaning() {
+    let rename = |more: &str, new: &str| {
+        let (analysis, at) = at_cursor(more);
+        let edits = analysis.rename(at, new, &[])?.into_values().next().unwrap().1;
+        Ok::<_, String>(Edit::apply(&edits, &analysis.document().text))
+    };
+    let tower = rename("draw when no Ro‸ok", "Tower").unwrap();
+    assert!(
+        tower.contains("piece Tower { symbol R; moves R }") && !tower.contains("Rook"),
+        "{tower}"
+    );
+    let inner = "after each turn { let ki‸nd = own; require any kind in centre }";
+    let man = rename(inner, "man").unwrap();
+    assert!(
+        man.contains("{ move kind }") && man.contains("let man = own; require any man in"),
+        "{man}"
+    );
+    for (more, new, wanted) in [
+        ("draw when no Ro‸ok", "King", "already declared, on line 7"),
+        ("draw when no Ro‸ok", "a1", "a1"),
+        ("draw when no Ro‸ok", "two words", "cannot be a name"),
+        ("draw wh‸en no Rook", "if", "only a name"),
+        ("draw when no Ro‸k", "Tower", "nothing declares"),
+        (inner, "centre", "would change what the rule means on line 13"),
+        ("draw when no cen‸tre in empty", "empty", "would change what the rule means"),
+    ] {
+        let refusal = rename(more, new).unwrap_err();
+        assert!(refusal.contains(wanted), "{more}: {refusal}");
     }
 }

@@ -6,6 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error", "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
-  { files: ["scripts/**"], languageOptions: { globals: globals.node } },
+  { files: ["editors/**/*.?js", "scripts/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

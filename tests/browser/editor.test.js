@@ -49,7 +49,7 @@ test("an editor that cannot be loaded says so, and the edits are there after a r
 
 test("words are coloured by what they mean, in each theme, and while a line is half typed", async ({ table, page }) => {
   await openRelay(table);
-  await expect(page.locator(".as-betza")).toHaveText(["fmW", "fcF", "N"]);
+  await expect(page.locator(".as-betza")).toHaveText(["fmW fcF", "N"]);
   await expect(page.locator(".as-zone")).toHaveText(["ford", "ford"]);
   const colour = () => word(table, "Scout").first().evaluate((name) => getComputedStyle(name).color);
   const light = await colour();
@@ -87,6 +87,8 @@ test("the pointer or the keyboard shows a word's meaning, a move's diagram and a
   await word(table, "N").hover();
   await expect(help.locator(".picture")).toContainText(/(\*[^*]*){8}/);
   await expectAccessible(page, "help");
+  await page.keyboard.press("Escape");
+  await page.mouse.move(0, 0);
   await word(table, "ford").last().click();
   await page.mouse.move(0, 0);
   await expect(help).toBeHidden();
@@ -111,6 +113,14 @@ test("an error is marked in place, is mended by its fix, and that can be undone"
   expect(await table.editorState()).toMatchObject({ text: slip, selected: "Scuot" });
   await table.button("Write Scout").press("Enter");
   await table.ruleText.toBe(RELAY);
+});
+
+test("the line that is being typed stays in sight when an error takes room from the editor", async ({ table, page }) => {
+  await openRelay(table, RELAY + "\n".repeat(40));
+  await table.editor.press("Control+End");
+  await page.keyboard.type("draw when no Cuorier");
+  await expect(page.locator(".cm-lintRange-error")).toBeInViewport({ ratio: 0.9 });
+  await expect(page.locator("#problems .error")).toBeVisible();
 });
 
 test("an error in a base is marked where the base is named", async ({ table, page }) => {

@@ -36,7 +36,9 @@ class Table {
     this.isFirefox = base.info().project.name === "firefox";
     const isNoise = ({ name, message }) => this.isFirefox && (/^(Abort)?Error$/.test(name) || message.includes("style-src-elem"));
     page.on("pageerror", (error) => isNoise(error) || faults.push(error.message));
-    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+    // Inline styles that no script of the page has set are those of axe-core, or of the browser's own editing.
+    const isForeign = (message) => message.text().startsWith("Applying inline style") && !message.location().url.endsWith(".js");
+    page.on("console", (message) => message.text().includes("Content Security Policy") && !isForeign(message) && faults.push(message.text()));
     page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(this.url) && faults.push(request.url()));
   }
 

@@ -52,6 +52,8 @@ export class Editor {
       EditorView.contentAttributes.of({ "aria-label": "Rule text", tabindex: "0" }),
     ];
     this.#view = new EditorView({ doc: file.text, parent, extensions });
+    // Errors come and go beneath the editor, and would push the line that is being typed out of sight.
+    new ResizeObserver(() => this.#view.hasFocus && requestAnimationFrame(() => this.#view.dispatch({ scrollIntoView: true }))).observe(parent);
   }
 
   get text() {
@@ -116,7 +118,7 @@ export class Editor {
 const indentation = indentService.of((context, place) => {
   const line = context.lineAt(place, 1);
   const before = context.state.sliceDoc(0, line.from).trimEnd();
-  const opens = Number(/[{(]$/.test(before)) - Number(/^\s*[})]/.test(context.state.sliceDoc(line.from, context.state.doc.lineAt(place).to)));
+  const opens = Number(/[{(]$/.test(before)) - Number(/^\s*[})]/.test(context.textAfterPos(line.from, 1)));
   return Math.max(0, context.lineIndent(before.length, -1) + INDENT * opens);
 });
 

@@ -17,8 +17,10 @@ export class Inquirer {
   subject = null;
   /** @type {Explained | null} */ story = null;
   /** @type {[number, number] | null} */ #range = null;
+  /** The last click that was refused. It outlives an edit, to show whether that mends it. @type {Attempt | null} */
+  #attempt = null;
   #asking = { value: new Latest(), story: new Latest() };
-  #hasChanged = { value: watcher(), story: watcher() };
+  #hasChanged = { value: watcher(), story: watcher(), play: watcher() };
   #session;
   #file;
   #coach;
@@ -31,7 +33,9 @@ export class Inquirer {
     session.listen(() => {
       const view = session.isStale || session.kept.setAside || session.kept.tab !== "workshop-tab" ? null : session.view;
       if (this.#hasChanged.value(view, this.#range, coach.piece, this.isCurrent)) void this.#evaluate(view !== null);
-      if (this.#hasChanged.story(view, this.subject, coach.attempt)) void this.#explain(view !== null);
+      const { start, moves, cursor, begun } = session.kept;
+      this.#attempt = this.#hasChanged.play(JSON.stringify([start, moves, cursor, begun])) ? null : (coach.attempt ?? this.#attempt);
+      if (this.#hasChanged.story(view, this.subject, this.#attempt)) void this.#explain(view !== null);
     });
   }
 
@@ -80,7 +84,7 @@ export class Inquirer {
   #question() {
     const session = this.#session;
     const { history = [], cursor = 0 } = session.view ?? {};
-    const { attempt } = this.#coach;
+    const attempt = this.#attempt;
     if (this.subject === "ending") return "ending";
     if (this.subject === "click" && (attempt || session.kept.begun.length > 0)) return { attempt: attempt ?? {} };
     // The computer's reply to a click is passed over.

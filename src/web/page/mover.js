@@ -167,8 +167,11 @@ export class Mover {
     const [from, placed] = [this.held?.at, this.family];
     const placings = from || placed ? [] : this.#session.steps.filter((step) => step.gesture === "place" && step.squares.includes(square));
     if (placings.length > 0 && !this.#session.pieceAt(square)) return void this.choose(placings, square, true);
+    // A piece with no moves is not picked up, but the next click still says where it was to go.
+    const { attempt } = this.#coach;
+    const meant = from ?? (attempt?.to ? undefined : attempt?.from);
     this.#hold(null, null);
-    void this.#coach.explain({ from, to: square, placed });
+    void this.#coach.explain({ from: meant, to: square, placed });
   }
 
   /** @param {string} from @param {string | null} to */

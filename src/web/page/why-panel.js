@@ -68,7 +68,7 @@ export function showWhy(session, board, inquirer, reveal) {
       pressed = null;
       say("verdict", story?.verdict ?? "");
       refill(part("story"), story ? parts(story) : []);
-      part("story").querySelector(".fault")?.scrollIntoView({ block: "nearest" });
+      part("story").querySelector("li:has(> .fault)")?.scrollIntoView({ block: "nearest" });
     }
     const isSeen = session.kept.tab === "workshop-tab" && !session.isStale;
     if (!isNewLight(value, story, pressed, isSeen, session.scenery)) return;

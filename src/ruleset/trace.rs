@@ -107,6 +107,11 @@ impl Seen {
     pub fn equation(&self, board: &Board) -> String {
         match self.value {
             Value::Test(holds) => format!("{} is {holds}", self.text),
+            // Big pieces are counted differently from their squares.
+            Value::Pieces(count) if count != self.squares.count() as usize => {
+                let (pieces, squares) = (counted(count, "piece"), self.words(board, MOST_NAMED));
+                format!("{} = {pieces}, on {squares}", self.text)
+            }
             _ => format!("{} = {}", self.text, self.words(board, MOST_NAMED)),
         }
     }

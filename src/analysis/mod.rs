@@ -24,7 +24,7 @@ pub use files::Files;
 pub use highlight::{Class, Highlight};
 pub use hover::Hover;
 pub use offsets::{Encoding, Offsets};
-pub use outline::Heading;
+pub use outline::OutlineSymbol;
 pub use reports::{Fix, Report};
 
 use std::ops::Range;

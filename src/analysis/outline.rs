@@ -7,7 +7,7 @@ use crate::syntax::concrete::{Node, Rule};
 use crate::text;
 
 #[derive(Debug, PartialEq)]
-pub struct Heading {
+pub struct OutlineSymbol {
     pub name: String,
     /// The word that its statement starts with, if it has a name of its own.
     pub detail: Option<String>,
@@ -18,16 +18,16 @@ pub struct Heading {
 }
 
 impl Analysis {
-    pub fn outline(&self) -> Vec<Heading> {
+    pub fn outline(&self) -> Vec<OutlineSymbol> {
         // A broken line has what could be read of it as its first child.
         let statements = self.index.trees[0].children.iter().map(|line| match line.rule {
             Rule::broken_statement => line.children.first().unwrap_or(line),
             _ => line,
         });
-        statements.flat_map(|statement| self.headings(statement)).collect()
+        statements.flat_map(|statement| self.symbols(statement)).collect()
     }
 
-    fn headings(&self, statement: &Node) -> Vec<Heading> {
+    fn symbols(&self, statement: &Node) -> Vec<OutlineSymbol> {
         let names = statement.children.iter().filter_map(|child| match child.rule {
             Rule::seat => child.children.first(),
             _ => Some(child),
@@ -38,7 +38,7 @@ impl Analysis {
             let sort = declarations.find(|it| it.name == name.span)?.sort;
             let first = statement.children.iter().find(|it| it.rule != Rule::quantity)?;
             let is_one_of_a_list = matches!(statement.rule, Rule::players | Rule::phases);
-            Some(Heading {
+            Some(OutlineSymbol {
                 name: self.text(name.span).into(),
                 detail: (first.span != name.span).then(|| self.text(first.span).into()),
                 class: Class::of(sort),
@@ -46,16 +46,16 @@ impl Analysis {
                 name_range: self.range(name.span),
             })
         });
-        let mut headings: Vec<Heading> = named.collect();
+        let mut symbols: Vec<OutlineSymbol> = named.collect();
         let is_listed = match statement.rule {
             Rule::board | Rule::setup | Rule::turn | Rule::after_turn | Rule::capture_rule => true,
             Rule::end_rule => statement.has(Rule::k_when),
             _ => false,
         };
-        if is_listed && headings.is_empty() {
+        if is_listed && symbols.is_empty() {
             let head = self.text(statement.span).split(['{', '#', '\n']).next().unwrap_or_default();
             let span = statement.span.part(0..head.trim_end().len());
-            headings.push(Heading {
+            symbols.push(OutlineSymbol {
                 name: text::excerpt(&text::single_spaced(head)),
                 detail: None,
                 class: Class::Keyword,
@@ -63,6 +63,6 @@ impl Analysis {
                 name_range: self.range(span),
             });
         }
-        headings
+        symbols
     }
 }

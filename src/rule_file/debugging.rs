@@ -13,13 +13,13 @@ use crate::ruleset::Debugging;
 use crate::ruleset::trace::{Inquiry, Match, Seen, Trace};
 
 /// What a game was lowered from.
-pub struct Origin {
+pub struct DebugInfo {
     pub declarations: Declarations,
     pub settings: Vec<(String, String)>,
     pub debugger: OnceLock<Debugger>,
 }
 
-impl Origin {
+impl DebugInfo {
     fn annotated(&self, query: Option<&Query>) -> Annotated {
         rules::annotate(self.declarations.clone(), &self.settings, query)
     }
@@ -27,8 +27,8 @@ impl Origin {
 
 impl RuleFile {
     fn debugger(&self) -> &Debugger {
-        self.origin.debugger.get_or_init(|| {
-            let Annotated { rules, annotations, .. } = self.origin.annotated(None);
+        self.debug_info.debugger.get_or_init(|| {
+            let Annotated { rules, annotations, .. } = self.debug_info.annotated(None);
             Debugger { engine: Engine::new(Arc::new(rules)), annotations }
         })
     }
@@ -43,7 +43,7 @@ impl Debugging for RuleFile {
     ) -> Result<Seen, Diagnostic> {
         let Inquiry { text, origin, side, piece, last_mover } = *inquiry;
         let query = Query { text, origin, side, actor: piece.map(|it| (it.kind, it.owner)) };
-        let Annotated { rules, annotations, answer } = self.origin.annotated(Some(&query));
+        let Annotated { rules, annotations, answer } = self.debug_info.annotated(Some(&query));
         let sources = rules.sources.clone();
         let located = |fault: Fault| Diagnostic::new(&sources, fault);
         let watch = answer.expect("a query was made").map_err(located)?;

@@ -36,7 +36,7 @@ use crate::{evaluation, limits};
 pub struct RuleFile {
     rules: Arc<Rules>,
     engine: AnyEngine,
-    origin: debugging::Origin,
+    debug_info: debugging::DebugInfo,
 }
 
 impl RuleFile {
@@ -57,12 +57,12 @@ impl RuleFile {
             return Err(messages);
         }
         let rules = Arc::new(rules);
-        let origin = debugging::Origin {
+        let debug_info = debugging::DebugInfo {
             declarations,
             settings: settings.into(),
             debugger: Default::default(),
         };
-        Ok((RuleFile { engine: AnyEngine::new(&rules, None), rules, origin }, messages))
+        Ok((RuleFile { engine: AnyEngine::new(&rules, None), rules, debug_info }, messages))
     }
 
     /// A piece with one move and some other `clauses`, alone on a board with room to show that.

@@ -14,14 +14,14 @@ use crate::primitives;
 const MENDED_LINES: usize = 200;
 
 pub fn tree(text: &str, file: usize) -> Node {
-    let mut mender = Mender { reader: Reader::new(text, file), lines_left: MENDED_LINES };
+    let mut recovery = Recovery { reader: Reader::new(text, file), lines_left: MENDED_LINES };
     let span = Span::new(file, 0..text.len());
-    let mut root = mender.reader.tree(Rule::file).unwrap_or_else(|_| {
-        mender.lines_left = 0;
+    let mut root = recovery.reader.tree(Rule::file).unwrap_or_else(|_| {
+        recovery.lines_left = 0;
         let whole = Node { rule: Rule::broken_statement, span, children: Vec::new() };
         Node { rule: Rule::file, span, children: vec![whole] }
     });
-    mender.mend(&mut root);
+    recovery.mend(&mut root);
     root
 }
 
@@ -45,12 +45,12 @@ pub fn is_word_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || pest::unicode::MARK(letter)
 }
 
-struct Mender<'a> {
+struct Recovery<'a> {
     reader: Reader<'a>,
     lines_left: usize,
 }
 
-impl Mender<'_> {
+impl Recovery<'_> {
     fn mend(&mut self, node: &mut Node) {
         if let Some(rule) = unbroken(node.rule) {
             node.children = self.read_in_part(node.span, rule);

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::explain::Attempt;
-use super::language::{Draft, for_page};
+use super::language::{Buffer, for_page};
 use super::refusal::Refusal;
 use super::replies::{Evaluated, Explained, Traced, Watch};
 use super::session::{Session, square};
@@ -27,9 +27,9 @@ pub struct Selection {
 /// None if what is selected is no expression.
 pub fn evaluate(server: &Server, selection: Selection) -> Reply<Option<Evaluated>> {
     let Selection { table, range, piece } = selection;
-    let (position, draft) = (table.position(server)?, Draft::new(server, &table.source)?);
-    let Some(analysis) = draft.analysis() else { return Ok(None) };
-    let (equipment, offsets) = (position.game().equipment(), draft.offsets());
+    let (position, buffer) = (table.position(server)?, Buffer::new(server, &table.source)?);
+    let Some(analysis) = buffer.analysis() else { return Ok(None) };
+    let (equipment, offsets) = (position.game().equipment(), buffer.offsets());
     let piece = piece.map(|name| square(equipment, &name)).transpose()?;
     let [start, end] = [range.0, range.1].map(|at| analysis.tidy_offset(offsets.byte(at)));
     Ok(match position.evaluate_selection(start..end, Viewpoint { side: None, piece }) {
@@ -82,11 +82,11 @@ pub fn why(server: &Server, Why { table, question }: Why) -> Reply<Explained> {
         }
         Question::Ending => position.why_over()?,
     };
-    Ok(explained(server, position.game(), &Draft::new(server, &table.source)?, explanation))
+    Ok(explained(server, position.game(), &Buffer::new(server, &table.source)?, explanation))
 }
 
-fn explained(server: &Server, game: &Game, draft: &Draft, explanation: Explanation) -> Explained {
-    let (board, analysis, offsets) = (&game.equipment().board, draft.analysis(), draft.offsets());
+fn explained(server: &Server, game: &Game, buffer: &Buffer, explanation: Explanation) -> Explained {
+    let (board, analysis, offsets) = (&game.equipment().board, buffer.analysis(), buffer.offsets());
     let traced = |step: &Step| {
         let place = step.span.map(|span| game.ruleset().sources().locate(span));
         let own = step.span.filter(|span| span.file == 0).zip(analysis.as_ref());

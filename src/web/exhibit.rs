@@ -9,23 +9,23 @@ use crate::render::svg::{Painter, diagram};
 use crate::testing::{Divergence, Verdict};
 use crate::{Move, Position};
 
-pub struct Easel<'a> {
+pub struct ExhibitBuilder<'a> {
     position: &'a Position,
     painter: Painter<'a>,
     flipped: bool,
 }
 
-impl<'a> Easel<'a> {
+impl<'a> ExhibitBuilder<'a> {
     pub fn divergence(found: &'a Divergence, flipped: bool) -> Exhibit {
         let Divergence { position, facts: [before, now], gained, lost, altered, .. } = found;
-        let (easel, old) =
-            (Easel::new(position, flipped), found.before.as_ref().unwrap_or(position));
+        let (builder, old) =
+            (ExhibitBuilder::new(position, flipped), found.before.as_ref().unwrap_or(position));
         Exhibit {
             facts: Some((before.clone(), now.clone())),
-            gained: gained.iter().map(|it| easel.legal(it, position)).collect(),
-            lost: lost.iter().map(|it| easel.legal(it, old)).collect(),
-            altered: altered.cells().filter_map(|cell| easel.centre(cell)).collect(),
-            ..easel.bare()
+            gained: gained.iter().map(|it| builder.legal(it, position)).collect(),
+            lost: lost.iter().map(|it| builder.legal(it, old)).collect(),
+            altered: altered.cells().filter_map(|cell| builder.centre(cell)).collect(),
+            ..builder.bare()
         }
     }
 
@@ -33,16 +33,16 @@ impl<'a> Easel<'a> {
         Verdict { position, unwanted, wanted, .. }: &'a Verdict,
         flipped: bool,
     ) -> Exhibit {
-        let easel = Easel::new(position, flipped);
+        let builder = ExhibitBuilder::new(position, flipped);
         Exhibit {
-            gained: unwanted.iter().map(|it| easel.legal(it, position)).collect(),
-            lost: wanted.iter().map(|it| easel.typed(it)).collect(),
-            ..easel.bare()
+            gained: unwanted.iter().map(|it| builder.legal(it, position)).collect(),
+            lost: wanted.iter().map(|it| builder.typed(it)).collect(),
+            ..builder.bare()
         }
     }
 
     fn new(position: &'a Position, flipped: bool) -> Self {
-        Easel { position, painter: Painter::new(position.game(), flipped, "g"), flipped }
+        ExhibitBuilder { position, painter: Painter::new(position.game(), flipped, "g"), flipped }
     }
 
     fn bare(&self) -> Exhibit {

@@ -13,7 +13,7 @@ use crate::zillions::{self, Token};
 use crate::{Diagnostic, Error, Loader};
 
 /// The text in the editor.
-pub struct Draft {
+pub struct Buffer {
     name: String,
     text: String,
     loader: Loader,
@@ -22,10 +22,10 @@ pub struct Draft {
 /// Where a problem is in the editor, and its fixes.
 pub type Marked = (Option<(usize, usize)>, Vec<Fix>);
 
-impl Draft {
+impl Buffer {
     pub fn new(server: &Server, source: &Source) -> Result<Self, Error> {
         let folder = &server.folder;
-        Ok(Draft {
+        Ok(Buffer {
             name: source.path(folder)?,
             text: source.rules(folder)?,
             loader: source.loader(folder),
@@ -77,20 +77,22 @@ pub fn for_page(offsets: &Offsets, bytes: Range<usize>) -> (usize, usize) {
 
 /// Each range with the name of its class.
 pub fn highlight(server: &Server, source: Source) -> Reply<Vec<(usize, usize, &'static str)>> {
-    let draft = Draft::new(server, &source)?;
+    let buffer = Buffer::new(server, &source)?;
     let class = |token| match token {
         Token::Comment => Class::Comment,
         Token::Text => Class::String,
         Token::Number => Class::Number,
         Token::Head => Class::Keyword,
     };
-    let classed: Vec<_> = match draft.analysis() {
+    let classed: Vec<_> = match buffer.analysis() {
         Some(analysis) => {
             analysis.highlights().into_iter().map(|it| (it.range, it.class)).collect()
         }
-        None => zillions::tokens(&draft.text).into_iter().map(|(at, it)| (at, class(it))).collect(),
+        None => {
+            zillions::tokens(&buffer.text).into_iter().map(|(at, it)| (at, class(it))).collect()
+        }
     };
-    let offsets = draft.offsets();
+    let offsets = buffer.offsets();
     let placed =
         classed.into_iter().map(|(range, class)| (for_page(&offsets, range), class.name()));
     Ok(placed.map(|((from, to), name)| (from, to, name)).collect())
@@ -103,15 +105,15 @@ pub struct Place {
 }
 
 pub fn complete(server: &Server, Place { source, at }: Place) -> Reply<Option<Completions>> {
-    let draft = Draft::new(server, &source)?;
-    let offsets = draft.offsets();
+    let buffer = Buffer::new(server, &source)?;
+    let offsets = buffer.offsets();
     let item = |it: analysis::Completion| Completion {
         label: it.label,
         kind: it.class.name(),
         help: help(it.help),
     };
-    Ok(draft.analysis().map(|analysis| {
-        let found = analysis.completions(offsets.byte(at), &draft.loader);
+    Ok(buffer.analysis().map(|analysis| {
+        let found = analysis.completions(offsets.byte(at), &buffer.loader);
         Completions {
             range: for_page(&offsets, found.range),
             items: found.items.into_iter().map(item).collect(),
@@ -120,14 +122,14 @@ pub fn complete(server: &Server, Place { source, at }: Place) -> Reply<Option<Co
 }
 
 pub fn hover(server: &Server, Place { source, at }: Place) -> Reply<Option<Hover>> {
-    let draft = Draft::new(server, &source)?;
-    let offsets = draft.offsets();
-    let found = draft.analysis().and_then(|analysis| analysis.hover(offsets.byte(at)));
+    let buffer = Buffer::new(server, &source)?;
+    let offsets = buffer.offsets();
+    let found = buffer.analysis().and_then(|analysis| analysis.hover(offsets.byte(at)));
     Ok(found.map(|found| Hover { range: for_page(&offsets, found.range), help: help(found.parts) }))
 }
 
 pub fn format(server: &Server, source: Source) -> Reply<Exported> {
-    let Draft { name, text, loader } = Draft::new(server, &source)?;
+    let Buffer { name, text, loader } = Buffer::new(server, &source)?;
     Ok(Exported { text: loader.format(&name, &text)? })
 }
 

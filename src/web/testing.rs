@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use serde::Deserialize;
 
 use super::cache::Source;
-use super::exhibit::Easel;
+use super::exhibit::ExhibitBuilder;
 use super::folder::{Stored, digest};
 use super::refusal::Refusal;
 use super::replies::{
@@ -108,7 +108,7 @@ impl<'a> Tests<'a> {
             state,
             text,
             digest: digest(&taken.report),
-            changes: found.iter().map(|found| Easel::divergence(found, flipped)).collect(),
+            changes: found.iter().map(|found| ExhibitBuilder::divergence(found, flipped)).collect(),
         })
     }
 
@@ -136,7 +136,7 @@ impl<'a> Tests<'a> {
                 None => verdict.misses.iter().map(|miss| problem(self.server, miss)).collect(),
             },
             exhibit: (verdict.error.is_none() && earlier < MOST_DRAWN)
-                .then(|| Easel::verdict(verdict, flipped)),
+                .then(|| ExhibitBuilder::verdict(verdict, flipped)),
             is_mendable: verdict.mended(&document, text).is_some(),
         };
         let failures = verdicts.iter().enumerate().filter(|(_, verdict)| !verdict.passes());

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::cache::{Source, stamp};
 use super::folder::digest;
-use super::language::Draft;
+use super::language::Buffer;
 use super::refusal::Refusal;
 use super::replies::{
     Card, Checked, Created, Failure, Family, Gallery, Problem, Reading, Rules, Saved, Severity,
@@ -74,7 +74,7 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
         .as_ref()
         .map_or_else(|error| digest(&error.to_string()), |opened| opened.stamp.clone());
     let marked = |diagnostics: &[Diagnostic]| {
-        let marks = Draft::new(server, &source)?.marks(diagnostics);
+        let marks = Buffer::new(server, &source)?.marks(diagnostics);
         let marked = |(diagnostic, (range, fixes))| Problem {
             range,
             fixes: Some(fixes),

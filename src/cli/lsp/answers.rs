@@ -167,12 +167,12 @@ impl<'a> Subject<'a> {
     // The protocol's types have a field that is deprecated, and no `Default`.
     #[allow(deprecated)]
     pub fn outline(&self) -> DocumentSymbolResponse {
-        let symbol = |heading: analysis::Heading| DocumentSymbol {
-            kind: client::kinds(heading.class).2,
-            range: self.lines.range(&heading.range),
-            selection_range: self.lines.range(&heading.name_range),
-            name: heading.name,
-            detail: heading.detail,
+        let symbol = |symbol: analysis::OutlineSymbol| DocumentSymbol {
+            kind: client::kinds(symbol.class).2,
+            range: self.lines.range(&symbol.range),
+            selection_range: self.lines.range(&symbol.name_range),
+            name: symbol.name,
+            detail: symbol.detail,
             tags: None,
             deprecated: None,
             children: None,

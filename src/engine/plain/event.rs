@@ -9,7 +9,7 @@ use crate::engine::{State, Width};
 use crate::equipment::arrangement::Piece;
 use crate::rules::core::{Player, SiteId};
 
-pub struct Snapshot<B: Width> {
+pub struct Checkpoint<B: Width> {
     pub event: Event<B>,
     pub state: State<B>,
     pub vars: Vars<B>,

@@ -6,7 +6,7 @@ use rpds::ListSync;
 use smallvec::SmallVec;
 
 use super::eval::Vars;
-use super::event::Snapshot;
+use super::event::Checkpoint;
 use crate::decision::{Part, mix};
 use crate::engine::mutator::Mutator;
 use crate::engine::program::{Op, Pc, Program};
@@ -14,7 +14,7 @@ use crate::engine::{Engine, State, Width};
 use crate::ruleset::Beat;
 
 /// The latest first.
-pub type Trail<B> = ListSync<Snapshot<B>>;
+pub type Trail<B> = ListSync<Checkpoint<B>>;
 
 /// A turn's values under `maximise`, in order.
 pub type Scores = SmallVec<[i32; 2]>;

@@ -1,6 +1,6 @@
 //! Keeps the frames' trails while a move is traced, and the ways in which that move has ended.
 
-use super::event::{Cause, Event, Snapshot};
+use super::event::{Cause, Checkpoint, Event};
 use super::frame::{Frame, Trail};
 use super::machine::{Machine, Tracer};
 use crate::bits::Cell;
@@ -24,12 +24,12 @@ impl<B: Width> Machine<'_, B> {
     }
 
     fn trail_after(&self, frame: &Frame<B>, event: Event<B>) -> Trail<B> {
-        let size = size_of::<Snapshot<B>>()
+        let size = size_of::<Checkpoint<B>>()
             + size_of_val(&frame.state.layers[..])
             + size_of_val(frame.state.buried());
         self.fuel.spend(size / limits::BYTES_PER_STEP);
         let (state, vars, scores) = (frame.state.clone(), frame.vars, frame.scores.len());
-        frame.trail.push_front(Snapshot { event, state, vars, scores })
+        frame.trail.push_front(Checkpoint { event, state, vars, scores })
     }
 
     /// Notes that the frame goes no further. `cause` is given the squares that the move has left.

@@ -1,8 +1,8 @@
 //! Runs annotated rules, and tells their author what each line did and saw.
 
+mod builder;
 mod ends;
 mod refusal;
-mod teller;
 mod watch;
 
 use std::cell::Cell;

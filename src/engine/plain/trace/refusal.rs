@@ -1,12 +1,12 @@
 //! The last steps of a trace, which say why the move is not allowed.
 
 use super::B;
-use super::teller::Teller;
+use super::builder::TraceBuilder;
 use crate::bits::{Bits, Cell};
 use crate::diagnostic::Span;
 use crate::engine::plain::choices::Choice;
 use crate::engine::plain::eval::{Eval, Vars};
-use crate::engine::plain::event::{Cause, Snapshot};
+use crate::engine::plain::event::{Cause, Checkpoint};
 use crate::engine::plain::frame::Frame;
 use crate::engine::plain::machine::{Goal, Machine};
 use crate::engine::program::{Chooser, Op, Pc};
@@ -24,8 +24,8 @@ fn unwritten(title: &str) -> Step {
     Step { title: title.into(), ..Step::default() }
 }
 
-impl Teller<'_> {
-    pub(super) fn refusal(&mut self, at: &Snapshot<B>, cause: &Cause<B>) -> Vec<Step> {
+impl TraceBuilder<'_> {
+    pub(super) fn refusal(&mut self, at: &Checkpoint<B>, cause: &Cause<B>) -> Vec<Step> {
         let (debugger, rules) = (self.debugger, &self.debugger.engine.rules);
         let (step, reason, squares) = match cause {
             Cause::Failure(span, reason) => {
@@ -52,8 +52,9 @@ impl Teller<'_> {
             ),
             Cause::Check(player) => return vec![self.check(at, *player)],
             Cause::Outscored(place, [own, best]) => {
-                let maximising = self.told.iter().rposition(|it| it.at.scores == *place);
-                let step = maximising.map(|place| self.told.remove(place).step).unwrap_or_default();
+                let maximising = self.entries.iter().rposition(|it| it.at.scores == *place);
+                let step =
+                    maximising.map(|place| self.entries.remove(place).step).unwrap_or_default();
                 (step, format!("this turn has {own} here, and another has {best}"), B::EMPTY)
             }
             Cause::Ended => (
@@ -68,7 +69,7 @@ impl Teller<'_> {
     /// The last step, if it is a written one and holds `span`.
     fn take_within(&mut self, span: Option<Span>) -> Option<Step> {
         let holds = |own: Span| span.is_none_or(|span| own.contains(span));
-        self.told.pop_if(|last| last.step.span.is_some_and(holds)).map(|last| last.step)
+        self.entries.pop_if(|last| last.step.span.is_some_and(holds)).map(|last| last.step)
     }
 
     fn take_last(&mut self) -> Step {
@@ -80,7 +81,7 @@ impl Teller<'_> {
     }
 
     /// All that the choice at `pc` offers.
-    fn offers(&self, at: &Snapshot<B>, pc: Pc, chooser: &Chooser) -> Vec<Choice<B>> {
+    fn offers(&self, at: &Checkpoint<B>, pc: Pc, chooser: &Chooser) -> Vec<Choice<B>> {
         let (frame, mut offers) = (Frame::new(&at.state, at.vars, pc), Vec::new());
         let machine = Machine::new(&self.debugger.engine, &self.fuel, Goal::Find);
         machine.each_choice(&frame, chooser, &mut |choice| {
@@ -90,7 +91,7 @@ impl Teller<'_> {
         offers
     }
 
-    fn unoffered(&mut self, at: &Snapshot<B>, pc: Pc, wanted: &[Cell]) -> Vec<Step> {
+    fn unoffered(&mut self, at: &Checkpoint<B>, pc: Pc, wanted: &[Cell]) -> Vec<Step> {
         let engine = &self.debugger.engine;
         let Op::Choose(chooser, _) = &engine.program[pc] else {
             return vec![refusing(
@@ -146,14 +147,17 @@ impl Teller<'_> {
     /// The step that could move `piece`, and each of its lines with where that does take it.
     fn unreached(
         &mut self,
-        at: &Snapshot<B>,
+        at: &Checkpoint<B>,
         travel: &Travel,
         (piece, wanted): (Piece, &[Cell]),
         offers: &[Choice<B>],
     ) -> Vec<Step> {
         let (debugger, engine) = (self.debugger, &self.debugger.engine);
-        let site =
-            self.told.last().and_then(|last| last.site).map(|id| &debugger.annotations.sites[id]);
+        let site = self
+            .entries
+            .last()
+            .and_then(|last| last.site)
+            .map(|id| &debugger.annotations.sites[id]);
         let seen = site.map(|site| debugger.seen_at(site, &self.eval(at), Some(piece)));
         let step =
             self.take_within(None).map(|step| Step { seen: seen.unwrap_or_default(), ..step });
@@ -205,7 +209,7 @@ impl Teller<'_> {
             .collect()
     }
 
-    fn protected(&self, at: &Snapshot<B>, victim: &Piece, by: B, captor: Player) -> Step {
+    fn protected(&self, at: &Checkpoint<B>, victim: &Piece, by: B, captor: Player) -> Step {
         let (debugger, engine) = (self.debugger, &self.debugger.engine);
         let (body, rules) = (engine.body_of(victim), &engine.rules);
         let vars = Vars::capture(by, body);
@@ -228,7 +232,7 @@ impl Teller<'_> {
         )
     }
 
-    fn check(&self, at: &Snapshot<B>, player: Player) -> Step {
+    fn check(&self, at: &Checkpoint<B>, player: Player) -> Step {
         let (engine, squares) = (&self.debugger.engine, self.eval(at).check(player));
         let royals = engine.royals(&at.state, player);
         let name = |piece: Piece| {

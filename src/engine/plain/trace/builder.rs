@@ -6,7 +6,7 @@ use crate::decision::{Fuel, Part};
 use crate::diagnostic::Span;
 use crate::engine::State;
 use crate::engine::plain::eval::Eval;
-use crate::engine::plain::event::{Event, Snapshot};
+use crate::engine::plain::event::{Checkpoint, Event};
 use crate::engine::plain::frame::Trail;
 use crate::rules::annotations::Purpose;
 use crate::rules::core::{Player, SiteId};
@@ -17,55 +17,55 @@ use crate::text::counted;
 /// Of a longer turn, the middle is told as one step.
 const MOST_EVENTS: usize = 600;
 
-pub(super) struct Told<'t> {
+pub(super) struct Entry<'t> {
     pub step: Step,
     pub site: Option<SiteId>,
     /// As the step began.
-    pub at: &'t Snapshot<B>,
+    pub at: &'t Checkpoint<B>,
 }
 
-pub(super) struct Teller<'t> {
+pub(super) struct TraceBuilder<'t> {
     pub debugger: &'t Debugger,
     pub fuel: Fuel,
-    pub told: Vec<Told<'t>>,
+    pub entries: Vec<Entry<'t>>,
     /// The changes up to this have been told.
-    closed: Option<&'t Snapshot<B>>,
+    closed: Option<&'t Checkpoint<B>>,
 }
 
 impl Debugger {
     /// The steps that were passed, and those that refuse. `end` is the position after a legal turn.
     pub(super) fn tell(&self, trail: &Trail<B>, end: Option<&State<B>>) -> (Vec<Step>, Vec<Step>) {
-        let mut snapshots: Vec<_> = trail.iter().collect();
-        snapshots.reverse();
-        let first_refusal = snapshots.iter().position(|it| matches!(it.event, Event::Refusal(_)));
-        snapshots.truncate(first_refusal.map_or(snapshots.len(), |place| place + 1));
-        let middle = MOST_EVENTS / 2..snapshots.len().saturating_sub(MOST_EVENTS / 2);
-        let (mut teller, mut refusing) = (
-            Teller { debugger: self, fuel: Fuel::new(), told: Vec::new(), closed: None },
+        let mut checkpoints: Vec<_> = trail.iter().collect();
+        checkpoints.reverse();
+        let first_refusal = checkpoints.iter().position(|it| matches!(it.event, Event::Refusal(_)));
+        checkpoints.truncate(first_refusal.map_or(checkpoints.len(), |place| place + 1));
+        let middle = MOST_EVENTS / 2..checkpoints.len().saturating_sub(MOST_EVENTS / 2);
+        let (mut builder, mut refusing) = (
+            TraceBuilder { debugger: self, fuel: Fuel::new(), entries: Vec::new(), closed: None },
             Vec::new(),
         );
-        for (place, &at) in snapshots.iter().enumerate() {
+        for (place, &at) in checkpoints.iter().enumerate() {
             if middle.contains(&place) && place > middle.start {
                 continue;
             }
-            teller.close(&at.state, Some(at));
+            builder.close(&at.state, Some(at));
             match &at.event {
                 _ if middle.contains(&place) => {
-                    teller.unwritten(at, &counted(middle.len(), "more step"))
+                    builder.unwritten(at, &counted(middle.len(), "more step"))
                 }
-                Event::Start(Some(span)) => teller.written(at, *span, None, Vec::new()),
-                Event::Start(None) => teller.unwritten(at, "the turn begins"),
-                Event::Mark(site) => teller.mark(at, *site),
-                Event::Travel(part, span, side) => teller.travel(at, part, *span, *side),
-                Event::Stop => teller.unwritten(at, "the turn ends"),
+                Event::Start(Some(span)) => builder.written(at, *span, None, Vec::new()),
+                Event::Start(None) => builder.unwritten(at, "the turn begins"),
+                Event::Mark(site) => builder.mark(at, *site),
+                Event::Travel(part, span, side) => builder.travel(at, part, *span, *side),
+                Event::Stop => builder.unwritten(at, "the turn ends"),
                 Event::Refusal(cause) => {
-                    teller.told.pop_if(|last| matches!(last.at.event, Event::Stop));
-                    refusing = teller.refusal(at, cause)
+                    builder.entries.pop_if(|last| matches!(last.at.event, Event::Stop));
+                    refusing = builder.refusal(at, cause)
                 }
             }
         }
-        end.into_iter().for_each(|end| teller.close(end, None));
-        (teller.steps(), refusing)
+        end.into_iter().for_each(|end| builder.close(end, None));
+        (builder.steps(), refusing)
     }
 
     /// A step that has only its line so far. Its blocks are told by their own steps.
@@ -80,34 +80,40 @@ impl Debugger {
     }
 }
 
-impl<'t> Teller<'t> {
-    pub fn eval<'e>(&'e self, at: &'e Snapshot<B>) -> Eval<'e, B> {
+impl<'t> TraceBuilder<'t> {
+    pub fn eval<'e>(&'e self, at: &'e Checkpoint<B>) -> Eval<'e, B> {
         Eval::new(&self.debugger.engine, &at.state, &at.vars, &self.fuel)
     }
 
-    fn purpose(&self, told: &Told) -> Option<&'t Purpose> {
-        told.site.map(|site| &self.debugger.annotations.sites[site].purpose)
+    fn purpose(&self, entry: &Entry) -> Option<&'t Purpose> {
+        entry.site.map(|site| &self.debugger.annotations.sites[site].purpose)
     }
 
-    fn written(&mut self, at: &'t Snapshot<B>, span: Span, site: Option<SiteId>, seen: Vec<Seen>) {
-        self.told.push(Told { step: Step { seen, ..self.debugger.step_at(span) }, site, at });
+    fn written(
+        &mut self,
+        at: &'t Checkpoint<B>,
+        span: Span,
+        site: Option<SiteId>,
+        seen: Vec<Seen>,
+    ) {
+        self.entries.push(Entry { step: Step { seen, ..self.debugger.step_at(span) }, site, at });
     }
 
-    fn unwritten(&mut self, at: &'t Snapshot<B>, title: &str) {
-        self.told.push(Told {
+    fn unwritten(&mut self, at: &'t Checkpoint<B>, title: &str) {
+        self.entries.push(Entry {
             step: Step { title: title.into(), ..Step::default() },
             site: None,
             at,
         });
     }
 
-    fn mark(&mut self, at: &'t Snapshot<B>, id: SiteId) {
+    fn mark(&mut self, at: &'t Checkpoint<B>, id: SiteId) {
         let (debugger, site) = (self.debugger, &self.debugger.annotations.sites[id]);
         let seen = debugger.seen_at(site, &self.eval(at), None);
         let (notes, squares) = match &site.purpose {
             Purpose::Names(giver) => {
                 // A loop names its member anew for each round.
-                if self.told.last().is_none_or(|last| last.site != Some(*giver)) {
+                if self.entries.last().is_none_or(|last| last.site != Some(*giver)) {
                     self.written(at, site.span, Some(*giver), Vec::new());
                 }
                 let board = &debugger.engine.rules.board;
@@ -128,20 +134,27 @@ impl<'t> Teller<'t> {
     }
 
     fn add(&mut self, notes: Vec<String>, squares: B) {
-        if let Some(Told { step, .. }) = self.told.last_mut() {
+        if let Some(Entry { step, .. }) = self.entries.last_mut() {
             step.notes.extend(notes);
             step.squares |= squares;
         }
     }
 
-    fn travel(&mut self, at: &'t Snapshot<B>, part: &Part, span: Span, side: Player) {
+    fn travel(&mut self, at: &'t Checkpoint<B>, part: &Part, span: Span, side: Player) {
         let (debugger, Part::Travel { from, to, via, term, .. }) = (self.debugger, part) else {
             return;
         };
-        let site =
-            self.told.last().and_then(|last| last.site).map(|id| &debugger.annotations.sites[id]);
+        let site = self
+            .entries
+            .last()
+            .and_then(|last| last.site)
+            .map(|id| &debugger.annotations.sites[id]);
         let seen = site.map(|site| debugger.seen_at(site, &self.eval(at), Some(*from)));
-        self.told.last_mut().zip(seen).into_iter().for_each(|(last, seen)| last.step.seen = seen);
+        self.entries
+            .last_mut()
+            .zip(seen)
+            .into_iter()
+            .for_each(|(last, seen)| last.step.seen = seen);
         if site.is_none_or(|site| !site.span.contains(span)) {
             let vars = at.vars.with_self(debugger.engine.body_of(from));
             let seen = debugger.seen_by_moves(span, side, &Eval { vars: &vars, ..self.eval(at) });
@@ -167,8 +180,8 @@ impl<'t> Teller<'t> {
     }
 
     /// Gives the last step what has changed by `now`, unless it has that already.
-    fn close(&mut self, now: &State<B>, next: Option<&'t Snapshot<B>>) {
-        let (debugger, Some(last)) = (self.debugger, self.told.last()) else { return };
+    fn close(&mut self, now: &State<B>, next: Option<&'t Checkpoint<B>>) {
+        let (debugger, Some(last)) = (self.debugger, self.entries.last()) else { return };
         let (engine, since) = (&debugger.engine, self.closed.unwrap_or(last.at));
         let (mut notes, squares) =
             difference(&engine.rules, &engine.arrangement(&since.state), &engine.arrangement(now));
@@ -191,13 +204,13 @@ impl<'t> Teller<'t> {
     }
 
     fn steps(mut self) -> Vec<Step> {
-        let told = std::mem::take(&mut self.told);
-        let is_idle = |told: &Told| {
-            let is_aside = told.step.span.is_none()
-                && matches!(told.at.event, Event::Start(_) | Event::Stop)
-                || matches!(self.purpose(told), Some(Purpose::Aside));
-            is_aside && told.step.notes.is_empty()
+        let entries = std::mem::take(&mut self.entries);
+        let is_idle = |entry: &Entry| {
+            let is_aside = entry.step.span.is_none()
+                && matches!(entry.at.event, Event::Start(_) | Event::Stop)
+                || matches!(self.purpose(entry), Some(Purpose::Aside));
+            is_aside && entry.step.notes.is_empty()
         };
-        told.into_iter().filter(|told| !is_idle(told)).map(|told| told.step).collect()
+        entries.into_iter().filter(|entry| !is_idle(entry)).map(|entry| entry.step).collect()
     }
 }

@@ -11,6 +11,8 @@ pub const ALL_ART_BYTES: usize = 1 << 23;
 pub const NESTING: usize = 64;
 /// Operators in a row, such as `a + b + c`, summed over the brackets around them.
 pub const OPERATOR_DEPTH: usize = 256;
+/// Of a thread that reads or plays rules, which is enough for those depths.
+pub const STACK_BYTES: usize = 16 << 20;
 pub const EXTENDS_DEPTH: usize = 16;
 pub const USED_FILES: usize = 64;
 pub const BOARD_SIDE: i32 = 26;

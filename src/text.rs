@@ -157,7 +157,11 @@ pub fn did_you_mean<'a>(
     word: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    closest(word, candidates).map(|name| format!("did you mean `{name}`?"))
+    closest(word, candidates).map(asking_if)
+}
+
+pub fn asking_if(meant: &str) -> String {
+    format!("did you mean `{meant}`?")
 }
 
 /// Text broken into lines that fit a terminal, the first after `lead` and the rest under it.

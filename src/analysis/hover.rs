@@ -54,7 +54,7 @@ impl Analysis {
 
     /// The file's own count even if they cannot be read yet.
     pub(super) fn is_in_force(&self, declaration: &Declaration) -> bool {
-        declaration.name.file == 0 || self.in_force.iter().any(|it| it.holds(declaration.name))
+        declaration.name.file == 0 || self.in_force.iter().any(|it| it.contains(declaration.name))
     }
 
     /// Its text, its comment, and its file if that is another.
@@ -111,7 +111,8 @@ impl Analysis {
     /// A move in words and as a diagram, for the piece that has it and on this game's sort of board.
     fn betza(&self, token: &Token) -> Option<Vec<Part>> {
         let rules = self.rules();
-        let is_holder = |it: &&Declaration| it.sort == Sort::Piece && it.extent.holds(token.span);
+        let is_holder =
+            |it: &&Declaration| it.sort == Sort::Piece && it.extent.contains(token.span);
         let holder = self.index.declarations.iter().find(is_holder);
         let is_move = (token.place.parent, token.place.grandparent) == (Rule::motion, Rule::moves);
         let kind = rules

@@ -183,7 +183,7 @@ impl Index {
 
     fn lookup(&self, key: &str, role: Role, at: Span) -> Option<Symbol> {
         let locals = self.locals.get(key).into_iter().flatten().map(|&it| &self.declarations[it]);
-        let local = locals.rev().find(|it| it.scope.is_some_and(|scope| scope.holds(at)));
+        let local = locals.rev().find(|it| it.scope.is_some_and(|scope| scope.contains(at)));
         let mut globals = role.spaces().iter().map(|&space| Symbol::Global(space, key.into()));
         (local.filter(|_| role.sees_locals()).map(|it| it.symbol.clone()))
             .or_else(|| globals.find(|symbol| self.by_symbol.contains_key(symbol)))

@@ -31,6 +31,8 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use serde::Serialize;
+
 use crate::diagnostic::{Fault, Span};
 use crate::limits;
 use crate::rules::declarations::{self, Declarations, File};
@@ -87,7 +89,9 @@ pub struct Edit {
 }
 
 /// Some of what is said about a word.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Help"))]
+#[serde(rename_all = "lowercase")]
 pub enum Part {
     /// Lines of a rule file.
     Code(String),
@@ -96,7 +100,9 @@ pub enum Part {
     Picture(String),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Inline {
     Text(String),
     Code(String),

@@ -12,7 +12,7 @@ impl Analysis {
     pub fn definition(&self, at: usize) -> Vec<Location> {
         let Some(token) = self.token_at(at) else { return Vec::new() };
         let Some(symbol) = &token.symbol else {
-            let is_here = |by: &Option<Span>| by.is_some_and(|by| by.holds(token.span));
+            let is_here = |by: &Option<Span>| by.is_some_and(|by| by.contains(token.span));
             let base = self.brought_by.iter().position(is_here);
             return base.map(|file| self.location(Span::new(file, 0..0))).into_iter().collect();
         };

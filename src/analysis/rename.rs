@@ -15,6 +15,9 @@ use crate::{primitives, syntax, text};
 /// Each file that changes, by its identity, with its edits in order.
 pub type Changes = BTreeMap<String, (Document, Vec<Edit>)>;
 
+/// A word's rule and its parent's, and the first word that stands for the same thing.
+type Reading = (Rule, Rule, Option<usize>);
+
 impl Analysis {
     /// The range of the name at `at`, or why it cannot be renamed.
     pub fn renamable(&self, at: usize) -> Result<Range<usize>, String> {
@@ -82,7 +85,8 @@ impl Analysis {
     fn kept_symbol(&self, piece: &Declaration, new: &str) -> Option<(Span, String)> {
         let initial = |name: &str| name.chars().take(1).collect::<String>().to_uppercase();
         let old = initial(self.text(piece.name));
-        let is_given = |it: &Token| it.place.rule == Rule::k_symbol && piece.extent.holds(it.span);
+        let is_given =
+            |it: &Token| it.place.rule == Rule::k_symbol && piece.extent.contains(it.span);
         let is_lost = piece.sort == Sort::Piece
             && old != initial(new)
             && old.chars().all(char::is_alphabetic)
@@ -134,8 +138,7 @@ impl Analysis {
         }
     }
 
-    /// Each word, with its place in the grammar and the first word that stands for the same thing.
-    fn readings(&self) -> Vec<(Span, (Rule, Rule, Option<usize>))> {
+    fn readings(&self) -> Vec<(Span, Reading)> {
         let is_word = |token: &&Token| {
             self.text(token.span).starts_with(concrete::is_word_part)
                 && token.place.parent != Rule::symbol_is
@@ -150,9 +153,8 @@ impl Analysis {
     }
 
     fn place(&self, span: Span) -> String {
-        let draft = self.draft(span);
-        let line = draft.text[..span.range().start].matches('\n').count() + 1;
-        format!("on line {line} of {}", draft.document.file_name())
+        let (_, line, _) = self.rules().sources.locate(span);
+        format!("on line {line} of {}", self.draft(span).document.file_name())
     }
 }
 

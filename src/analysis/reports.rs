@@ -35,12 +35,9 @@ impl Analysis {
             let fault = Problem::Limit { what, limit }.at(Span::default());
             return vec![self.report(&Diagnostic::new(&rules.sources, fault))];
         }
-        let mut faults: Vec<_> = (faults.iter())
-            .filter(|it| !(self.is_library && matches!(it.problem(), Problem::Missing(_))))
-            .collect();
-        faults.sort_by_key(|fault| fault.problem().is_warning());
-        let shown = faults.into_iter().take(limits::MESSAGES);
-        shown.map(|fault| self.report(&Diagnostic::new(&rules.sources, fault.clone()))).collect()
+        let mut diagnostics = Diagnostic::all(&rules.sources, faults.clone());
+        diagnostics.retain(|it| !(self.is_library && it.is_omission()));
+        diagnostics.iter().map(|it| self.report(it)).collect()
     }
 
     /// For a diagnostic of the game that these same texts load as. One in a base is put on the line
@@ -85,7 +82,7 @@ impl Analysis {
     fn is_mentioned_outside(&self, name: Span, fix: &diagnostic::Fix) -> bool {
         let symbol = self.index.token_at(name.range().start).map(|token| &token.symbol);
         let mut mentions = self.index.tokens.iter().filter(|token| Some(&token.symbol) == symbol);
-        mentions.any(|token| !fix.edits.iter().any(|(removed, _)| removed.holds(token.span)))
+        mentions.any(|token| !fix.edits.iter().any(|(removed, _)| removed.contains(token.span)))
     }
 
     fn fix(&self, fix: &diagnostic::Fix) -> Fix {

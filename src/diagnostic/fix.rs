@@ -19,8 +19,8 @@ pub struct Hint {
 impl Hint {
     /// Names the candidate that `word` is most likely a slip for.
     pub fn slip<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<Self> {
-        let meant = text::closest(word, candidates)?;
-        Some(Hint::from(format!("did you mean `{meant}`?")).writing(meant))
+        text::closest(word, candidates)
+            .map(|meant| Hint::from(text::asking_if(meant)).writing(meant))
     }
 
     pub fn writing(self, replacement: impl Into<String>) -> Self {

@@ -58,6 +58,18 @@ impl Place {
 }
 
 impl Diagnostic {
+    /// The errors and then the warnings, as many as are shown.
+    pub(crate) fn all(sources: &Sources, mut faults: Vec<Fault>) -> Vec<Self> {
+        faults.sort_by_key(|fault| fault.problem().is_warning());
+        let shown = faults.into_iter().take(crate::limits::MESSAGES);
+        shown.map(|fault| Diagnostic::new(sources, fault)).collect()
+    }
+
+    /// Whether it only says that a game lacks something, which a library may.
+    pub(crate) fn is_omission(&self) -> bool {
+        matches!(self.problem, Problem::Missing(_))
+    }
+
     pub(crate) fn new(sources: &Sources, fault: Fault) -> Self {
         let mut details = *fault.0;
         let mut inner = details.span;

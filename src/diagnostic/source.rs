@@ -38,10 +38,6 @@ impl Span {
         Span { start: self.end, ..self }
     }
 
-    pub fn holds(self, inner: Span) -> bool {
-        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
-    }
-
     /// The span of `range`, which is counted from this span's start.
     pub fn part(self, range: Range<usize>) -> Span {
         Span { start: self.start + range.start as u32, end: self.start + range.end as u32, ..self }

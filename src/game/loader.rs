@@ -127,10 +127,13 @@ impl Loader {
             return Err(files::failure(Path::new(name), "only a .game file can be formatted"));
         }
         let formatted = rule_file::format(name, rules).map_err(Error::Rules)?;
-        if !rule_file::is_library(&text::tidy(rules)) {
-            self.parse(name, rules)?;
+        match self.parse(name, rules) {
+            Err(Error::Rules(mut faults)) if rule_file::is_library(&text::tidy(rules)) => {
+                faults.retain(|it| !it.is_omission() && !it.is_warning());
+                if faults.is_empty() { Ok(formatted) } else { Err(Error::Rules(faults)) }
+            }
+            loaded => loaded.map(|_| formatted),
         }
-        Ok(formatted)
     }
 
     pub(crate) fn load_from(&self, folder: &Path, game: &Path) -> Result<Game, Error> {

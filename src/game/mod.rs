@@ -193,6 +193,11 @@ impl Game {
         text::digest(&self.normal_form())
     }
 
+    /// Its warnings; or an error, if a rule of the first turn can never be worked out.
+    pub(crate) fn checked(&self) -> Result<Vec<Diagnostic>, Error> {
+        self.start().few_moves().map(|_| self.warnings())
+    }
+
     /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let faults = self.ruleset().lint().into_iter().chain(self.art().1);
@@ -299,7 +304,10 @@ impl fmt::Debug for Game {
 
 /// Runs `work` with a pool of this many threads for its parallel parts.
 pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> Result<R, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(crate::limits::STACK_BYTES)
+        .build();
     Ok(pool
         .map_err(|error| Error::Request(format!("cannot start {threads} threads: {error}")))?
         .install(work))

@@ -23,6 +23,7 @@ use crate::diagnostic::{Diagnostic, Fault, Problem, Sources, Span};
 use crate::engine::{AnyEngine, Engine, State, with_engine};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, KindId};
+use crate::evaluation;
 use crate::rules::core::{Effect, Rule};
 use crate::rules::declarations::Declarations;
 use crate::rules::description::Sentence;
@@ -31,7 +32,6 @@ use crate::ruleset::{
     Beat, CastlingLetters, Debugging, Detail, Diagram, Finish, Profile, Protection, Question,
     ReadPosition, Ruleset,
 };
-use crate::{evaluation, limits};
 
 pub struct RuleFile {
     rules: Arc<Rules>,
@@ -49,10 +49,8 @@ impl RuleFile {
         fallback_title: &str,
     ) -> Result<(Self, Vec<Diagnostic>), Vec<Diagnostic>> {
         let declarations = Declarations::gather(file, fetch);
-        let (rules, mut faults) = rules::lower(declarations.clone(), settings, fallback_title);
-        faults.sort_by_key(|fault| fault.problem().is_warning());
-        let shown = faults.into_iter().take(limits::MESSAGES);
-        let messages: Vec<_> = shown.map(|fault| Diagnostic::new(&rules.sources, fault)).collect();
+        let (rules, faults) = rules::lower(declarations.clone(), settings, fallback_title);
+        let messages = Diagnostic::all(&rules.sources, faults);
         if messages.iter().any(|diagnostic| !diagnostic.is_warning()) {
             return Err(messages);
         }
@@ -134,11 +132,8 @@ pub fn is_library(text: &str) -> bool {
 /// errors in the lines that cannot be read.
 pub fn format(name: &str, written: &str) -> Result<String, Vec<Diagnostic>> {
     let tidy = crate::text::tidy(written);
-    let formatted = crate::syntax::format(&tidy).map_err(|faults| {
-        let (sources, shown) =
-            (Sources::single(name, &tidy), faults.into_iter().take(limits::MESSAGES));
-        shown.map(|fault| Diagnostic::new(&sources, fault)).collect::<Vec<_>>()
-    })?;
+    let formatted = crate::syntax::format(&tidy)
+        .map_err(|faults| Diagnostic::all(&Sources::single(name, &tidy), faults))?;
     let mark = if written.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
     let is_crlf = written.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     Ok(format!("{mark}{}", if is_crlf { formatted.replace('\n', "\r\n") } else { formatted }))

@@ -142,7 +142,10 @@ impl Budget {
                     turns::play(&mut *own, begun)?;
                     work(thread, &mut *own)
                 };
-                std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, help).ok()
+                std::thread::Builder::new()
+                    .stack_size(crate::limits::STACK_BYTES)
+                    .spawn_scoped(scope, help)
+                    .ok()
             };
             let helpers: Vec<_> = (1..self.threads).filter_map(spawn).collect();
             state.set_limit(self.limit(state.work()));

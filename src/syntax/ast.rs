@@ -513,19 +513,6 @@ pub enum StepKind {
     Invoke(Name, Vec<Expr>),
 }
 
-impl StepKind {
-    /// Whether the rest of its block is lowered as a part of it.
-    pub fn names_for_the_rest(&self) -> bool {
-        matches!(
-            self,
-            StepKind::Choose(..)
-                | StepKind::Pick(..)
-                | StepKind::Follow(..)
-                | StepKind::Draw { .. }
-        )
-    }
-}
-
 /// Where a new piece may go.
 #[derive(Clone, Debug, Default)]
 pub struct Site {

@@ -5,9 +5,9 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::cache::Source;
-use super::replies::{Completion, Completions, Edit, Exported, Fix, Help, Hover, Inline};
+use super::replies::{Completion, Completions, Edit, Exported, Fix, Hover};
 use super::{Reply, Server};
-use crate::analysis::{self, Analysis, Class, Encoding, Offsets, Part};
+use crate::analysis::{self, Analysis, Class, Encoding, Offsets};
 use crate::game::files::is_zillions;
 use crate::zillions::{self, Token};
 use crate::{Diagnostic, Error, Loader};
@@ -110,7 +110,7 @@ pub fn complete(server: &Server, Place { source, at }: Place) -> Reply<Option<Co
     let item = |it: analysis::Completion| Completion {
         label: it.label,
         kind: it.class.name(),
-        help: help(it.help),
+        help: it.help,
     };
     Ok(buffer.analysis().map(|analysis| {
         let found = analysis.completions(offsets.byte(at), &buffer.loader);
@@ -125,23 +125,10 @@ pub fn hover(server: &Server, Place { source, at }: Place) -> Reply<Option<Hover
     let buffer = Buffer::new(server, &source)?;
     let offsets = buffer.offsets();
     let found = buffer.analysis().and_then(|analysis| analysis.hover(offsets.byte(at)));
-    Ok(found.map(|found| Hover { range: for_page(&offsets, found.range), help: help(found.parts) }))
+    Ok(found.map(|found| Hover { range: for_page(&offsets, found.range), help: found.parts }))
 }
 
 pub fn format(server: &Server, source: Source) -> Reply<Exported> {
     let Buffer { name, text, loader } = Buffer::new(server, &source)?;
     Ok(Exported { text: loader.format(&name, &text)? })
-}
-
-fn help(parts: Vec<Part>) -> Vec<Help> {
-    let inline = |inline| match inline {
-        analysis::Inline::Text(text) => Inline::Text(text),
-        analysis::Inline::Code(code) => Inline::Code(code),
-    };
-    let part = |part| match part {
-        Part::Code(code) => Help::Code(code),
-        Part::Prose(runs) => Help::Prose(runs.into_iter().map(inline).collect()),
-        Part::Picture(picture) => Help::Picture(picture),
-    };
-    parts.into_iter().map(part).collect()
 }

@@ -46,7 +46,6 @@ use refusal::Refusal;
 /// A rule file may double in size as JSON.
 const REQUEST_BYTES: usize = 3 * limits::FILE_BYTES;
 const WORKERS: usize = 32;
-const STACK_BYTES: usize = 16 << 20;
 
 /// The name and text of each of the page's files. `build.rs` lists them.
 const PAGE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/page.rs"));
@@ -126,7 +125,7 @@ impl Listening {
         tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .max_blocking_threads(WORKERS)
-            .thread_stack_size(STACK_BYTES)
+            .thread_stack_size(crate::limits::STACK_BYTES)
             .build()
             .and_then(|runtime| runtime.block_on(serve))
             .map_err(|error| Error::Request(format!("the server has stopped: {error}")))

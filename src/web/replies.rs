@@ -4,6 +4,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use crate::analysis::Part;
 use crate::pgn::Notes;
 
 /// All that the page needs to show a position and offer its moves.
@@ -395,32 +396,14 @@ pub struct Completions {
 pub struct Completion {
     pub label: String,
     pub kind: &'static str,
-    pub help: Vec<Help>,
+    pub help: Vec<Part>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Hover {
     pub range: (usize, usize),
-    pub help: Vec<Help>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Help {
-    Code(String),
-    Prose(Vec<Inline>),
-    /// In signs of one width.
-    Picture(String),
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "lowercase")]
-pub enum Inline {
-    Text(String),
-    Code(String),
+    pub help: Vec<Part>,
 }
 
 #[derive(Serialize)]

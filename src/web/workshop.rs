@@ -82,11 +82,8 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
         };
         Ok::<_, Error>(diagnostics.iter().zip(marks).map(marked).collect())
     };
-    // Listing the first moves finds a rule that can never be worked out.
-    let (problems, rules) = match opened
-        .and_then(|opened| opened.game.start().few_moves().map(|_| opened))
-    {
-        Ok(opened) => {
+    let (problems, rules) = match opened.and_then(|opened| Ok((opened.game.checked()?, opened))) {
+        Ok((warnings, opened)) => {
             let (game, profile) = (&opened.game, opened.game.profile());
             let rules = Rules {
                 stamp: opened.stamp.clone(),
@@ -96,7 +93,7 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
                 variants: profile.variants.clone(),
                 sheet: sheet::article(game, &Painter::for_page(game, false, "sheet")).into_string(),
             };
-            (marked(&game.warnings())?, Some(rules))
+            (marked(&warnings)?, Some(rules))
         }
         Err(error) if error.diagnostics().is_empty() => (problems(server, &error), None),
         Err(error) => (marked(error.diagnostics())?, None),

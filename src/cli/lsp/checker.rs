@@ -30,10 +30,8 @@ pub fn run(queue: &Receiver<Job>, tell: impl Fn(Checked)) {
         }
         for Job { analysis, loader } in jobs {
             let document = analysis.document();
-            let checked = loader.parse(&document.name, &document.text).and_then(|game| {
-                // Listing the first moves finds a rule that can never be worked out.
-                game.start().few_moves().map(|_| game.warnings())
-            });
+            let checked =
+                loader.parse(&document.name, &document.text).and_then(|game| game.checked());
             let diagnostics = checked.unwrap_or_else(|error| error.diagnostics().to_vec());
             tell(Checked { analysis, diagnostics });
         }

@@ -19,13 +19,11 @@ use clap::Args;
 use lsp_server::Message;
 
 use super::output::{Done, Failure};
-use crate::Error;
+use crate::{Error, limits};
 use server::Server;
 
 /// How often an idle server looks whether a base has changed on disk.
 const POLL: Duration = Duration::from_millis(500);
-/// As for every thread that reads rules.
-const STACK_BYTES: usize = 16 << 20;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -79,6 +77,6 @@ fn listen(events: &Sender<Event>) {
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
-    let started = thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
+    let started = thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(work);
     started.map(drop).map_err(|error| Error::Request(format!("cannot start a thread: {error}")))
 }

@@ -237,7 +237,7 @@ impl Session {
             (agent, answer)
         };
         let thread = thread::Builder::new()
-            .stack_size(16 << 20)
+            .stack_size(crate::limits::STACK_BYTES)
             .spawn(think)
             .map_err(|error| refusal(&error.to_string()))?;
         self.thinking = Some(Thinking { command, thread, has_ended: false, is_superseded: false });

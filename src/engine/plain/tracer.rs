@@ -48,7 +48,11 @@ impl<B: Width> Machine<'_, B> {
             Cause::Unoffered(pc, squares) => self.aptness(frame, *pc, squares),
             Cause::Worded(_) if wants_a_word => 3,
             Cause::Worded(_) | Cause::Ended => 0,
-            _ => 2,
+            Cause::Failure(..)
+            | Cause::Protected(..)
+            | Cause::Preempted
+            | Cause::Check(_)
+            | Cause::Outscored(..) => 2,
         };
         let rank = (stage, frame.parts.len(), aptness, frame.doomed.is_none());
         let (best, trails) = &mut *tracer.refused.borrow_mut();

@@ -256,7 +256,10 @@ fn purpose(step: &Step, scope: &Scope) -> Option<Purpose> {
         | StepKind::Either(_)
         | StepKind::Optionally(_)
         | StepKind::Repeat(None, _) => return None,
-        kind if kind.names_for_the_rest() => return None,
+        StepKind::Choose(..)
+        | StepKind::Pick(..)
+        | StepKind::Follow(..)
+        | StepKind::Draw { .. } => return None,
         StepKind::Otherwise(_) | StepKind::Ask(_) => Purpose::Aside,
         StepKind::If(..) => Purpose::Branch,
         StepKind::Move(written) => {
@@ -273,7 +276,24 @@ fn purpose(step: &Step, scope: &Scope) -> Option<Purpose> {
         | StepKind::Change(..)
         | StepKind::Fill(..)
         | StepKind::Put(..) => Purpose::Effect,
-        _ => Purpose::Step,
+        StepKind::Repeat(Some(_), _)
+        | StepKind::While(..)
+        | StepKind::RepeatBetween(..)
+        | StepKind::ForEach(..)
+        | StepKind::Place(..)
+        | StepKind::Drop(..)
+        | StepKind::Rotate(..)
+        | StepKind::Roll(..)
+        | StepKind::Become(_)
+        | StepKind::Let(..)
+        | StepKind::Require(..)
+        | StepKind::Maximise(_)
+        | StepKind::Say(_)
+        | StepKind::Begin(_)
+        | StepKind::GoAgain
+        | StepKind::HandOver(_)
+        | StepKind::Pass
+        | StepKind::Invoke(..) => Purpose::Step,
     })
 }
 

@@ -18,28 +18,28 @@ impl Lowerer<'_> {
     pub fn block(&mut self, steps: &[Step], scope: &mut Scope) -> Lowered<Rule> {
         let mut rules = vec![self.mark_names(scope)];
         for (place, step) in steps.iter().enumerate() {
-            if !step.kind.names_for_the_rest() {
-                rules.push(self.step(step, scope)?);
-                continue;
-            }
-            let rest = (step.span, &steps[place + 1..]);
-            rules.push(self.marked(
-                (step.span, scope.side),
-                Purpose::Step,
-                |this| match &step.kind {
-                    StepKind::Choose(name, from) => {
-                        this.nested(step.span, |this| this.choose(name, from, false, rest, scope))
-                    }
-                    StepKind::Pick(name, from) => {
-                        this.nested(step.span, |this| this.choose(name, from, true, rest, scope))
-                    }
-                    StepKind::Draw { name, from } => {
-                        this.nested(step.span, |this| this.draw(name, from, rest, scope))
-                    }
-                    StepKind::Follow(name, pieces) => this.follow(name, pieces, rest.1, scope),
-                    _ => unreachable!("no other step takes the rest of its block"),
-                },
-            )?);
+            let (site, rest) = ((step.span, scope.side), (step.span, &steps[place + 1..]));
+            let mut naming = |lower: &mut dyn FnMut(&mut Self) -> Lowered<Rule>| {
+                self.marked(site, Purpose::Step, |this| lower(this))
+            };
+            // These give a name to the rest of the block, and so lower that too.
+            let last = match &step.kind {
+                StepKind::Choose(name, from) | StepKind::Pick(name, from) => naming(&mut |this| {
+                    let is_pick = matches!(step.kind, StepKind::Pick(..));
+                    this.nested(step.span, |this| this.choose(name, from, is_pick, rest, scope))
+                }),
+                StepKind::Draw { name, from } => naming(&mut |this| {
+                    this.nested(step.span, |this| this.draw(name, from, rest, scope))
+                }),
+                StepKind::Follow(name, pieces) => {
+                    naming(&mut |this| this.follow(name, pieces, rest.1, scope))
+                }
+                _ => {
+                    rules.push(self.step(step, scope)?);
+                    continue;
+                }
+            };
+            rules.push(last?);
             break;
         }
         Ok(Rule::sequence(rules))

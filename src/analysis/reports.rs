@@ -103,14 +103,15 @@ impl Analysis {
     }
 }
 
-/// What goes with a statement: its line if it is alone there, and else one `;` beside it.
+/// What goes with a statement: its line if it is alone there, or one `;` beside it, but no comment.
 fn removal(text: &str, span: Span) -> Range<usize> {
     const SPACE: [char; 2] = [' ', '\t'];
     let before = text[..span.range().start].trim_end_matches(SPACE);
     let after = text[span.range().end..].trim_start_matches(SPACE);
     let starts_line = before.is_empty() || before.ends_with('\n');
     match (before.strip_suffix(';'), after.strip_prefix(';')) {
-        _ if starts_line && (after.is_empty() || after.starts_with(['\n', '#'])) => {
+        _ if starts_line && after.starts_with('#') => span.range().start..text.len() - after.len(),
+        _ if starts_line && (after.is_empty() || after.starts_with('\n')) => {
             before.len()..text.len() - after.split_once('\n').unwrap_or_default().1.len()
         }
         (Some(before), _) => before.len()..span.range().end,

@@ -144,7 +144,9 @@ fn each_fix_mends_its_fault() {
         ("after each turn { pass", "after each turn { pass }"),
         ("after each turn {\r\n  pass # Why?\r\n", "after each turn {\r\n  pass # Why?\r\n}\r\n"),
         ("}\ndraw when no Rook", "draw when no Rook"),
-        ("option idle = 1  # Spare.\ndraw when no Rook", "draw when no Rook"),
+        ("option idle = 1  # Spare.\ndraw when no Rook", "# Spare.\ndraw when no Rook"),
+        ("}  # Mine.\ndraw when no Rook", "# Mine.\ndraw when no Rook"),
+        ("piece Pawn { moves W if any Rook }", "piece Pawn { moves W when any Rook }"),
         ("zone den of White = a1; zone den of Black = a8; draw when no Rook", "draw when no Rook"),
         ("piece Knight { moves N }", "piece Knight { symbol N; moves N }"),
         ("piece Knight {\n  moves N\n}", "piece Knight {\n  symbol N\n  moves N\n}"),
@@ -157,6 +159,8 @@ fn each_fix_mends_its_fault() {
         let fix = fix.unwrap_or_else(|| panic!("{broken}\n{reports:?}"));
         assert_eq!(&Edit::apply(&fix.edits, &analysis.document().text)[BASE.len()..], mended);
     }
+    let blockless = at_cursor("after each turn { if any Rook then pass }").0.reports();
+    assert!(blockless[0].fixes.is_empty() && blockless[0].hint.as_ref().unwrap().contains('{'));
     let named = at_cursor("piece Pawn; draw when any Pawn").0.reports();
     assert!(named[0].is_unused && named[0].fixes.is_empty(), "{named:?}");
 }

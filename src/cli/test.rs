@@ -83,7 +83,8 @@ fn watch(arguments: &Arguments, out: &mut Output) -> Done {
             if !failing.is_empty() {
                 out.remark(&format!("Still failing: {}", listed(failing.iter().map(title), "and")));
             }
-            out.remark("Watching for changes. Ctrl-C stops.\n");
+            let games = counted(subjects.len(), "game");
+            out.remark(&format!("Watching {games} for changes. Ctrl-C stops.\n"));
             failing.extend(failed);
         }
         std::thread::sleep(INTERVAL);

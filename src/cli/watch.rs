@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use crate::Loader;
+use crate::analysis::Analysis;
 use crate::game::files;
 use crate::testing::Subject;
 
@@ -44,16 +46,24 @@ fn inputs(subject: &Subject) -> Vec<PathBuf> {
         Ok(game) => game.files(),
         // The mend may be in any base, or be a base that is not yet there.
         Err(error) => {
-            let faulty = error.diagnostics().iter().map(|fault| Path::new(fault.file()));
-            let folders = faulty.chain([&*subject.rules]).map(files::folder_of);
+            let faulty = error.diagnostics().iter().map(|fault| fault.file().into());
+            let known: Vec<PathBuf> =
+                faulty.chain([subject.rules.clone()]).chain(bases(&subject.rules)).collect();
             let beside = |folder: &Path| {
                 let entries = folder.read_dir().into_iter().flatten().flatten();
                 let rules = entries.map(|it| it.path()).filter(|it| files::has_rule_ending(it));
                 rules.chain([folder.into()]).collect::<Vec<_>>()
             };
-            let faulty = error.diagnostics().iter().map(|fault| fault.file().into());
-            folders.flat_map(beside).chain(faulty).collect()
+            known.iter().flat_map(|it| beside(files::folder_of(it))).chain(known.clone()).collect()
         }
     };
     subject.files().into_iter().chain(rules).collect()
+}
+
+/// Those that a rule file brings in, whatever errors it has.
+fn bases(rules: &Path) -> Vec<PathBuf> {
+    let text = files::read_verbatim(rules).ok().filter(|_| !files::is_zillions(rules));
+    let analysis =
+        Analysis::new(&rules.to_string_lossy(), &text.unwrap_or_default(), &Loader::new());
+    analysis.documents().filter(|it| !it.is_built_in).map(|it| it.name.clone().into()).collect()
 }

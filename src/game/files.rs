@@ -181,9 +181,10 @@ pub fn relative(path: &Path, folder: &Path) -> String {
 /// The path and text of each shipped game, and of games that were written to use each part of the language.
 #[cfg(test)]
 pub fn sample_rule_files() -> impl Iterator<Item = (String, String)> {
-    let folders = ["games", "tests/released/next/rules", "tests/released/566dedb/rules"];
-    let paths = folders.into_iter().flat_map(|it| walk(Path::new(it))).map(Result::unwrap);
-    paths
-        .filter(|it| has_ending(it, "game"))
+    let paths = ["games", "tests/released"].into_iter().flat_map(|it| walk(Path::new(it)));
+    let is_sample =
+        |it: &PathBuf| ["games", "rules"].iter().any(|name| folder_of(it).ends_with(name));
+    (paths.map(Result::unwrap))
+        .filter(move |it| has_ending(it, "game") && is_sample(it))
         .map(|it| (it.display().to_string(), read_verbatim(&it).unwrap()))
 }

@@ -130,7 +130,7 @@ impl Reader<'_> {
     pub fn betza(&mut self, node: &Node) -> Read<Betza> {
         let written = self.text(node);
         betza::parse(written, node.span, &mut self.parsed.faults)
-            .map_err(|fault| recovery::swallowed(written, node.span).unwrap_or(fault))
+            .map_err(|fault| recovery::swallowed(self.source, node.span).unwrap_or(fault))
     }
 }
 

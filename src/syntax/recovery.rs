@@ -179,11 +179,6 @@ impl Reader<'_> {
             return fault;
         }
         let first = leading_word(written);
-        let habit = |text: &str| {
-            let word = leading_word(text);
-            let known = HABITS.iter().find(|(habit, _)| word.eq_ignore_ascii_case(habit));
-            known.map(|&(_, hint)| Hint::from(hint))
-        };
         let words: Vec<String> = written.split_whitespace().map(text::fold).collect();
         let has_any = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
         let known = forms.iter().find(|(word, _)| first.eq_ignore_ascii_case(word));
@@ -221,7 +216,8 @@ impl Reader<'_> {
             return self.unexpected(stuck_at).hint(hint);
         }
         let usual = ["when", "wins", "loses", "anywhere", "times", "player", "dark", "except"];
-        let is_usual = usual.iter().any(|word| found.eq_ignore_ascii_case(word));
+        // `then` is a letter away from `when`, but is meant as it is.
+        let is_usual = usual.iter().chain(&["then"]).any(|word| found.eq_ignore_ascii_case(word));
         // A word that starts a line of its own is no slip, unless that line has only just begun.
         let follows = stuck_at > broken.span.range().start + first.len();
         let fault = self.unexpected(stuck_at);
@@ -247,6 +243,12 @@ impl Reader<'_> {
     }
 }
 
+fn habit(text: &str) -> Option<Hint> {
+    let word = leading_word(text);
+    let known = HABITS.iter().find(|(habit, _)| word.eq_ignore_ascii_case(habit));
+    known.map(|&(_, hint)| Hint::from(hint))
+}
+
 fn starts_a_line(word: &str, forms: Forms) -> bool {
     forms.iter().any(|(known, _)| word.eq_ignore_ascii_case(known))
 }
@@ -268,7 +270,8 @@ fn comment_hint(comment: &str) -> Hint {
 }
 
 /// A move runs to the end of its line, and so takes in whatever should have stood apart from it.
-pub fn swallowed(written: &str, span: Span) -> Option<Fault> {
+pub fn swallowed(source: &str, span: Span) -> Option<Fault> {
+    let written = &source[span.range()];
     let starts =
         written.match_indices([' ', '\t', '/']).map(|(at, sign)| at + usize::from(sign != "/"));
     starts.into_iter().find_map(|at| {
@@ -279,6 +282,11 @@ pub fn swallowed(written: &str, span: Span) -> Option<Fault> {
             return Some(fault(opening).hint(comment_hint(rest)));
         }
         let word = leading_word(rest);
+        let line = source[span.range().start + at..].lines().next().unwrap_or_default();
+        // With no block after it, an `if` is meant as a condition.
+        if word.eq_ignore_ascii_case("if") && !outside_text(line).any(|(_, sign)| sign == '{') {
+            return Some(fault(word).hint(habit(word)?.writing("when")));
+        }
         (starts_a_line(word, CLAUSES) || starts_a_line(word, STEPS))
             .then(|| missing_semicolon(fault(word), word, &written[..at]))
     })

@@ -193,8 +193,11 @@ impl Trial<'_> {
             } else if let Some(own) = holding(&scenario.result, &span) {
                 (own, draft::quoted(draft::result(position).ok()?))
             } else {
-                let reason = position.outcome().ok()?.map(|outcome| outcome.reason().to_owned());
-                (holding(&scenario.reason, &span)?, draft::quoted(reason.unwrap_or_default()))
+                let own = holding(&scenario.reason, &span)?;
+                match position.outcome().ok()? {
+                    Some(outcome) => (own, draft::quoted(outcome.reason())),
+                    None => (self.whole_key(own)?, String::new()),
+                }
             })
         };
         let mut mends: Vec<(Range<usize>, String)> = Vec::new();
@@ -204,6 +207,13 @@ impl Trial<'_> {
             }
         }
         Some(mends)
+    }
+
+    /// A value with its key, if that starts a line.
+    fn whole_key(&self, value: Range<usize>) -> Option<Range<usize>> {
+        let before = self.document.text(0..value.start);
+        let line = before.rfind('\n').filter(|&at| !before[at..].contains(['{', ',']))?;
+        Some(line + 1..value.end)
     }
 
     fn run(&mut self, load: &dyn Fn(&Options) -> Result<Game, Error>) -> Result<(), Error> {

@@ -164,3 +164,17 @@ test("a Zillions file is tested too, even once the rules of its snapshot are gon
   await table.button("Test").click();
   await expect(page.locator("#exhibit-facts")).toContainText("cannot be played");
 });
+
+test("Test and Add as scenario wait for a text that has only just been typed", async ({ table, page }) => {
+  await openRace(table);
+  for (const [label, rules] of [["Test", SIDEWAYS], ["Add as scenario", `${SIDEWAYS}# More.\n`]]) {
+    const check = await table.delay("check");
+    await table.edit(rules);
+    await table.button(label).click();
+    // The pause in typing, or the watcher, asks again and overtakes the button's own check.
+    await page.waitForRequest("**/api/check");
+    check.release();
+    if (label === "Test") await state(table).toHaveText("failed (snapshot changed, 0 scenarios)");
+    else await expect(page.getByLabel("What it shows")).toBeVisible();
+  }
+});

@@ -39,7 +39,8 @@ test("an error shows at its line while the last good game stays playable", async
   await expect(page.locator(".cm-lintRange-error")).toHaveText("Pigmy");
   await expect(page.locator("#problems")).toContainText("did you mean `Pygmy`?");
   await page.reload();
-  await expect(page.locator(".cm-lintRange-error")).toHaveCount(1);
+  await page.locator("#problems .error button").first().click();
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("Pigmy");
   await table.click("a3", "b5");
   await expect(table.piece("b5")).toBeVisible();
 });

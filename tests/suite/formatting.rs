@@ -153,9 +153,15 @@ fn a_file_with_errors_is_left_alone_and_the_rest_are_not() {
     let broken = [
         ("a.game", "board  8x8\npiece King { moves K"),
         ("b.game", "extends  \"chess\"\ndraw when no Kign"),
+        ("library.game", "piece  Rook { moves W }\npiece Rook { moves F }"),
     ];
-    let files =
-        folder(&[broken[0], broken[1], ("c.game", UNTIDY), ("d.game", "define  wet = river")]);
+    let files = folder(&[
+        broken[0],
+        broken[1],
+        broken[2],
+        ("c.game", UNTIDY),
+        ("d.game", "define  wet = river"),
+    ]);
     let ran = run_in(files.path(), &["fmt", "."], "");
     assert_eq!((ran.code, ran.out.as_str()), (1, "c.game: formatted\nd.game: formatted\n"));
     assert!(ran.err.contains("a.game:2:12") && ran.err.contains("b.game:2:14"), "{}", ran.err);
@@ -174,20 +180,18 @@ fn standard_input_finds_its_base_and_is_never_taken_for_granted() {
 }
 
 #[test]
-fn a_semicolon_that_keeps_a_name_apart_stays() {
+fn a_layout_that_would_be_read_differently_is_refused() {
     let rules = "extends \"chess\"\ndefine then { pass }\nturn {\n  move;\n  then\n  pass\n}\n";
     let ran = piped(Path::new("."), rules);
     assert!(ran.code == 1 && ran.err.contains("would change how it is read"), "{}", ran.err);
 }
 
 fn rule_files() -> Vec<PathBuf> {
-    let folders = [
-        "games",
-        "benches/rules/rewrites",
-        "tests/released/next/rules",
-        "tests/released/566dedb/rules",
-    ];
-    let entries = folders.into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let releases =
+        fs::read_dir("tests/released").unwrap().map(|it| it.unwrap().path().join("rules"));
+    let folders = ["games", "benches/rules/rewrites"].map(PathBuf::from).into_iter();
+    let folders = folders.chain(releases.filter(|it| it.is_dir()));
+    let entries = folders.flat_map(|folder| fs::read_dir(folder).unwrap());
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths
         .retain(|path| path.extension().is_some_and(|it| it == "game") && Game::load(path).is_ok());
@@ -203,7 +207,7 @@ fn dishevelled(text: &str, noise: &[u8]) -> (String, Vec<String>) {
         let is_plain = !line.contains(['"', '#']) && !line.contains("symbol");
         for letter in line.chars().chain(['\n']) {
             let mut comment = || {
-                comments.push(format!("# note {}; {{ \"", comments.len()));
+                comments.push(format!("# für 象 {}; {{ \"", comments.len()));
                 format!(" {}\n", comments[comments.len() - 1])
             };
             out += &match (letter, noise.next().unwrap() % 12) {
@@ -244,6 +248,7 @@ proptest! {
         let [before, after] = [&text, &once.out].map(|text| gambol::Loader::new().parse(name, text).unwrap());
         prop_assert_eq!(before.fingerprint(), after.fingerprint());
         prop_assert_eq!(before.rule_sheet(), after.rule_sheet());
+        prop_assert_eq!(before.start().to_string(), after.start().to_string());
         // Listing a million turns, twice, would be most of the suite's time.
         if before.start().perft(1).is_ok_and(|turns| turns < 25) {
             let [before, after] = [before, after].map(|game| gambol::testing::snapshot(&game).unwrap());

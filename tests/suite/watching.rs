@@ -22,7 +22,7 @@ impl Drop for Watcher {
 fn only_the_games_whose_files_change_are_tested_again() {
     let files = folder(&[
         ("lib/base.game", BASE),
-        ("mine/variant.game", "extends \"../lib/base.game\""),
+        ("mine/variant.game", "extends \"../lib/base.game\"; draw when no Man"),
         ("mine/other.game", BASE),
     ]);
     assert_eq!(run_in(files.path(), &["test", "mine", "--accept"], "").code, 0);
@@ -51,6 +51,9 @@ fn only_the_games_whose_files_change_are_tested_again() {
     assert_eq!(next_run(), format!(r#""mine/other.game" true, {passes}"#));
     assert_eq!(after_saving("lib/base.game", &BASE.replace("moves W", "moves WF")), fails);
     assert_eq!(after_saving("lib/base.game", "board 3x"), fails);
+    assert_eq!(after_saving("lib/base.game", BASE), passes);
+    // The error is then in the variant, and yet the base is what will be mended.
+    assert_eq!(after_saving("lib/base.game", &BASE.replace("Man", "Mate")), fails);
     assert_eq!(after_saving("lib/base.game", BASE), passes);
     assert_eq!(after_saving("mine/variant.test.toml", "[[scenario]]\ncount = 3"), fails);
     assert_eq!(after_saving("mine/new.game", BASE), r#""mine/new.game" false"#);

@@ -146,6 +146,18 @@ fn a_failing_scenario_is_drawn_and_mended_in_place() {
 }
 
 #[test]
+fn a_reason_goes_when_the_game_no_longer_ends() {
+    let scenario = "[[scenario]]\nresult = \"White\"\nreason = \"home\" # why\n";
+    let files = folder(&[("race.game", RACE), ("race.test.toml", scenario)]);
+    let (server, source) = (Server::start(files.path(), &[]), source(RACE));
+    let file = &server.ask("test", json!({ "source": source }))["scenarios"]["file"];
+    server
+        .ask("mend-scenario", json!({ "source": source, "version": file["version"], "place": 0 }));
+    let mended = fs::read_to_string(files.path().join("race.test.toml")).unwrap();
+    assert_eq!(mended, "[[scenario]]\nresult = \"none\"\n # why\n");
+}
+
+#[test]
 fn each_variant_of_a_zillions_file_has_its_own_tests() {
     let rules = fs::read_to_string("examples/zillions/draughts.zrf").unwrap();
     let files = folder(&[("mine.zrf", &rules)]);

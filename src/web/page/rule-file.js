@@ -1,7 +1,7 @@
 /** @import {Problem, Stored} from "./replies.js" */
 /** @import {Arrival} from "./types.js" */
 /** @import {Session} from "./session.js" */
-import { Latest, ask, pause } from "./api.js";
+import { Latest, ask, isOvertaken, pause } from "./api.js";
 import { notify } from "./notice.js";
 import { visit } from "./route.js";
 
@@ -24,6 +24,7 @@ export class RuleFile {
   #written = "";
   #saving = Promise.resolve();
   #checking = new Latest();
+  #lastCheck = Promise.resolve();
   #session;
 
   /** @param {Session} session @param {Stored} stored */
@@ -104,8 +105,14 @@ export class RuleFile {
     await this.setOptions({ variant }, true);
   }
 
-  /** Loads the text. If it has errors, the last rules that loaded stay in play. */
-  async check() {
+  /** Loads the text. If it has errors, the last rules that loaded stay in play. A check that is overtaken ends with the newer one. */
+  check() {
+    /** @type {Promise<void>} */
+    const own = this.#load().catch((error) => (isOvertaken(error) && this.#lastCheck !== own ? this.#lastCheck : Promise.reject(error)));
+    return (this.#lastCheck = own);
+  }
+
+  async #load() {
     const [session, signal] = [this.#session, this.#checking.next()];
     let source = this.source;
     let reply = await ask("check", source, signal);

@@ -42,7 +42,7 @@ export class Tester {
     session.announce();
     try {
       // The text may have been typed only just now.
-      await file.check().catch((error) => isOvertaken(error) || Promise.reject(error));
+      await file.check();
       const about = { text: file.text, stamp: session.rules?.stamp };
       const reply = await ask("test", { source: file.source, flipped: session.kept.flipped }, signal).catch((error) => (isOvertaken(error) ? Promise.reject(error) : String(error.message)));
       [this.tested, this.failure] = typeof reply === "string" ? [null, reply] : [reply, ""];

@@ -185,6 +185,16 @@ impl Board {
         self.at((wrapped(file + right, self.width, files), wrapped(rank + up, self.height, ranks)))
     }
 
+    /// Where `cell` goes if all that it belongs to is moved from one place to another. Unlike a
+    /// step, their difference counts the edges and the layers that lie between.
+    pub fn carried(&self, cell: Cell, from: Coord, to: Coord) -> Option<Cell> {
+        let ((file, rank), (right, up)) = (self.coord(cell), (to.0 - from.0, to.1 - from.1));
+        match self.geometry {
+            Geometry::Layers { .. } | Geometry::Edges { .. } => self.at((file + right, rank + up)),
+            _ => self.offset(cell, (right, up), self.wraps()),
+        }
+    }
+
     /// Where a place or a step of the grid lies on the page, in cell widths, with y upward.
     pub fn on_page(&self, (file, rank): Coord) -> (f64, f64) {
         let (x, y) = (f64::from(file), f64::from(rank));

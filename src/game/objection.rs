@@ -220,7 +220,7 @@ impl Position {
             return Some(Objection::because(format!("the {name} on {square} {whose}, and {turn}")));
         }
         if let Some(to) = squares.get(1) {
-            let anchor = board.offset(piece.anchor, (to.0 - from.0, to.1 - from.1), board.wraps());
+            let anchor = board.carried(piece.anchor, from, *to);
             if anchor
                 .and_then(|it| equipment.kinds[piece.kind].body(board, piece.form, it))
                 .is_none()
@@ -250,12 +250,7 @@ impl Position {
         let ruleset = self.game().ruleset();
         let piece =
             *ruleset.state(position).view().piece_at(equipment, equipment.board.at(from)?)?;
-        let anchor = equipment.board.offset(
-            piece.anchor,
-            (to.0 - from.0, to.1 - from.1),
-            equipment.board.wraps(),
-        )?;
-        ruleset.obstacle(position, piece, anchor)
+        ruleset.obstacle(position, piece, equipment.board.carried(piece.anchor, from, to)?)
     }
 
     fn why_not_place(&self, moves: &[Move], at: Coord, examples: Examples) -> Objection {

@@ -22,14 +22,15 @@ pub struct Hover {
 }
 
 impl Analysis {
-    pub fn hover(&self, at: usize) -> Option<Hover> {
+    pub fn hover(&self, at: usize, users: &[Analysis]) -> Option<Hover> {
         let token = self.token_at(at)?;
         let parts = match (&token.symbol, token.place.rule) {
             (Some(symbol), _) => {
-                let declarations = self.declarations_in_force(symbol);
-                let described = declarations.iter().flat_map(|it| self.describe(it));
+                let game = self.declaring(symbol, users);
+                let declarations = game.declarations_in_force(symbol);
+                let described = declarations.iter().flat_map(|it| game.describe(it));
                 described
-                    .chain(declarations.first().into_iter().flat_map(|it| self.places(it)))
+                    .chain(declarations.first().into_iter().flat_map(|it| game.places(it)))
                     .collect()
             }
             (_, Rule::betza | Rule::atoms) => self.betza(token)?,

@@ -8,8 +8,8 @@ use crate::diagnostic::Span;
 
 impl Analysis {
     /// Where the name at `at` is declared, or the file that an `extends` or a `use` there means. From
-    /// a declaration that replaces a base's, it is the base's.
-    pub fn definition(&self, at: usize) -> Vec<Location> {
+    /// a declaration that replaces a base's, it is the base's. A library's names may be declared by its `users`.
+    pub fn definition(&self, at: usize, users: &[Analysis]) -> Vec<Location> {
         let Some(token) = self.token_at(at) else { return Vec::new() };
         let Some(symbol) = &token.symbol else {
             let is_here = |by: &Option<Span>| by.is_some_and(|by| by.contains(token.span));
@@ -21,7 +21,8 @@ impl Analysis {
         match replaced {
             Some(name) => vec![self.location(name)],
             None => {
-                self.declarations_in_force(symbol).iter().map(|it| self.location(it.name)).collect()
+                let game = self.declaring(symbol, users);
+                game.declarations_in_force(symbol).iter().map(|it| game.location(it.name)).collect()
             }
         }
     }
@@ -46,6 +47,12 @@ impl Analysis {
         }
         found.retain(|it| seen.insert((it.document.identity.clone(), it.range.start)));
         found
+    }
+
+    /// This file, unless it leaves a name for one of its `users` to declare.
+    pub(super) fn declaring<'a>(&'a self, symbol: &Symbol, users: &'a [Analysis]) -> &'a Analysis {
+        let declares = |game: &&Analysis| game.index.declarations_of(symbol).next().is_some();
+        [self].into_iter().chain(users).find(declares).unwrap_or(self)
     }
 
     pub(super) fn token_at(&self, at: usize) -> Option<&Token> {

@@ -40,6 +40,21 @@ impl Analysis {
         diagnostics.iter().map(|it| self.report(it)).collect()
     }
 
+    /// The errors in this library that show only in a game which uses it.
+    pub fn reports_from(&self, user: &Analysis) -> Vec<Report> {
+        let (rules, faults) = &*user.lowered;
+        let is_here = |it: &&Diagnostic| {
+            !it.is_warning() && user.draft(it.span()).document.identity == self.document().identity
+        };
+        let report = |diagnostic: &Diagnostic| Report {
+            range: user.range(diagnostic.span()),
+            message: format!("in {}: {}", user.document().file_name(), diagnostic.message()),
+            notes: Vec::new(),
+            ..user.report(diagnostic)
+        };
+        Diagnostic::all(&rules.sources, faults.clone()).iter().filter(is_here).map(report).collect()
+    }
+
     /// For a diagnostic of the game that these same texts load as. One in a base is put on the line
     /// that brings that in.
     pub fn report(&self, diagnostic: &Diagnostic) -> Report {

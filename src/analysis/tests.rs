@@ -30,7 +30,7 @@ fn hover(more: &str) -> String {
         Part::Code(text) | Part::Picture(text) => text + "\n",
         Part::Prose(inlines) => inlines.into_iter().map(inline).collect::<String>() + "\n",
     };
-    analysis.hover(at).into_iter().flat_map(|hover| hover.parts).map(part).collect()
+    analysis.hover(at, &[]).into_iter().flat_map(|hover| hover.parts).map(part).collect()
 }
 
 #[test]
@@ -202,11 +202,11 @@ fn every_question_has_a_sound_answer_wherever_typing_has_stopped() {
                 .chain(edits.map(|it| it.range.clone()))
                 .chain(reports.iter().map(|it| it.range.clone()))
                 .chain(analysis.outline().into_iter().map(|it| it.range))
-                .chain(analysis.hover(at).map(|it| it.range))
+                .chain(analysis.hover(at, &[]).map(|it| it.range))
                 .chain([analysis.completions(at, &loader).range]);
             assert!(ranges.all(|range| text.get(range).is_some()), "{text}");
             let mut places =
-                analysis.definition(at).into_iter().chain(analysis.references(at, &[], true));
+                analysis.definition(at, &[]).into_iter().chain(analysis.references(at, &[], true));
             assert!(places.all(|it| it.document.text.get(it.range).is_some()), "{text}");
         }
     }

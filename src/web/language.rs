@@ -124,7 +124,7 @@ pub fn complete(server: &Server, Place { source, at }: Place) -> Reply<Option<Co
 pub fn hover(server: &Server, Place { source, at }: Place) -> Reply<Option<Hover>> {
     let buffer = Buffer::new(server, &source)?;
     let offsets = buffer.offsets();
-    let found = buffer.analysis().and_then(|analysis| analysis.hover(offsets.byte(at)));
+    let found = buffer.analysis().and_then(|analysis| analysis.hover(offsets.byte(at), &[]));
     Ok(found.map(|found| Hover { range: for_page(&offsets, found.range), help: found.parts }))
 }
 

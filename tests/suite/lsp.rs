@@ -348,3 +348,35 @@ fn bad_messages_are_answered_and_it_ends_when_asked() {
     editor.tell("exit", Value::Null);
     assert_eq!(editor.child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_library_is_read_with_the_games_that_use_it() {
+    let game = format!("use \"shared.game\"\n{BASE}draw when wet");
+    let library = "define wet = any Courier in frod";
+    let mut editor = Editor::start(&[("a.game", &game), ("shared.game", library)], json!({}));
+    editor.open("shared.game", library);
+    let found = editor.diagnostics("shared.game");
+    assert_eq!(found.iter().map(range).collect::<Vec<_>>(), ["0:28-32"]);
+    assert!(found[0]["message"].as_str().unwrap().starts_with("in a.game: there is no piece"));
+    let declared = editor.result("definition", "shared.game", (0, 19));
+    assert_eq!(editor.places(&declared), ["a.game 4:6-13"]);
+    assert!(editor.result("hover", "shared.game", (0, 19)).to_string().contains("fmW fcF"));
+
+    editor.open("a.game", &game);
+    editor.change("a.game", json!({ "text": game.replace("ford", "frod") }));
+    while !editor.diagnostics("shared.game").is_empty() {}
+}
+
+#[test]
+fn what_a_variant_uses_is_not_offered_for_removal() {
+    let base = format!("zone hill = c3\nzone idle = c4\n{BASE}");
+    let variant = "extends \"base.game\"\ndraw when any own in hill";
+    let mut editor = Editor::start(&[("base.game", &base), ("variant.game", variant)], json!({}));
+    editor.open("base.game", &base);
+    let lines =
+        json!({ "start": { "line": 0, "character": 0 }, "end": { "line": 1, "character": 0 } });
+    let more = json!({ "range": lines, "context": { "diagnostics": [] } });
+    let actions = editor.ask("codeAction", "base.game", (0, 0), more)["result"].take();
+    let titles: Vec<_> = actions.as_array().unwrap().iter().map(|it| &it["title"]).collect();
+    assert_eq!(titles, ["Remove `idle`"]);
+}

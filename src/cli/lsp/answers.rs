@@ -89,8 +89,9 @@ impl<'a> Subject<'a> {
         let mut actions = Vec::new();
         for report in self.open.reports.clone().unwrap_or_else(|| self.analysis.reports()) {
             let range = self.lines.range(&report.range);
-            if asked.range.start.line <= range.end.line && range.start.line <= asked.range.end.line
-            {
+            let is_asked = asked.range.start.line <= range.end.line
+                && range.start.line <= asked.range.end.line;
+            if is_asked && !(report.is_unused && self.is_used_elsewhere(report.range.start)) {
                 actions.extend(report.fixes.iter().map(|fix| CodeAction {
                     title: fix.title.clone(),
                     kind: Some(CodeActionKind::QUICKFIX),
@@ -102,6 +103,12 @@ impl<'a> Subject<'a> {
             }
         }
         actions
+    }
+
+    /// Whether a variant has the name at `at`, and would break without it.
+    fn is_used_elsewhere(&self, at: usize) -> bool {
+        let uses = self.analysis.references(at, &self.workspace.relatives(self.analysis), false);
+        uses.iter().any(|it| it.document.identity != self.analysis.document().identity)
     }
 
     pub fn completions(&self, at: &At) -> Vec<CompletionItem> {
@@ -125,15 +132,20 @@ impl<'a> Subject<'a> {
     }
 
     pub fn hover(&self, at: &At) -> Option<Hover> {
-        let analysis::Hover { range, parts } =
-            self.analysis.hover(self.lines.offset(at.position))?;
+        let analysis::Hover { range, parts } = self
+            .analysis
+            .hover(self.lines.offset(at.position), &self.workspace.users(self.analysis))?;
         let contents =
             HoverContents::Markup(markup::content(&parts, self.client.has_markdown_hover));
         Some(Hover { contents, range: Some(self.lines.range(&range)) })
     }
 
     pub fn definition(&self, at: &At) -> Vec<Location> {
-        self.locations(&self.analysis.definition(self.lines.offset(at.position)))
+        self.locations(
+            &self
+                .analysis
+                .definition(self.lines.offset(at.position), &self.workspace.users(self.analysis)),
+        )
     }
 
     pub fn references(&self, asked: &ReferenceParams) -> Vec<Location> {

@@ -148,6 +148,11 @@ impl Server {
                     (open.version, open.text) = (news.text_document.version, text.into());
                     open.analysis = None;
                 }
+                // A library's errors depend on the games that use it.
+                for open in self.workspace.open.values_mut() {
+                    open.reports
+                        .take_if(|_| open.analysis.as_ref().is_some_and(|it| !it.is_game()));
+                }
             }
             told::DidCloseTextDocument::METHOD => {
                 let file = read::<lsp_types::DidCloseTextDocumentParams>(params)?.text_document;
@@ -171,7 +176,12 @@ impl Server {
         for (_, uri) in files {
             let Some(analysis) = self.workspace.analysis(&uri) else { continue };
             if self.workspace.open[&uri].reports.is_none() {
-                let reports = analysis.reports();
+                let mut reports = analysis.reports();
+                for user in self.workspace.users(&analysis) {
+                    let mut more = analysis.reports_from(&user);
+                    more.retain(|new| reports.iter().all(|known| known.range != new.range));
+                    reports.extend(more);
+                }
                 if analysis.is_game() && reports.iter().all(|report| report.is_warning) {
                     let _ = self.checker.send(Job { analysis, loader: self.workspace.loader() });
                 }

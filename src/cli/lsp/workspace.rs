@@ -83,6 +83,14 @@ impl Workspace {
         }
     }
 
+    /// The games that use a library; none for a file that is a game itself.
+    pub fn users(&self, library: &Analysis) -> Vec<Analysis> {
+        let mut games = if library.is_game() { Vec::new() } else { self.relatives(library) };
+        let is_it = |it: &Document| it.identity == library.document().identity;
+        games.retain(|game| game.is_game() && game.documents().any(is_it));
+        games
+    }
+
     /// The games that may build on the same files as this one, going by the names that they mention.
     pub fn relatives(&self, analysis: &Analysis) -> Vec<Analysis> {
         let stems = |analysis: &Analysis| {

@@ -6,11 +6,12 @@ use serde_json::{Value as Json, json};
 use super::arguments::Start;
 use super::output::{Done, Output};
 use crate::bits::Bits;
+use crate::diagnostic::Problem;
 use crate::equipment::board::Board;
-use crate::game::Viewpoint;
+use crate::game::{Answer, Viewpoint};
 use crate::ruleset::trace::{Seen, Value, without_repeats};
 use crate::text::{self, counted, wrapped};
-use crate::{Error, Position};
+use crate::{Diagnostic, Error, Position};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -39,7 +40,19 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let position = arguments.start.position()?;
-    let seen = position.evaluate(&arguments.expression, arguments.viewpoint(&position)?)?;
+    let answer = position.evaluate(&arguments.expression, arguments.viewpoint(&position)?);
+    let Answer { seen, side } = answer.inspect_err(|error| {
+        let lacks_self = |it: &Diagnostic| matches!(it.problem(), Problem::OutOfPlace { word, .. } if word == "self");
+        if error.diagnostics().iter().any(lacks_self) {
+            out.remark("note: `--self SQUARE` says which piece `self` is");
+        }
+    })?;
+    if let Some(side) = side.filter(|_| arguments.side.is_none() && arguments.piece.is_none()) {
+        let player = text::printable(position.game().players()[side]);
+        out.remark(&format!(
+            "note: this is for {player}, who is to move; `--as` names another player"
+        ));
+    }
     let board = &position.game().equipment().board;
     let (picture, words) =
         (|| position.drawn_with(seen.squares, out.colour), seen.words(board, usize::MAX));

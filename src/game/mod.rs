@@ -45,7 +45,7 @@ pub use record::Record;
 pub use state::{Node, State};
 pub use turns::TOO_MANY;
 pub use view::{Counter, Piece, View};
-pub(crate) use why::{Explanation, Viewpoint};
+pub(crate) use why::{Answer, Explanation, Viewpoint};
 
 use std::fmt;
 use std::path::{Path, PathBuf};

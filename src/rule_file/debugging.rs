@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::RuleFile;
 use crate::decision::{Halt, Judging, Part};
-use crate::diagnostic::{Diagnostic, Fault, Problem};
+use crate::diagnostic::{Diagnostic, Fault, Problem, Span};
 use crate::engine::{Debugger, Engine};
+use crate::equipment::Player;
 use crate::rules::annotations::Query;
 use crate::rules::declarations::Declarations;
 use crate::rules::{self, Annotated};
@@ -40,12 +41,12 @@ impl Debugging for RuleFile {
         position: &[u64],
         judging: Judging,
         inquiry: &Inquiry,
-    ) -> Result<Seen, Diagnostic> {
+    ) -> Result<Seen, Box<Diagnostic>> {
         let Inquiry { text, origin, side, piece, last_mover } = *inquiry;
         let query = Query { text, origin, side, actor: piece.map(|it| (it.kind, it.owner)) };
         let Annotated { rules, annotations, answer } = self.debug_info.annotated(Some(&query));
         let sources = rules.sources.clone();
-        let located = |fault: Fault| Diagnostic::new(&sources, fault);
+        let located = |fault: Fault| Box::new(Diagnostic::new(&sources, fault));
         let watch = answer.expect("a query was made").map_err(located)?;
         let (debugger, mut state) = (
             Debugger { engine: Engine::new(Arc::new(rules)), annotations },
@@ -57,6 +58,10 @@ impl Debugging for RuleFile {
         debugger
             .evaluate(&watch, &state, piece, judging)
             .ok_or_else(|| located(Problem::unsupported("this needs too much work").at(watch.span)))
+    }
+
+    fn sides_at(&self, position: &[u64], span: Span) -> Vec<Player> {
+        self.debugger().sides_at(span, &self.plainly(position).1)
     }
 
     fn trace_played(

@@ -25,9 +25,9 @@ use crate::bits::{Cell, CellSet};
 use crate::decision::{
     Evaluator, GameState, Gauge, Halt, Ignorant, Info, Judging, Packed, Part, Wording,
 };
-use crate::diagnostic::{Diagnostic, Fault, Sources};
+use crate::diagnostic::{Diagnostic, Fault, Sources, Span};
 use crate::equipment::arrangement::{Arrangement, Piece};
-use crate::equipment::{Equipment, KindId};
+use crate::equipment::{Equipment, KindId, Player};
 use trace::{Inquiry, Match, Seen, Trace};
 
 /// One game, with its options set. What has a default only adds speed, strength or words.
@@ -151,7 +151,10 @@ pub trait Ruleset: Any + Send + Sync + UnwindSafe + RefUnwindSafe {
 
 /// What a ruleset can tell its author of a position, line by line.
 pub trait Debugging {
-    fn evaluate(&self, position: &[u64], _: Judging, _: &Inquiry) -> Result<Seen, Diagnostic>;
+    fn evaluate(&self, position: &[u64], _: Judging, _: &Inquiry) -> Result<Seen, Box<Diagnostic>>;
+
+    /// The players whom `own` can now mean, at this place in the rules.
+    fn sides_at(&self, position: &[u64], span: Span) -> Vec<Player>;
 
     /// The legal turn of these parts that leads to `after`, if steps make it.
     fn trace_played(

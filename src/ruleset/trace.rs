@@ -58,6 +58,8 @@ pub struct Step {
     pub notes: Vec<String>,
     /// Why it does not allow the move.
     pub refusal: Option<String>,
+    /// It is what ends the game.
+    pub is_decisive: bool,
     /// Those that its notes or its refusal are about.
     pub squares: CellSet,
 }
@@ -89,6 +91,11 @@ pub enum Value {
 impl Trace {
     pub fn all_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.steps.iter().chain(self.ways.iter().flatten())
+    }
+
+    /// Whether the turns that are refused have just the parts of the move.
+    pub fn is_of_whole_move(&self) -> bool {
+        self.rank.0 == 2
     }
 
     /// The expression that is written just there, as it was last seen.

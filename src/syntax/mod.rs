@@ -54,3 +54,13 @@ pub fn without_comment(line: &str) -> &str {
     let comment = tree::outside_strings(line).find(|&(_, letter)| letter == '#');
     comment.map_or(line, |(at, _)| &line[..at])
 }
+
+/// A step that is on one line, cut short at its first block. That of a `can` is part of a test.
+pub fn without_blocks(step: &str) -> String {
+    let is_block = |&(at, sign): &(usize, char)| {
+        let word = step[..at].trim_end().rsplit(|it| !concrete::is_word_part(it)).next();
+        sign == '{' && !word.is_some_and(|word| word.eq_ignore_ascii_case("can"))
+    };
+    let block = tree::outside_strings(step).find(is_block);
+    block.map_or(step.into(), |(at, _)| format!("{}{{ … }}", &step[..at]))
+}

@@ -1,5 +1,7 @@
 //! Answers an author's questions in the workshop, as `gambol eval` and `gambol why` do.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 
 use super::explain::Attempt;
@@ -8,10 +10,10 @@ use super::refusal::Refusal;
 use super::replies::{Evaluated, Explained, Traced, Watch};
 use super::session::{Session, square};
 use super::{Reply, Server};
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, Span};
 use crate::english::sentence;
 use crate::equipment::board::Board;
-use crate::game::{Explanation, Viewpoint};
+use crate::game::{Answer, Explanation, Viewpoint};
 use crate::guide::Turn;
 use crate::ruleset::trace::{Seen, Step, without_repeats};
 use crate::{Error, Game, Notation};
@@ -22,23 +24,51 @@ pub struct Selection {
     range: (usize, usize),
     /// The square of the piece that is being looked at.
     piece: Option<String>,
+    /// The move that gives a turn's names their values.
+    question: Option<Question>,
 }
 
 /// None if what is selected is no expression.
 pub fn evaluate(server: &Server, selection: Selection) -> Reply<Option<Evaluated>> {
-    let Selection { table, range, piece } = selection;
+    let Selection { table, range, piece, question } = selection;
     let (position, buffer) = (table.position(server)?, Buffer::new(server, &table.source)?);
     let Some(analysis) = buffer.analysis() else { return Ok(None) };
-    let (equipment, offsets) = (position.game().equipment(), buffer.offsets());
+    let (game, offsets) = (position.game(), buffer.offsets());
+    let (equipment, file) =
+        (game.equipment(), &game.ruleset().sources().file(Span::default()).text);
     let piece = piece.map(|name| square(equipment, &name)).transpose()?;
-    let [start, end] = [range.0, range.1].map(|at| analysis.tidy_offset(offsets.byte(at)));
-    Ok(match position.evaluate_selection(start..end, Viewpoint { side: None, piece }) {
-        Ok((seen, is_from_last_move)) => {
-            let seen = &without_repeats(&[seen])[0];
-            Some(Evaluated::Value { watch: watch(&equipment.board, seen), is_from_last_move })
+    let span_of = |written: Range<usize>| {
+        let text =
+            file.get(analysis.tidy_offset(written.start)..analysis.tidy_offset(written.end))?;
+        Some(Span::of_slice(file, text.trim()))
+    };
+    let selected = offsets.byte(range.0)..offsets.byte(range.1);
+    let span = span_of(selected.clone())
+        .ok_or_else(|| Refusal::invalid("that is no part of the rules"))?;
+    let value = |seen: Seen, context| {
+        Some(Evaluated::Value {
+            watch: watch(&equipment.board, &without_repeats(&[seen])[0]),
+            context,
+        })
+    };
+    let error = match position.evaluate_at(span, Viewpoint { side: None, piece }) {
+        Ok(Answer { seen, side }) => {
+            return Ok(value(seen, side.map(|side| format!("for {}", game.players()[side]))));
         }
-        Err(error) => absence(error)?.map(Evaluated::Absence),
-    })
+        Err(error) => error,
+    };
+    if let Some(question) = question {
+        let subject = if let Question::Attempt(_) = question { "click" } else { "move" };
+        let trace = explanation(server, &table, question)?.trace;
+        // Where a name is given it is no expression, so a use stands in for it.
+        let mentions = analysis.references(selected.start, &[], true);
+        let mentions: Vec<_> = mentions.into_iter().filter_map(|it| span_of(it.range)).collect();
+        let uses = mentions.iter().filter(|_| mentions.contains(&span));
+        if let Some(seen) = [&span].into_iter().chain(uses).find_map(|&span| trace.find(span)) {
+            return Ok(value(seen.clone(), Some(format!("as the last {subject} saw it"))));
+        }
+    }
+    Ok(absence(error)?.map(Evaluated::Absence))
 }
 
 /// Why an expression has no value, unless it cannot even be read.
@@ -68,9 +98,14 @@ pub struct Why {
 }
 
 pub fn why(server: &Server, Why { table, question }: Why) -> Reply<Explained> {
+    let (position, buffer) = (table.position(server)?, Buffer::new(server, &table.source)?);
+    Ok(explained(server, position.game(), &buffer, explanation(server, &table, question)?))
+}
+
+fn explanation(server: &Server, table: &Session, question: Question) -> Reply<Explanation> {
     let replay = table.replay(server)?;
     let position = replay.position();
-    let explanation = match question {
+    Ok(match question {
         Question::Attempt(attempt) => {
             let turn = Turn::new(position, &table.begun)?;
             position.why(&attempt.text(&turn)?, Notation::default())?
@@ -81,8 +116,7 @@ pub fn why(server: &Server, Why { table, question }: Why) -> Reply<Explained> {
             replay.line[place].why_played(played)?
         }
         Question::Ending => position.why_over()?,
-    };
-    Ok(explained(server, position.game(), &Buffer::new(server, &table.source)?, explanation))
+    })
 }
 
 fn explained(server: &Server, game: &Game, buffer: &Buffer, explanation: Explanation) -> Explained {

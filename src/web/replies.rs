@@ -412,7 +412,8 @@ pub struct Hover {
 pub enum Evaluated {
     Value {
         watch: Watch,
-        is_from_last_move: bool,
+        /// For whom or when it is so, where that matters.
+        context: Option<String>,
     },
     /// Why it has no value here.
     Absence(String),

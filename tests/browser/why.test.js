@@ -24,13 +24,13 @@ async function openFord(table, options) {
   await table.tab("Workshop");
 }
 
-/** Selects the last place where the text has these words. */
-const select = (table, words) =>
-  table.editor.evaluate(async (content, words) => {
+/** Selects the last place where the text has these words, or just their start. */
+const select = (table, words, length = words.length) =>
+  table.editor.evaluate(async (content, [words, length]) => {
     const view = (await import("./codemirror.js")).EditorView.findFromDOM(content);
     const anchor = view.state.doc.toString().lastIndexOf(words);
-    view.dispatch({ selection: { anchor, head: anchor + words.length } });
-  }, words);
+    view.dispatch({ selection: { anchor, head: anchor + length } });
+  }, [words, length]);
 
 test("a selected expression lights its squares, and follows the play", async ({ table, page }) => {
   await openFord(table);
@@ -57,6 +57,21 @@ test("a selected expression lights its squares, and follows the play", async ({ 
   await select(table, "5x5\nplayers");
   await expect(value).toBeEmpty();
   await table.marked(".lit").toEqual([]);
+});
+
+test("a selection is worked out for its rule's player, and as a refused click saw it", async ({ table, page }) => {
+  table.write("ford.game", `${FORD}Black wins when any own in rank 1\n`.replace("  require", "  let after = count(own in ford)\n  require after > 0 or before = 0\n  require"));
+  await table.open("ford.game", { moves: ["c2c3", "a4a3"] });
+  await table.tab("Workshop");
+  const value = page.locator("#value");
+  await select(table, "own");
+  await expect(value).toHaveText("own = a3 b4 c4 d4 e4 (for Black)");
+  await select(table, "after");
+  await expect(value).toHaveText("after = 0 (as the last move saw it)");
+  await table.click("d2", "d3");
+  await expect(value).toHaveText("after = 2 (as the last click saw it)");
+  await select(table, "after = ", "after".length);
+  await expect(value).toHaveText("after = 2 (as the last click saw it)");
 });
 
 test("Why follows each click, and its lines lead to the text and the board", async ({ table, page }) => {

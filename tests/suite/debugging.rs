@@ -115,7 +115,7 @@ fn each_sort_of_refusal_names_its_line() {
             "a1b1 --position 'd4/5/5/2c2/D4 w'",
             "11: the Duke on b1 would be in check from the Courier on c2",
         ),
-        ("b2b3,b3b4", "null: it is whole here, and the move goes on"),
+        ("b2b3,b3b4", "null: the rules have no more steps"),
     ] {
         let found = refusals(FORD, line);
         assert!(found.iter().any(|it| it.starts_with(wanted)), "{line}: {found:?}");
@@ -126,7 +126,7 @@ fn each_sort_of_refusal_names_its_line() {
         (
             "turn { move\nmaximise 0 - count(enemy) }",
             "a1b1",
-            "4: this turn has -2 here, and another has -1",
+            "4: this turn makes it -2, but another legal turn makes it -1",
         ),
         ("turn { place Man on rank 1 }", "c3", "3: it offers the Man on b1 c1 d1, not c3"),
         ("turn { choose it in enemy\nremove it }", "a1", "3: it offers a2 d4, not a1"),
@@ -158,4 +158,48 @@ fn a_zillions_file_has_verdicts_and_no_expressions() {
         "{story}"
     );
     assert!(run(&["eval", game, "own"]).err.contains("only a .game file"));
+}
+
+const MEN: &str = "board 8x5; players White, Black\nsetup each { Man on near rank }\n";
+
+#[test]
+fn the_way_that_is_nearest_to_the_move_comes_first() {
+    let picked = format!("{MEN}piece Man {{ moves fW }}\nturn {{ pick man in own; move man }}");
+    assert_eq!(
+        refusals(&picked, "h1h3"),
+        ["4: it cannot take the Man on h1 to h3", "3: this takes the Man on h1 only to h2"]
+    );
+    let turn = "turn { choose d in directions Q; choose n in 1 to 2; move along d exactly n }";
+    let found = refusals(&format!("{MEN}piece Man\n{turn}"), "c1c4");
+    assert_eq!(found[0], "4: this takes the Man on c1 only to c3");
+}
+
+#[test]
+fn a_story_names_what_is_in_the_way() {
+    let walled = "board 3x3 with inner edges; players A, B; piece Man { moves W }
+        piece Fence { lies on edges }; setup A { Man on b1; Fence on b1n }; setup B { Man on b3 }";
+    let stuck = "piece Man { moves fW }; stuck players pass\nturn { move; require no self in rank 2 else \"too far\" }";
+    let sparing = "piece Man { moves fW }; piece Pelican { never capturable }
+        turn { move; place enemy Pelican on a3; if any Pelican { capture Pelican } }";
+    for (rules, line, wanted) in [
+        (walled.into(), "b1b2", "b1b2 cannot be played: the Fence on b1n is in the way"),
+        (format!("{MEN}{stuck}"), "a1a2", "a1a2 cannot be played: too far."),
+        (format!("{MEN}{sparing}"), "a1a2,a3", "the Pelican on a3 is spared by `never capturable`"),
+        (format!("{MEN}{sparing}"), "a1a2,a3", "a.game:4: if any Pelican { … }\n"),
+        (FORD.into(), "e2e3 --moves 'b2b3 a5a4 a1a2 a4a3'", "a.game:21: paid: each player wins"),
+        (
+            "extends \"chess\"".into(),
+            "e1g1 --position '4kr2/8/8/8/8/8/8/4K2R w K -'",
+            "; it would be attacked on f1",
+        ),
+    ] {
+        let story = ask(&rules, &format!("why {line}"));
+        assert!(story.out.contains(wanted), "{line}\n{}{}", story.out, story.err);
+    }
+}
+
+#[test]
+fn a_value_says_whom_it_is_for_if_that_matters() {
+    assert!(ask(FORD, "eval 'any own in ford' --moves b2b3").err.contains("for Black"));
+    assert_eq!(ask(FORD, "eval 'any Courier in ford' --moves b2b3").err, "");
 }

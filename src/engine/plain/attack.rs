@@ -4,7 +4,7 @@ use super::eval::Eval;
 use crate::engine::Width;
 use crate::engine::walker::Walker;
 use crate::equipment::arrangement::Piece;
-use crate::rules::core::{Player, SELF};
+use crate::rules::core::{Player, SELF, Test};
 
 impl<B: Width> Eval<'_, B> {
     /// The squares of `care` on which `player` could capture an enemy, if one stood there.
@@ -42,6 +42,15 @@ impl<B: Width> Eval<'_, B> {
                 !Eval { state: &state, ..*self }.could_lose(piece.owner, B::single(anchor))
             },
         )
+    }
+
+    /// Where a test needs `self` to be safe, and it would not be.
+    pub fn unsafe_squares(&self, test: &Test) -> B {
+        if let Test::And(tests) = test {
+            return tests.iter().fold(B::EMPTY, |all, test| all | self.unsafe_squares(test));
+        }
+        let Test::SafeOn(squares) = test else { return B::EMPTY };
+        B::of(self.cells(squares).cells().filter(|&cell| !self.is_safe_on(B::single(cell))))
     }
 
     fn could_lose(&self, player: Player, royals: B) -> bool {

@@ -17,12 +17,17 @@ impl<B: Width> Machine<'_, B> {
         let (engine, eval) = (self.engine, self.eval(frame));
         match effect {
             Effect::Capture(cells, captor) => {
-                let bodies = engine
-                    .pieces(&frame.state, eval.cells(cells))
-                    .map(|piece| engine.body_of(&piece));
-                let victims = bodies
-                    .filter(|&body| eval.protected(body, *captor, frame.vars.sets[SELF]).is_none())
-                    .fold(B::EMPTY, |all, body| all | body);
+                let (mut victims, mut spared) = (B::EMPTY, Vec::new());
+                for piece in engine.pieces(&frame.state, eval.cells(cells)) {
+                    let body = engine.body_of(&piece);
+                    match eval.protected(body, *captor, frame.vars.sets[SELF]) {
+                        None => victims |= body,
+                        Some(_) => spared.push(piece),
+                    }
+                }
+                for piece in spared {
+                    self.record(frame, || Event::Spared(piece, *captor));
+                }
                 frame.mutator(engine).capture(victims, *captor);
             }
             Effect::Remove(cells) => {

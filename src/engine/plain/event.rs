@@ -23,6 +23,8 @@ pub enum Event<B> {
     Mark(SiteId),
     /// A piece is about to move, by the line that is here.
     Travel(Part, Span, Player),
+    /// A `capture` for this side passes over a piece that is protected.
+    Spared(Piece, Player),
     /// The rules are done, and the turn is about to be handed over.
     Stop,
     Refusal(Cause<B>),

@@ -74,11 +74,8 @@ impl<B: Width> Machine<'_, B> {
         match chooser {
             Chooser::Travel(travel) => match piece {
                 Some(it) if (it.kind, it.owner) == (travel.kind, travel.owner) => {
-                    if is_one {
-                        1
-                    } else {
-                        3
-                    }
+                    let may_move = self.eval(frame).movers(travel).has(first);
+                    if is_one { 1 } else { 3 + u8::from(may_move) }
                 }
                 _ => u8::from(!is_one),
             },

@@ -1,7 +1,5 @@
 //! An author's questions: what an expression is worth here, and why a move or a result is as it is.
 
-use std::ops::Range;
-
 use super::{Error, Move, Position, Reading, examples};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::decision::{Judging, Part};
@@ -20,6 +18,13 @@ pub struct Explanation {
     pub trace: Trace,
 }
 
+/// The value of an expression.
+pub struct Answer {
+    pub seen: Seen,
+    /// Whom `own` meant, if it is otherwise for another player.
+    pub side: Option<Player>,
+}
+
 /// What `own` and `self` mean in an expression.
 #[derive(Clone, Copy, Default)]
 pub struct Viewpoint {
@@ -34,28 +39,13 @@ impl Position {
     }
 
     /// The value of an expression, which may use all that an end rule can.
-    pub(crate) fn evaluate(&self, text: &str, viewpoint: Viewpoint) -> Result<Seen, Error> {
+    pub(crate) fn evaluate(&self, text: &str, viewpoint: Viewpoint) -> Result<Answer, Error> {
         self.inquire(text::tidy(text).trim(), None, viewpoint)
     }
 
-    /// The value of the expression that is at `range` in the game's own file. One that has a value only
-    /// within a turn is as the last move saw it, which the flag says.
-    pub(crate) fn evaluate_selection(
-        &self,
-        range: Range<usize>,
-        viewpoint: Viewpoint,
-    ) -> Result<(Seen, bool), Error> {
-        let file = &self.game().ruleset().sources().file(Span::default()).text;
-        let selected = file
-            .get(range)
-            .ok_or_else(|| Error::Request("that is no part of the rules".into()))?
-            .trim();
-        let span = Span::of_slice(file, selected);
-        self.inquire(selected, Some(span), viewpoint).map(|seen| (seen, false)).or_else(|error| {
-            let Some((before, last)) = self.undo().zip(self.last_move()) else { return Err(error) };
-            let seen = before.why_played(last)?.trace.find(span).cloned();
-            seen.map(|seen| (seen, true)).ok_or(error)
-        })
+    /// The value of the expression that is there in the rules, for a player whom that rule is about.
+    pub(crate) fn evaluate_at(&self, span: Span, viewpoint: Viewpoint) -> Result<Answer, Error> {
+        self.inquire(self.game().ruleset().sources().text(span), Some(span), viewpoint)
     }
 
     fn inquire(
@@ -63,7 +53,7 @@ impl Position {
         text: &str,
         origin: Option<Span>,
         Viewpoint { side, piece }: Viewpoint,
-    ) -> Result<Seen, Error> {
+    ) -> Result<Answer, Error> {
         let debugging = self.debugging().ok_or_else(|| {
             Error::Request("only a .game file has expressions to work out".into())
         })?;
@@ -79,18 +69,29 @@ impl Position {
         };
         let piece = piece.map(on).transpose()?;
         let owner = piece.map(|it| it.owner).filter(|&owner| !equipment.is_neutral(owner));
-        let side = side.or(owner).unwrap_or(self.mover());
+        let (usual, meant) =
+            (owner.unwrap_or(self.mover()), origin.map(|it| debugging.sides_at(self.packed(), it)));
+        let meant =
+            meant.filter(|sides| !sides.contains(&usual)).and_then(|it| it.first().copied());
+        let side = side.or(meant).unwrap_or(usual);
         // Throws cut one turn into several moves.
         let is_last = |&mover: &Player| !self.game().info().has_chance || mover != self.mover();
         let last_mover =
             self.lineage().skip(1).map(Position::mover).find(is_last).unwrap_or(board.last_mover);
         let judging = Judging::looking_back(self.lineage().map(Position::key));
-        let seen = debugging.evaluate(
-            self.packed(),
-            judging,
-            &Inquiry { text, origin, side, piece, last_mover },
-        );
-        seen.map_err(|fault| Error::Rules(vec![fault]))
+        let value_for = |side| {
+            debugging.evaluate(
+                self.packed(),
+                judging,
+                &Inquiry { text, origin, side, piece, last_mover },
+            )
+        };
+        let seen = value_for(side).map_err(|fault| Error::Rules(vec![*fault]))?;
+        let differs = |other| {
+            value_for(other).is_ok_and(|it| (&it.value, it.squares) != (&seen.value, seen.squares))
+        };
+        let matters = (0..equipment.players.len()).filter(|&other| other != side).any(differs);
+        Ok(Answer { seen, side: matters.then_some(side) })
     }
 
     /// What the move that `typed` names does, or what refuses it.
@@ -120,8 +121,19 @@ impl Position {
             Some(_) if !self.is_chance() => self.why_over()?.trace,
             _ => Trace::default(),
         };
+        // The steps may know a cause where the board shows none.
+        let causes: Vec<_> = trace.all_steps().filter_map(|step| step.refusal.as_ref()).collect();
+        let verdict = match causes[..] {
+            [cause]
+                if trace.is_of_whole_move()
+                    && self.objection(&self.tokens(typed))?.cause.is_none() =>
+            {
+                format!("{} cannot be played: {cause}", text::excerpt(typed))
+            }
+            _ => refusal.to_string(),
+        };
         Ok(Explanation {
-            verdict: format!("{}.", refusal.to_string().trim_end_matches('.')),
+            verdict: format!("{}.", verdict.trim_end_matches('.')),
             played: None,
             trace,
         })
@@ -172,7 +184,7 @@ impl Position {
             None => None,
         };
         // No step makes a shuffle or a forced move, and not every language has steps to tell.
-        let trace = traced.unwrap_or_else(|| {
+        let mut trace = traced.unwrap_or_else(|| {
             let (notes, squares) =
                 difference(self.game().equipment(), &self.arrangement(), &after.arrangement());
             let steps =
@@ -182,6 +194,11 @@ impl Position {
                 ..Trace::default()
             }
         });
+        if after.ending()?.is_some() {
+            trace
+                .steps
+                .extend(after.why_over()?.trace.steps.into_iter().filter(|step| step.is_decisive));
+        }
         let verb = if chosen.is_throw() { "can be thrown" } else { "is legal" };
         let verdict = format!("{chosen} {verb}. After it, {}.", after.standing()?);
         Ok(Explanation { verdict, played: Some(chosen.clone()), trace })

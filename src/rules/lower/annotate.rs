@@ -216,19 +216,14 @@ impl Lowerer<'_> {
         let tracked = self.tracked();
         let (value, site) =
             self.site((expr.span, scope.side), Purpose::Step, |this| this.value(expr, &scope));
-        let value = watched(&value.map_err(|fault| match fault.problem() {
-            Problem::OutOfPlace { word, .. } if word == "self" => {
-                fault.hint("say which piece is meant, with `--self SQUARE`")
-            }
-            _ => fault,
-        })?);
+        let value = watched(&value?);
         if self.tracked() != tracked {
             return Err(Problem::unsupported(
-                "this needs something that the game keeps no track of",
+                "this needs more than a position of this game keeps",
             )
             .at(expr.span)
             .hint(
-                "`unmoved`, `repeated … while` and the like can be asked only if a rule uses them",
+                "`unmoved`, `repeated … while` and the like can be asked only if a rule has those words; castling and `i` keep less",
             ));
         }
         let watch = site

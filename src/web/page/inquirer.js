@@ -32,9 +32,9 @@ export class Inquirer {
     this.#coach = coach;
     session.listen(() => {
       const view = session.isStale || session.kept.setAside || session.kept.tab !== "workshop-tab" ? null : session.view;
-      if (this.#hasChanged.value(view, this.#range, coach.piece, this.isCurrent)) void this.#evaluate(view !== null);
       const { start, moves, cursor, begun } = session.kept;
       this.#attempt = this.#hasChanged.play(JSON.stringify([start, moves, cursor, begun])) ? null : (coach.attempt ?? this.#attempt);
+      if (this.#hasChanged.value(view, this.#range, coach.piece, this.isCurrent, this.subject, this.#attempt)) void this.#evaluate(view !== null);
       if (this.#hasChanged.story(view, this.subject, this.#attempt)) void this.#explain(view !== null);
     });
   }
@@ -63,7 +63,7 @@ export class Inquirer {
     const [session, range, signal] = [this.#session, this.#range, this.#asking.value.next()];
     this.value = null;
     if (!isReady || !range || !this.isCurrent) return;
-    const request = { table: session.table, range, piece: this.#coach.piece?.at };
+    const request = { table: session.table, range, piece: this.#coach.piece?.at, question: this.#question(this.subject === "move" ? "move" : "click") };
     await pause(SELECTING_MILLISECONDS);
     this.value = await ask("evaluate", request, signal).catch((error) => ({ absence: reasonOf(error) }));
     session.announce();
@@ -74,21 +74,21 @@ export class Inquirer {
     const [session, signal] = [this.#session, this.#asking.story.next()];
     if (!this.subject) this.story = null;
     if (!isReady || !this.subject) return;
-    const [question, only] = [this.#question(), (/** @type {string} */ verdict) => ({ verdict, steps: [], ways: [], more_ways: 0 })];
+    const [question, only] = [this.#question(this.subject), (/** @type {string} */ verdict) => ({ verdict, steps: [], ways: [], more_ways: 0 })];
     if (question) this.story = await ask("why", { table: session.table, question }, signal).catch((error) => only(reasonOf(error)));
     else this.story = only("Make a move on the board, or try one that is refused.");
     if (question) session.announce();
   }
 
-  /** @returns {"ending" | {attempt: Attempt} | {played: number} | null} */
-  #question() {
+  /** @param {Subject} subject @returns {"ending" | {attempt: Attempt} | {played: number} | null} */
+  #question(subject) {
     const session = this.#session;
     const { history = [], cursor = 0 } = session.view ?? {};
     const attempt = this.#attempt;
-    if (this.subject === "ending") return "ending";
-    if (this.subject === "click" && (attempt || session.kept.begun.length > 0)) return { attempt: attempt ?? {} };
+    if (subject === "ending") return "ending";
+    if (subject === "click" && (attempt || session.kept.begun.length > 0)) return { attempt: attempt ?? {} };
     // The computer's reply to a click is passed over.
-    const own = this.subject === "click" && session.isAtEnd ? history.findLastIndex(({ mover, is_throw }) => !is_throw && session.level(mover) === null) : -1;
+    const own = subject === "click" && session.isAtEnd ? history.findLastIndex(({ mover, is_throw }) => !is_throw && session.level(mover) === null) : -1;
     return cursor > 0 ? { played: own < 0 ? cursor - 1 : own } : null;
   }
 }

@@ -70,7 +70,11 @@ routes: Array<Array<[number, number]>>, };
 
 export type Edit = { range: [number, number], text: string, };
 
-export type Evaluated = { "value": { watch: Watch, is_from_last_move: boolean, } } | { "absence": string };
+export type Evaluated = { "value": { watch: Watch,
+/**
+ * For whom or when it is so, where that matters.
+ */
+context: string | null, } } | { "absence": string };
 
 /**
  * A position in which a test has found something.
@@ -157,6 +161,9 @@ export type Gesture = "travel" | "place" | "pick" | "choice";
 
 export type Held = { figure: string, count: number, };
 
+/**
+ * Some of what is said about a word.
+ */
 export type Help = { "code": string } | { "prose": Array<Inline> } | { "picture": string };
 
 /**

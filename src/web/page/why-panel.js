@@ -82,5 +82,6 @@ export function showWhy(session, board, inquirer, reveal) {
 function inWords(evaluated) {
   if (!evaluated) return "";
   if ("absence" in evaluated) return `That has no value here. ${evaluated.absence}`;
-  return evaluated.value.watch.words + (evaluated.value.is_from_last_move ? " (as the last move saw it)" : "");
+  const { watch, context } = evaluated.value;
+  return context ? `${watch.words} (${context})` : watch.words;
 }

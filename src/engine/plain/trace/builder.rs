@@ -8,8 +8,9 @@ use crate::engine::State;
 use crate::engine::plain::eval::Eval;
 use crate::engine::plain::event::{Checkpoint, Event};
 use crate::engine::plain::frame::Trail;
+use crate::equipment::arrangement::Piece;
 use crate::rules::annotations::Purpose;
-use crate::rules::core::{Player, SiteId};
+use crate::rules::core::{Player, SELF, SiteId};
 use crate::ruleset::difference;
 use crate::ruleset::trace::{MOST_NAMED, Seen, Step};
 use crate::text::counted;
@@ -48,7 +49,10 @@ impl Debugger {
             if middle.contains(&place) && place > middle.start {
                 continue;
             }
-            builder.close(&at.state, Some(at));
+            // A piece is spared in the middle of a step.
+            if !matches!(at.event, Event::Spared(..)) {
+                builder.close(&at.state, Some(at));
+            }
             match &at.event {
                 _ if middle.contains(&place) => {
                     builder.unwritten(at, &counted(middle.len(), "more step"))
@@ -57,6 +61,7 @@ impl Debugger {
                 Event::Start(None) => builder.unwritten(at, "the turn begins"),
                 Event::Mark(site) => builder.mark(at, *site),
                 Event::Travel(part, span, side) => builder.travel(at, part, *span, *side),
+                Event::Spared(piece, captor) => builder.spare(at, piece, *captor),
                 Event::Stop => builder.unwritten(at, "the turn ends"),
                 Event::Refusal(cause) => {
                     builder.entries.pop_if(|last| matches!(last.at.event, Event::Stop));
@@ -70,13 +75,8 @@ impl Debugger {
 
     /// A step that has only its line so far. Its blocks are told by their own steps.
     pub(super) fn step_at(&self, span: Span) -> Step {
-        let text = self.excerpt(span);
-        let is_block = |&(at, _): &(usize, &str)| {
-            !text[..at].trim_end().to_lowercase().ends_with("can") && !text[..at].contains('"')
-        };
-        let title =
-            text.match_indices('{').find(is_block).map(|(at, _)| format!("{}{{ … }}", &text[..at]));
-        Step { span: Some(span), title: title.unwrap_or(text), ..Step::default() }
+        let title = crate::syntax::without_blocks(&self.excerpt(span));
+        Step { span: Some(span), title, ..Step::default() }
     }
 }
 
@@ -128,9 +128,26 @@ impl<'t> TraceBuilder<'t> {
                 self.written(at, site.span, Some(id), seen);
                 (vec!["does not apply".into()], B::EMPTY)
             }
-            _ => return self.written(at, site.span, Some(id), seen),
+            Purpose::Promotion(_)
+            | Purpose::Step
+            | Purpose::Aside
+            | Purpose::Effect
+            | Purpose::Assignment
+            | Purpose::Move { .. }
+            | Purpose::Branch
+            | Purpose::Moves
+            | Purpose::Capture(_)
+            | Purpose::Royal(_)
+            | Purpose::End(..) => return self.written(at, site.span, Some(id), seen),
         };
         self.add(notes, squares);
+    }
+
+    fn spare(&mut self, at: &Checkpoint<B>, piece: &Piece, captor: Player) {
+        let rules = &self.debugger.engine.rules;
+        let Step { title, squares, .. } = self.protected(at, piece, at.vars.sets[SELF], captor);
+        let (kind, square) = (&rules.kinds[piece.kind].name, rules.board.name(piece.anchor));
+        self.add(vec![format!("the {kind} on {square} is spared by `{title}`")], squares);
     }
 
     fn add(&mut self, notes: Vec<String>, squares: B) {

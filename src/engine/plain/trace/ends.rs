@@ -31,7 +31,7 @@ impl Debugger {
         };
         let title = format!("{} no move", engine.rules.party(state.mover()).does("have"));
         let notes = (!is_decided).then(|| usual.into()).into_iter().collect();
-        steps.push(Step { title, notes, ..Step::default() });
+        steps.push(Step { title, notes, is_decisive: !is_decided, ..Step::default() });
         let stopped = self.refused(state, &|_| Match::Long)?;
         Ok(Trace { steps: [steps, stopped.steps].concat(), ..stopped })
     }
@@ -78,8 +78,9 @@ impl Debugger {
                 }
                 None => "does not hold".into(),
             };
-            steps.push(Step { seen, notes: vec![note], squares, ..self.step_at(end.span) });
-            if case.is_some() {
+            let (notes, is_decisive) = (vec![note], case.is_some());
+            steps.push(Step { seen, notes, squares, is_decisive, ..self.step_at(end.span) });
+            if is_decisive {
                 return Ok((steps, true));
             }
         }

@@ -9,9 +9,9 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 
 use super::event::{Cause, Event};
-use super::frame::{Frame, Scores};
+use super::frame::{Frame, Scores, Trail};
 use super::machine::{Goal, Machine, Tracer};
-use crate::bits::CellSet;
+use crate::bits::{Bits, CellSet};
 use crate::decision::{Fuel, Halt, Part};
 use crate::engine::program::Op;
 use crate::engine::{Engine, State};
@@ -87,17 +87,15 @@ impl Debugger {
     ) -> Result<Trace, Halt> {
         let tracer = Tracer::new(compare);
         let ran = self.run(state, &tracer, self.engine.best_values(state, &Fuel::new())?);
-        let (rank, mut trails) = tracer.refused.into_inner();
+        let (rank, trails) = tracer.refused.into_inner();
         if trails.is_empty() || !tracer.finished.borrow().is_empty() {
             return ran.map(|()| Trace::default());
         }
-        // A step that fails says more than one that only offers other squares.
-        trails.sort_by_key(|trail| {
-            matches!(trail.first().map(|it| &it.event), Some(Event::Refusal(Cause::Unoffered(..))))
-        });
+        let mut told: Vec<_> = trails.iter().map(|trail| (trail, self.tell(trail, None))).collect();
+        told.sort_by_key(|(trail, (_, refusing))| self.miss(trail, refusing));
         // Each way is the steps that were passed, and then those that refuse.
         let mut ways: Vec<(Vec<Step>, Vec<Step>)> = Vec::new();
-        for (passed, refusing) in trails.iter().map(|trail| self.tell(trail, None)) {
+        for (passed, refusing) in told.into_iter().map(|(_, way)| way) {
             match ways.iter_mut().find(|way| way.0 == passed) {
                 Some((_, known)) => refusing.into_iter().for_each(|step| merge(known, step)),
                 None => ways.push((passed, refusing)),
@@ -114,6 +112,21 @@ impl Debugger {
         let more_ways = ways.len().saturating_sub(MOST_WAYS);
         ways.truncate(MOST_WAYS);
         Ok(Trace { steps, ways, more_ways, rank })
+    }
+
+    /// How far from the move's last square the nearest is that a step offers instead. None for a step
+    /// that fails, which says more.
+    fn miss(&self, trail: &Trail<B>, refusing: &[Step]) -> Option<u32> {
+        let Event::Refusal(Cause::Unoffered(_, wanted)) = &trail.first()?.event else {
+            return None;
+        };
+        let board = &self.engine.rules.board;
+        let gaps =
+            refusing.last().into_iter().flat_map(|step| step.squares.cells()).filter_map(|cell| {
+                let (offered, goal) = (board.coord(cell), board.coord(*wanted.last()?));
+                Some(offered.0.abs_diff(goal.0) + offered.1.abs_diff(goal.1))
+            });
+        Some(gaps.min().unwrap_or(u32::MAX))
     }
 
     fn whole(&self, frame: &Frame<B>) -> Trace {
@@ -150,9 +163,11 @@ fn merge(refusing: &mut Vec<Step>, step: Step) {
     };
     let Some(known) = refusing.iter_mut().find(is_same) else { return refusing.push(step) };
     known.squares |= step.squares;
-    if let (Some(reasons), Some(reason)) = (&mut known.refusal, step.refusal)
-        && !reasons.contains(&reason)
-    {
-        *reasons += &format!("; {reason}");
+    if let (Some(reasons), Some(reason)) = (&mut known.refusal, step.refusal) {
+        for part in reason.split("; ") {
+            if !reasons.contains(part) {
+                *reasons += &format!("; {part}");
+            }
+        }
     }
 }

@@ -38,7 +38,7 @@ impl TraceBuilder<'_> {
                 let word = move_text::text(rules, std::slice::from_ref(part));
                 (
                     Step { seen: Vec::new(), notes: Vec::new(), ..self.take_last() },
-                    format!("it would add `{word}`"),
+                    format!("it writes `{word}` in the move"),
                     B::EMPTY,
                 )
             }
@@ -55,11 +55,15 @@ impl TraceBuilder<'_> {
                 let maximising = self.entries.iter().rposition(|it| it.at.scores == *place);
                 let step =
                     maximising.map(|place| self.entries.remove(place).step).unwrap_or_default();
-                (step, format!("this turn has {own} here, and another has {best}"), B::EMPTY)
+                (
+                    step,
+                    format!("this turn makes it {own}, but another legal turn makes it {best}"),
+                    B::EMPTY,
+                )
             }
             Cause::Ended => (
                 unwritten("the turn ends"),
-                "it is whole here, and the move goes on".into(),
+                "the rules have no more steps, but the move has more parts".into(),
                 B::EMPTY,
             ),
         };
@@ -186,7 +190,12 @@ impl TraceBuilder<'_> {
                 _ => None,
             }));
             let reason = match &rule.limits {
-                Some(limits) if !eval.test(&rule.when) => format!("this is allowed only {limits}"),
+                Some(limits) if !eval.test(&rule.when) => {
+                    let attacked = eval.unsafe_squares(&rule.when);
+                    let names = attacked.any().then(|| self.names(attacked));
+                    let why = names.map(|it| format!("; it would be attacked on {it}"));
+                    format!("this is allowed only {limits}{}", why.unwrap_or_default())
+                }
                 _ if reach.is_empty() => format!("this takes {mover} nowhere"),
                 _ => format!("this takes {mover} only to {}", self.names(reach)),
             };
@@ -199,17 +208,21 @@ impl TraceBuilder<'_> {
             };
             lines.push(refusing(line, reason, reach));
         }
-        let goal = wanted
-            .get(1)
-            .map_or("on as it is asked".into(), |&cell| format!("to {}", board.name(cell)));
+        let failure = match wanted.get(1) {
+            Some(&cell) => format!("it cannot take {mover} to {}", board.name(cell)),
+            None => format!("the move does not say where {mover} goes"),
+        };
         let step = step.filter(|step| lines.iter().all(|line| line.span != step.span));
-        step.map(|step| refusing(step, format!("it cannot take {mover} {goal}"), body))
-            .into_iter()
-            .chain(lines)
-            .collect()
+        step.map(|step| refusing(step, failure, body)).into_iter().chain(lines).collect()
     }
 
-    fn protected(&self, at: &Checkpoint<B>, victim: &Piece, by: B, captor: Player) -> Step {
+    pub(super) fn protected(
+        &self,
+        at: &Checkpoint<B>,
+        victim: &Piece,
+        by: B,
+        captor: Player,
+    ) -> Step {
         let (debugger, engine) = (self.debugger, &self.debugger.engine);
         let (body, rules) = (engine.body_of(victim), &engine.rules);
         let vars = Vars::capture(by, body);

@@ -27,6 +27,17 @@ impl Debugger {
         self.seen(watch, &eval)
     }
 
+    /// The players for whom the rule that holds `span` is now worked out.
+    pub fn sides_at(&self, span: Span, state: &State<B>) -> Vec<Player> {
+        let (vars, fuel) = (Vars::default(), Fuel::new());
+        let eval = Eval::new(&self.engine, state, &vars, &fuel);
+        let is_at_work = |site: &&Site| {
+            site.span.contains(span)
+                && !matches!(&site.purpose, Purpose::End(_, is_asked) if !eval.test(is_asked))
+        };
+        self.annotations.sites.iter().filter(is_at_work).filter_map(|site| site.side).collect()
+    }
+
     /// None if it is too much work.
     pub(super) fn seen(&self, watch: &Watch, eval: &Eval<B>) -> Option<Seen> {
         let (value, squares) = self.value(&watch.value, eval);

@@ -150,7 +150,14 @@ impl Analysis {
             .filter(|it| !is_dice(it))
             .filter_map(|&it| Some((Role::at(it)?, it)))
             .collect();
-        let mut items = self.declared(&roles, at);
+        // Any term can be written where a counter is changed, but a counter is likeliest.
+        let is_changed = |it: &&Place| {
+            it.parent == Rule::term && matches!(it.grandparent, Rule::add | Rule::assign)
+        };
+        let changed: Vec<_> =
+            places.iter().filter(is_changed).map(|&it| (Role::Counter, it)).collect();
+        let mut items = self.declared(&changed, at);
+        items.extend(self.declared(&roles, at));
         let described = |class: Class| {
             move |(word, entry): (&str, vocabulary::Entry)| Completion {
                 label: word.into(),

@@ -88,6 +88,15 @@ fn completion_fits_the_place() {
 }
 
 #[test]
+fn a_counter_comes_first_where_one_is_changed() {
+    for step in ["add 1 to ‸", "set ‸"] {
+        let (analysis, at) = at_cursor(&format!("counter tolls\nafter each turn {{ {step} }}"));
+        let items = analysis.completions(at, &Loader::new()).items;
+        assert!(items[..2].iter().any(|it| it.label == "tolls"), "{step}: {:?}", &items[..2]);
+    }
+}
+
+#[test]
 fn hover_gives_the_meaning_that_fits_the_place() {
     let cases = [
         ("dr‸op summit", "Removes an end rule"),

@@ -167,12 +167,14 @@ test("a Zillions file is tested too, even once the rules of its snapshot are gon
 
 test("Test and Add as scenario wait for a text that has only just been typed", async ({ table, page }) => {
   await openRace(table);
+  let checks = 0;
+  page.on("request", (request) => request.url().endsWith("/api/check") && checks++);
   for (const [label, rules] of [["Test", SIDEWAYS], ["Add as scenario", `${SIDEWAYS}# More.\n`]]) {
-    const check = await table.delay("check");
+    const [check, before] = [await table.delay("check"), checks];
     await table.edit(rules);
     await table.button(label).click();
     // The pause in typing, or the watcher, asks again and overtakes the button's own check.
-    await page.waitForRequest("**/api/check");
+    await expect.poll(() => checks).toBeGreaterThan(before + 1);
     check.release();
     if (label === "Test") await state(table).toHaveText("failed (snapshot changed, 0 scenarios)");
     else await expect(page.getByLabel("What it shows")).toBeVisible();

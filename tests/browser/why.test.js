@@ -143,7 +143,9 @@ require any beside(self, along way) in empty else "a piece slides as far as it c
   await page.keyboard.type("\nturn {slide(neutral Neutron); slide(own Soldier)}\neach player wins when any Neutron in near rank\n");
   await table.button("Format").click();
   await table.ruleText.toContain("setup neutral { Neutron on c3 }");
-  await expect(table.piece("c3")).toBeVisible();
+  // There is a value only once the board has been drawn for this very text.
+  await select(table, "near rank");
+  await table.marked(".lit").toEqual(["a1", "b1", "c1", "d1", "e1"]);
   await expect(page.locator("#problems .error")).toHaveCount(0);
 
   await table.button("Why").click();

@@ -77,6 +77,11 @@ pub fn normalised(text: &str) -> String {
     if text.is_ascii() { text } else { text.nfc().collect() }
 }
 
+/// The start of the letter that a byte is in; or the end of the text, for one past that.
+pub fn letter_start(text: &str, byte: usize) -> usize {
+    (0..=byte.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
 /// Its words, with one space between each two.
 pub fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

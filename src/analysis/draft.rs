@@ -52,7 +52,7 @@ impl Draft {
     /// The place in the tidy text for any offset at all.
     pub fn tidy_offset(&self, written: usize) -> usize {
         let at = self.carry(written.min(self.document.text.len()), WRITTEN, TIDY);
-        (0..=at).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
+        text::letter_start(&self.text, at)
     }
 
     pub fn written_range(&self, tidy: Range<usize>) -> Range<usize> {

@@ -44,8 +44,7 @@ impl<'a> Offsets<'a> {
     /// An offset within a letter is at its start, and one past the text is at its end.
     pub fn byte(&self, units: usize) -> usize {
         let mark = self.marks[self.marks.partition_point(|mark| mark.1 <= units) - 1];
-        let at = mark.0.saturating_add(units - mark.1).min(self.text.len());
-        (0..=at).rev().find(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
+        crate::text::letter_start(self.text, mark.0.saturating_add(units - mark.1))
     }
 }
 

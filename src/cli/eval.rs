@@ -76,20 +76,13 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
 impl Arguments {
     fn viewpoint(&self, position: &Position) -> Result<Viewpoint, Error> {
         let equipment = position.game().equipment();
-        let players = || equipment.players.iter().map(|seat| seat.name.as_str());
-        let player = |name: &String| {
-            players().position(|known| text::fold(known) == text::fold(name)).ok_or_else(|| {
-                let (name, all) = (text::excerpt(name), text::listed(players(), "and"));
-                Error::Request(format!("there is no player called `{name}`; the players are {all}"))
-            })
-        };
         let square = |name: &String| {
             let absence =
                 || Error::Request(format!("`{}` is no square of this board", text::excerpt(name)));
             equipment.board.named(&text::fold(name)).ok_or_else(absence)
         };
         Ok(Viewpoint {
-            side: self.side.as_ref().map(player).transpose()?,
+            side: self.side.as_ref().map(|name| position.game().player(name)).transpose()?,
             piece: self.piece.as_ref().map(square).transpose()?,
         })
     }

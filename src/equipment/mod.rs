@@ -135,6 +135,11 @@ impl Equipment {
         owner >= self.neutral()
     }
 
+    /// Such as "the Rook on a1".
+    pub fn piece_on(&self, piece: &Piece) -> String {
+        format!("the {} on {}", self.kinds[piece.kind].name, self.board.name(piece.anchor))
+    }
+
     pub fn owner_name(&self, owner: Player) -> &str {
         let neutral =
             || self.neutrals.get(owner - self.neutral()).map_or("neutral", String::as_str);

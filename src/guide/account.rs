@@ -136,7 +136,7 @@ impl Teller<'_> {
         let pieces: Vec<Piece> = pieces.filter(|piece| self.is_seen(piece)).collect();
         let (first, count) = (pieces.first()?, english::number(pieces.len() as i32));
         let object = match pieces.len() {
-            1 => format!("the {} on {}", self.name(first), self.equipment.board.name(first.anchor)),
+            1 => self.equipment.piece_on(first),
             _ if pieces.iter().all(|it| it.kind == first.kind) => {
                 format!("{count} {}", plural(self.name(first)))
             }

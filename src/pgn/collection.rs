@@ -9,7 +9,7 @@ use crate::Error;
 use crate::diagnostic::Problem;
 use crate::game::document::Document;
 use crate::game::files;
-use crate::text::counted;
+use crate::text::{counted, letter_start};
 
 /// Enough to hold the first tag or move of a file, after any comments.
 const OPENING_BYTES: usize = 1 << 14;
@@ -41,8 +41,7 @@ pub(super) struct Tag {
 
 /// By its name, or by how it starts.
 pub fn is_pgn(path: &Path, text: &str) -> bool {
-    let end = (0..=OPENING_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end));
-    let mut opening = tokens(text, 0..end.unwrap_or(0)).map(|(token, _)| token);
+    let mut opening = tokens(text, 0..letter_start(text, OPENING_BYTES)).map(|(token, _)| token);
     let first = opening.find(|token| !matches!(token, Token::Comment(_)));
     super::has_ending(path) || matches!(first, Some(Token::Tag(..) | Token::Number(_)))
 }

@@ -93,10 +93,7 @@ pub fn threats(server: &Server, Moment { table }: Moment) -> Reply<Threats> {
     let mut victims: Vec<_> = all.iter().map(|threat| threat.victim).collect();
     victims.sort_by_key(|piece| (piece.owner, piece.anchor));
     victims.dedup();
-    let named = victims
-        .iter()
-        .take(MOST_NAMED)
-        .map(|piece| format!("the {} on {}", equipment.kinds[piece.kind].name, name(piece.anchor)));
+    let named = victims.iter().take(MOST_NAMED).map(|piece| equipment.piece_on(piece));
     let more = (victims.len() > MOST_NAMED).then(|| format!("{} more", victims.len() - MOST_NAMED));
     let found = match victims.is_empty() {
         true => "No piece could be taken in one turn.".into(),

@@ -196,15 +196,7 @@ impl<B: Width> Engine<B> {
             arrived
         };
         let (met, target) = (landing & actual.others, landing & !self.body_of(&piece));
-        let named = |cells: B| {
-            self.pieces(state, cells).next().map(|other| {
-                format!(
-                    "the {} on {}",
-                    rules.kinds[other.kind].name,
-                    rules.board.name(other.anchor)
-                )
-            })
-        };
+        let named = |cells: B| self.pieces(state, cells).next().map(|it| rules.piece_on(&it));
         let move_rules = &rules.powers[piece.kind].move_rules[side];
         let fitting = |unmoved, met| {
             move_rules.iter().find(|move_rule| arrives(move_rule, unmoved, met, met))

@@ -111,7 +111,7 @@ impl Lowerer<'_> {
         scope.marked_locals = scope.locals.len();
         let watches: Vec<_> = (scope.locals.iter().skip(marked))
             .map(|local| {
-                let value = local.value.as_bare_kind().map_or(watched(&local.value), Watched::Kind);
+                let value = watched_member(&local.value);
                 Watch { span, label: Some(local.key.clone()), value, parts: Vec::new() }
             })
             .collect();
@@ -292,6 +292,11 @@ fn purpose(step: &Step, scope: &Scope) -> Option<Purpose> {
     })
 }
 
+/// What a name or a member of a family stands for may be a kind, and not its pieces.
+fn watched_member(value: &Value) -> Watched {
+    value.as_bare_kind().map_or_else(|| watched(value), Watched::Kind)
+}
+
 fn watched(value: &Value) -> Watched {
     match value {
         Value::Number(number) => Watched::Number { value: number.clone(), in_halves: false },
@@ -311,9 +316,8 @@ fn watched(value: &Value) -> Watched {
                 })
                 .collect(),
         ),
-        Value::Family(members) => {
-            let shown = |value: &Value| value.as_bare_kind().map_or(watched(value), Watched::Kind);
-            Watched::Family(members.iter().map(|it| (it.when.clone(), shown(&it.value))).collect())
-        }
+        Value::Family(members) => Watched::Family(
+            members.iter().map(|it| (it.when.clone(), watched_member(&it.value))).collect(),
+        ),
     }
 }

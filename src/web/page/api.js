@@ -71,6 +71,12 @@ export class Latest {
 /** Whether a failure is only that of being overtaken by something newer. @param {unknown} error */
 export const isOvertaken = (error) => error instanceof DOMException && error.name === "AbortError";
 
+/** A refusal is an answer too. @param {Error} error */
+export function reasonOf(error) {
+  if (isOvertaken(error)) throw error;
+  return error.message;
+}
+
 /** @param {number} milliseconds @returns {Promise<void>} */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -2,7 +2,7 @@
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Work} from "./types.js" */
-import { button, make, part, refill } from "./dom.js";
+import { button, counted, make, part, refill } from "./dom.js";
 import { notify } from "./notice.js";
 import { includes, workIn } from "./work.js";
 
@@ -68,7 +68,7 @@ export function showEarlier(session, file) {
 /** @param {Exclude<Work, {text: string}>} play */
 function gist({ options, start, moves }) {
   const last = `${moves.length > MOVES_SHOWN ? "… " : ""}${moves.slice(-MOVES_SHOWN).join(" ")}`;
-  const played = moves.length > 0 ? [`${moves.length} ${moves.length === 1 ? "move" : "moves"}: ${last}`] : [];
+  const played = moves.length > 0 ? [`${counted(moves.length, "move")}: ${last}`] : [];
   return [...played, ...Object.entries(options).map((option) => option.join(" = ")), ...(start ? [`from ${start}`] : [])].join(" · ");
 }
 

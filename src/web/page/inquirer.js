@@ -2,7 +2,7 @@
 /** @import {Evaluated, Explained} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
-import { Latest, ask, isOvertaken, pause } from "./api.js";
+import { Latest, ask, pause, reasonOf } from "./api.js";
 import { watcher } from "./changes.js";
 
 /** A selection that is being dragged out is not asked about. */
@@ -91,10 +91,4 @@ export class Inquirer {
     const own = subject === "click" && session.isAtEnd ? history.findLastIndex(({ mover, is_throw }) => !is_throw && session.level(mover) === null) : -1;
     return cursor > 0 ? { played: own < 0 ? cursor - 1 : own } : null;
   }
-}
-
-/** A refusal is an answer too. @param {Error} error */
-function reasonOf(error) {
-  if (isOvertaken(error)) throw error;
-  return error.message;
 }

@@ -1,7 +1,7 @@
 /** @import {Exhibit, FailedScenario, Tested} from "./replies.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
-import { Latest, ask, isOvertaken } from "./api.js";
+import { Latest, ask, reasonOf } from "./api.js";
 
 /** What the rule file's tests have found, and the ways to change those. It touches no part of the page. */
 export class Tester {
@@ -44,7 +44,7 @@ export class Tester {
       // The text may have been typed only just now.
       await file.check();
       const about = { text: file.text, stamp: session.rules?.stamp };
-      const reply = await ask("test", { source: file.source, flipped: session.kept.flipped }, signal).catch((error) => (isOvertaken(error) ? Promise.reject(error) : String(error.message)));
+      const reply = await ask("test", { source: file.source, flipped: session.kept.flipped }, signal).catch(reasonOf);
       [this.tested, this.failure] = typeof reply === "string" ? [null, reply] : [reply, ""];
       this.#about = about;
       this.shown = this.findings[0] ?? null;

@@ -9,7 +9,7 @@ use crate::engine::plain::eval::Eval;
 use crate::engine::plain::event::{Checkpoint, Event};
 use crate::engine::plain::frame::Trail;
 use crate::equipment::arrangement::Piece;
-use crate::rules::annotations::Purpose;
+use crate::rules::annotations::{Purpose, Site};
 use crate::rules::core::{Player, SELF, SiteId};
 use crate::ruleset::difference;
 use crate::ruleset::trace::{MOST_NAMED, Seen, Step};
@@ -85,6 +85,10 @@ impl<'t> TraceBuilder<'t> {
         Eval::new(&self.debugger.engine, &at.state, &at.vars, &self.fuel)
     }
 
+    pub fn last_site(&self) -> Option<&'t Site> {
+        Some(&self.debugger.annotations.sites[self.entries.last()?.site?])
+    }
+
     fn purpose(&self, entry: &Entry) -> Option<&'t Purpose> {
         entry.site.map(|site| &self.debugger.annotations.sites[site].purpose)
     }
@@ -146,8 +150,7 @@ impl<'t> TraceBuilder<'t> {
     fn spare(&mut self, at: &Checkpoint<B>, piece: &Piece, captor: Player) {
         let rules = &self.debugger.engine.rules;
         let Step { title, squares, .. } = self.protected(at, piece, at.vars.sets[SELF], captor);
-        let (kind, square) = (&rules.kinds[piece.kind].name, rules.board.name(piece.anchor));
-        self.add(vec![format!("the {kind} on {square} is spared by `{title}`")], squares);
+        self.add(vec![format!("{} is spared by `{title}`", rules.piece_on(piece))], squares);
     }
 
     fn add(&mut self, notes: Vec<String>, squares: B) {
@@ -161,11 +164,7 @@ impl<'t> TraceBuilder<'t> {
         let (debugger, Part::Travel { from, to, via, term, .. }) = (self.debugger, part) else {
             return;
         };
-        let site = self
-            .entries
-            .last()
-            .and_then(|last| last.site)
-            .map(|id| &debugger.annotations.sites[id]);
+        let site = self.last_site();
         let seen = site.map(|site| debugger.seen_at(site, &self.eval(at), Some(*from)));
         self.entries
             .last_mut()

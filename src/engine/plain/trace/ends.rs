@@ -16,7 +16,8 @@ impl Debugger {
         let (engine, fuel) = (&self.engine, Fuel::new());
         let stuck = engine.lots(state).is_none() && !engine.can_move(state, &fuel);
         fuel.check(engine.rules.players[state.mover()].turn_span)?;
-        let (mut steps, is_decided) = self.end_rules(state, judging, stuck)?;
+        let mut steps = self.end_rules(state, judging, stuck)?;
+        let is_decided = steps.last().is_some_and(|step| step.is_decisive);
         let asks_if_stuck = |end: &End| {
             end.cases.iter().any(|(test, _)| {
                 Part::Test(test).mentions(&|it| matches!(it, Part::Test(Test::Stuck(_))))
@@ -36,13 +37,13 @@ impl Debugger {
         Ok(Trace { steps: [steps, stopped.steps].concat(), ..stopped })
     }
 
-    /// A step for each end rule that is tried, and whether the last holds.
+    /// A step for each end rule that is tried.
     fn end_rules(
         &self,
         state: &State<B>,
         judging: Judging,
         stuck: bool,
-    ) -> Result<(Vec<Step>, bool), Halt> {
+    ) -> Result<Vec<Step>, Halt> {
         let (engine, fuel, vars) = (&self.engine, Fuel::new(), Vars::default());
         if engine.lots(state).is_some() || !engine.is_settled(state, stuck) {
             let wait = if engine.stage(state) == 0 {
@@ -51,10 +52,7 @@ impl Debugger {
                 "the turn is over"
             };
             let notes = vec![format!("they are not tried until {wait}")];
-            return Ok((
-                vec![Step { title: "the end rules".into(), notes, ..Step::default() }],
-                false,
-            ));
+            return Ok(vec![Step { title: "the end rules".into(), notes, ..Step::default() }]);
         }
         let eval = Eval { judging, stuck: Some(stuck), ..Eval::new(engine, state, &vars, &fuel) };
         let mut steps = Vec::new();
@@ -81,10 +79,10 @@ impl Debugger {
             let (notes, is_decisive) = (vec![note], case.is_some());
             steps.push(Step { seen, notes, squares, is_decisive, ..self.step_at(end.span) });
             if is_decisive {
-                return Ok((steps, true));
+                break;
             }
         }
-        Ok((steps, false))
+        Ok(steps)
     }
 
     /// What differs from player to player is told for each.

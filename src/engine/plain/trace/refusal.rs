@@ -157,17 +157,12 @@ impl TraceBuilder<'_> {
         offers: &[Choice<B>],
     ) -> Vec<Step> {
         let (debugger, engine) = (self.debugger, &self.debugger.engine);
-        let site = self
-            .entries
-            .last()
-            .and_then(|last| last.site)
-            .map(|id| &debugger.annotations.sites[id]);
+        let site = self.last_site();
         let seen = site.map(|site| debugger.seen_at(site, &self.eval(at), Some(piece)));
         let step =
             self.take_within(None).map(|step| Step { seen: seen.unwrap_or_default(), ..step });
         let (body, board) = (engine.body_of(&piece), &engine.rules.board);
-        let mover =
-            format!("the {} on {}", engine.rules.kinds[piece.kind].name, board.name(piece.anchor));
+        let mover = engine.rules.piece_on(&piece);
         if !self.eval(at).movers(travel).meets(body) {
             return vec![refusing(
                 step.unwrap_or_default(),
@@ -248,13 +243,7 @@ impl TraceBuilder<'_> {
     fn check(&self, at: &Checkpoint<B>, player: Player) -> Step {
         let (engine, squares) = (&self.debugger.engine, self.eval(at).check(player));
         let royals = engine.royals(&at.state, player);
-        let name = |piece: Piece| {
-            format!(
-                "the {} on {}",
-                engine.rules.kinds[piece.kind].name,
-                engine.rules.board.name(piece.anchor)
-            )
-        };
+        let name = |piece: Piece| engine.rules.piece_on(&piece);
         let all =
             |cells: B, word| crate::text::listed(engine.pieces(&at.state, cells).map(name), word);
         let reason = match squares & !royals {

@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
             out.remark("note: `--self SQUARE` says which piece `self` is");
         }
     })?;
-    if let Some(side) = side.filter(|_| arguments.side.is_none() && arguments.piece.is_none()) {
+    if let Some(side) = side.filter(|_| arguments.piece.is_none()) {
         let player = text::printable(position.game().players()[side]);
         out.remark(&format!(
             "note: this is for {player}, who is to move; `--as` names another player"

@@ -69,8 +69,7 @@ pub struct Verdict {
     pub unwanted: Vec<Move>,
     /// The moves that should be legal, and are not, as they are written.
     pub wanted: Vec<String>,
-    /// New values for the expectations that were missed, if every miss can be mended so.
-    mends: Option<Vec<(Range<usize>, String)>>,
+    scenario: Scenario,
 }
 
 impl Verdict {
@@ -94,7 +93,10 @@ impl Verdict {
 
     /// The `file` that `document` was made from, with this scenario expecting what now happens.
     pub fn mended(&self, document: &Document, file: &str) -> Option<String> {
-        let mut mends = self.mends.clone()?;
+        if self.error.is_some() || self.misses.is_empty() {
+            return None;
+        }
+        let mut mends = self.mends(document)?;
         mends.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
         // A document has a sign for each of its file's, but not always one of the same length.
         let place = |offset: usize| {
@@ -107,75 +109,18 @@ impl Verdict {
         }
         Some(mended)
     }
-}
 
-pub fn run(
-    document: &Document,
-    game: &Game,
-    load: &dyn Fn(&Options) -> Result<Game, Error>,
-    coverage: &mut Coverage,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Verdict>, Error> {
-    let File { scenario: scenarios } = document.parse()?;
-    if scenarios.is_empty() {
-        return Err(document.fault(
-            0..0,
-            "this file has no scenarios".into(),
-            "start each with `[[scenario]]`",
-        ));
-    }
-    let judge = |(index, scenario): (usize, &Spanned<Scenario>)| {
-        let title =
-            scenario.get_ref().name.as_ref().map_or(format!("Scenario {}", index + 1), |name| {
-                format!("Scenario \"{}\"", printable(name))
-            });
-        let mut trial = Trial {
-            document,
-            scenario: scenario.get_ref(),
-            position: game.start(),
-            coverage,
-            warnings,
-            checks: 0,
-            misses: Vec::new(),
-            unwanted: Vec::new(),
-            wanted: Vec::new(),
-        };
-        let error = trial.run(load).err().or_else(|| {
-            let hint = "add one of legal, illegal, only, count, perft, to_move, reaches, result and reason";
-            (trial.checks == 0 && trial.misses.is_empty())
-                .then(|| document.fault(scenario.span(), "this scenario expects nothing".into(), hint))
-        });
-        let mends = (error.is_none() && !trial.misses.is_empty()).then(|| trial.mends()).flatten();
-        let Trial { position, misses, unwanted, wanted, .. } = trial;
-        let misses = misses.into_iter().map(|(span, text)| document.diagnostic(span, text, None));
-        Verdict { title, position, error, misses: misses.collect(), unwanted, wanted, mends }
-    };
-    Ok(scenarios.iter().enumerate().map(judge).collect())
-}
-
-struct Trial<'a> {
-    document: &'a Document,
-    scenario: &'a Scenario,
-    position: Position,
-    coverage: &'a mut Coverage,
-    warnings: &'a mut Vec<Diagnostic>,
-    checks: usize,
-    misses: Vec<Miss>,
-    unwanted: Vec<Move>,
-    wanted: Vec<String>,
-}
-
-impl Trial<'_> {
+    /// New values for the expectations that were missed, if every miss can be mended so.
     /// A move under `moves`, `legal` or `illegal` is its author's point, and so is never mended. Nor
     /// is a list that has comments within it.
-    fn mends(&self) -> Option<Vec<(Range<usize>, String)>> {
-        let (scenario, position) = (self.scenario, &self.position);
+    fn mends(&self, document: &Document) -> Option<Vec<(Range<usize>, String)>> {
+        let (scenario, position) = (&self.scenario, &self.position);
         let moves = || position.few_moves().ok().flatten();
         let value = |span: Range<usize>| {
             fn holding<T>(key: &Option<Spanned<T>>, span: &Range<usize>) -> Option<Range<usize>> {
                 key.as_ref().map(Spanned::span).filter(|own| own.contains(&span.start))
             }
-            let is_plain = |own: &Range<usize>| !self.document.text(own.clone()).contains('#');
+            let is_plain = |own: &Range<usize>| !document.text(own.clone()).contains('#');
             Some(if let Some(own) = holding(&scenario.only, &span).filter(is_plain) {
                 (own, draft::move_list(&moves()?))
             } else if let Some(own) = holding(&scenario.count, &span) {
@@ -196,26 +141,91 @@ impl Trial<'_> {
                 let own = holding(&scenario.reason, &span)?;
                 match position.outcome().ok()? {
                     Some(outcome) => (own, draft::quoted(outcome.reason())),
-                    None => (self.whole_key(own)?, String::new()),
+                    None => (whole_key(document, own)?, String::new()),
                 }
             })
         };
         let mut mends: Vec<(Range<usize>, String)> = Vec::new();
-        for (span, _) in &self.misses {
+        for span in self.misses.iter().map(|miss| miss.span().range()) {
             if mends.iter().all(|(own, _)| !own.contains(&span.start)) {
-                mends.push(value(span.clone())?);
+                mends.push(value(span)?);
             }
         }
         Some(mends)
     }
+}
 
-    /// A value with its key, if that starts a line.
-    fn whole_key(&self, value: Range<usize>) -> Option<Range<usize>> {
-        let before = self.document.text(0..value.start);
-        let line = before.rfind('\n').filter(|&at| !before[at..].contains(['{', ',']))?;
-        Some(line + 1..value.end)
+/// A value with its key, if that starts a line.
+fn whole_key(document: &Document, value: Range<usize>) -> Option<Range<usize>> {
+    let before = document.text(0..value.start);
+    let line = before.rfind('\n').filter(|&at| !before[at..].contains(['{', ',']))?;
+    Some(line + 1..value.end)
+}
+
+pub fn run(
+    document: &Document,
+    game: &Game,
+    load: &dyn Fn(&Options) -> Result<Game, Error>,
+    coverage: &mut Coverage,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Verdict>, Error> {
+    let File { scenario: scenarios } = document.parse()?;
+    if scenarios.is_empty() {
+        return Err(document.fault(
+            0..0,
+            "this file has no scenarios".into(),
+            "start each with `[[scenario]]`",
+        ));
     }
+    let judge = |(index, scenario): (usize, Spanned<Scenario>)| {
+        let title =
+            scenario.get_ref().name.as_ref().map_or(format!("Scenario {}", index + 1), |name| {
+                format!("Scenario \"{}\"", printable(name))
+            });
+        let mut trial = Trial {
+            document,
+            scenario: scenario.get_ref(),
+            position: game.start(),
+            coverage,
+            warnings,
+            checks: 0,
+            misses: Vec::new(),
+            unwanted: Vec::new(),
+            wanted: Vec::new(),
+        };
+        let error = trial.run(load).err().or_else(|| {
+            let hint = "add one of legal, illegal, only, count, perft, to_move, reaches, result and reason";
+            (trial.checks == 0 && trial.misses.is_empty())
+                .then(|| document.fault(scenario.span(), "this scenario expects nothing".into(), hint))
+        });
+        let Trial { position, misses, unwanted, wanted, .. } = trial;
+        let misses = misses.into_iter().map(|(span, text)| document.diagnostic(span, text, None));
+        Verdict {
+            title,
+            position,
+            error,
+            misses: misses.collect(),
+            unwanted,
+            wanted,
+            scenario: scenario.into_inner(),
+        }
+    };
+    Ok(scenarios.into_iter().enumerate().map(judge).collect())
+}
 
+struct Trial<'a> {
+    document: &'a Document,
+    scenario: &'a Scenario,
+    position: Position,
+    coverage: &'a mut Coverage,
+    warnings: &'a mut Vec<Diagnostic>,
+    checks: usize,
+    misses: Vec<Miss>,
+    unwanted: Vec<Move>,
+    wanted: Vec<String>,
+}
+
+impl Trial<'_> {
     fn run(&mut self, load: &dyn Fn(&Options) -> Result<Game, Error>) -> Result<(), Error> {
         let scenario = self.scenario;
         let game = match scenario.options.is_empty() {

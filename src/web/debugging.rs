@@ -8,7 +8,7 @@ use super::explain::Attempt;
 use super::language::{Buffer, for_page};
 use super::refusal::Refusal;
 use super::replies::{Evaluated, Explained, Traced, Watch};
-use super::session::{Session, square};
+use super::session::{Replay, Session, square};
 use super::{Reply, Server};
 use crate::diagnostic::{Problem, Span};
 use crate::english::sentence;
@@ -31,7 +31,8 @@ pub struct Selection {
 /// None if what is selected is no expression.
 pub fn evaluate(server: &Server, selection: Selection) -> Reply<Option<Evaluated>> {
     let Selection { table, range, piece, question } = selection;
-    let (position, buffer) = (table.position(server)?, Buffer::new(server, &table.source)?);
+    let (replay, buffer) = (table.replay(server)?, Buffer::new(server, &table.source)?);
+    let position = replay.position();
     let Some(analysis) = buffer.analysis() else { return Ok(None) };
     let (game, offsets) = (position.game(), buffer.offsets());
     let (equipment, file) =
@@ -59,7 +60,7 @@ pub fn evaluate(server: &Server, selection: Selection) -> Reply<Option<Evaluated
     };
     if let Some(question) = question {
         let subject = if let Question::Attempt(_) = question { "click" } else { "move" };
-        let trace = explanation(server, &table, question)?.trace;
+        let trace = explanation(&table, &replay, question)?.trace;
         // Where a name is given it is no expression, so a use stands in for it.
         let mentions = analysis.references(selected.start, &[], true);
         let mentions: Vec<_> = mentions.into_iter().filter_map(|it| span_of(it.range)).collect();
@@ -98,12 +99,12 @@ pub struct Why {
 }
 
 pub fn why(server: &Server, Why { table, question }: Why) -> Reply<Explained> {
-    let (position, buffer) = (table.position(server)?, Buffer::new(server, &table.source)?);
-    Ok(explained(server, position.game(), &buffer, explanation(server, &table, question)?))
+    let (replay, buffer) = (table.replay(server)?, Buffer::new(server, &table.source)?);
+    let explanation = explanation(&table, &replay, question)?;
+    Ok(explained(server, replay.position().game(), &buffer, explanation))
 }
 
-fn explanation(server: &Server, table: &Session, question: Question) -> Reply<Explanation> {
-    let replay = table.replay(server)?;
+fn explanation(table: &Session, replay: &Replay, question: Question) -> Reply<Explanation> {
     let position = replay.position();
     Ok(match question {
         Question::Attempt(attempt) => {

@@ -21,7 +21,7 @@ pub struct Explanation {
 /// The value of an expression.
 pub struct Answer {
     pub seen: Seen,
-    /// Whom `own` meant, if it is otherwise for another player.
+    /// Whom `own` was taken to mean, if nobody was named and it is otherwise for another player.
     pub side: Option<Player>,
 }
 
@@ -52,7 +52,7 @@ impl Position {
         &self,
         text: &str,
         origin: Option<Span>,
-        Viewpoint { side, piece }: Viewpoint,
+        Viewpoint { side: given, piece }: Viewpoint,
     ) -> Result<Answer, Error> {
         let debugging = self.debugging().ok_or_else(|| {
             Error::Request("only a .game file has expressions to work out".into())
@@ -73,7 +73,7 @@ impl Position {
             (owner.unwrap_or(self.mover()), origin.map(|it| debugging.sides_at(self.packed(), it)));
         let meant =
             meant.filter(|sides| !sides.contains(&usual)).and_then(|it| it.first().copied());
-        let side = side.or(meant).unwrap_or(usual);
+        let side = given.or(meant).unwrap_or(usual);
         // Throws cut one turn into several moves.
         let is_last = |&mover: &Player| !self.game().info().has_chance || mover != self.mover();
         let last_mover =
@@ -90,7 +90,8 @@ impl Position {
         let differs = |other| {
             value_for(other).is_ok_and(|it| (&it.value, it.squares) != (&seen.value, seen.squares))
         };
-        let matters = (0..equipment.players.len()).filter(|&other| other != side).any(differs);
+        let matters = given.is_none()
+            && (0..equipment.players.len()).filter(|&other| other != side).any(differs);
         Ok(Answer { seen, side: matters.then_some(side) })
     }
 

@@ -38,8 +38,13 @@ test("an error shows at its line while the last good game stays playable", async
   await table.edit(HUNT.replace("Pygmy on a3", "Pigmy on a3"));
   await expect(page.locator(".cm-lintRange-error")).toHaveText("Pigmy");
   await expect(page.locator("#problems")).toContainText("did you mean `Pygmy`?");
-  await page.reload();
+  // The list of errors can be there before the editor is.
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/codemirror.js", (request) => released.then(() => request.continue()));
+  await page.reload({ waitUntil: "commit" });
   await page.locator("#problems .error button").first().click();
+  release();
   await expect(page.locator(".cm-lintRange-error")).toHaveText("Pigmy");
   await table.click("a3", "b5");
   await expect(table.piece("b5")).toBeVisible();

@@ -22,13 +22,15 @@ export function showWorkshopTab(session, file, inquirer, open) {
     editor = await Editor.open(part("rule-text"), file, { onSelect: (range) => inquirer.select(range), onFormat: () => isZillions || format(), comment: isZillions ? ";" : "#" });
     editor.show();
   }
+  /** A button may be pressed while the editor is on its way. */
+  const loaded = async () => (await loading, editor);
   async function format() {
     const { source } = file;
     const { text } = await ask("format", source);
     if (text === source.text) notify("The text is laid out already.");
-    else if (editor?.text === source.text) editor.layOut(text);
+    else if ((await loaded())?.text === source.text) editor?.layOut(text);
   }
-  wire("format", format).hidden = wire("explain-word", () => editor?.explainWord()).hidden = isZillions;
+  wire("format", format).hidden = wire("explain-word", async () => (await loaded())?.explainWord()).hidden = isZillions;
 
   const name = find("file-name", HTMLInputElement);
   name.placeholder = `my-variant${session.ending}`;
@@ -53,8 +55,8 @@ export function showWorkshopTab(session, file, inquirer, open) {
     const place = line ? `${where === ownName ? "Line" : `${where}, line`} ${line}: ` : "";
     const words = [make("b", {}, place + message), ...(hint ? [make("br"), make("span", { className: "quiet" }, hint)] : [])];
     const { checked } = file;
-    const mends = fixes.map((fix) => button(fix.title.replaceAll("`", ""), () => editor?.apply(fix, checked)));
-    return make("li", { className: severity }, make("button", { onclick: () => range && editor?.select(range) }, ...words), ...mends);
+    const mends = fixes.map((fix) => button(fix.title.replaceAll("`", ""), async () => (await loaded())?.apply(fix, checked)));
+    return make("li", { className: severity }, make("button", { onclick: async () => range && (await loaded())?.select(range) }, ...words), ...mends);
   };
 
   /** @type {Problem[] | null} */
@@ -77,5 +79,5 @@ export function showWorkshopTab(session, file, inquirer, open) {
     if (problems !== listed) refill(part("problems"), problems.map(item));
     listed = problems;
   });
-  return (/** @type {[number, number]} */ range) => editor?.reveal(range);
+  return async (/** @type {[number, number]} */ range) => (await loaded())?.reveal(range);
 }

@@ -19,7 +19,7 @@ pub trait Files {
 
 impl Files for Loader {
     fn document(&self, name: &str, text: &str) -> Document {
-        let identity = Loader::identity(Path::new(name));
+        let identity = self.files().identity(Path::new(name));
         Document { name: name.into(), identity, is_built_in: false, text: text.into() }
     }
 

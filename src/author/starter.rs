@@ -20,9 +20,9 @@ pub fn starter(path: &Path, shown: &str, base: Option<(&Game, &str)>) -> String 
 
 /// Extends the base, and lists its rules as comments, ready to be changed.
 fn variant((game, name): (&Game, &str), path: &Path) -> String {
-    let name = game
-        .path()
-        .map_or(name.to_lowercase(), |base| files::relative(base, files::folder_of(path)));
+    let name = game.path().map_or(name.to_lowercase(), |base| {
+        game.file_system().relative(base, files::folder_of(path))
+    });
     let rules: String = game.normal_form().lines().map(|line| format!("# {line}\n")).collect();
     format!(
         "\nextends {}\n\n\

@@ -102,7 +102,8 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
         &json!({ "format": FORMAT, "rows": rows.iter().map(row_json).collect::<Vec<_>>() }),
         &table::text(&rows),
     );
-    reports.try_for_each(|(path, report)| files::write_atomically(path, &report(&rows), true))?;
+    reports
+        .try_for_each(|(path, report)| files::DISK.write_atomically(path, &report(&rows), true))?;
     failure.map_or(printed, |error| Err(error.into()))
 }
 
@@ -179,7 +180,7 @@ struct Stored {
 }
 
 fn read(path: &Path) -> Result<Vec<Row>, Error> {
-    let stored = serde_json::from_str::<Stored>(&files::read_up_to(path, STUDY_BYTES)?);
+    let stored = serde_json::from_str::<Stored>(&files::DISK.read_up_to(path, STUDY_BYTES)?);
     match stored.map_err(|error| {
         files::failure(path, format!("this is not the JSON of `gambol analyze`: {error}"))
     })? {

@@ -15,7 +15,7 @@ pub fn write(path: &Path, contents: &str, game: &Game, out: &mut Output) -> Done
         return out.text(contents.trim_end());
     }
     require_room(path, &game.files())?;
-    files::write_atomically(path, contents, true)?;
+    files::DISK.write_atomically(path, contents, true)?;
     let shown = path.to_string_lossy();
     out.result(
         &serde_json::json!({ "path": shown }),
@@ -27,7 +27,7 @@ pub fn write(path: &Path, contents: &str, game: &Game, out: &mut Output) -> Done
 /// but an earlier report.
 pub fn require_room(path: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    let bytes = files::read_ordinary(path, limits::SAVE_BYTES).unwrap_or_default();
+    let bytes = files::DISK.read_ordinary(path, limits::SAVE_BYTES).unwrap_or_default();
     let contents = text::decode(&bytes).unwrap_or_default();
     let holds_something = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     let cause = if path.is_dir() {

@@ -86,12 +86,12 @@ impl Arguments {
         let is_piped = path == Path::new(STDIN);
         let (name, bytes) = match is_piped {
             true => (&*self.stdin_path, self.piped()?),
-            false => (path, files::read_ordinary(path, limits::FILE_BYTES)?),
+            false => (path, files::DISK.read_ordinary(path, limits::FILE_BYTES)?),
         };
         let old = files::verbatim(name, &bytes)?;
         let new = Loader::new().format(&name.to_string_lossy(), &old)?;
         if old != new && !is_piped && !self.check {
-            files::write_atomically(path, &new, true)?;
+            files::DISK.write_atomically(path, &new, true)?;
         }
         Ok((old, new))
     }

@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let shown = if shown.contains(' ') { format!("\"{shown}\"") } else { shown };
     let base = arguments.from.as_deref().map(load_base).transpose()?;
     let name = arguments.from.as_deref().map(Path::to_string_lossy);
-    files::write_atomically(
+    files::DISK.write_atomically(
         &path,
         &starter(&path, &shown, base.as_ref().zip(name.as_deref())),
         false,

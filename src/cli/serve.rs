@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, out: &mut Output) -> Done {
     let outside = origin
         .as_ref()
         .and_then(|origin| origin.path())
-        .filter(|path| files::confine(path, Path::new(".")).is_err());
+        .filter(|path| files::DISK.confine(path, Path::new(".")).is_err());
     let folder =
         arguments.folder.as_deref().or(outside.map(files::folder_of)).unwrap_or(Path::new("."));
     let server = Listening::new(folder, arguments.port)?;

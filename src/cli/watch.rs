@@ -62,7 +62,7 @@ fn inputs(subject: &Subject) -> Vec<PathBuf> {
 
 /// Those that a rule file brings in, whatever errors it has.
 fn bases(rules: &Path) -> Vec<PathBuf> {
-    let text = files::read_verbatim(rules).ok().filter(|_| !files::is_zillions(rules));
+    let text = files::DISK.read_verbatim(rules).ok().filter(|_| !files::is_zillions(rules));
     let analysis =
         Analysis::new(&rules.to_string_lossy(), &text.unwrap_or_default(), &Loader::new());
     analysis.documents().filter(|it| !it.is_built_in).map(|it| it.name.clone().into()).collect()

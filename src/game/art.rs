@@ -85,8 +85,10 @@ impl Game {
         }
         let (folder, path) = self.art_path(name, span);
         // A rule file from a stranger must not be able to put any file at all into an export.
-        let read = files::confine(&path, folder)
-            .and_then(|()| files::read_ordinary(&path, limits::ART_BYTES));
+        let files = self.file_system();
+        let read = files
+            .confine(&path, folder)
+            .and_then(|()| files.read_ordinary(&path, limits::ART_BYTES));
         let bytes = read.map_err(|error| {
             let cause =
                 if let Error::File { cause, .. } = error { cause } else { error.to_string() };

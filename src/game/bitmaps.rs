@@ -3,13 +3,13 @@
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder};
 use rustc_hash::FxHashMap;
 
+use super::file_system::{FileSystem, Metadata};
 use super::windows_path::Finder;
 use super::{Error, Game, files};
 use crate::diagnostic::{Fault, Problem};
@@ -38,15 +38,16 @@ pub struct Found {
     pub path: PathBuf,
     pub width: u32,
     pub height: u32,
-    /// Its length and its time, so that the hash changes with it.
-    version: (u64, Option<SystemTime>),
+    /// So that the hash changes with the file.
+    version: Option<Metadata>,
 }
 
 /// Why a bitmap cannot be had, and what would help.
 type Lack = (String, Option<String>);
 
-struct Seeker {
-    finder: Finder,
+struct Seeker<'a> {
+    files: &'a dyn FileSystem,
+    finder: Finder<'a>,
     /// By path, as it is written.
     known: FxHashMap<String, Option<Arc<Found>>>,
     /// The pixels that may still be had.
@@ -60,10 +61,12 @@ impl Game {
         let folder =
             files::folder_of(Path::new(&self.ruleset().sources().file(Default::default()).name));
         // A file from a stranger must not be able to put any bitmap at all into an export.
+        let files = self.file_system();
         let usual =
-            if files::confine(folder, Path::new(".")).is_ok() { Path::new(".") } else { folder };
-        let finder = Finder::new(Some(self.0.within.as_deref().unwrap_or(usual)));
+            if files.confine(folder, Path::new(".")).is_ok() { Path::new(".") } else { folder };
+        let finder = Finder::new(files, Some(self.0.scope.within.as_deref().unwrap_or(usual)));
         let mut seeker = Seeker {
+            files,
             finder,
             known: FxHashMap::default(),
             room: limits::ALL_PIXELS,
@@ -94,7 +97,7 @@ impl Bitmaps {
     }
 }
 
-impl Seeker {
+impl Seeker<'_> {
     fn seek(&mut self, folder: &Path, bitmap: &Bitmap) -> Option<Arc<Found>> {
         if let Some(known) = self.known.get(&bitmap.path) {
             return known.clone();
@@ -113,7 +116,7 @@ impl Seeker {
             .finder
             .find(folder, written)
             .map_err(|miss| (miss.cause().into(), miss.remedy()))?;
-        let found = Found::open(path).map_err(|cause| (cause, None))?;
+        let found = Found::open(self.files, path).map_err(|cause| (cause, None))?;
         let full =
             || (format!("the game's bitmaps are past {} pixels in all", limits::ALL_PIXELS), None);
         self.room =
@@ -122,10 +125,10 @@ impl Seeker {
     }
 }
 
-fn decoder(path: &Path) -> Result<BmpDecoder<Cursor<Vec<u8>>>, String> {
+fn decoder(files: &dyn FileSystem, path: &Path) -> Result<BmpDecoder<Cursor<Vec<u8>>>, String> {
     let cause =
         |error| if let Error::File { cause, .. } = error { cause } else { error.to_string() };
-    let bytes = files::read_ordinary(path, limits::BITMAP_BYTES).map_err(cause)?;
+    let bytes = files.read_ordinary(path, limits::BITMAP_BYTES).map_err(cause)?;
     // Unless it is compressed, the heading tells how many bytes the pixels take.
     let field = |at: usize| {
         bytes.get(at..at + 4).and_then(|it| it.try_into().ok()).map_or(0, u32::from_le_bytes)
@@ -146,16 +149,16 @@ fn decoder(path: &Path) -> Result<BmpDecoder<Cursor<Vec<u8>>>, String> {
 }
 
 impl Found {
-    fn open(path: PathBuf) -> Result<Self, String> {
-        let (width, height) = decoder(&path)?.dimensions();
-        let version = path.metadata().map_or((0, None), |it| (it.len(), it.modified().ok()));
+    fn open(files: &dyn FileSystem, path: PathBuf) -> Result<Self, String> {
+        let (width, height) = decoder(files, &path)?.dimensions();
+        let version = files.metadata(&path).ok();
         Ok(Found { path, width, height, version })
     }
 
     /// As a PNG, `shrink` times smaller each way. A piece's pure green is left out. There is none if
     /// the pixels are damaged.
-    pub fn png(&self, is_piece: bool, shrink: u32) -> Option<Vec<u8>> {
-        let decoder = decoder(&self.path).ok()?;
+    pub fn png(&self, files: &dyn FileSystem, is_piece: bool, shrink: u32) -> Option<Vec<u8>> {
+        let decoder = decoder(files, &self.path).ok()?;
         let ((width, height), channels) =
             (decoder.dimensions(), usize::from(decoder.color_type().channel_count()));
         let mut pixels = vec![0; decoder.total_bytes() as usize];

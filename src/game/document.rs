@@ -50,7 +50,7 @@ impl Setting {
 impl Document {
     /// `limit` is in bytes.
     pub fn read(path: &Path, limit: usize) -> Result<Self, Error> {
-        Ok(Self::new(&path.to_string_lossy(), &files::read_up_to(path, limit)?))
+        Ok(Self::new(&path.to_string_lossy(), &files::DISK.read_up_to(path, limit)?))
     }
 
     /// Pasted text has signs that TOML does not know, which are replaced if they keep it from being read.

@@ -1,12 +1,13 @@
 //! Reading and writing users' files.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::Error;
+use super::file_system::Metadata;
+pub use super::file_system::{DISK, FileSystem, folder_of};
 use crate::diagnostic::Problem;
 use crate::{limits, text};
 
@@ -32,30 +33,76 @@ pub fn io_failure(path: &Path, error: &io::Error) -> Error {
     failure(path, cause)
 }
 
-/// A text file in any of the usual encodings, of at most the size that a rule file may be.
-pub fn read_text(path: &Path) -> Result<String, Error> {
-    read_up_to(path, limits::FILE_BYTES)
-}
-
-/// The same, with its line ends and accents as they are.
-pub fn read_verbatim(path: &Path) -> Result<String, Error> {
-    verbatim(path, &read_bytes(path, limits::FILE_BYTES)?)
-}
-
-pub fn read_up_to(path: &Path, limit: usize) -> Result<String, Error> {
-    decoded(path, &read_bytes(path, limit)?)
-}
-
-/// Unlike the others, this never waits on a pipe or a device.
-pub fn read_ordinary(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
-    if !path.metadata().map_err(|error| io_failure(path, &error))?.is_file() {
-        return Err(failure(path, "this is not an ordinary file"));
+impl dyn FileSystem + '_ {
+    /// A text file in any of the usual encodings, of at most the size that a rule file may be.
+    pub fn read_text(&self, path: &Path) -> Result<String, Error> {
+        self.read_up_to(path, limits::FILE_BYTES)
     }
-    read_bytes(path, limit)
-}
 
-fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
-    read_from(path, File::open(path).map_err(|error| io_failure(path, &error))?, limit)
+    /// The same, with its line ends and accents as they are.
+    pub fn read_verbatim(&self, path: &Path) -> Result<String, Error> {
+        verbatim(path, &self.read_bytes(path, limits::FILE_BYTES)?)
+    }
+
+    pub fn read_up_to(&self, path: &Path, limit: usize) -> Result<String, Error> {
+        decoded(path, &self.read_bytes(path, limit)?)
+    }
+
+    /// Unlike the others, this never waits on a pipe or a device.
+    pub fn read_ordinary(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+        match self.metadata(path).map_err(|error| io_failure(path, &error))? {
+            Metadata::File { .. } => self.read_bytes(path, limit),
+            _ => Err(failure(path, "this is not an ordinary file")),
+        }
+    }
+
+    fn read_bytes(&self, path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+        read_from(path, self.open(path).map_err(|error| io_failure(path, &error))?, limit)
+    }
+
+    /// Writes the whole of `contents` or nothing. An existing file is an error unless `replace` is set.
+    pub fn write_atomically(
+        &self,
+        path: &Path,
+        contents: &str,
+        replace: bool,
+    ) -> Result<(), Error> {
+        self.write(path, contents.as_bytes(), replace).map_err(|error| io_failure(path, &error))
+    }
+
+    /// By its name, and by that of any file that it is a link to.
+    pub fn is_rule_file(&self, path: &Path) -> bool {
+        has_rule_ending(path) && has_rule_ending(&self.real(path))
+    }
+
+    /// Fails if `path` leads out of `folder`, by links or otherwise, whether or not anything is there.
+    pub fn confine(&self, path: &Path, folder: &Path) -> Result<(), Error> {
+        let folder = self.canonical(folder).map_err(|error| io_failure(folder, &error))?;
+        let whole = self.absolute(path).map_err(|error| io_failure(path, &error))?;
+        let nearest = whole.ancestors().find(|part| self.is_taken(part));
+        match nearest.and_then(|part| self.canonical(part).ok()) {
+            Some(real) if real.starts_with(&folder) => Ok(()),
+            _ => Err(failure(path, "this is outside the folder that may be used")),
+        }
+    }
+
+    /// The way from `folder` to `path`, so that the two can be moved together.
+    pub fn relative(&self, path: &Path, folder: &Path) -> String {
+        let folder = self.real(folder);
+        let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+        if shared < 2 && folder.parent().is_some() {
+            return path.to_string_lossy().into_owned();
+        }
+        let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+        let way: PathBuf = up.chain(path.components().skip(shared)).collect();
+        let way = way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        if way.contains(['.', '/']) { way } else { format!("./{way}") }
+    }
+
+    /// What is the same for any two paths to one file.
+    pub fn identity(&self, path: &Path) -> String {
+        self.real(path).to_string_lossy().into_owned()
+    }
 }
 
 /// All of `reader`, which messages call `path`.
@@ -89,7 +136,7 @@ fn not_text(path: &Path, problem: &text::NotText) -> Error {
     failure(path, format!("{problem}; save it as plain text in UTF-8"))
 }
 
-/// All that is in a folder at any depth, in order, but for what is hidden or built.
+/// All that is in a folder of the disk at any depth, in order, but for what is hidden or built.
 pub fn under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     walk(folder).collect()
 }
@@ -109,11 +156,6 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
     entries.filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry)).map(path)
 }
 
-/// By its name, and by that of any file that it is a link to.
-pub fn is_rule_file(path: &Path) -> bool {
-    has_rule_ending(path) && path.canonicalize().map_or(true, |target| has_rule_ending(&target))
-}
-
 pub fn has_rule_ending(path: &Path) -> bool {
     has_ending(path, "game") || is_zillions(path)
 }
@@ -126,58 +168,6 @@ pub fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
 }
 
-/// Fails if `path` leads out of `folder`, by links or otherwise, whether or not anything is there.
-pub fn confine(path: &Path, folder: &Path) -> Result<(), Error> {
-    let folder = folder.canonicalize().map_err(|error| io_failure(folder, &error))?;
-    let whole = std::path::absolute(path).map_err(|error| io_failure(path, &error))?;
-    let nearest = whole.ancestors().find(|part| part.symlink_metadata().is_ok());
-    match nearest.and_then(|part| part.canonicalize().ok()) {
-        Some(real) if real.starts_with(&folder) => Ok(()),
-        _ => Err(failure(path, "this is outside the folder that may be used")),
-    }
-}
-
-/// The folder that holds `path`.
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Writes the whole of `contents` or nothing. An existing file is an error unless `replace` is set.
-pub fn write_atomically(path: &Path, contents: &str, replace: bool) -> Result<(), Error> {
-    // Through a link, it is the file linked to that is replaced.
-    let target =
-        if replace { fs::canonicalize(path).unwrap_or_else(|_| path.into()) } else { path.into() };
-    let write = || -> io::Result<()> {
-        let mut draft = tempfile::Builder::new()
-            .prefix(".gambol")
-            .make_in(folder_of(&target), |path| File::create_new(path))?;
-        if let Ok(old) = fs::metadata(&target) {
-            if !old.is_file() {
-                return Err(io::Error::other("this is not an ordinary file"));
-            }
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(contents.as_bytes())?;
-        draft.as_file().sync_all()?;
-        if replace { draft.persist(&target) } else { draft.persist_noclobber(&target) }?;
-        Ok(())
-    };
-    write().map_err(|error| io_failure(path, &error))
-}
-
-/// The way from `folder` to `path`, so that the two can be moved together.
-pub fn relative(path: &Path, folder: &Path) -> String {
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared < 2 && folder.parent().is_some() {
-        return path.to_string_lossy().into_owned();
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let way: PathBuf = up.chain(path.components().skip(shared)).collect();
-    let way = way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-    if way.contains(['.', '/']) { way } else { format!("./{way}") }
-}
-
 /// The path and text of each shipped game, and of games that were written to use each part of the language.
 #[cfg(test)]
 pub fn sample_rule_files() -> impl Iterator<Item = (String, String)> {
@@ -186,5 +176,5 @@ pub fn sample_rule_files() -> impl Iterator<Item = (String, String)> {
         |it: &PathBuf| ["games", "rules"].iter().any(|name| folder_of(it).ends_with(name));
     (paths.map(Result::unwrap))
         .filter(move |it| has_ending(it, "game") && is_sample(it))
-        .map(|it| (it.display().to_string(), read_verbatim(&it).unwrap()))
+        .map(|it| (it.display().to_string(), DISK.read_verbatim(&it).unwrap()))
 }

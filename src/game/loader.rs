@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::file_system::{Disk, FileSystem};
 use super::windows_path::Finder;
 use super::{Error, Game, builtin, files};
 use crate::diagnostic::Problem;
@@ -31,15 +32,23 @@ impl Origin {
 }
 
 impl Game {
-    /// Whether a rule file is no game, but is there for others to `use`.
-    pub(crate) fn is_library(path: &Path) -> bool {
-        path.is_file()
-            && !files::is_zillions(path)
-            && files::read_text(path).is_ok_and(|text| rule_file::is_library(&text))
-    }
     /// Where [`load`](Self::load) would find a game, whether or not its rules have errors.
     pub(crate) fn locate(game: &Path) -> Result<Origin, Error> {
-        find(Path::new(""), game, None).map(|(_, origin)| origin)
+        Scope::default().find(Path::new(""), game).map(|(_, origin)| origin)
+    }
+}
+
+/// The files that a game may be made from.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub files: Arc<dyn FileSystem>,
+    /// If there is one, only rule files and their art in this folder are read.
+    pub within: Option<PathBuf>,
+}
+
+impl Default for Scope {
+    fn default() -> Self {
+        Scope { files: Arc::new(Disk), within: None }
     }
 }
 
@@ -53,8 +62,7 @@ impl Game {
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     settings: Vec<(String, String)>,
-    /// If there is one, only rule files in this folder are read.
-    within: Option<PathBuf>,
+    scope: Scope,
     unsaved: BTreeMap<String, Arc<str>>,
 }
 
@@ -96,8 +104,19 @@ impl Loader {
         self.parse_as(name, rules, Origin::Text)
     }
 
-    pub(crate) fn confined_to(self, folder: &Path) -> Self {
-        Loader { within: Some(folder.into()), ..self }
+    pub(crate) fn confined_to(self, files: Arc<dyn FileSystem>, folder: &Path) -> Self {
+        Loader { scope: Scope { files, within: Some(folder.into()) }, ..self }
+    }
+
+    pub(crate) fn files(&self) -> &dyn FileSystem {
+        &*self.scope.files
+    }
+
+    /// Whether a rule file is no game, but is there for others to `use`.
+    pub(crate) fn is_library(&self, path: &Path) -> bool {
+        self.files().is_file(path)
+            && !files::is_zillions(path)
+            && self.files().read_text(path).is_ok_and(|text| rule_file::is_library(&text))
     }
 
     /// Loads text that stands in for the rules at `origin`.
@@ -114,7 +133,7 @@ impl Loader {
         self.build(
             File {
                 name: name.into(),
-                identity: Loader::identity(Path::new(name)),
+                identity: self.files().identity(Path::new(name)),
                 text: text::tidy(rules),
             },
             origin,
@@ -137,19 +156,19 @@ impl Loader {
     }
 
     pub(crate) fn load_from(&self, folder: &Path, game: &Path) -> Result<Game, Error> {
-        let (file, origin) = find(folder, game, self.within.as_deref())?;
+        let (file, origin) = self.scope.find(folder, game)?;
         self.build(file, origin)
     }
 
     pub(crate) fn load_builtin(&self, name: &str) -> Result<Game, Error> {
         let (file, origin) =
-            find_builtin(name).ok_or_else(|| unknown(Path::new(""), Path::new(name)))?;
+            find_builtin(name).ok_or_else(|| self.scope.unknown(Path::new(""), Path::new(name)))?;
         self.build(file, origin)
     }
 
     /// A Zillions file, which has been read and has yet to have a variant picked.
     pub(crate) fn collection(&self, path: &Path) -> Result<Collection, Error> {
-        self.read_collection(find(Path::new(""), path, self.within.as_deref())?.0)
+        self.read_collection(self.scope.find(Path::new(""), path)?.0)
     }
 
     /// The same, from text that stands in for the file.
@@ -157,14 +176,14 @@ impl Loader {
         let name = path.to_string_lossy().into();
         self.read_collection(File {
             name,
-            identity: Loader::identity(path),
+            identity: self.files().identity(path),
             text: text::tidy(rules),
         })
     }
 
     /// Each variant of a Zillions file after its title, or only the one that is picked. Any other game has no title.
     pub(crate) fn each_variant(&self, game: &Path) -> Result<Vec<Titled>, Error> {
-        let (file, origin) = find(Path::new(""), game, self.within.as_deref())?;
+        let (file, origin) = self.scope.find(Path::new(""), game)?;
         if !files::is_zillions(&file.name) || !self.settings.is_empty() {
             return Ok(vec![(None, self.build(file, origin))]);
         }
@@ -178,8 +197,8 @@ impl Loader {
         Ok(list.iter().enumerate().map(load).collect())
     }
 
-    pub(super) fn finder(&self) -> Finder {
-        Finder::new(self.within.as_deref())
+    pub(super) fn finder(&self) -> Finder<'_> {
+        Finder::new(self.files(), self.scope.within.as_deref())
     }
 
     fn read_collection(&self, File { name, text, .. }: File) -> Result<Collection, Error> {
@@ -191,13 +210,15 @@ impl Loader {
             // An error quotes its line, so a served file must not be able to include just any other.
             let is_rules =
                 |path: &Path| INCLUDED.iter().any(|ending| files::has_ending(path, ending));
-            if self.within.is_some() && !path.canonicalize().is_ok_and(|real| is_rules(&real)) {
+            if self.scope.within.is_some() && !is_rules(&self.files().real(&path)) {
                 return Err(format!(
-                    "the server reads only files that end in {}",
+                    "the board reads only files that end in {}",
                     text::listed(INCLUDED.map(|it| format!(".{it}")), "or")
                 ));
             }
-            let bytes = files::read_ordinary(&path, limits::FILE_BYTES)
+            let bytes = self
+                .files()
+                .read_ordinary(&path, limits::FILE_BYTES)
                 .map_err(|error| error.to_string())?;
             let text = text::decode_legacy(&bytes).map_err(|problem| problem.to_string())?;
             Ok(zillions::File { name: path.to_string_lossy().into_owned(), text })
@@ -212,7 +233,7 @@ impl Loader {
         origin: Origin,
     ) -> Result<Game, Error> {
         let (ruleset, warnings) = collection.load(place).map_err(Error::Rules)?;
-        Ok(Game::new(ruleset, origin, (self.settings.clone(), self.within.clone()), warnings))
+        Ok(Game::new(ruleset, origin, (self.settings.clone(), self.scope.clone()), warnings))
     }
 
     fn build_zillions(&self, file: File, origin: Origin) -> Result<Game, Error> {
@@ -243,7 +264,7 @@ impl Loader {
         };
         let (ruleset, warnings) =
             RuleFile::load(file, &mut fetch, &self.settings, &stem).map_err(Error::Rules)?;
-        Ok(Game::new(ruleset, origin, (self.settings.clone(), self.within.clone()), warnings))
+        Ok(Game::new(ruleset, origin, (self.settings.clone(), self.scope.clone()), warnings))
     }
 
     /// The file that `extends` or `use` means by `name`, with its text untidied.
@@ -256,17 +277,17 @@ impl Loader {
             let own = folder.join(format!("{name}.game"));
             builtin::gives_way(name)
                 && !Loader::is_built_in(&from.identity)
-                && own.is_file()
-                && Loader::identity(&own) != from.identity
+                && self.files().is_file(&own)
+                && self.files().identity(&own) != from.identity
         };
-        let read = |path: &Path| match self.unsaved.get(&Loader::identity(path)) {
+        let read = |path: &Path| match self.unsaved.get(&self.files().identity(path)) {
             Some(text) => Ok(text.to_string()),
-            None => files::read_verbatim(path),
+            None => self.files().read_verbatim(path),
         };
         let path = name.replace('\\', "/");
         let found = match find_builtin(name).filter(|_| !is_hidden()) {
             Some(found) => Ok(found),
-            None => find_with(folder, Path::new(&path), true, self.within.as_deref(), &read),
+            None => self.scope.find_with(folder, Path::new(&path), true, &read),
         };
         found.map(|(file, _)| file).map_err(|error| error.to_string())
     }
@@ -279,24 +300,19 @@ impl Loader {
     /// The rule files in a folder, and then its folders, each of those with `/` after its name.
     pub(crate) fn bases_in(&self, folder: &Path) -> Vec<String> {
         let folder = Path::new(".").join(folder);
-        let is_allowed =
-            |path: &Path| self.within.iter().all(|within| files::confine(path, within).is_ok());
-        let name = |entry: std::fs::DirEntry| {
-            let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
-            let is_wanted = path.is_dir() || files::has_ending(&path, "game");
+        let is_allowed = |path: &Path| self.scope.confine(path).is_ok();
+        let name = |name: std::ffi::OsString| {
+            let (path, name) = (folder.join(&name), name.into_string().ok()?);
+            let is_folder = self.files().is_folder(&path);
+            let is_wanted = is_folder || files::has_ending(&path, "game");
             (is_wanted && !name.starts_with('.') && is_allowed(&path))
-                .then(|| if path.is_dir() { name + "/" } else { name })
+                .then(|| if is_folder { name + "/" } else { name })
         };
-        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+        let entries = self.files().entries(&folder).into_iter();
         let mut names: Vec<String> =
             entries.filter(|_| is_allowed(&folder)).filter_map(name).collect();
         names.sort_by_key(|name| (name.ends_with('/'), name.clone()));
         names
-    }
-
-    /// What is the same for any two paths to one file.
-    pub(crate) fn identity(path: &Path) -> String {
-        path.canonicalize().as_deref().unwrap_or(path).to_string_lossy().into_owned()
     }
 
     pub(crate) fn is_built_in(identity: &str) -> bool {
@@ -319,81 +335,89 @@ fn find_builtin(name: &str) -> Option<(File, Origin)> {
     ))
 }
 
-fn find(folder: &Path, game: &Path, within: Option<&Path>) -> Result<(File, Origin), Error> {
-    find_with(folder, game, false, within, &files::read_text)
-}
+impl Scope {
+    fn confine(&self, path: &Path) -> Result<(), Error> {
+        self.within.iter().try_for_each(|within| self.files.confine(path, within))
+    }
 
-fn find_with(
-    folder: &Path,
-    game: &Path,
-    is_base: bool,
-    within: Option<&Path>,
-    read: &dyn Fn(&Path) -> Result<String, Error>,
-) -> Result<(File, Origin), Error> {
-    let path = folder.join(game);
-    let mut with_ending = path.clone().into_os_string();
-    with_ending.push(".game");
-    within.iter().try_for_each(|within| {
-        [&path, Path::new(&with_ending)].iter().try_for_each(|path| files::confine(path, within))
-    })?;
-    // A rule file must not be able to make the reader wait on a pipe or a device.
-    let readable = |path: &Path| {
-        if within.is_some() {
-            path.is_file() && files::is_rule_file(path)
-        } else if is_base {
-            path.is_file()
-        } else {
-            path.exists() && !path.is_dir()
-        }
-    };
-    // The page asks for a file with its ending, and for a built-in game without.
-    let may_be_file = is_base || within.is_none();
-    let is_hidden =
-        |name: &&str| may_be_file && builtin::gives_way(name) && readable(Path::new(&with_ending));
-    let builtin = game.to_str().filter(|name| !is_hidden(name)).and_then(find_builtin);
-    let path = match builtin {
-        _ if readable(&path) => path,
-        Some(found) => return Ok(found),
-        None if readable(Path::new(&with_ending)) => with_ending.into(),
-        None if path.exists() => {
-            return Err(files::failure(
-                &path,
-                if path.is_file() {
-                    "this is not a .game or .zrf file"
-                } else {
-                    "this is not a rule file but a folder or a device"
-                },
-            ));
-        }
-        None => return Err(unknown(folder, game)),
-    };
-    let file = File {
-        name: path.to_string_lossy().into_owned(),
-        identity: Loader::identity(&path),
-        text: read(&path)?,
-    };
-    Ok((file, Origin::File(path.canonicalize().unwrap_or(path))))
-}
+    fn find(&self, folder: &Path, game: &Path) -> Result<(File, Origin), Error> {
+        self.find_with(folder, game, false, &|path| self.files.read_text(path))
+    }
 
-fn unknown(folder: &Path, game: &Path) -> Error {
-    let name = game.to_string_lossy();
-    let beside =
-        std::fs::read_dir(files::folder_of(&folder.join(game))).into_iter().flatten().flatten();
-    let beside: Vec<String> = beside
-        .map(|entry| game.with_file_name(entry.file_name()).to_string_lossy().into_owned())
-        .filter(|path| files::has_rule_ending(Path::new(path)))
-        .collect();
-    let builtins = builtin::names();
-    let hint = text::did_you_mean(&name, beside.iter().map(String::as_str))
-        .or_else(|| text::did_you_mean(name.trim_end_matches(".game"), builtins.iter().copied()))
-        .or_else(|| {
-            builtins
-                .iter()
-                .find(|known| name.len() > 2 && known.contains(&*name))
-                .map(|known| format!("did you mean `{known}`?"))
-        });
-    Error::UnknownGame {
-        name: text::printable(&name),
-        hint: text::printable(hint.as_deref().unwrap_or("`gambol list` shows the built-in games")),
+    fn find_with(
+        &self,
+        folder: &Path,
+        game: &Path,
+        is_base: bool,
+        read: &dyn Fn(&Path) -> Result<String, Error>,
+    ) -> Result<(File, Origin), Error> {
+        let (disk, within, path) = (&*self.files, &self.within, folder.join(game));
+        let mut with_ending = path.clone().into_os_string();
+        with_ending.push(".game");
+        [&path, Path::new(&with_ending)].iter().try_for_each(|path| self.confine(path))?;
+        // A rule file must not be able to make the reader wait on a pipe or a device.
+        let readable = |path: &Path| {
+            if within.is_some() {
+                disk.is_file(path) && disk.is_rule_file(path)
+            } else if is_base {
+                disk.is_file(path)
+            } else {
+                disk.exists(path) && !disk.is_folder(path)
+            }
+        };
+        // The page asks for a file with its ending, and for a built-in game without.
+        let may_be_file = is_base || within.is_none();
+        let is_hidden = |name: &&str| {
+            may_be_file && builtin::gives_way(name) && readable(Path::new(&with_ending))
+        };
+        let builtin = game.to_str().filter(|name| !is_hidden(name)).and_then(find_builtin);
+        let path = match builtin {
+            _ if readable(&path) => path,
+            Some(found) => return Ok(found),
+            None if readable(Path::new(&with_ending)) => with_ending.into(),
+            None if disk.exists(&path) => {
+                return Err(files::failure(
+                    &path,
+                    if disk.is_file(&path) {
+                        "this is not a .game or .zrf file"
+                    } else {
+                        "this is not a rule file but a folder or a device"
+                    },
+                ));
+            }
+            None => return Err(self.unknown(folder, game)),
+        };
+        let file = File {
+            name: path.to_string_lossy().into_owned(),
+            identity: disk.identity(&path),
+            text: read(&path)?,
+        };
+        Ok((file, Origin::File(disk.real(&path))))
+    }
+
+    fn unknown(&self, folder: &Path, game: &Path) -> Error {
+        let name = game.to_string_lossy();
+        let beside = self.files.entries(files::folder_of(&folder.join(game))).into_iter();
+        let beside: Vec<String> = beside
+            .map(|entry| game.with_file_name(entry).to_string_lossy().into_owned())
+            .filter(|path| files::has_rule_ending(Path::new(path)))
+            .collect();
+        let builtins = builtin::names();
+        let hint = text::did_you_mean(&name, beside.iter().map(String::as_str))
+            .or_else(|| {
+                text::did_you_mean(name.trim_end_matches(".game"), builtins.iter().copied())
+            })
+            .or_else(|| {
+                builtins
+                    .iter()
+                    .find(|known| name.len() > 2 && known.contains(&*name))
+                    .map(|known| format!("did you mean `{known}`?"))
+            });
+        Error::UnknownGame {
+            name: text::printable(&name),
+            hint: text::printable(
+                hint.as_deref().unwrap_or("`gambol list` shows the built-in games"),
+            ),
+        }
     }
 }

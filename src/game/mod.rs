@@ -9,6 +9,7 @@ mod description;
 pub mod document;
 mod error;
 pub mod family;
+pub mod file_system;
 pub mod files;
 
 mod image;
@@ -48,7 +49,7 @@ pub use view::{Counter, Piece, View};
 pub(crate) use why::{Answer, Explanation, Viewpoint};
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::decision::{Halt, Info, Square};
@@ -75,8 +76,7 @@ struct Loaded {
     origin: Origin,
     settings: Vec<(String, String)>,
     warnings: Vec<Diagnostic>,
-    /// The folder that its files must be in, if its loader had one.
-    within: Option<PathBuf>,
+    scope: loader::Scope,
     about: OnceLock<Option<String>>,
 }
 
@@ -85,11 +85,11 @@ impl Game {
     pub(crate) fn new(
         ruleset: impl Ruleset,
         origin: Origin,
-        (settings, within): (Vec<(String, String)>, Option<PathBuf>),
+        (settings, scope): (Vec<(String, String)>, loader::Scope),
         warnings: Vec<Diagnostic>,
     ) -> Self {
         let (ruleset, about) = (Box::new(ruleset), OnceLock::new());
-        Game(Arc::new(Loaded { ruleset, origin, settings, warnings, within, about }))
+        Game(Arc::new(Loaded { ruleset, origin, settings, warnings, scope, about }))
     }
 
     /// Loads a rule file, a Zillions file, or the built-in game of that name. [`Loader`] can set options too.
@@ -242,6 +242,11 @@ impl Game {
     /// The rule file, unless the game is built in or was given as text.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.0.origin.path()
+    }
+
+    /// The one that it was loaded from.
+    pub(crate) fn file_system(&self) -> &dyn files::FileSystem {
+        &*self.0.scope.files
     }
 
     pub(crate) fn origin(&self) -> &Origin {

@@ -80,7 +80,7 @@ impl Record {
         } else {
             Self::text
         };
-        files::write_atomically(path, &write(self, files::folder_of(path))?, true)
+        files::DISK.write_atomically(path, &write(self, files::folder_of(path))?, true)
     }
 
     /// Reads a saved game and replays it. This fails if its rules have changed since.
@@ -126,7 +126,7 @@ impl Record {
         let (game, plain) = (self.position.game(), |text: String| Spanned::new(0..0, text));
         let name = match &game.0.origin {
             Origin::BuiltIn(name) => name.to_string(),
-            Origin::File(path) => files::relative(path, folder),
+            Origin::File(path) => game.file_system().relative(path, folder),
             Origin::Text => return Err(Self::unstored_rules()),
         };
         if self.position.lineage().skip(1).any(|earlier| earlier.is_timeless()) {

@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::files;
+use super::files::{DISK, FileSystem};
 use crate::{limits, text};
 
-pub struct Finder {
+pub struct Finder<'a> {
+    files: &'a dyn FileSystem,
     /// Nothing outside this folder is looked at.
     within: Option<PathBuf>,
     /// By folder, and then by folded name.
@@ -24,9 +25,13 @@ pub enum Miss {
     Outside(PathBuf),
 }
 
-impl Finder {
-    pub fn new(within: Option<&Path>) -> Self {
-        Finder { within: within.map(real), listings: FxHashMap::default() }
+impl<'a> Finder<'a> {
+    pub fn new(files: &'a dyn FileSystem, within: Option<&Path>) -> Self {
+        Finder {
+            files,
+            within: within.map(|folder| files.real(folder)),
+            listings: FxHashMap::default(),
+        }
     }
 
     /// Looks in `folder`, and then in the one above, where Zillions keeps `Images` beside `Rules`.
@@ -43,7 +48,7 @@ impl Finder {
         let is_absolute = written.starts_with(['/', '\\'])
             || parts.first().is_some_and(|first| first.ends_with(':'));
         let tails = (0..if is_absolute { parts.len() } else { 1 }).map(|skipped| &parts[skipped..]);
-        let (folder, mut miss) = (real(folder), Miss::Absent { perhaps_in: None });
+        let (folder, mut miss) = (self.files.real(folder), Miss::Absent { perhaps_in: None });
         for (tail, is_above) in tails.flat_map(|tail| [(tail, false), (tail, true)]) {
             let start = folder.parent().filter(|_| is_above).unwrap_or(&folder);
             match self.follow(start, tail) {
@@ -70,16 +75,17 @@ impl Finder {
         }
         self.confine(&path)?;
         for name in down {
-            path = real(&path.join(self.entry(&path, name).ok_or(None)?));
+            path = self.files.real(&path.join(self.entry(&path, name).ok_or(None)?));
             self.confine(&path)?;
         }
-        if path.is_file() { Ok(path) } else { Err(None) }
+        if self.files.is_file(&path) { Ok(path) } else { Err(None) }
     }
 
     fn confine(&self, path: &Path) -> Result<(), Option<PathBuf>> {
         match &self.within {
             Some(within) if !path.starts_with(within) => {
-                Err(within.ancestors().find(|it| path.starts_with(it)).map(Path::to_owned))
+                let wider = within.ancestors().find(|it| path.starts_with(it));
+                Err(wider.filter(|it| self.files.is_folder(it)).map(Path::to_owned))
             }
             _ => Ok(()),
         }
@@ -89,16 +95,11 @@ impl Finder {
     fn entry(&mut self, folder: &Path, name: &str) -> Option<OsString> {
         let is_plain =
             matches!(Path::new(name).components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
-        if is_plain && folder.join(name).symlink_metadata().is_ok() {
+        if is_plain && self.files.is_taken(&folder.join(name)) {
             return Some(name.into());
         }
         let listing = self.listings.entry(folder.into()).or_insert_with(|| {
-            let mut names: Vec<_> = std::fs::read_dir(folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|it| it.file_name())
-                .collect();
+            let mut names = self.files.entries(folder);
             names.sort_unstable();
             names
                 .into_iter()
@@ -114,10 +115,6 @@ pub fn file_name(written: &str) -> &str {
     written.rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
-fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
-}
-
 impl Miss {
     /// What would let the file be reached.
     pub fn remedy(&self) -> Option<String> {
@@ -125,10 +122,10 @@ impl Miss {
             Miss::Absent { perhaps_in } => ("if it is in the folder above, ", perhaps_in.as_ref()?),
             Miss::Outside(folder) => ("", folder),
         };
-        let here = real(Path::new("."));
+        let here = DISK.real(Path::new("."));
         let shown = match here.strip_prefix(folder).map(|down| down.iter().count()) {
             Ok(up @ 1..=3) => vec![".."; up].join("/"),
-            _ => files::relative(folder, &here),
+            _ => DISK.relative(folder, &here),
         };
         let quote = if shown.contains(' ') { "\"" } else { "" };
         Some(format!(

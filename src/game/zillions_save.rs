@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::document::Document;
 use super::record::Misfit;
-use super::{Error, Game, Loader, Move, Position, Record, files, windows_path};
+use super::{Error, Game, Loader, Move, Position, Record, windows_path};
 use crate::diagnostic::Problem;
 use crate::ruleset::VARIANT;
 use crate::text;
@@ -118,8 +118,11 @@ impl Record {
             .iter()
             .find(|(name, _)| name == VARIANT)
             .map_or(game.title(), |(_, choice)| choice);
-        let heading =
-            Heading { rules: &files::relative(path, folder), variant, computers: &computers };
+        let heading = Heading {
+            rules: &game.file_system().relative(path, folder),
+            variant,
+            computers: &computers,
+        };
         let first = self.position.lineage().last().unwrap_or(&self.position);
         let text = zillions.save(
             &heading,

@@ -116,7 +116,7 @@ fn check_size(text: &str) -> Result<(), String> {
 impl Importer {
     /// Knows the built-in variants, and the sections of `file` if there is one.
     pub fn new(file: Option<&Path>, folder: &Path) -> Result<Importer, Error> {
-        let text = file.map(files::read_text).transpose()?.unwrap_or_default();
+        let text = file.map(|path| files::DISK.read_text(path)).transpose()?.unwrap_or_default();
         if let Some(file) = file {
             check_size(&text).map_err(|cause| files::failure(file, cause))?;
         }
@@ -309,7 +309,8 @@ impl Importer {
 
         let (name, file) = (entry.name.clone(), format!("{}.game", entry.name));
         let path = self.folder.join(&file);
-        let is_there = files::read_ordinary(&path, limits::FILE_BYTES)
+        let is_there = files::DISK
+            .read_ordinary(&path, limits::FILE_BYTES)
             .and_then(|bytes| files::decoded(&path, &bytes))
             .is_ok_and(|old| old == text);
         let is_wanted = self.wanted.contains(&at);
@@ -322,7 +323,7 @@ impl Importer {
             self.complain(problem.at(self.catalogue.entries[at].place.unwrap_or_default()));
             return None;
         }
-        if !is_there && let Err(error) = files::write_atomically(&path, &text, false) {
+        if !is_there && let Err(error) = files::DISK.write_atomically(&path, &text, false) {
             self.report.errors.extend(is_wanted.then_some(error));
             return None;
         }

@@ -62,7 +62,7 @@ impl Collection {
             return loader.load(rules);
         }
         let (file, variant) = (entry.known(RULE_FILE), entry.known(VARIANT));
-        if let Some(file) = file.filter(|file| folder.join(&file.value).is_file()) {
+        if let Some(file) = file.filter(|file| loader.files().is_file(&folder.join(&file.value))) {
             return loader.load_from(folder, Path::new(&file.value));
         }
         let Some(Tag { value, span, .. }) = file.or(variant) else {
@@ -77,7 +77,10 @@ impl Collection {
             return loader.load_builtin(name);
         };
         let name = variant.map_or(value, |variant| &variant.value);
-        match (builtin_named(name).filter(|_| file.is_none()), namesake(folder, name)) {
+        match (
+            builtin_named(name).filter(|_| file.is_none()),
+            namesake(loader.files(), folder, name),
+        ) {
             (Some(builtin), None) => loader.load_builtin(builtin),
             // An author's own file comes before another program's name for a built-in game.
             (Some(builtin), Some(_)) if are_alike(builtin, name) => loader.load_builtin(builtin),
@@ -100,11 +103,11 @@ impl Entry {
 }
 
 /// The rule file in `folder` that has this name.
-fn namesake(folder: &Path, name: &str) -> Option<PathBuf> {
-    let paths = std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+fn namesake(disk: &dyn files::FileSystem, folder: &Path, name: &str) -> Option<PathBuf> {
+    let paths = disk.entries(folder).into_iter().map(|entry| folder.join(entry));
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let is_it = |path: &PathBuf| {
-        files::has_rule_ending(path) && path.is_file() && are_alike(&stem(path), name)
+        files::has_rule_ending(path) && disk.is_file(path) && are_alike(&stem(path), name)
     };
     paths.filter(is_it).min_by_key(|path| (stem(path) != name, path.clone()))
 }

@@ -8,7 +8,7 @@ use super::tags::{GAME_TYPE, UNFINISHED, VARIANT};
 use super::tokens::{as_move, as_result, numeric, quoted};
 use super::variants::{self, GAME_TYPES, Variant};
 use crate::decision::Judging;
-use crate::game::{Origin, files};
+use crate::game::Origin;
 use crate::{Error, Game, Move, Notation, Position, Record};
 
 /// The tags that every game starts with, before its result.
@@ -88,7 +88,7 @@ fn rule_tags(game: &Game, notes: &Notes, folder: &Path) -> Result<Vec<(String, S
         }
         Origin::File(path) => vec![
             (VARIANT.into(), path.file_stem().unwrap_or_default().to_string_lossy().into()),
-            (RULE_FILE.into(), files::relative(path, folder)),
+            (RULE_FILE.into(), game.file_system().relative(path, folder)),
             (FINGERPRINT.into(), game.fingerprint()),
         ],
         Origin::Text => return Err(Record::unstored_rules()),

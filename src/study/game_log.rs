@@ -17,7 +17,7 @@ impl GameLog {
     /// A file that is there already must be PGN, and keeps its games.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let bytes = match path.exists() {
-            true => files::read_ordinary(path, limits::SAVE_BYTES)?,
+            true => files::DISK.read_ordinary(path, limits::SAVE_BYTES)?,
             false => Vec::new(),
         };
         let text = std::str::from_utf8(&bytes).ok().filter(|text| !text.contains('\0'));

@@ -7,7 +7,7 @@ use super::subject::{RULES, SCENARIOS, SNAPSHOT, Subject, with_ending};
 use crate::diagnostic::{Problem, Sources, Span};
 use crate::game::files;
 use crate::text::{self, listed, printable};
-use crate::{Diagnostic, Error, Game, limits};
+use crate::{Diagnostic, Error, Loader, limits};
 
 /// The rule files that `paths` name or hold. A scenario file stands for the rule file beside it,
 /// even if there is none, so that it is never passed over in silence. In a folder, a Zillions file
@@ -21,7 +21,7 @@ pub fn discover(paths: &[PathBuf]) -> Result<(Vec<Subject>, Vec<PathBuf>), Error
             for path in files::under(path)?.iter().map(PathBuf::as_path) {
                 let is_untested = |subject: &Subject| {
                     subject.is_zillions()
-                        || !subject.beside(SNAPSHOT).exists() && Game::is_library(path)
+                        || !subject.beside(SNAPSHOT).exists() && Loader::new().is_library(path)
                 };
                 passed_over.extend(files::is_zillions(path).then(|| path.to_owned()));
                 let subject = Subject::of(path)
@@ -119,7 +119,8 @@ pub fn strays(subject: &Subject) -> Vec<Diagnostic> {
     });
     let warning = |name: &String| {
         let path = rules.with_file_name(name);
-        let contents = text::decode(&files::read_ordinary(&path, limits::FILE_BYTES).ok()?).ok()?;
+        let contents =
+            text::decode(&files::DISK.read_ordinary(&path, limits::FILE_BYTES).ok()?).ok()?;
         let start = scenario_header(&contents)?;
         let problem = Problem::Notice(format!("the scenarios in {name} are not run"));
         let fault =

@@ -42,7 +42,8 @@ impl Tested {
         let game = subject.load()?;
         self.warnings = [game.warnings(), strays(subject)].concat();
         let (path, scenarios) = (subject.beside(SNAPSHOT), subject.beside(SCENARIOS));
-        let stored = path.exists().then(|| files::read_up_to(&path, SNAPSHOT_BYTES)).transpose()?;
+        let stored =
+            path.exists().then(|| files::DISK.read_up_to(&path, SNAPSHOT_BYTES)).transpose()?;
         let mut run = Run::new(&game);
         let taken = run.snapshot(stored.as_deref())?;
         self.by_decisions = report::is_by_decisions(&taken.report);
@@ -75,7 +76,7 @@ impl Tested {
         let changes = taken.changes().map(|changes| painted(&changes, colour));
         let name = printable(&path.to_string_lossy());
         if accept {
-            files::write_atomically(&path, &taken.file(&subject.rules), true)?;
+            files::DISK.write_atomically(&path, &taken.file(&subject.rules), true)?;
             (self.snapshot, self.accepted) = (Snapshot::Recorded, changes);
             return Ok(());
         }

@@ -3,20 +3,21 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use axum::http::StatusCode;
-use walkdir::{DirEntry, WalkDir};
 
 use super::lock;
 use super::refusal::Refusal;
+use crate::game::files::FileSystem;
 use crate::game::{Origin, builtin, files};
 use crate::testing::{SNAPSHOT, SNAPSHOT_BYTES, Subject};
-use crate::{Error, Game, Loader, limits, text};
+use crate::{Error, Loader, limits, text};
 
 const MOST_LISTED: usize = 200;
 
 pub struct Folder {
+    files: Arc<dyn FileSystem>,
     pub root: PathBuf,
     /// Held from checking a file's version until it has been replaced.
     saving: Mutex<()>,
@@ -38,15 +39,6 @@ impl Stored {
             has_windows_lines: bytes.contains(&b'\r'),
         })
     }
-
-    fn read(path: &Path) -> Result<Self, Error> {
-        Self::new(path, &files::read_ordinary(path, most_bytes(path))?)
-    }
-
-    /// None if nothing is there.
-    pub fn find(path: &Path) -> Result<Option<Self>, Error> {
-        path.symlink_metadata().is_ok().then(|| Self::read(path)).transpose()
-    }
 }
 
 fn most_bytes(path: &Path) -> usize {
@@ -54,40 +46,34 @@ fn most_bytes(path: &Path) -> usize {
 }
 
 impl Folder {
-    pub fn new(path: &Path) -> Result<Self, Error> {
-        let root = path.canonicalize().map_err(|error| files::io_failure(path, &error))?;
-        if !root.is_dir() {
+    pub fn new(files: Arc<dyn FileSystem>, path: &Path) -> Result<Self, Error> {
+        let root = files.canonical(path).map_err(|error| files::io_failure(path, &error))?;
+        if !files.is_folder(&root) {
             return Err(files::failure(path, "this is not a folder"));
         }
-        Ok(Folder { root, saving: Mutex::default() })
+        Ok(Folder { files, root, saving: Mutex::default() })
     }
 
     pub fn loader(&self) -> Loader {
-        Loader::new().confined_to(&self.root)
+        Loader::new().confined_to(Arc::clone(&self.files), &self.root)
     }
 
     /// The rule files directly in it; and then the Zillions files in its folders, as they lie beside their art.
     pub fn games(&self) -> Vec<String> {
-        let is_plain = |entry: &DirEntry| {
-            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        let names_in = |folder: &Path| {
+            let names = self.files.entries(folder).into_iter();
+            names.filter_map(|name| name.into_string().ok()).filter(|name| !name.starts_with('.'))
         };
-        let entries =
-            WalkDir::new(&self.root).max_depth(2).into_iter().filter_entry(is_plain).flatten();
-        let mut names: Vec<String> = entries
-            .filter(|entry| entry.depth() == 1 || files::is_zillions(entry.path()))
-            .filter_map(|entry| {
-                Some(
-                    entry
-                        .path()
-                        .strip_prefix(&self.root)
-                        .ok()?
-                        .to_str()?
-                        .replace(MAIN_SEPARATOR, "/"),
-                )
-            })
-            .filter(|name| {
-                self.path(name).is_ok_and(|path| path.is_file() && !Game::is_library(&path))
-            })
+        let with_inner = |name: String| {
+            let path = self.root.join(&name);
+            let inner = (!self.files.is_link(&path)).then(|| names_in(&path)).into_iter().flatten();
+            let inner = inner.filter(|inner| files::is_zillions(inner));
+            inner.map(|inner| format!("{name}/{inner}")).chain([name.clone()]).collect::<Vec<_>>()
+        };
+        let is_game = |path: PathBuf| self.files.is_file(&path) && !self.loader().is_library(&path);
+        let mut names: Vec<String> = names_in(&self.root)
+            .flat_map(with_inner)
+            .filter(|name| self.path(name).is_ok_and(is_game))
             .collect();
         names.sort_unstable_by(|a, b| (a.contains('/'), a).cmp(&(b.contains('/'), b)));
         names.truncate(MOST_LISTED);
@@ -107,7 +93,7 @@ impl Folder {
             return Ok(name.to_string());
         }
         let path = origin.path().unwrap_or(Path::new(""));
-        files::confine(path, &self.root)?;
+        self.files.confine(path, &self.root)?;
         let name = self.shortened(&path.to_string_lossy()).replace(MAIN_SEPARATOR, "/");
         self.path(&name).map(|_| name)
     }
@@ -115,30 +101,40 @@ impl Folder {
     fn path(&self, name: &str) -> Result<PathBuf, Error> {
         let is_inward =
             Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-        if !is_inward || !files::is_rule_file(Path::new(name)) {
+        if !is_inward || !self.files.is_rule_file(Path::new(name)) {
             return Err(Error::Request(format!(
                 "`{}` is neither a built-in game nor a .game or .zrf file in the served folder",
                 text::excerpt(name)
             )));
         }
         let path = self.root.join(name);
-        files::confine(&path, &self.root).map(|()| path)
+        self.files.confine(&path, &self.root).map(|()| path)
     }
 
     pub fn read(&self, name: &str) -> Result<Stored, Error> {
         match builtin::find(name) {
             Some((_, rules)) => Stored::new(Path::new(name), rules.as_bytes()),
-            None => Stored::read(&self.path(name)?),
+            None => self.stored(&self.path(name)?),
         }
+    }
+
+    fn stored(&self, path: &Path) -> Result<Stored, Error> {
+        Stored::new(path, &self.files.read_ordinary(path, most_bytes(path))?)
+    }
+
+    /// The file at a path that has been checked; none if nothing is there.
+    pub fn find(&self, path: &Path) -> Result<Option<Stored>, Error> {
+        self.files.is_taken(path).then(|| self.stored(path)).transpose()
     }
 
     /// The file with this ending that tests `subject`, whether or not it is there.
     pub fn test_file(&self, subject: &Subject, ending: &str) -> Result<PathBuf, Error> {
         let path = subject.beside(ending);
-        files::confine(&path, &self.root)?;
+        self.files.confine(&path, &self.root)?;
         // An error quotes its line, and accepting replaces the file that a link leads to.
-        if path
-            .canonicalize()
+        if self
+            .files
+            .canonical(&path)
             .is_ok_and(|real| !text::fold(&real.to_string_lossy()).ends_with(ending))
         {
             return Err(files::failure(&path, format!("this is a link to no {ending} file")));
@@ -159,7 +155,7 @@ impl Folder {
         version: Option<&str>,
     ) -> Result<String, Refusal> {
         let _saving = lock(&self.saving);
-        let (old, name) = (Stored::find(path)?, self.shortened(&path.to_string_lossy()));
+        let (old, name) = (self.find(path)?, self.shortened(&path.to_string_lossy()));
         // The page asks again if an answer is lost.
         if let Some(old) = old.as_ref().filter(|old| old.text == text::tidy(new)) {
             return Ok(old.version.clone());
@@ -183,7 +179,7 @@ impl Folder {
         if let Err(problem) = text::decode(contents.as_bytes()) {
             return Err(Refusal::invalid(format!("not saved, as it would not open: {problem}")));
         }
-        files::write_atomically(path, &contents, old.is_some())?;
+        self.files.write_atomically(path, &contents, old.is_some())?;
         Ok(digest(&contents.into_bytes()))
     }
 

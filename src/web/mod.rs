@@ -75,7 +75,7 @@ pub struct Listening {
 impl Listening {
     /// Port 0 is any that is free.
     pub fn new(folder: &Path, port: u16) -> Result<Self, Error> {
-        let folder = Folder::new(folder)?;
+        let folder = Folder::new(Arc::new(crate::game::file_system::Disk), folder)?;
         let failure = |error: io::Error| {
             let cause = match error.kind() {
                 io::ErrorKind::AddrInUse => {

@@ -67,7 +67,7 @@ impl<'a> Tests<'a> {
 
     fn file(&self, subject: &Subject, ending: &str) -> Result<File, Error> {
         let path = self.server.folder.test_file(subject, ending)?;
-        Ok(File { stored: Stored::find(&path)?, path })
+        Ok(File { stored: self.server.folder.find(&path)?, path })
     }
 
     fn named(&self, file: &File) -> TestFile {

@@ -36,7 +36,7 @@ pub struct Open {
 
 impl Open {
     fn identity(&self) -> String {
-        Loader::identity(Path::new(&self.name))
+        files::DISK.identity(Path::new(&self.name))
     }
 }
 
@@ -133,8 +133,8 @@ impl Workspace {
             .filter(|it| files::has_ending(it, "game") && it.is_file())
             .collect();
         let read = |path: PathBuf| {
-            let text = files::read_verbatim(&path).ok()?.into();
-            Some((Loader::identity(&path), (path.to_string_lossy().into(), text)))
+            let text = files::DISK.read_verbatim(&path).ok()?.into();
+            Some((files::DISK.identity(&path), (path.to_string_lossy().into(), text)))
         };
         let open = self.open.values().map(|it| (it.identity(), (it.name.clone(), it.text.clone())));
         paths.into_iter().filter_map(read).chain(open).collect()
@@ -155,7 +155,7 @@ fn copy_of_built_in(document: &Document) -> Option<PathBuf> {
     let path = folder.join(&document.name);
     if !fs::read_to_string(&path).is_ok_and(|text| *text == *document.text) {
         fs::create_dir_all(&folder).ok()?;
-        files::write_atomically(&path, &document.text, true).ok()?;
+        files::DISK.write_atomically(&path, &document.text, true).ok()?;
         let mut permissions = path.metadata().ok()?.permissions();
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).ok()?;

@@ -25,7 +25,8 @@ pub fn open(
     number: Option<usize>,
     out: &mut Output,
 ) -> Result<Resumed, Failure> {
-    let (text, folder) = (files::read_up_to(path, limits::SAVE_BYTES)?, files::folder_of(path));
+    let (text, folder) =
+        (files::DISK.read_up_to(path, limits::SAVE_BYTES)?, files::folder_of(path));
     if !pgn::is_pgn(path, &text) {
         if number.is_some_and(|number| number != 1) {
             return Err(files::failure(path, "this is not PGN, and so has only one game").into());

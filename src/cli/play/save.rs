@@ -69,7 +69,7 @@ impl Saver {
             let is_numbered = shown == Notation::Numbered || pgn::is_pdn(&path);
             let notation = if is_numbered { Notation::Numbered } else { Notation::Algebraic };
             let text = pgn::write(record, &notes, notation, files::folder_of(&path))?;
-            files::write_atomically(&path, &text, true)?;
+            files::DISK.write_atomically(&path, &text, true)?;
             self.own_pgn.extend(path.canonicalize());
         } else {
             record.save(&path)?;

@@ -31,6 +31,7 @@ use crate::equipment::Equipment;
 use crate::equipment::arrangement::Arrangement;
 use crate::game::art::Art;
 use crate::game::bitmaps::Bitmaps;
+use crate::game::files::FileSystem;
 
 /// Draws one game from one side.
 pub struct Painter<'a> {
@@ -39,6 +40,8 @@ pub struct Painter<'a> {
     /// By kind: one picture for all players, one for each, or none. Then those of zones.
     art: Vec<Vec<Art>>,
     pub bitmaps: Bitmaps,
+    /// Where those lie.
+    files: &'a dyn FileSystem,
     /// Bitmaps have so many times fewer pixels each way.
     shrink: u32,
     /// The cells that are drawn.
@@ -61,6 +64,7 @@ impl<'a> Painter<'a> {
             layout,
             art,
             bitmaps,
+            files: game.file_system(),
             shrink: 1,
             shown: CellSet::EMPTY,
             cast: None,

@@ -75,7 +75,7 @@ impl Painter<'_> {
         is_piece: bool,
         [x, y, width, height]: [f64; 4],
     ) -> Option<Markup> {
-        let png = BASE64_STANDARD.encode(bitmap.png(is_piece, self.shrink)?);
+        let png = BASE64_STANDARD.encode(bitmap.png(self.files, is_piece, self.shrink)?);
         Some(
             html! { image href={ "data:image/png;base64," (png) } x=(x) y=(y) width=(width) height=(height) preserveAspectRatio="none" {} },
         )

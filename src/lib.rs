@@ -23,7 +23,7 @@
 // Some of what the command line uses has no place in the public API.
 #![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod analysis;
 mod author;
 mod bits;
@@ -38,13 +38,13 @@ mod english;
 mod equipment;
 mod evaluation;
 mod game;
-#[cfg(feature = "serve")]
+#[cfg(feature = "page")]
 mod guide;
 #[cfg(feature = "cli")]
 mod import;
 mod limits;
 mod notation;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod pgn;
 mod primitives;
 mod render;
@@ -53,12 +53,12 @@ mod rules;
 mod ruleset;
 mod search;
 mod solve;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod study;
 mod syntax;
 pub mod testing;
 mod text;
-#[cfg(feature = "serve")]
+#[cfg(feature = "page")]
 mod web;
 mod zillions;
 

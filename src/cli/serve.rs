@@ -10,7 +10,7 @@ use super::arguments::{Opening, Settings};
 use super::output::{Done, Output};
 use crate::game::files;
 use crate::text::printable;
-use crate::web::Listening;
+use crate::web::server::Listening;
 use crate::{Error, Game};
 
 #[derive(Args)]

@@ -4,7 +4,9 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Ends a [`Search`](crate::Search) or a [`Solver`](crate::Solver) from another thread. Its clones
 /// are one switch.

@@ -60,7 +60,7 @@ impl Game {
             .iter()
             .flatten()
             .map(|(name, span)| self.art_path(name, *span).1);
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "tools")]
         let art =
             art.chain(self.bitmaps().all().map(|found| found.path.clone()).collect::<Vec<_>>());
         self.ruleset().sources().files().map(|file| PathBuf::from(&file.name)).chain(art).collect()

@@ -1,7 +1,7 @@
 //! The library's face: games, positions and moves, whatever language the rules are in.
 
 pub mod art;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub mod bitmaps;
 pub mod builtin;
 mod chance;
@@ -51,6 +51,8 @@ pub(crate) use why::{Answer, Explanation, Viewpoint};
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
 
 use crate::decision::{Halt, Info, Square};
 use crate::diagnostic::{Diagnostic, Fault, Problem, Sources};
@@ -201,7 +203,7 @@ impl Game {
     /// Likely mistakes in the rules. Finding them takes some random play, so this is not instant.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let faults = self.ruleset().lint().into_iter().chain(self.art().1);
-        #[cfg(feature = "cli")]
+        #[cfg(feature = "tools")]
         let faults = faults.chain(self.bitmaps().faults);
         let found = faults.map(|fault| Diagnostic::new(self.ruleset().sources(), fault));
         self.0.warnings.iter().cloned().chain(found).take(limits::MESSAGES).collect()
@@ -307,15 +309,22 @@ impl fmt::Debug for Game {
     }
 }
 
-/// Runs `work` with a pool of this many threads for its parallel parts.
-pub fn on_threads<R: Send>(threads: usize, work: impl FnOnce() -> R + Send) -> Result<R, Error> {
+/// The result of `work` for each number below `count`, in order. One thread is the caller's own.
+pub fn on_threads<R: Send>(
+    threads: usize,
+    count: usize,
+    work: impl Fn(usize) -> R + Sync,
+) -> Result<Vec<R>, Error> {
+    if threads == 1 {
+        return Ok((0..count).map(work).collect());
+    }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(crate::limits::STACK_BYTES)
         .build();
     Ok(pool
         .map_err(|error| Error::Request(format!("cannot start {threads} threads: {error}")))?
-        .install(work))
+        .install(|| (0..count).into_par_iter().with_max_len(1).map(&work).collect()))
 }
 
 /// The number of threads to use when none is given.

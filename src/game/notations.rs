@@ -204,7 +204,7 @@ impl Position {
     }
 
     /// A warning if `typed` was read as the drop `chosen`, but would move a piece in algebraic notation.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     pub(crate) fn doubt(&self, typed: &str, chosen: &Move) -> Result<Option<String>, Error> {
         if typed.contains('@') || !matches!(chosen.parts.first(), Some(Part::Place(_))) {
             return Ok(None);

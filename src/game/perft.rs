@@ -1,7 +1,5 @@
 //! Counts move sequences.
 
-use rayon::prelude::*;
-
 use super::{Error, Move, Position};
 use crate::decision::{Halt, Judging, Packed, turns};
 
@@ -25,11 +23,18 @@ impl Position {
         if threads == 1 {
             return Ok(self.perft_up_to(depth, u64::MAX)?.unwrap_or(u64::MAX));
         }
-        super::on_threads(threads, || self.shared_perft(depth, threads))?
-            .map_err(|halt| self.game().failure(halt))
+        let failure = |halt| self.game().failure(halt);
+        let (positions, depth) = self.perft_shares(depth, threads).map_err(failure)?;
+        let counts = super::on_threads(threads, positions.len(), |share| {
+            let state = &mut *self.game_state();
+            state.load(&positions[share]);
+            turns::perft(state, depth, u64::MAX)
+        });
+        counts?.into_iter().sum::<Result<_, _>>().map_err(failure)
     }
 
-    fn shared_perft(&self, mut depth: u32, threads: usize) -> Result<u64, Halt> {
+    /// Enough positions to keep the threads busy, and the depth that is left below them.
+    fn perft_shares(&self, mut depth: u32, threads: usize) -> Result<(Vec<Packed>, u32), Halt> {
         let (mut positions, state) = (vec![self.packed().clone()], &mut *self.game_state());
         while depth > 1 && positions.len() < SHARES * threads {
             for position in std::mem::take(&mut positions) {
@@ -39,12 +44,7 @@ impl Position {
             }
             depth -= 1;
         }
-        let count = |position: &Packed| {
-            let state = &mut *self.game_state();
-            state.load(position);
-            turns::perft(state, depth, u64::MAX)
-        };
-        positions.par_iter().with_max_len(1).map(count).sum()
+        Ok((positions, depth))
     }
 
     /// The count, unless it is above `most`.

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use rayon::prelude::*;
-
 use super::{Error, Position};
 use crate::decision::{Clock, GameState, Gauge, Halt, History, Limit, Playout, Rng, mix, turns};
 
@@ -79,15 +77,10 @@ impl Position {
             state.set_limit(limit.clone());
             play(state, Playout { by_turns, ..playout }, blocks, &limit)
         };
-        let all = |by_turns: bool| match threads {
-            1 => Ok(share(0, by_turns)),
-            _ => super::on_threads(threads, || {
-                let shares = (0..threads)
-                    .into_par_iter()
-                    .with_max_len(1)
-                    .map(|thread| share(thread, by_turns));
-                shares.try_reduce(Tally::default, |a, b| Ok(a.add(b)))
-            }),
+        let all = |by_turns: bool| {
+            let shares = super::on_threads(threads, threads, |thread| share(thread, by_turns))?;
+            let sum = shares.into_iter().try_fold(Tally::default(), |sum, it| Ok(sum.add(it?)));
+            Ok::<_, Error>(sum)
         };
         let tally = match if by_decisions { Err(Halt::TooMany) } else { all(true)? } {
             Err(Halt::TooMany) => all(false)?.map(|tally| Tally { by_decisions: true, ..tally }),

@@ -1,6 +1,6 @@
 //! The names of the tags that Gambol heeds, and the values of some.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use web_time::{SystemTime, UNIX_EPOCH};
 
 use crate::text::excerpt;
 use crate::{Error, Position};

@@ -327,7 +327,7 @@ fn squares_are_typed_and_drawn_by_their_own_names() {
     board.own_names = ["Hand", "hand-1", "top"].map(String::from).into();
     let squares = [1, 0, 2].map(|file| Token::Square((file, 0)));
     assert_eq!(typed::tokens(&board, "hand-1-hand-top"), squares);
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "tools")]
     assert!(crate::render::svg::diagram(&start, false).contains(">bridge</text>"));
 }
 
@@ -352,7 +352,7 @@ fn the_computer_plays_solves_and_records_it() {
     assert_ne!(late.game().fingerprint(), Race::game(Some(1)).fingerprint());
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 #[test]
 fn a_study_throws_its_dice_by_weight() {
     use crate::study::row::Row;

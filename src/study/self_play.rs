@@ -3,8 +3,6 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
 use super::row::Row;
 use crate::decision::{Halt, Limit, mix, turns};
 use crate::game::on_threads;
@@ -45,7 +43,7 @@ pub fn in_parallel(
         }
         Ok(())
     };
-    on_threads(threads, || (0..threads).into_par_iter().with_max_len(1).try_for_each(work))?
+    on_threads(threads, threads, work)?.into_iter().collect()
 }
 
 /// Adds `games` games to each row. The rows take turns, so that all have some if it is stopped,

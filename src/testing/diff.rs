@@ -1,6 +1,6 @@
 //! A unified diff of lines.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::udiff::UnifiedHunkHeader;
@@ -13,7 +13,7 @@ const LONGEST: Duration = Duration::from_secs(2);
 pub fn unified(old: &str, new: &str) -> String {
     let [old, new] = [old, new].map(|text| text.lines().collect::<Vec<_>>());
     let mut edits = Compact::new(Replace::new(Capture::new()), &old, &new);
-    let deadline = Some(Instant::now() + LONGEST);
+    let deadline = Some(web_time::Instant::now() + LONGEST);
     let Ok(()) = myers::diff_deadline(&mut edits, &old, 0..old.len(), &new, 0..new.len(), deadline);
     let mut text = String::new();
     for hunk in similar::group_diff_ops(edits.into_inner().into_inner().into_ops(), CONTEXT) {

@@ -6,7 +6,7 @@ use super::refusal::Refusal;
 use super::replies::Arranged;
 use super::session::{Session, square};
 use super::settings::{is_settable, with_unmoved};
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::bits::{Bits, Cell, CellSet};
 use crate::equipment::arrangement::{Arrangement, Piece};
 use crate::equipment::{Equipment, Role};
@@ -35,8 +35,8 @@ enum Edit {
 }
 
 /// Answers with the text of the new position.
-pub fn arrange(server: &Server, request: Request) -> Reply<Arranged> {
-    let position = request.table.position(server)?;
+pub fn arrange(service: &Service, request: Request) -> Reply<Arranged> {
+    let position = request.table.position(service)?;
     let game = position.game();
     let text = match request.edit {
         Edit::Text { text } => text,

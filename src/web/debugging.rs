@@ -9,7 +9,7 @@ use super::language::{Buffer, for_page};
 use super::refusal::Refusal;
 use super::replies::{Evaluated, Explained, Traced, Watch};
 use super::session::{Replay, Session, square};
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::diagnostic::{Problem, Span};
 use crate::english::sentence;
 use crate::equipment::board::Board;
@@ -29,9 +29,9 @@ pub struct Selection {
 }
 
 /// None if what is selected is no expression.
-pub fn evaluate(server: &Server, selection: Selection) -> Reply<Option<Evaluated>> {
+pub fn evaluate(service: &Service, selection: Selection) -> Reply<Option<Evaluated>> {
     let Selection { table, range, piece, question } = selection;
-    let (replay, buffer) = (table.replay(server)?, Buffer::new(server, &table.source)?);
+    let (replay, buffer) = (table.replay(service)?, Buffer::new(service, &table.source)?);
     let position = replay.position();
     let Some(analysis) = buffer.analysis() else { return Ok(None) };
     let (game, offsets) = (position.game(), buffer.offsets());
@@ -98,10 +98,10 @@ pub struct Why {
     question: Question,
 }
 
-pub fn why(server: &Server, Why { table, question }: Why) -> Reply<Explained> {
-    let (replay, buffer) = (table.replay(server)?, Buffer::new(server, &table.source)?);
+pub fn why(service: &Service, Why { table, question }: Why) -> Reply<Explained> {
+    let (replay, buffer) = (table.replay(service)?, Buffer::new(service, &table.source)?);
     let explanation = explanation(&table, &replay, question)?;
-    Ok(explained(server, replay.position().game(), &buffer, explanation))
+    Ok(explained(service, replay.position().game(), &buffer, explanation))
 }
 
 fn explanation(table: &Session, replay: &Replay, question: Question) -> Reply<Explanation> {
@@ -120,13 +120,18 @@ fn explanation(table: &Session, replay: &Replay, question: Question) -> Reply<Ex
     })
 }
 
-fn explained(server: &Server, game: &Game, buffer: &Buffer, explanation: Explanation) -> Explained {
+fn explained(
+    service: &Service,
+    game: &Game,
+    buffer: &Buffer,
+    explanation: Explanation,
+) -> Explained {
     let (board, analysis, offsets) = (&game.equipment().board, buffer.analysis(), buffer.offsets());
     let traced = |step: &Step| {
         let place = step.span.map(|span| game.ruleset().sources().locate(span));
         let own = step.span.filter(|span| span.file == 0).zip(analysis.as_ref());
         Traced {
-            file: place.filter(|_| own.is_none()).map(|it| server.folder.shortened(it.0)),
+            file: place.filter(|_| own.is_none()).map(|it| service.folder.shortened(it.0)),
             line: place.map(|it| it.1),
             range: own.map(|(span, analysis)| for_page(&offsets, analysis.range(span))),
             text: step.title.clone(),

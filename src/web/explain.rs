@@ -6,7 +6,7 @@ use super::cache::Source;
 use super::refusal::Refusal;
 use super::replies::{GameOption, Objection, Portrait, Threats};
 use super::session::{Moment, Session, square};
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::english::sentence;
 use crate::guide::{self, Turn};
 use crate::render::svg::{Figure, Painter};
@@ -24,8 +24,8 @@ pub struct About {
     flipped: bool,
 }
 
-pub fn portrait(server: &Server, request: About) -> Reply<Portrait> {
-    let position = request.table.position(server)?;
+pub fn portrait(service: &Service, request: About) -> Reply<Portrait> {
+    let position = request.table.position(service)?;
     let (turn, game) = (Turn::new(&position, &request.table.begun)?, position.game());
     let equipment = game.equipment();
     let piece = turn.board.piece_at(equipment, square(equipment, &request.square)?);
@@ -74,8 +74,8 @@ pub struct Miss {
     attempt: Attempt,
 }
 
-pub fn objection(server: &Server, Miss { table, attempt }: Miss) -> Reply<Objection> {
-    let position = table.position(server)?;
+pub fn objection(service: &Service, Miss { table, attempt }: Miss) -> Reply<Objection> {
+    let position = table.position(service)?;
     let (turn, equipment) = (Turn::new(&position, &table.begun)?, position.game().equipment());
     let cause = turn.objection(&attempt.text(&turn)?)?;
     let starts_with_square = |cause: &str| {
@@ -85,8 +85,8 @@ pub fn objection(server: &Server, Miss { table, attempt }: Miss) -> Reply<Object
     Ok(Objection { reason })
 }
 
-pub fn threats(server: &Server, Moment { table }: Moment) -> Reply<Threats> {
-    let position = table.position(server)?;
+pub fn threats(service: &Service, Moment { table }: Moment) -> Reply<Threats> {
+    let position = table.position(service)?;
     let (turn, equipment) = (Turn::new(&position, &table.begun)?, position.game().equipment());
     let (all, is_cut) = guide::threats(&turn)?;
     let name = |cell| equipment.board.name(cell);
@@ -106,20 +106,22 @@ pub fn threats(server: &Server, Moment { table }: Moment) -> Reply<Threats> {
     })
 }
 
-pub fn options(server: &Server, source: Source) -> Reply<Vec<GameOption>> {
-    let opened = server.cache.open(&server.folder, &source)?;
+pub fn options(service: &Service, source: Source) -> Reply<Vec<GameOption>> {
+    let opened = service.cache.open(&service.folder, &source)?;
     let profile = opened.game.profile();
     let own =
         profile.options.iter().filter(|(name, _)| name != VARIANT || profile.variants.is_empty());
     let usual = (!source.options.is_empty())
-        .then(|| Source { options: Default::default(), ..source.clone() }.load(&server.folder).ok())
+        .then(|| {
+            Source { options: Default::default(), ..source.clone() }.load(&service.folder).ok()
+        })
         .flatten();
     let usual = &usual.as_ref().unwrap_or(&opened.game).profile().options;
     let option = |(name, value): &(String, String)| {
         let with = |other: &str| {
             let mut source = source.clone();
             source.options.insert(name.clone(), other.into());
-            source.load(&server.folder).ok()
+            source.load(&service.folder).ok()
         };
         let (sort, about) = guide::explain_option(&opened.game, value, &with);
         GameOption {

@@ -8,7 +8,7 @@ use super::cache::Source;
 use super::refusal::Refusal;
 use super::replies::Exported;
 use super::session::Session;
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::pgn::{self, Notes};
 use crate::render::svg::{diagram, sheet};
 use crate::testing::scenario_text;
@@ -50,8 +50,8 @@ enum Ending {
     Pgn,
 }
 
-pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported> {
-    let replay = table.replay(server)?;
+pub fn export(service: &Service, Export { table, form }: Export) -> Reply<Exported> {
+    let replay = table.replay(service)?;
     let position = replay.position();
     let text = match form {
         Form::Diagram { flipped } => diagram(position, flipped),
@@ -61,8 +61,8 @@ pub fn export(server: &Server, Export { table, form }: Export) -> Reply<Exported
             levels.retain(|_, level| *level < Search::TOP_LEVEL);
             let position = replay.end().clone();
             let record = Record { position, computer: Some(computer), levels };
-            check_stored(server, table.source, &record)?;
-            let folder = &server.folder.root;
+            check_stored(service, table.source, &record)?;
+            let folder = &service.folder.root;
             match ending {
                 Ending::Toml => record.text(folder),
                 Ending::Zsg => record.zillions_text(folder),
@@ -86,8 +86,8 @@ fn with_play(notes: Option<Notes>, record: &Record) -> Result<Notes, Refusal> {
 }
 
 /// A save names its rules, and so is of no use unless they are stored as they were played.
-fn check_stored(server: &Server, source: Source, record: &Record) -> Result<(), Refusal> {
-    let stored = Source { text: None, ..source }.load(&server.folder);
+fn check_stored(service: &Service, source: Source, record: &Record) -> Result<(), Refusal> {
+    let stored = Source { text: None, ..source }.load(&service.folder);
     if !stored.is_ok_and(|stored| stored.fingerprint() == record.position.game().fingerprint()) {
         return Err(Refusal::invalid(
             "save the rules first: a saved game needs them to be in a file",

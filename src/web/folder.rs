@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use axum::http::StatusCode;
+use http::StatusCode;
 
 use super::lock;
 use super::refusal::Refusal;
@@ -19,6 +19,8 @@ const MOST_LISTED: usize = 200;
 pub struct Folder {
     files: Arc<dyn FileSystem>,
     pub root: PathBuf,
+    /// Whether [`games`](Self::games) looks into every folder, which on a disk could take any time.
+    is_listed_whole: bool,
     /// Held from checking a file's version until it has been replaced.
     saving: Mutex<()>,
 }
@@ -51,7 +53,12 @@ impl Folder {
         if !files.is_folder(&root) {
             return Err(files::failure(path, "this is not a folder"));
         }
-        Ok(Folder { files, root, saving: Mutex::default() })
+        Ok(Folder { files, root, is_listed_whole: false, saving: Mutex::default() })
+    }
+
+    #[cfg(feature = "wasm")]
+    pub fn listed_whole(self) -> Self {
+        Folder { is_listed_whole: true, ..self }
     }
 
     pub fn loader(&self) -> Loader {
@@ -60,21 +67,23 @@ impl Folder {
 
     /// The rule files directly in it; and then the Zillions files in its folders, as they lie beside their art.
     pub fn games(&self) -> Vec<String> {
-        let names_in = |folder: &Path| {
-            let names = self.files.entries(folder).into_iter();
-            names.filter_map(|name| name.into_string().ok()).filter(|name| !name.starts_with('.'))
-        };
-        let with_inner = |name: String| {
-            let path = self.root.join(&name);
-            let inner = (!self.files.is_link(&path)).then(|| names_in(&path)).into_iter().flatten();
-            let inner = inner.filter(|inner| files::is_zillions(inner));
-            inner.map(|inner| format!("{name}/{inner}")).chain([name.clone()]).collect::<Vec<_>>()
-        };
-        let is_game = |path: PathBuf| self.files.is_file(&path) && !self.loader().is_library(&path);
-        let mut names: Vec<String> = names_in(&self.root)
-            .flat_map(with_inner)
-            .filter(|name| self.path(name).is_ok_and(is_game))
-            .collect();
+        let (mut names, mut folders) = (Vec::new(), vec![String::new()]);
+        while let Some(folder) = folders.pop() {
+            let is_searched = folder.is_empty() || self.is_listed_whole;
+            let entries = self.files.entries(&self.root.join(&folder)).into_iter();
+            for entry in entries.flat_map(|it| it.into_string()).filter(|it| !it.starts_with('.')) {
+                let name = format!("{folder}{entry}");
+                let path = self.root.join(&name);
+                if self.files.is_file(&path) {
+                    let is_listed = (is_searched || files::is_zillions(&name))
+                        && self.path(&name).is_ok()
+                        && !self.loader().is_library(&path);
+                    names.extend(is_listed.then_some(name));
+                } else if is_searched && !self.files.is_link(&path) {
+                    folders.push(name + "/");
+                }
+            }
+        }
         names.sort_unstable_by(|a, b| (a.contains('/'), a).cmp(&(b.contains('/'), b)));
         names.truncate(MOST_LISTED);
         names

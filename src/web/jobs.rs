@@ -2,17 +2,16 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use axum::http::StatusCode;
+use http::StatusCode;
 use serde::Deserialize;
 
 use super::refusal::Refusal;
 use super::replies::{Findings, Progress, Started};
 use super::session::Session;
-use super::{Reply, Server, lock};
-use crate::game::cores;
-use crate::limits::STACK_BYTES;
+use super::{Host, Reply, Service, lock};
+use crate::decision::Clock;
 use crate::study::row::Row;
 use crate::study::self_play::Watch;
 use crate::study::{chart, html, self_play, table};
@@ -23,7 +22,6 @@ const KEPT: usize = 16;
 const LONGEST: Duration = Duration::from_secs(600);
 /// A job that nobody has asked about for this long is stopped. A hidden tab may ask only once a minute.
 const FORGOTTEN: Duration = Duration::from_secs(130);
-const SOLVER_BYTES: usize = 1 << 30;
 const MOST_GAMES: u64 = 10_000;
 const MOST_NODES: u64 = 1_000_000;
 const MOST_STRENGTHS: usize = 6;
@@ -33,7 +31,9 @@ pub struct Jobs(Mutex<VecDeque<Arc<Job>>>);
 
 struct Job {
     id: String,
-    started: Instant,
+    host: Arc<dyn Host>,
+    /// It tells the job's age.
+    clock: Clock,
     cancel: Cancel,
     state: Mutex<State>,
 }
@@ -50,12 +50,14 @@ struct State {
 
 impl Job {
     fn report(&self, stage: &str, done: u64) {
-        let (mut state, age) = (lock(&self.state), self.started.elapsed());
+        let (mut state, age) = (lock(&self.state), self.clock.now());
         stage.clone_into(&mut state.stage);
         state.done = done;
         if age >= LONGEST.min(state.asked + FORGOTTEN) {
             self.cancel.cancel();
         }
+        drop(state);
+        self.host.yield_now();
     }
 
     fn is_running(&self) -> bool {
@@ -79,8 +81,8 @@ enum Task {
     Analyze { games: u64, nodes: Vec<u64> },
 }
 
-pub fn start(server: &Server, Start { id, table, task }: Start) -> Reply<Started> {
-    let position = table.position(server)?;
+pub fn start(service: &Service, Start { id, table, task }: Start) -> Reply<Started> {
+    let position = table.position(service)?;
     let total = match &task {
         Task::Solve => None,
         Task::Analyze { games, nodes } => {
@@ -95,7 +97,7 @@ pub fn start(server: &Server, Start { id, table, task }: Start) -> Reply<Started
             Some(games * nodes.len() as u64)
         }
     };
-    let mut jobs = lock(&server.jobs.0);
+    let mut jobs = lock(&service.jobs.0);
     if jobs.iter().any(|job| job.id == id) {
         return Ok(Started { id });
     }
@@ -107,7 +109,8 @@ pub fn start(server: &Server, Start { id, table, task }: Start) -> Reply<Started
     }
     let job = Arc::new(Job {
         id: id.clone(),
-        started: Instant::now(),
+        host: Arc::clone(&service.host),
+        clock: Clock::default(),
         cancel: Cancel::new(),
         state: State { total, ..State::default() }.into(),
     });
@@ -119,7 +122,7 @@ pub fn start(server: &Server, Start { id, table, task }: Start) -> Reply<Started
         };
         lock(&running.state).outcome = Some(outcome.map_err(|error| Refusal::from(error).message));
     };
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map_err(Refusal::invalid)?;
+    service.host.spawn(Box::new(work)).map_err(Refusal::invalid)?;
     if let Some(oldest) =
         jobs.iter().position(|job| !job.is_running()).filter(|_| jobs.len() >= KEPT)
     {
@@ -136,13 +139,13 @@ pub struct Poll {
     cancel: bool,
 }
 
-pub fn poll(server: &Server, request: Poll) -> Reply<Progress> {
-    let job = lock(&server.jobs.0).iter().find(|job| job.id == request.id).cloned();
+pub fn poll(service: &Service, request: Poll) -> Reply<Progress> {
+    let job = lock(&service.jobs.0).iter().find(|job| job.id == request.id).cloned();
     let job = job.ok_or_else(|| {
         Refusal::new(StatusCode::NOT_FOUND, "the server no longer has that study")
     })?;
     let mut state = lock(&job.state);
-    state.asked = job.started.elapsed();
+    state.asked = job.clock.now();
     if request.cancel {
         job.cancel.cancel();
     }
@@ -152,7 +155,7 @@ pub fn poll(server: &Server, request: Poll) -> Reply<Progress> {
 
 fn solve(job: &Job, position: &Position) -> Result<Findings, Error> {
     let solution = Solver::new()
-        .memory(SOLVER_BYTES)
+        .memory(job.host.memory())
         .cancel(&job.cancel)
         .run_with(position, &mut |stage, done| job.report(stage, done))?;
     let texts = |moves: &[Move]| moves.iter().map(Move::to_string).collect::<Vec<_>>();
@@ -199,7 +202,7 @@ fn analyze(
         rows.collect(),
         games,
         1,
-        cores(),
+        job.host.threads(),
         &Watch { cancel: &job.cancel, progress: &|done| job.report("Playing", done) },
     )?;
     let played: u64 = rows.iter().map(|row| row.games).sum();

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::cache::Source;
 use super::replies::{Completion, Completions, Edit, Exported, Fix, Hover};
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::analysis::{self, Analysis, Class, Encoding, Offsets};
 use crate::game::files::is_zillions;
 use crate::zillions::{self, Token};
@@ -23,8 +23,8 @@ pub struct Buffer {
 pub type Marked = (Option<(usize, usize)>, Vec<Fix>);
 
 impl Buffer {
-    pub fn new(server: &Server, source: &Source) -> Result<Self, Error> {
-        let folder = &server.folder;
+    pub fn new(service: &Service, source: &Source) -> Result<Self, Error> {
+        let folder = &service.folder;
         Ok(Buffer {
             name: source.path(folder)?,
             text: source.rules(folder)?,
@@ -76,8 +76,8 @@ pub fn for_page(offsets: &Offsets, bytes: Range<usize>) -> (usize, usize) {
 }
 
 /// Each range with the name of its class.
-pub fn highlight(server: &Server, source: Source) -> Reply<Vec<(usize, usize, &'static str)>> {
-    let buffer = Buffer::new(server, &source)?;
+pub fn highlight(service: &Service, source: Source) -> Reply<Vec<(usize, usize, &'static str)>> {
+    let buffer = Buffer::new(service, &source)?;
     let class = |token| match token {
         Token::Comment => Class::Comment,
         Token::Text => Class::String,
@@ -104,8 +104,8 @@ pub struct Place {
     at: usize,
 }
 
-pub fn complete(server: &Server, Place { source, at }: Place) -> Reply<Option<Completions>> {
-    let buffer = Buffer::new(server, &source)?;
+pub fn complete(service: &Service, Place { source, at }: Place) -> Reply<Option<Completions>> {
+    let buffer = Buffer::new(service, &source)?;
     let offsets = buffer.offsets();
     let item = |it: analysis::Completion| Completion {
         label: it.label,
@@ -121,14 +121,14 @@ pub fn complete(server: &Server, Place { source, at }: Place) -> Reply<Option<Co
     }))
 }
 
-pub fn hover(server: &Server, Place { source, at }: Place) -> Reply<Option<Hover>> {
-    let buffer = Buffer::new(server, &source)?;
+pub fn hover(service: &Service, Place { source, at }: Place) -> Reply<Option<Hover>> {
+    let buffer = Buffer::new(service, &source)?;
     let offsets = buffer.offsets();
     let found = buffer.analysis().and_then(|analysis| analysis.hover(offsets.byte(at), &[]));
     Ok(found.map(|found| Hover { range: for_page(&offsets, found.range), help: found.parts }))
 }
 
-pub fn format(server: &Server, source: Source) -> Reply<Exported> {
-    let Buffer { name, text, loader } = Buffer::new(server, &source)?;
+pub fn format(service: &Service, source: Source) -> Reply<Exported> {
+    let Buffer { name, text, loader } = Buffer::new(service, &source)?;
     Ok(Exported { text: loader.format(&name, &text)? })
 }

@@ -1,10 +1,7 @@
 //! Why a request was not carried out.
 
-use axum::Json;
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use http::StatusCode;
 
-use super::replies::Failure;
 use crate::Error;
 
 pub struct Refusal {
@@ -31,11 +28,5 @@ impl From<Error> for Refusal {
             _ => format!("{}, line {}", first.file(), first.line()),
         };
         Self::invalid(format!("{place}: {}{hint}", first.message()))
-    }
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.status, Json(Failure { error: self.message })).into_response()
     }
 }

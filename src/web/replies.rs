@@ -1,4 +1,4 @@
-//! All that the server sends to the page. `page/replies.d.ts` is generated from these types, by
+//! All that the service sends to the page. `page/replies.d.ts` is generated from these types, by
 //! `UPDATE_DOCS=1 cargo test --lib replies`.
 
 use indexmap::IndexMap;
@@ -262,9 +262,14 @@ pub enum Gesture {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Gallery {
+pub struct Files {
     pub folder: String,
-    pub files: Vec<Card>,
+    pub games: Vec<Card>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Gallery {
     pub built_in: Vec<Card>,
     /// The built-in games that a newcomer is shown first.
     pub featured: Vec<String>,
@@ -735,6 +740,7 @@ mod tests {
     #[allow(dead_code)]
     struct Replies {
         gallery: Gallery,
+        files: Files,
         watch: Watched,
         check: Checked,
         save: Saved,

@@ -1,15 +1,16 @@
 //! A game in play, as a request describes it.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::cache::{Opened, Source};
 use super::refusal::Refusal;
 use super::replies::Play;
-use super::{Server, lock};
+use super::{Service, lock};
 use crate::bits::{Bits, Cell};
+use crate::decision::Clock;
 use crate::equipment::Equipment;
 use crate::{Move, Position};
 
@@ -43,11 +44,12 @@ pub struct Replay {
 }
 
 impl Session {
-    pub fn replay(&self, server: &Server) -> Result<Replay, Refusal> {
+    pub fn replay(&self, service: &Service) -> Result<Replay, Refusal> {
         if self.moves.len() > MOST_MOVES {
             return Err(Refusal::invalid(format!("a game here has at most {MOST_MOVES} moves")));
         }
-        let (opened, started) = (server.cache.open(&server.folder, &self.source)?, Instant::now());
+        let (opened, clock) =
+            (service.cache.open(&service.folder, &self.source)?, Clock::default());
         let (start, moves, mut fault) =
             match self.start.as_deref().map(|text| opened.game.position(text)).transpose() {
                 Ok(start) => (start, &self.moves[..], None),
@@ -72,7 +74,7 @@ impl Session {
         let known = played.zip(moves).take_while(|(known, asked)| known.text() == *asked).count();
         line.truncate(known + 1);
         for (index, text) in moves.iter().enumerate().skip(known) {
-            if started.elapsed() > LONGEST_REPLAY {
+            if clock.now() > LONGEST_REPLAY {
                 return Err(Refusal::invalid(
                     "these moves take too long to play here; a saved game also opens with `gambol play --resume FILE`",
                 ));
@@ -102,8 +104,8 @@ impl Session {
         })
     }
 
-    pub fn position(&self, server: &Server) -> Result<Position, Refusal> {
-        Ok(self.replay(server)?.position().clone())
+    pub fn position(&self, service: &Service) -> Result<Position, Refusal> {
+        Ok(self.replay(service)?.position().clone())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use axum::http::StatusCode;
+use http::StatusCode;
 use serde::Deserialize;
 
 use super::cache::Source;
@@ -14,7 +14,7 @@ use super::replies::{
 };
 use super::session::Session;
 use super::workshop::{problem, problems};
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::game::document::{Document, Setting};
 use crate::game::{Origin, files};
 use crate::ruleset::VARIANT;
@@ -29,7 +29,7 @@ const MOST_DRAWN: usize = 12;
 
 /// A game as `gambol test` loads it: with its own options, but for a Zillions file's variant.
 struct Tests<'a> {
-    server: &'a Server,
+    service: &'a Service,
     source: Source,
     game: Game,
     /// None for a built-in game.
@@ -43,8 +43,8 @@ struct File {
 }
 
 impl<'a> Tests<'a> {
-    fn new(server: &'a Server, mut source: Source) -> Result<Self, Error> {
-        let (folder, is_zillions) = (&server.folder, files::is_zillions(&source.game));
+    fn new(service: &'a Service, mut source: Source) -> Result<Self, Error> {
+        let (folder, is_zillions) = (&service.folder, files::is_zillions(&source.game));
         source.options.retain(|name, _| is_zillions && name == VARIANT);
         let game = source.load(folder)?;
         let subject = match folder.origin(&source.game)? {
@@ -57,7 +57,7 @@ impl<'a> Tests<'a> {
             Origin::File(rules) => Some(Subject { rules, variant: None }),
             Origin::BuiltIn(_) | Origin::Text => None,
         };
-        Ok(Tests { server, source, game, subject })
+        Ok(Tests { service, source, game, subject })
     }
 
     fn subject(&self) -> Result<&Subject, Refusal> {
@@ -66,22 +66,22 @@ impl<'a> Tests<'a> {
     }
 
     fn file(&self, subject: &Subject, ending: &str) -> Result<File, Error> {
-        let path = self.server.folder.test_file(subject, ending)?;
-        Ok(File { stored: self.server.folder.find(&path)?, path })
+        let path = self.service.folder.test_file(subject, ending)?;
+        Ok(File { stored: self.service.folder.find(&path)?, path })
     }
 
     fn named(&self, file: &File) -> TestFile {
-        let name = self.server.folder.shortened(&file.path.to_string_lossy());
+        let name = self.service.folder.shortened(&file.path.to_string_lossy());
         TestFile { name, version: file.version().map(String::from) }
     }
 
     /// The same game from other text, or with none as it is stored.
     fn with_text(&self, text: Option<&str>) -> Result<Game, Error> {
-        Source { text: text.map(String::from), ..self.source.clone() }.load(&self.server.folder)
+        Source { text: text.map(String::from), ..self.source.clone() }.load(&self.service.folder)
     }
 
     fn verdicts(&self, run: &mut Run, document: &Document) -> Result<Vec<Verdict>, Error> {
-        let folder = &self.server.folder;
+        let folder = &self.service.folder;
         let load = |options: &Options| {
             self.source.load_by(folder, &Setting::apply(options, folder.loader()))
         };
@@ -126,14 +126,14 @@ impl<'a> Tests<'a> {
         let document = file.document(text);
         let (verdicts, faults) = match self.verdicts(run, &document) {
             Ok(verdicts) => (verdicts, Vec::new()),
-            Err(error) => (Vec::new(), problems(self.server, &error)),
+            Err(error) => (Vec::new(), problems(self.service, &error)),
         };
         let failed = |(earlier, (place, verdict)): (usize, (usize, &Verdict))| FailedScenario {
             place,
             title: verdict.title.clone(),
             problems: match &verdict.error {
-                Some(error) => problems(self.server, error),
-                None => verdict.misses.iter().map(|miss| problem(self.server, miss)).collect(),
+                Some(error) => problems(self.service, error),
+                None => verdict.misses.iter().map(|miss| problem(self.service, miss)).collect(),
             },
             exhibit: (verdict.error.is_none() && earlier < MOST_DRAWN)
                 .then(|| ExhibitBuilder::verdict(verdict, flipped)),
@@ -170,9 +170,9 @@ pub struct Test {
     flipped: bool,
 }
 
-pub fn test(server: &Server, Test { source, flipped }: Test) -> Reply<Tested> {
+pub fn test(service: &Service, Test { source, flipped }: Test) -> Reply<Tested> {
     let options = source.options.len();
-    let tests = Tests::new(server, source)?;
+    let tests = Tests::new(service, source)?;
     let mut run = Run::new(&tests.game);
     let (snapshot, scenarios) =
         (tests.snapshot(&mut run, flipped)?, tests.scenarios(&mut run, flipped)?);
@@ -180,7 +180,7 @@ pub fn test(server: &Server, Test { source, flipped }: Test) -> Reply<Tested> {
         "The snapshot is of the file's own options, and not of those that are set.".into()
     });
     let warnings = run.warnings.iter().map(|warning| {
-        let file = server.folder.shortened(warning.file());
+        let file = service.folder.shortened(warning.file());
         format!("{file}, line {}: {}.", warning.line(), warning.message())
     });
     let gaps = run.unexercised().into_iter();
@@ -201,8 +201,8 @@ pub struct Accept {
 }
 
 /// Records the snapshot of the stored rules, as `gambol test` will find those, if it is the one that was shown.
-pub fn accept(server: &Server, request: Accept) -> Reply<Saved> {
-    let tests = Tests::new(server, Source { text: None, ..request.source })?;
+pub fn accept(service: &Service, request: Accept) -> Reply<Saved> {
+    let tests = Tests::new(service, Source { text: None, ..request.source })?;
     let subject = tests.subject()?;
     let file = tests.file(subject, SNAPSHOT)?;
     let taken = Run::new(&tests.game).snapshot(file.text())?;
@@ -211,7 +211,9 @@ pub fn accept(server: &Server, request: Accept) -> Reply<Saved> {
         return Err(Refusal::new(StatusCode::CONFLICT, refusal));
     }
     let contents = taken.file(&subject.rules);
-    Ok(Saved { version: server.folder.replace(&file.path, &contents, request.version.as_deref())? })
+    Ok(Saved {
+        version: service.folder.replace(&file.path, &contents, request.version.as_deref())?,
+    })
 }
 
 #[derive(Deserialize)]
@@ -220,9 +222,9 @@ pub struct Add {
     name: String,
 }
 
-pub fn add_scenario(server: &Server, Add { table, name }: Add) -> Reply<Added> {
-    let replay = table.replay(server)?;
-    let tests = Tests::new(server, table.source)?;
+pub fn add_scenario(service: &Service, Add { table, name }: Add) -> Reply<Added> {
+    let replay = table.replay(service)?;
+    let tests = Tests::new(service, table.source)?;
     let file = tests.file(tests.subject()?, SCENARIOS)?;
     let (old, shown) = (file.text().unwrap_or_default(), tests.named(&file).name);
     let text = crate::text::tidy(&scenario_text(replay.position(), Some(name.trim()))?);
@@ -239,7 +241,7 @@ pub fn add_scenario(server: &Server, Add { table, name }: Add) -> Reply<Added> {
             let cause = failed.error.map(|error| error.to_string()).or(miss).unwrap_or_default();
             return Err(left_alone(Refusal::invalid(format!("this scenario would fail: {cause}"))));
         }
-        server.folder.replace(&file.path, &new, file.version())?;
+        service.folder.replace(&file.path, &new, file.version())?;
     }
     Ok(Added { file: shown, text })
 }
@@ -253,8 +255,8 @@ pub struct Mend {
 }
 
 /// Makes a scenario expect what now happens.
-pub fn mend_scenario(server: &Server, Mend { source, version, place }: Mend) -> Reply<Saved> {
-    let tests = Tests::new(server, source)?;
+pub fn mend_scenario(service: &Service, Mend { source, version, place }: Mend) -> Reply<Saved> {
+    let tests = Tests::new(service, source)?;
     let file = tests.file(tests.subject()?, SCENARIOS)?;
     let Some(text) = file.text().filter(|_| file.version() == Some(&version)) else {
         let name = printable(&tests.named(&file).name);
@@ -266,5 +268,5 @@ pub fn mend_scenario(server: &Server, Mend { source, version, place }: Mend) -> 
     let mended = verdicts.get(place).and_then(|verdict| verdict.mended(&document, text));
     let mended =
         mended.ok_or_else(|| Refusal::invalid("that scenario no longer fails so; test again"))?;
-    Ok(Saved { version: server.folder.replace(&file.path, &mended, Some(&version))? })
+    Ok(Saved { version: service.folder.replace(&file.path, &mended, Some(&version))? })
 }

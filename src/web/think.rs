@@ -1,26 +1,21 @@
 //! The computer's moves, hints and judgements, and throws.
 
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Duration;
 
-use axum::Json;
-use axum::extract::State;
-use axum::extract::rejection::JsonRejection;
-use axum::http::StatusCode;
+use http::StatusCode;
 use serde::Deserialize;
-use tokio::sync::Semaphore;
 
 use super::refusal::Refusal;
 use super::replies::{Advice, Assessment, Hint};
 use super::session::{Moment, Session};
-use super::{Reply, Server, answer, lock};
+use super::{Reply, Service};
 use crate::bits::{Bits, CellSet};
 use crate::decision::Part;
 use crate::game::part_squares;
 use crate::guide::{self, Chances, Tense, Turn};
 use crate::text::listed;
-use crate::{Agent, Cancel, Error, Move, Search};
+use crate::{Agent, Error, Move, Search};
 
 const MOST_AT_ONCE: usize = 4;
 /// A level is a number of positions, which in a slow game could take any time.
@@ -28,15 +23,25 @@ const LONGEST: Duration = Duration::from_secs(5);
 /// A lower level looks at too little to say how a game stands.
 const LEAST_TO_JUDGE: usize = 3;
 
-pub struct Thinkers {
-    places: Semaphore,
-    /// The last to have searched. What it has learnt serves the next move.
-    resting: Mutex<Agent>,
-}
+/// What an agent has learnt serves its next move.
+#[derive(Default)]
+pub struct Thinkers([Mutex<Agent>; MOST_AT_ONCE]);
 
-impl Default for Thinkers {
-    fn default() -> Self {
-        Thinkers { places: Semaphore::new(MOST_AT_ONCE), resting: Mutex::default() }
+impl Thinkers {
+    fn first_free(&self) -> Reply<MutexGuard<'_, Agent>> {
+        let free = self.0.iter().find_map(|agent| match agent.try_lock() {
+            Ok(agent) => Some(agent),
+            Err(TryLockError::Poisoned(spoilt)) => {
+                let mut fresh = spoilt.into_inner();
+                *fresh = Agent::new();
+                agent.clear_poison();
+                Some(fresh)
+            }
+            Err(TryLockError::WouldBlock) => None,
+        });
+        free.ok_or_else(|| {
+            Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the computer is busy with other games")
+        })
     }
 }
 
@@ -48,62 +53,23 @@ pub struct Request {
     is_hint: bool,
 }
 
-/// Ends a search once nobody is waiting for it.
-struct Interest(Cancel);
-
-impl Drop for Interest {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-pub async fn think(
-    State(server): State<Arc<Server>>,
-    request: Result<Json<Request>, JsonRejection>,
-) -> Reply<Json<Advice>> {
-    with_agent(server, request, advise).await
+/// One that ends once nobody is waiting for it.
+fn search(service: &Service) -> Search {
+    Search::new().cancel(&service.cancel).threads(service.host.threads())
 }
 
 /// Each side's chances in one position of a game that is being reviewed.
-pub async fn assess(
-    State(server): State<Arc<Server>>,
-    request: Result<Json<Moment>, JsonRejection>,
-) -> Reply<Json<Assessment>> {
-    with_agent(server, request, |server, Moment { table }, agent, search| {
-        let replay = table.replay(server)?;
-        let share = |throws| Chances::search(search.clone(), throws);
-        let (chances, advice) =
-            replay.opened.chances().assess((agent, &share), replay.position())?;
-        Ok(Assessment { chances, best: advice.map(|advice| advice.best().to_string()) })
-    })
-    .await
+pub fn assess(service: &Service, Moment { table }: Moment) -> Reply<Assessment> {
+    let (agent, replay) = (&mut *service.thinkers.first_free()?, table.replay(service)?);
+    let share = |throws| Chances::search(search(service), throws);
+    let (chances, advice) = replay.opened.chances().assess((agent, &share), replay.position())?;
+    Ok(Assessment { chances, best: advice.map(|advice| advice.best().to_string()) })
 }
 
-/// Gives `work` an agent, and a search that ends once nobody is waiting for it.
-async fn with_agent<R: Send + 'static, T: Send + 'static>(
-    server: Arc<Server>,
-    request: Result<Json<R>, JsonRejection>,
-    work: fn(&Server, R, &mut Agent, Search) -> Reply<T>,
-) -> Reply<Json<T>> {
-    let interest = Interest(Cancel::new());
-    let search = Search::new().cancel(&interest.0);
-    let seated = move |server: &Server, request| {
-        let busy = |_| {
-            Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "the computer is busy with other games")
-        };
-        let _place = server.thinkers.places.try_acquire().map_err(busy)?;
-        let mut agent = std::mem::take(&mut *lock(&server.thinkers.resting));
-        let reply = work(server, request, &mut agent, search)?;
-        *lock(&server.thinkers.resting) = agent;
-        Ok(reply)
-    };
-    answer(server, request, seated).await
-}
-
-fn advise(server: &Server, request: Request, agent: &mut Agent, search: Search) -> Reply<Advice> {
-    let replay = request.table.replay(server)?;
+pub fn think(service: &Service, request: Request) -> Reply<Advice> {
+    let (agent, replay) = (&mut *service.thinkers.first_free()?, request.table.replay(service)?);
     let (position, over) = (replay.position(), || Refusal::invalid("the game is over"));
-    let mut search = search.level(request.level).seed(RandomState::new().hash_one(0));
+    let mut search = search(service).level(request.level).seed(service.host.seed());
     if request.level < Search::TOP_LEVEL {
         search = search.time(LONGEST);
     }

@@ -9,7 +9,7 @@ use super::folder::Folder;
 use super::refusal::Refusal;
 use super::replies::{Resumed, Uploaded};
 use super::session::{MOST_MOVES, play};
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::game::document::Document;
 use crate::game::{Origin, files};
 use crate::pgn::{self, Collection, Notes, Reading, Whereabouts};
@@ -26,9 +26,9 @@ pub struct Resume {
     number: Option<usize>,
 }
 
-pub fn resume(server: &Server, request: Resume) -> Reply<Uploaded> {
+pub fn resume(service: &Service, request: Resume) -> Reply<Uploaded> {
     let bytes = BASE64_STANDARD.decode(&request.contents).map_err(Refusal::invalid)?;
-    let (path, folder) = (Path::new(&request.name), &server.folder);
+    let (path, folder) = (Path::new(&request.name), &service.folder);
     let text = files::decoded(path, &bytes)?;
     if !pgn::is_pgn(path, &text) {
         let (record, notices) = saved(folder, &request, &text)?;

@@ -8,7 +8,7 @@ use super::scenes::Stage;
 use super::session::{MOST_MOVES, Replay, Session};
 use super::settings::settings;
 use super::steps::steps;
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::bits::{Bits, CellSet};
 use crate::decision::Judging;
 use crate::english::{self, sentence};
@@ -34,8 +34,8 @@ pub struct Request {
     branches: Vec<(usize, String)>,
 }
 
-pub fn view(server: &Server, request: Request) -> Reply<View> {
-    shown(&request.table.replay(server)?, &request)
+pub fn view(service: &Service, request: Request) -> Reply<View> {
+    shown(&request.table.replay(service)?, &request)
 }
 
 fn shown(replay: &Replay, request: &Request) -> Reply<View> {

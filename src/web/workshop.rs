@@ -1,6 +1,5 @@
 //! Lists, begins, watches, checks and saves rule files.
 
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -9,20 +8,19 @@ use super::folder::digest;
 use super::language::Buffer;
 use super::refusal::Refusal;
 use super::replies::{
-    Card, Checked, Created, Failure, Family, Gallery, Problem, Reading, Rules, Saved, Severity,
-    Stored, Watched,
+    Card, Checked, Created, Failure, Family, Files, Gallery, Problem, Reading, Rules, Saved,
+    Severity, Stored, Watched,
 };
-use super::{Reply, Server};
+use super::{Reply, Service};
 use crate::author::starter;
 use crate::game::family::{by_family, search_text};
-use crate::game::{builtin, cores, files, on_threads};
+use crate::game::{builtin, files, on_threads};
 use crate::render::svg::{Painter, sheet, thumbnail};
 use crate::ruleset::VARIANT;
 use crate::{Diagnostic, Error, Game, guide, text};
 
-pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
-    let load = |name: &str| Source::stored(name).load(&server.folder);
-    let card = |name: &str, loaded: Result<Game, Error>| match loaded {
+fn card(service: &Service, name: &str, loaded: Result<Game, Error>) -> Card {
+    match loaded {
         Ok(game) => Card {
             game: name.into(),
             title: game.title().into(),
@@ -34,51 +32,62 @@ pub fn gallery(server: &Server, _: IgnoredAny) -> Reply<Gallery> {
         Err(error) => Card {
             game: name.into(),
             title: name.into(),
-            about: Some(server.folder.refusal(error).message),
+            about: Some(service.folder.refusal(error).message),
             variants: 0,
             words: text::fold(name),
             picture: None,
         },
-    };
+    }
+}
+
+/// The built-in games.
+pub fn gallery(service: &Service, _: IgnoredAny) -> Reply<Gallery> {
+    let load = |name: &str| Source::stored(name).load(&service.folder);
     let built_in = Game::builtin_names().into_iter().map(|name| Ok((name, load(name)?)));
     let built_in: Vec<_> = built_in.collect::<Result<_, Error>>()?;
     let family = |(heading, games): (String, Vec<(&str, Game)>)| Family {
         heading,
         games: games.into_iter().map(|(name, _)| name.into()).collect(),
     };
-    let files = || server.folder.games().par_iter().map(|name| card(name, load(name))).collect();
     Ok(Gallery {
-        folder: server.folder.root.to_string_lossy().into(),
-        files: on_threads(cores(), files)?,
         featured: builtin::FEATURED.map(String::from).into(),
         families: by_family(&built_in).into_iter().map(family).collect(),
-        built_in: built_in.into_iter().map(|(name, game)| card(name, Ok(game))).collect(),
+        built_in: built_in.into_iter().map(|(name, game)| card(service, name, Ok(game))).collect(),
     })
 }
 
-/// The stored text, and a signature that changes with any file that the rules in the editor need.
-pub fn watch(server: &Server, source: Source) -> Reply<Watched> {
-    let stored = match server.folder.read(&source.game) {
-        Ok(stored) => Reading::Read(Stored { text: stored.text, version: stored.version }),
-        Err(error) => Reading::Failed(Failure { error: server.folder.refusal(error).message }),
-    };
-    let signature = source
-        .load(&server.folder)
-        .map_or_else(|error| digest(&error.to_string()), |game| stamp(&game));
-    Ok(Watched { folder: server.folder.root.to_string_lossy().into(), stored, signature })
+/// The games in the folder.
+pub fn files(service: &Service, _: IgnoredAny) -> Reply<Files> {
+    let (folder, names) = (&service.folder, service.folder.games());
+    let games = on_threads(service.host.threads(), names.len(), |place| {
+        card(service, &names[place], Source::stored(&names[place]).load(folder))
+    })?;
+    Ok(Files { folder: folder.root.to_string_lossy().into(), games })
 }
 
-pub fn check(server: &Server, source: Source) -> Reply<Checked> {
-    let opened = server.cache.open(&server.folder, &Source { stamp: None, ..source.clone() });
+/// The stored text, and a signature that changes with any file that the rules in the editor need.
+pub fn watch(service: &Service, source: Source) -> Reply<Watched> {
+    let stored = match service.folder.read(&source.game) {
+        Ok(stored) => Reading::Read(Stored { text: stored.text, version: stored.version }),
+        Err(error) => Reading::Failed(Failure { error: service.folder.refusal(error).message }),
+    };
+    let signature = source
+        .load(&service.folder)
+        .map_or_else(|error| digest(&error.to_string()), |game| stamp(&game));
+    Ok(Watched { folder: service.folder.root.to_string_lossy().into(), stored, signature })
+}
+
+pub fn check(service: &Service, source: Source) -> Reply<Checked> {
+    let opened = service.cache.open(&service.folder, &Source { stamp: None, ..source.clone() });
     let signature = opened
         .as_ref()
         .map_or_else(|error| digest(&error.to_string()), |opened| opened.stamp.clone());
     let marked = |diagnostics: &[Diagnostic]| {
-        let marks = Buffer::new(server, &source)?.marks(diagnostics);
+        let marks = Buffer::new(service, &source)?.marks(diagnostics);
         let marked = |(diagnostic, (range, fixes))| Problem {
             range,
             fixes: Some(fixes),
-            ..problem(server, diagnostic)
+            ..problem(service, diagnostic)
         };
         Ok::<_, Error>(diagnostics.iter().zip(marks).map(marked).collect())
     };
@@ -95,26 +104,26 @@ pub fn check(server: &Server, source: Source) -> Reply<Checked> {
             };
             (marked(&warnings)?, Some(rules))
         }
-        Err(error) if error.diagnostics().is_empty() => (problems(server, &error), None),
+        Err(error) if error.diagnostics().is_empty() => (problems(service, &error), None),
         Err(error) => (marked(error.diagnostics())?, None),
     };
     Ok(Checked { signature, problems, rules })
 }
 
-pub fn problems(server: &Server, error: &Error) -> Vec<Problem> {
+pub fn problems(service: &Service, error: &Error) -> Vec<Problem> {
     if error.diagnostics().is_empty() {
-        let message = server.folder.shortened(&error.to_string());
+        let message = service.folder.shortened(&error.to_string());
         return vec![Problem { severity: Severity::Error, message, ..Problem::default() }];
     }
-    error.diagnostics().iter().map(|fault| problem(server, fault)).collect()
+    error.diagnostics().iter().map(|fault| problem(service, fault)).collect()
 }
 
-pub fn problem(server: &Server, diagnostic: &Diagnostic) -> Problem {
+pub fn problem(service: &Service, diagnostic: &Diagnostic) -> Problem {
     Problem {
         severity: if diagnostic.is_warning() { Severity::Warning } else { Severity::Error },
-        message: server.folder.shortened(&diagnostic.message()),
-        hint: Some(diagnostic.hint().map(|hint| server.folder.shortened(hint))),
-        file: Some(server.folder.shortened(diagnostic.file())),
+        message: service.folder.shortened(&diagnostic.message()),
+        hint: Some(diagnostic.hint().map(|hint| service.folder.shortened(hint))),
+        file: Some(service.folder.shortened(diagnostic.file())),
         line: Some(diagnostic.line()),
         ..Problem::default()
     }
@@ -128,8 +137,8 @@ pub struct Save {
     version: Option<String>,
 }
 
-pub fn save(server: &Server, request: Save) -> Reply<Saved> {
-    let version = server.folder.write(&request.game, &request.text, request.version.as_deref())?;
+pub fn save(service: &Service, request: Save) -> Reply<Saved> {
+    let version = service.folder.write(&request.game, &request.text, request.version.as_deref())?;
     Ok(Saved { version })
 }
 
@@ -141,8 +150,8 @@ pub struct Create {
 }
 
 /// Nothing can extend a Zillions file, so its new game is a copy, which lies beside it and its art.
-pub fn create(server: &Server, Create { name, base }: Create) -> Reply<Created> {
-    let (folder, name) = (&server.folder, name.trim());
+pub fn create(service: &Service, Create { name, base }: Create) -> Reply<Created> {
+    let (folder, name) = (&service.folder, name.trim());
     let stem = if files::has_rule_ending(name.as_ref()) {
         name.rsplit_once('.').unwrap_or_default().0
     } else {

@@ -135,7 +135,7 @@ fn only_rule_files_and_art_in_the_folder_are_read_or_written() {
     );
     assert!(dressed["problems"][0]["message"].as_str().unwrap().contains("outside the folder"));
     assert!(!dressed["rules"]["sheet"].as_str().unwrap().contains("<image"));
-    assert_eq!(server.ask("gallery", json!({}))["files"], json!([]));
+    assert_eq!(server.ask("files", json!({}))["games"], json!([]));
     assert_eq!(fs::read_to_string(outer).unwrap(), "secret words");
     assert!(!files.path().join("new.game").exists());
 }

@@ -5,7 +5,7 @@ import { showNewGame } from "./new-game.js";
 import { address } from "./route.js";
 
 export async function showGallery() {
-  const { folder, files, built_in: builtIn, featured, families } = await ask("gallery", {});
+  const [{ built_in: builtIn, featured, families }, { folder, games: files }] = await Promise.all([ask("gallery", {}), ask("files", {})]);
   /** @param {string[]} games */
   const cardsOf = (games) => games.flatMap((name) => builtIn.filter(({ game }) => game === name));
   part("featured").replaceChildren(...cardsOf(featured).map((game) => card(game, [])));

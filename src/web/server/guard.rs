@@ -5,7 +5,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::refusal::Refusal;
+use crate::web::refusal::Refusal;
 
 const HEADERS: [(&str, &str); 5] = [
     (

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::cpu;
@@ -147,14 +147,14 @@ impl<B: Bits> Iterator for Members<B> {
 }
 
 macro_rules! native_bits {
-    ($type:ty, $words:expr) => {
+    ($type:ty, $words:expr, $shift_left:path, $rotate_left:path) => {
         impl Bits for $type {
             const EMPTY: Self = 0;
             const WORDS: usize = $words;
 
             #[inline(always)]
             fn word(self, index: usize) -> u64 {
-                (self >> (64 * index)) as u64
+                (if index == 0 { self } else { self >> (64 * ($words - 1)) }) as u64
             }
 
             #[inline(always)]
@@ -164,7 +164,7 @@ macro_rules! native_bits {
 
             #[inline(always)]
             fn single(cell: Cell) -> Self {
-                1 << cell
+                $shift_left(Self::from(true), cell as u32)
             }
 
             #[inline(always)]
@@ -192,20 +192,20 @@ macro_rules! native_bits {
                 let is_high = $words > 1 && self.word($words - 1) != 0;
                 let (word, top) =
                     if is_high { (self.word($words - 1), 127) } else { (self.word(0) | 1, 63) };
-                Self::MAX << (top - cpu::leading_zeros(word))
+                $shift_left(Self::MAX, top - cpu::leading_zeros(word))
             }
 
             // A rotation serves both signs without a branch.
             #[inline(always)]
             fn shifted(self, by: i32) -> Self {
-                self.rotate_left(by as u32)
+                $rotate_left(self, by as u32)
             }
         }
     };
 }
 
-native_bits!(u64, 1);
-native_bits!(u128, 2);
+native_bits!(u64, 1, Shl::shl, u64::rotate_left);
+native_bits!(u128, 2, cpu::shift_left, cpu::rotate_left);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Wide<const N: usize>(pub [u64; N]);

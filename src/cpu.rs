@@ -85,6 +85,29 @@ pub fn gather_bits(word: u64, mask: u64) -> u64 {
     portable::gather_bits(word, mask)
 }
 
+/// A narrower machine, as WebAssembly is, calls a function for each product or shift of 128 bits.
+const HAS_WIDE_WORDS: bool = usize::BITS >= 64;
+
+#[inline(always)]
+pub fn wide_product(one: u64, other: u64) -> u128 {
+    if HAS_WIDE_WORDS {
+        u128::from(one) * u128::from(other)
+    } else {
+        portable::wide_product(one, other)
+    }
+}
+
+/// `by` is below 128.
+#[inline(always)]
+pub fn shift_left(words: u128, by: u32) -> u128 {
+    if HAS_WIDE_WORDS { words << by } else { portable::shift_left(words, by) }
+}
+
+#[inline(always)]
+pub fn rotate_left(words: u128, by: u32) -> u128 {
+    if HAS_WIDE_WORDS { words.rotate_left(by) } else { portable::rotate_left(words, by) }
+}
+
 mod portable {
     const BYTES: u64 = 0x0101_0101_0101_0101;
 
@@ -96,6 +119,42 @@ mod portable {
     #[cfg_attr(all(target_arch = "x86_64", not(target_feature = "lzcnt")), cold, inline(never))]
     pub fn leading_zeros(word: u64) -> u32 {
         word.leading_zeros()
+    }
+
+    #[inline(always)]
+    fn joined(high: u64, low: u64) -> u128 {
+        u128::from(high) << 64 | u128::from(low)
+    }
+
+    #[inline(always)]
+    pub fn wide_product(one: u64, other: u64) -> u128 {
+        const LOW: u64 = u32::MAX as u64;
+        let first = (one >> 32) * (other & LOW) + (((one & LOW) * (other & LOW)) >> 32);
+        let second = (one & LOW) * (other >> 32) + (first & LOW);
+        joined(
+            (one >> 32) * (other >> 32) + (first >> 32) + (second >> 32),
+            one.wrapping_mul(other),
+        )
+    }
+
+    /// `word` moved up by `by` modulo 64, with the top of `below` coming in.
+    #[inline(always)]
+    fn funnel(word: u64, below: u64, by: u32) -> u64 {
+        word.wrapping_shl(by) | (below >> 1).wrapping_shr(!by)
+    }
+
+    #[inline(always)]
+    pub fn shift_left(words: u128, by: u32) -> u128 {
+        let (high, low) = ((words >> 64) as u64, words as u64);
+        let (high, low) = if by & 64 == 0 { (high, low) } else { (low, 0) };
+        joined(funnel(high, low, by), low.wrapping_shl(by))
+    }
+
+    #[inline(always)]
+    pub fn rotate_left(words: u128, by: u32) -> u128 {
+        let (high, low) = ((words >> 64) as u64, words as u64);
+        let (high, low) = if by & 64 == 0 { (high, low) } else { (low, high) };
+        joined(funnel(high, low, by), funnel(low, high, by))
     }
 
     /// How many of the rising counts in the bytes of `sums` are at most `bound`, all at once.
@@ -153,6 +212,20 @@ mod tests {
                     [gather_bits(word, mask), portable::gather_bits(word, mask)],
                     [gathered; 2]
                 );
+            }
+        }
+    }
+
+    #[test]
+    fn wide_arithmetic_by_halves_is_the_same() {
+        let words = [0, 1, u64::MAX, 1 << 63, u32::MAX.into(), 0x9E37_79B9_7F4A_7C15];
+        for (one, other) in words.iter().flat_map(|&one| words.map(|other| (one, other))) {
+            assert_eq!(portable::wide_product(one, other), u128::from(one) * u128::from(other));
+            let both = u128::from(one) << 64 | u128::from(other);
+            for by in 0..128 {
+                assert_eq!(portable::shift_left(both, by), both << by);
+                assert_eq!(portable::rotate_left(both, by), both.rotate_left(by));
+                assert_eq!(portable::rotate_left(both, by.wrapping_neg()), both.rotate_right(by));
             }
         }
     }

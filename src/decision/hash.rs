@@ -5,7 +5,7 @@ const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 /// The two halves of a wide product, laid over one another.
 #[inline(always)]
 pub fn folded_product(value: u64, factor: u64) -> u64 {
-    let product = u128::from(value) * u128::from(factor);
+    let product = crate::cpu::wide_product(value, factor);
     (product >> 64) as u64 ^ product as u64
 }
 

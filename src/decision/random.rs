@@ -20,7 +20,7 @@ impl Rng {
     /// The same for a count that may not fit a `usize`.
     #[inline(always)]
     pub fn below_wide(&mut self, count: u64) -> u64 {
-        ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u64
+        (crate::cpu::wide_product(self.0.next_u64(), count) >> 64) as u64
     }
 
     /// The place of one of `weights`, each as likely as it is great.

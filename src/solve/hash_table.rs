@@ -26,7 +26,7 @@ impl HashTable {
     #[inline(always)]
     fn home(&self, key: &[u64]) -> usize {
         let hash = key.iter().fold(0, |hash, &word| mix(hash, word));
-        ((u128::from(hash) * self.slots as u128) >> 64) as usize
+        (crate::cpu::wide_product(hash, self.slots as u64) >> 64) as usize
     }
 
     #[inline(always)]

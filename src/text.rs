@@ -1,12 +1,45 @@
 //! Text as people save it, and as it is safe to show.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
 use unicode_normalization::UnicodeNormalization;
+use yore::code_pages::{CP1251, CP1252};
 
 /// Why some bytes cannot be decoded.
 #[derive(Debug, thiserror::Error)]
 #[error("this file is not plain text: {0}")]
 pub struct NotText(&'static str);
+
+#[derive(Clone, Copy)]
+enum Unicode {
+    Utf8,
+    /// With the way to read two bytes.
+    Utf16(fn([u8; 2]) -> u16),
+}
+
+impl Unicode {
+    fn by_mark(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [0xEF, 0xBB, 0xBF, ..] => Some(Unicode::Utf8),
+            [0xFF, 0xFE, ..] => Some(Unicode::Utf16(u16::from_le_bytes)),
+            [0xFE, 0xFF, ..] => Some(Unicode::Utf16(u16::from_be_bytes)),
+            _ => None,
+        }
+    }
+
+    fn decode(self, bytes: &[u8]) -> Option<String> {
+        match (self, bytes.as_chunks()) {
+            (Unicode::Utf8, _) => String::from_utf8(bytes.into()).ok(),
+            (Unicode::Utf16(unit), (pairs, [])) => {
+                char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect()
+            }
+            (Unicode::Utf16(_), _) => None,
+        }
+    }
+}
+
+/// Whether it is UTF-8, or has a byte-order mark.
+pub fn is_unicode(bytes: &[u8]) -> bool {
+    std::str::from_utf8(bytes).is_ok() || Unicode::by_mark(bytes).is_some()
+}
 
 /// Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
@@ -18,16 +51,16 @@ pub fn decode_verbatim(bytes: &[u8]) -> Result<String, NotText> {
     if bytes.starts_with(&[0xFF, 0xFE, 0, 0]) || bytes.starts_with(&[0, 0, 0xFE, 0xFF]) {
         return Err(NotText("it is UTF-32"));
     }
-    let marked = Encoding::for_bom(bytes).map(|(found, _)| found).or_else(|| unmarked_utf16(bytes));
+    let marked = Unicode::by_mark(bytes).or_else(|| unmarked_utf16(bytes));
     let text = match (marked, std::str::from_utf8(bytes)) {
-        (Some(encoding), _) => encoding
-            .decode_without_bom_handling_and_without_replacement(bytes)
-            .ok_or(NotText("it is cut short, or mixes two encodings"))?,
+        (Some(encoding), _) => {
+            encoding.decode(bytes).ok_or(NotText("it is cut short, or mixes two encodings"))?
+        }
         (None, Ok(text)) => text.into(),
         (None, Err(_)) if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) => {
             return Err(NotText("it mixes UTF-8 with another encoding"));
         }
-        (None, Err(_)) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
+        (None, Err(_)) => CP1252.decode(bytes).into_owned(),
     };
     if text.contains('\0') {
         return Err(NotText("it holds binary data"));
@@ -35,28 +68,24 @@ pub fn decode_verbatim(bytes: &[u8]) -> Result<String, NotText> {
     if text.trim_start_matches('\u{FEFF}').starts_with("{\\rtf") {
         return Err(NotText("it is Rich Text"));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// The same as [`decode`] for a file of an old Windows program. Bytes that are not all UTF-8 are in the code page
 /// of its author: Cyrillic if they make whole words, and else Western.
 pub fn decode_legacy(bytes: &[u8]) -> Result<String, NotText> {
-    let is_unicode = std::str::from_utf8(bytes).is_ok()
-        || Encoding::for_bom(bytes).is_some()
-        || bytes.contains(&0);
-    if is_unicode {
+    if is_unicode(bytes) || bytes.contains(&0) {
         return decode(bytes);
     }
     let letters = bytes.iter().filter(|&&byte| byte >= 0xC0).count();
     let in_words = bytes.windows(3).filter(|run| run.iter().all(|&byte| byte >= 0xC0)).count();
-    let page = if 3 * in_words > letters { WINDOWS_1251 } else { WINDOWS_1252 };
-    Ok(tidy(&page.decode_without_bom_handling(bytes).0))
+    Ok(tidy(&if 3 * in_words > letters { CP1251.decode(bytes) } else { CP1252.decode(bytes) }))
 }
 
 /// Keywords are ASCII, so UTF-16 shows as zero bytes on one side of most pairs.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+fn unmarked_utf16(bytes: &[u8]) -> Option<Unicode> {
     let zeros = |side: usize| bytes.chunks_exact(2).filter(|pair| pair[side] == 0).count();
-    [(1, UTF_16LE), (0, UTF_16BE)]
+    [(1, Unicode::Utf16(u16::from_le_bytes)), (0, Unicode::Utf16(u16::from_be_bytes))]
         .into_iter()
         .find(|&(side, _)| zeros(side) * 8 > bytes.len() && zeros(side) > 4 * zeros(1 - side))
         .map(|(_, encoding)| encoding)
@@ -88,8 +117,8 @@ pub fn single_spaced(text: &str) -> String {
 }
 
 /// A hash that may be stored: FNV-1a, which unlike the standard library's hasher is fixed for good.
-pub fn digest(text: &str) -> String {
-    let hash = text.bytes().fold(0xCBF2_9CE4_8422_2325u64, |hash, byte| {
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    let hash = bytes.as_ref().iter().fold(0xCBF2_9CE4_8422_2325u64, |hash, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
     });
     format!("{hash:016x}")

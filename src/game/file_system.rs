@@ -8,7 +8,7 @@ use std::panic::RefUnwindSafe;
 use std::path::{Component, Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-/// The provided methods suit one that has no links, and whose working folder is its root.
+/// The provided methods suit one that has no links and no empty folders, and whose working folder is its root.
 pub trait FileSystem: Send + Sync + RefUnwindSafe {
     /// That of the file that a link leads to.
     fn metadata(&self, path: &Path) -> io::Result<Metadata>;
@@ -20,6 +20,11 @@ pub trait FileSystem: Send + Sync + RefUnwindSafe {
 
     /// Writes the whole of `contents` or nothing. An existing file is an error unless `replace` is set.
     fn write(&self, path: &Path, contents: &[u8], replace: bool) -> io::Result<()>;
+
+    /// With any above it that are missing.
+    fn create_folder(&self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
 
     /// Whether anything has this name, even a link that leads nowhere.
     fn is_taken(&self, path: &Path) -> bool {
@@ -140,6 +145,10 @@ impl FileSystem for Disk {
         draft.as_file().sync_all()?;
         if replace { draft.persist(&target) } else { draft.persist_noclobber(&target) }?;
         Ok(())
+    }
+
+    fn create_folder(&self, path: &Path) -> io::Result<()> {
+        fs::create_dir_all(path)
     }
 
     fn is_taken(&self, path: &Path) -> bool {

@@ -95,7 +95,7 @@ impl dyn FileSystem + '_ {
         }
         let up = folder.components().skip(shared).map(|_| Component::ParentDir);
         let way: PathBuf = up.chain(path.components().skip(shared)).collect();
-        let way = way.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let way = slashed(&way);
         if way.contains(['.', '/']) { way } else { format!("./{way}") }
     }
 
@@ -154,6 +154,11 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf, Error>> {
         Ok(path.strip_prefix(".").unwrap_or(&path).into())
     };
     entries.filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry)).map(path)
+}
+
+/// A relative path, with `/` between its parts on any system.
+pub fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 pub fn has_rule_ending(path: &Path) -> bool {

@@ -32,9 +32,9 @@ pub fn media_type(path: &Path, bytes: &[u8]) -> Result<&'static str, String> {
 /// A browser draws nothing of an SVG that is not well-formed XML in its namespace.
 fn check_svg(bytes: &[u8]) -> Result<(), String> {
     let source = text::decode(bytes).map_err(|problem| problem.to_string())?;
-    let is_unicode =
-        std::str::from_utf8(bytes).is_ok() || encoding_rs::Encoding::for_bom(bytes).is_some();
-    if !is_unicode && !source.lines().next().is_some_and(|first| first.contains("encoding=")) {
+    if !text::is_unicode(bytes)
+        && !source.lines().next().is_some_and(|first| first.contains("encoding="))
+    {
         return Err("it is not in UTF-8, and does not say what it is in".into());
     }
     let malformed = |cause: &dyn std::fmt::Display| format!("it is not well-formed XML: {cause}");

@@ -192,7 +192,7 @@ impl Game {
 
     /// A hash of the rules in force. Comments, layout, letter case and rule text do not change it.
     pub fn fingerprint(&self) -> String {
-        text::digest(&self.normal_form())
+        text::digest(self.normal_form())
     }
 
     /// Its warnings; or an error, if a rule of the first turn can never be worked out.

@@ -19,7 +19,7 @@ fn encodings(text: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("UTF-16LE", utf16("\u{FEFF}", u16::to_le_bytes)),
         ("UTF-16BE", utf16("\u{FEFF}", u16::to_be_bytes)),
         ("UTF-16 without a mark", utf16("", u16::to_le_bytes)),
-        ("Windows-1252", encoding_rs::WINDOWS_1252.encode(text).0.into()),
+        ("Windows-1252", yore::code_pages::CP1252.encode_lossy(text, b'?').into()),
         ("no last newline", text.trim_end().into()),
         ("tabs", text.replace(" = ", "\t=\t").replace("  ", "\t").into()),
         ("no-break spaces", text.replace(' ', "\u{A0}").into()),

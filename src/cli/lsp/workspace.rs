@@ -151,7 +151,7 @@ pub fn built_in_folder() -> Option<PathBuf> {
 
 /// A read-only file with a built-in game's text, for an editor to show.
 fn copy_of_built_in(document: &Document) -> Option<PathBuf> {
-    let folder = built_in_folder()?.join(text::digest(&document.text));
+    let folder = built_in_folder()?.join(text::digest(&*document.text));
     let path = folder.join(&document.name);
     if !fs::read_to_string(&path).is_ok_and(|text| *text == *document.text) {
         fs::create_dir_all(&folder).ok()?;

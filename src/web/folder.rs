@@ -1,6 +1,7 @@
 //! The served folder. Its rule files are the only files that a request can name, and those and their
 //! tests are the only ones that it can write.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -9,7 +10,7 @@ use http::StatusCode;
 
 use super::lock;
 use super::refusal::Refusal;
-use crate::game::files::FileSystem;
+use crate::game::file_system::{FileSystem, normalised};
 use crate::game::{Origin, builtin, files};
 use crate::testing::{SNAPSHOT, SNAPSHOT_BYTES, Subject};
 use crate::{Error, Loader, limits, text};
@@ -105,6 +106,29 @@ impl Folder {
         self.files.confine(path, &self.root)?;
         let name = self.shortened(&path.to_string_lossy()).replace(MAIN_SEPARATOR, "/");
         self.path(&name).map(|_| name)
+    }
+
+    /// The path from the folder of a file in it, as it is written; none if there is no such file.
+    pub fn file_named(&self, path: &Path) -> Option<String> {
+        let is_own = self.files.is_file(path) && self.files.confine(path, &self.root).is_ok();
+        normalised(path).strip_prefix(&self.root).ok().filter(|_| is_own).map(files::slashed)
+    }
+
+    /// Makes a folder in this one, with files whose names have been checked.
+    pub fn fill_new(&self, name: &str, files: &BTreeMap<String, Vec<u8>>) -> Result<(), Refusal> {
+        let (_saving, folder) = (lock(&self.saving), self.root.join(name));
+        if self.files.is_taken(&folder) {
+            let message =
+                format!("{} is there already, and has been left alone", text::printable(name));
+            return Err(Refusal::new(StatusCode::CONFLICT, message));
+        }
+        for (name, contents) in files {
+            let path = folder.join(name);
+            let made = self.files.create_folder(files::folder_of(&path));
+            made.and_then(|()| self.files.write(&path, contents, false))
+                .map_err(|error| self.refusal(files::io_failure(&path, &error)))?;
+        }
+        Ok(())
     }
 
     fn path(&self, name: &str) -> Result<PathBuf, Error> {

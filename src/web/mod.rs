@@ -11,6 +11,8 @@ mod exports;
 mod folder;
 mod jobs;
 mod language;
+mod link;
+mod pack;
 mod refusal;
 mod replies;
 mod scenery;
@@ -19,10 +21,13 @@ mod scenes;
 pub mod server;
 mod session;
 mod settings;
+mod sharing;
 mod steps;
 mod testing;
 mod think;
+mod unpacking;
 mod uploads;
+mod vetting;
 mod view;
 #[cfg(feature = "wasm")]
 mod worker;
@@ -39,6 +44,7 @@ use serde_json::Value;
 use crate::Cancel;
 use folder::Folder;
 use refusal::Refusal;
+use unpacking::{Packs, Shared, Unpacked};
 
 /// What differs between a machine and a browser, besides files.
 trait Host: Send + Sync {
@@ -61,7 +67,12 @@ trait Host: Send + Sync {
 #[derive(Clone)]
 struct Service {
     host: Arc<dyn Host>,
+    /// The user's files.
+    own: Arc<Folder>,
+    /// Those that the request is about: the same, or else those of `shared`.
     folder: Arc<Folder>,
+    shared: Option<(Shared, Arc<Unpacked>)>,
+    packs: Arc<Packs>,
     cache: Arc<cache::Cache>,
     thinkers: Arc<think::Thinkers>,
     jobs: Arc<jobs::Jobs>,
@@ -73,13 +84,30 @@ type Reply<T> = Result<T, Refusal>;
 
 impl Service {
     fn new(host: Arc<dyn Host>, folder: Folder) -> Self {
-        let (cache, thinkers, jobs, cancel) = Default::default();
-        Service { host, folder: folder.into(), cache, thinkers, jobs, cancel }
+        let (own, (shared, packs, cache, thinkers, jobs, cancel)) =
+            (Arc::new(folder), Default::default());
+        Service {
+            host,
+            folder: Arc::clone(&own),
+            own,
+            shared,
+            packs,
+            cache,
+            thinkers,
+            jobs,
+            cancel,
+        }
     }
 
     /// The reply is JSON.
-    fn answer(&self, route: &str, request: Value, cancel: Cancel) -> Reply<String> {
-        let service = Service { cancel, ..self.clone() };
+    fn answer(&self, route: &str, mut request: Value, cancel: Cancel) -> Reply<String> {
+        let mut service = Service { cancel, ..self.clone() };
+        if let Some(shared) = request.get_mut("shared").map(Value::take) {
+            let shared: Shared = serde_json::from_value(shared).map_err(Refusal::invalid)?;
+            let unpacked = self.packs.open(&shared)?;
+            (service.folder, service.shared) =
+                (Arc::clone(&unpacked.folder), Some((shared, unpacked)));
+        }
         service.route(route, request).map_err(|refusal| service.folder.refusal(refusal))
     }
 
@@ -109,6 +137,10 @@ impl Service {
             "arrange" => self.run(arrange::arrange, request),
             "export" => self.run(exports::export, request),
             "resume" => self.run(uploads::resume, request),
+            "share" => self.run(sharing::share, request),
+            "open-link" => self.run(sharing::open, request),
+            "adopt" => self.run(sharing::adopt, request),
+            "gather" => self.run(sharing::gather, request),
             "think" => self.run(think::think, request),
             "assess" => self.run(think::assess, request),
             "start-job" => self.run(jobs::start, request),

@@ -2,7 +2,7 @@
 //! `UPDATE_DOCS=1 cargo test --lib replies`.
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::Part;
 use crate::pgn::Notes;
@@ -607,8 +607,51 @@ pub struct Resumed {
     pub heading: Option<String>,
 }
 
-/// The options, start and moves that lead to a position.
+/// A link holds this, so its fields are fixed.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SharedPlay {
+    #[serde(flatten)]
+    pub play: Play,
+    /// The computer's level by player, or none for a person.
+    pub levels: Vec<Option<usize>>,
+    pub flipped: bool,
+}
+
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Linked {
+    pub text: String,
+    /// What has been left out.
+    pub notices: Vec<String>,
+}
+
+/// What a link holds.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Opening {
+    pub game: String,
+    pub play: SharedPlay,
+    pub notices: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Adopted {
+    pub game: String,
+    pub version: String,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Gathered {
+    pub game: String,
+    /// By path, in Base64.
+    pub files: IndexMap<String, String>,
+}
+
+/// The options, start and moves that lead to a position. A link holds this too.
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Play {
     pub options: IndexMap<String, String>,
@@ -758,6 +801,10 @@ mod tests {
         arrange: Arranged,
         export: Exported,
         resume: Uploaded,
+        share: Linked,
+        open_link: Opening,
+        adopt: Adopted,
+        gather: Gathered,
         think: Advice,
         assess: Assessment,
         portrait: Portrait,

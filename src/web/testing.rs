@@ -32,7 +32,7 @@ struct Tests<'a> {
     service: &'a Service,
     source: Source,
     game: Game,
-    /// None for a built-in game.
+    /// None for a built-in game, or one that was shared.
     subject: Option<Subject>,
 }
 
@@ -48,6 +48,7 @@ impl<'a> Tests<'a> {
         source.options.retain(|name, _| is_zillions && name == VARIANT);
         let game = source.load(folder)?;
         let subject = match folder.origin(&source.game)? {
+            _ if service.shared.is_some() => None,
             Origin::File(rules) if is_zillions => {
                 let collection =
                     folder.loader().parse_collection(&rules, &source.rules(folder)?)?;
@@ -61,7 +62,7 @@ impl<'a> Tests<'a> {
     }
 
     fn subject(&self) -> Result<&Subject, Refusal> {
-        let refusal = "a built-in game has no tests of yours: save it as a new file first";
+        let refusal = "this game has no tests of yours: save it as a new file first";
         self.subject.as_ref().ok_or_else(|| Refusal::invalid(refusal))
     }
 

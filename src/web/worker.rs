@@ -9,8 +9,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use super::folder::Folder;
 use super::{Host, Service, lock};
+use crate::Cancel;
 use crate::game::file_system::{FileSystem, Metadata, normalised};
-use crate::{Cancel, Game};
+use crate::game::files;
 
 /// A phone may not have more.
 const STUDY_BYTES: usize = 1 << 28;
@@ -35,7 +36,7 @@ impl Lent {
     fn name(&self, path: &Path) -> io::Result<String> {
         let path = normalised(path);
         let name = path.strip_prefix(&self.0).map_err(|_| io::ErrorKind::NotFound)?;
-        Ok(name.to_string_lossy().into())
+        Ok(files::slashed(name))
     }
 }
 
@@ -125,7 +126,7 @@ impl Engine {
     /// Each player's wins in so many random games, as `gambol bench` plays them.
     pub fn playouts(&self, game: &str, games: u32, seed: u32) -> Result<Vec<u64>, String> {
         let game = self.service.folder.loader().load_from(&self.service.folder.root, game.as_ref());
-        game.and_then(|game: Game| game.start().random_wins(games.into(), seed.into()))
+        game.and_then(|game| game.start().random_wins(games.into(), seed.into()))
             .map_err(|error| error.to_string())
     }
 }

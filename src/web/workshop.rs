@@ -149,9 +149,9 @@ pub struct Create {
     base: Option<String>,
 }
 
-/// Nothing can extend a Zillions file, so its new game is a copy, which lies beside it and its art.
-pub fn create(service: &Service, Create { name, base }: Create) -> Reply<Created> {
-    let (folder, name) = (&service.folder, name.trim());
+/// A name that was typed for a new file, without any ending.
+pub fn file_stem(name: &str) -> Reply<&str> {
+    let name = name.trim();
     let stem = if files::has_rule_ending(name.as_ref()) {
         name.rsplit_once('.').unwrap_or_default().0
     } else {
@@ -165,6 +165,12 @@ pub fn create(service: &Service, Create { name, base }: Create) -> Reply<Created
             "a name is that of a file, such as `river-race`: it has none of / \\ : * ? \" < > |, and starts with no dot",
         ));
     }
+    Ok(stem)
+}
+
+/// Nothing can extend a Zillions file, so its new game is a copy, which lies beside it and its art.
+pub fn create(service: &Service, Create { name, base }: Create) -> Reply<Created> {
+    let (folder, stem) = (&service.folder, file_stem(&name)?);
     let (game, text) = match base {
         Some(base) if files::is_zillions(&base) => {
             let place = &base[..base.rfind('/').map_or(0, |slash| slash + 1)];

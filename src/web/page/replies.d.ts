@@ -2,6 +2,8 @@
 
 export type Added = { file: string, text: string, };
 
+export type Adopted = { game: string, version: string, };
+
 export type Advice = { move: string,
 /**
  * The chances of the side that it is for, in a sentence.
@@ -128,6 +130,8 @@ export type Figure = { name: string, owner: string,
  */
 title: string, bounds: [number, number, number, number], holdable: boolean, };
 
+export type Files = { folder: string, games: Array<Card>, };
+
 /**
  * Solving gives `position`, `best_moves`, `line` and perhaps `tables`; analysing gives `chart`, `tables` and `report`.
  */
@@ -137,7 +141,7 @@ export type FirstMove = { square: string, label: string, is_unmoved: boolean, };
 
 export type Fix = { title: string, edits: Array<Edit>, };
 
-export type Gallery = { folder: string, files: Array<Card>, built_in: Array<Card>,
+export type Gallery = { built_in: Array<Card>,
 /**
  * The built-in games that a newcomer is shown first.
  */
@@ -157,6 +161,12 @@ usual: string, sort: OptionSort,
  */
 about: Array<string>, };
 
+export type Gathered = { game: string,
+/**
+ * By path, in Base64.
+ */
+files: { [key in string]: string }, };
+
 export type Gesture = "travel" | "place" | "pick" | "choice";
 
 export type Held = { figure: string, count: number, };
@@ -174,6 +184,12 @@ export type Hint = { key: string, words: string, squares: Array<string>, };
 export type Hover = { range: [number, number], help: Array<Help>, };
 
 export type Inline = { "text": string } | { "code": string };
+
+export type Linked = { text: string,
+/**
+ * What has been left out.
+ */
+notices: Array<string>, };
 
 export type NotedMove = {
 /**
@@ -205,6 +221,11 @@ export type Objection = {
  */
 reason: string | null, };
 
+/**
+ * What a link holds.
+ */
+export type Opening = { game: string, play: SharedPlay, notices: Array<string>, };
+
 export type OptionSort = "switch" | "number" | "squares";
 
 /**
@@ -231,7 +252,7 @@ export type Piece = { figure: string, at: string,
 point: [number, number], squares: Array<string>, };
 
 /**
- * The options, start and moves that lead to a position.
+ * The options, start and moves that lead to a position. A link holds this too.
  */
 export type Play = { options: { [key in string]: string },
 /**
@@ -280,7 +301,7 @@ export type Reading = Stored | Failure;
 /**
  * By route.
  */
-export type Replies = { gallery: Gallery, watch: Watched, check: Checked, save: Saved, highlight: Array<[number, number, string]>, complete: Completions | null, hover: Hover | null, format: Exported, evaluate: Evaluated | null, why: Explained, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
+export type Replies = { gallery: Gallery, files: Files, watch: Watched, check: Checked, save: Saved, highlight: Array<[number, number, string]>, complete: Completions | null, hover: Hover | null, format: Exported, evaluate: Evaluated | null, why: Explained, test: Tested, accept: Saved, addScenario: Added, mendScenario: Saved, view: View, arrange: Arranged, export: Exported, resume: Uploaded, share: Linked, openLink: Opening, adopt: Adopted, gather: Gathered, think: Advice, assess: Assessment, portrait: Portrait, objection: Objection, threats: Threats, options: Array<GameOption>, create: Created, startJob: Started, pollJob: Progress, };
 
 export type Resumed = { game: string, players: Array<string>, play: Play,
 /**
@@ -366,6 +387,19 @@ first_moves: Array<FirstMove>, counters: Array<Counter>,
 numbers: Array<Counter>, };
 
 export type Severity = "error" | "warning";
+
+/**
+ * A link holds this, so its fields are fixed.
+ */
+export type SharedPlay = {
+/**
+ * The computer's level by player, or none for a person.
+ */
+levels: Array<number | null>, flipped: boolean, options: { [key in string]: string },
+/**
+ * The first position, if it is not the usual one.
+ */
+start: string | null, moves: Array<string>, };
 
 export type SnapshotState = "same" | "missing" | "changed";
 

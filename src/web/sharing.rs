@@ -1,0 +1,146 @@
+//! Makes links and pages of a game, opens them, and copies their files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::cache::Source;
+use super::folder::digest;
+use super::pack::Pack;
+use super::refusal::Refusal;
+use super::replies::{Adopted, Gathered, Linked, Opening, SharedPlay};
+use super::session::{Session, play};
+use super::unpacking::{PAGE_BYTES, Shared};
+use super::workshop::file_stem;
+use super::{Reply, Service, link, vetting};
+use crate::game::{Origin, files};
+use crate::text::{printable, tidy};
+use crate::{Error, Game, Search};
+
+/// The game's rules and art, and if `is_whole` the art of its file's other variants too.
+fn packed(service: &Service, source: &Source, game: &Game, is_whole: bool) -> Reply<Pack> {
+    let (folder, rules) = (&service.folder, source.rules(&service.folder)?);
+    let name = match folder.origin(&source.game)? {
+        Origin::BuiltIn(name) if folder.read(name)?.text == tidy(&rules) => {
+            return Ok(Pack { game: name.into(), files: BTreeMap::new() });
+        }
+        Origin::BuiltIn(name) => format!("{name}.game"),
+        _ => source.game.clone(),
+    };
+    let mut paths = game.files();
+    if let Some(path) = game.path().filter(|path| is_whole && files::is_zillions(path)) {
+        let variants = folder.loader().each_variant(path).into_iter().flatten();
+        paths.extend(variants.flat_map(|(_, variant)| variant).flat_map(|it| it.files()));
+    }
+    let mut files = BTreeMap::from([(name.clone(), rules.into_bytes())]);
+    for path in paths {
+        if let Some(name) = folder.file_named(&path).filter(|name| !files.contains_key(name)) {
+            files.insert(name, folder.loader().files().read_ordinary(&path, PAGE_BYTES)?);
+        }
+    }
+    Ok(Pack { game: name, files })
+}
+
+/// The files that a game is made from, in Base64.
+pub fn gather(service: &Service, source: Source) -> Reply<Gathered> {
+    let Pack { game, files } = packed(service, &source, &source.load(&service.folder)?, true)?;
+    let files = files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes)));
+    Ok(Gathered { game, files: files.collect() })
+}
+
+#[derive(Deserialize)]
+pub struct Share {
+    table: Session,
+    levels: Vec<Option<usize>>,
+    flipped: bool,
+    /// It is for a downloaded page, which starts at the start.
+    #[serde(default)]
+    is_page: bool,
+}
+
+pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share) -> Reply<Linked> {
+    let replay = table.replay(service)?;
+    let position = if is_page { &replay.line[0] } else { replay.position() };
+    if position.lineage().any(|it| it.is_timeless()) {
+        let cause = "this game went on past a draw that nobody claimed, so only PGN can hold it";
+        return Err(Refusal::invalid(cause));
+    }
+    let (game, play) = (position.game(), SharedPlay { play: play(position), levels, flipped });
+    let mut pack = packed(service, &table.source, game, is_page)?;
+    let rule_files: Vec<_> = (game.ruleset().sources().files())
+        .filter_map(|file| service.folder.file_named(Path::new(&file.name)))
+        .chain([pack.game.clone()])
+        .collect();
+    if let Some(odd) = pack.files.keys().find(|name| !Pack::can_hold(name)) {
+        return Err(Refusal::invalid(format!(
+            "{} cannot be shared: give it a usual ending, and a path with no `:` and no part that starts with a dot",
+            printable(odd)
+        )));
+    }
+    let mut notices = if is_page { Vec::new() } else { vetting::sift(&mut pack) };
+    let written = |pack: &Pack| {
+        let text = link::write(&play, pack);
+        let shared = if is_page { Shared::Page(text.clone()) } else { Shared::Link(text.clone()) };
+        shared.unpack().ok().map(|unpacked| (text, unpacked))
+    };
+    let mut without_art = |mut pack: Pack| {
+        notices = vec!["The art is too large, and is left out.".into()];
+        pack.files.retain(|name, _| rule_files.contains(name));
+        written(&pack)
+    };
+    let (text, unpacked) = written(&pack).or_else(|| without_art(pack)).ok_or_else(|| {
+        let most = link::MOST_CHARACTERS;
+        Refusal::invalid(format!(
+            "this game is too large for a link, which has at most {most} characters"
+        ))
+    })?;
+    // What the reader will have is tried here, where its author can mend it.
+    let options = play.play.options.into_iter().collect();
+    let sent = Source { options, ..Source::stored(&unpacked.files.pack.game) };
+    if !sent.load(&unpacked.folder).is_ok_and(|sent| sent.fingerprint() == game.fingerprint()) {
+        return Err(Refusal::invalid(
+            "the files that these rules need do not give this game by themselves: mend any errors in them, and use none through a symbolic link",
+        ));
+    }
+    Ok(Linked { text, notices })
+}
+
+/// What the request's own link holds.
+pub fn open(service: &Service, _: IgnoredAny) -> Reply<Opening> {
+    let (shared, unpacked) = service.shared.as_ref().ok_or_else(no_link)?;
+    let mut play = shared.link()?.play;
+    for level in play.levels.iter_mut().flatten() {
+        *level = Search::TOP_LEVEL.min(*level);
+    }
+    Ok(Opening { game: unpacked.files.pack.game.clone(), play, notices: unpacked.notices.clone() })
+}
+
+fn no_link() -> Error {
+    Error::Request("this request has no link".into())
+}
+
+#[derive(Deserialize)]
+pub struct Adopt {
+    name: String,
+    /// In place of the game's own.
+    text: String,
+}
+
+/// Copies a link's game to the reader's folder: as one file, or with all that it needs in a new folder.
+pub fn adopt(service: &Service, Adopt { name, text }: Adopt) -> Reply<Adopted> {
+    let Pack { game, files } = &service.shared.as_ref().ok_or_else(no_link)?.1.files.pack;
+    let stem = file_stem(&name)?;
+    let ending = if files::is_zillions(game) { files::ZILLIONS } else { "game" };
+    if files.len() <= 1 {
+        let copy = format!("{stem}.{ending}");
+        return Ok(Adopted { version: service.own.write(&copy, &text, None)?, game: copy });
+    }
+    let version = digest(&text.as_bytes());
+    let mut copies = files.clone();
+    copies.insert(game.clone(), text.into_bytes());
+    service.own.fill_new(stem, &copies)?;
+    Ok(Adopted { game: format!("{stem}/{game}"), version })
+}

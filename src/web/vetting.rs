@@ -1,0 +1,320 @@
+//! Keeps out of a link any picture that could take a browser long to draw.
+//!
+//! A picture is always shown as an image, in which no script runs and nothing is fetched. But a browser
+//! draws it outside the worker, where it cannot be stopped.
+
+use std::path::Path;
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::name::ResolveResult;
+
+use super::pack::Pack;
+use crate::game::files;
+use crate::text::{excerpt, listed, printable};
+
+const LONGEST_SIDE: usize = 1024;
+const ALL_PIXELS: usize = 16_000_000;
+/// An SVG's markup, counting each part as often as it is used.
+const SVG_BYTES: usize = 60_000;
+/// An element counts for at least so many, since it costs something to draw however short it is.
+const ELEMENT_BYTES: usize = 200;
+const SVG_DEPTH: usize = 32;
+const MOST_NAMED: usize = 3;
+
+const ELEMENTS: [&str; 24] = [
+    "svg",
+    "g",
+    "defs",
+    "symbol",
+    "use",
+    "switch",
+    "title",
+    "desc",
+    "metadata",
+    "style",
+    "path",
+    "rect",
+    "circle",
+    "ellipse",
+    "line",
+    "polyline",
+    "polygon",
+    "text",
+    "tspan",
+    "clipPath",
+    "linearGradient",
+    "radialGradient",
+    "stop",
+    "view",
+];
+const FUNCTIONS: [&str; 11] = [
+    "url",
+    "rgb",
+    "rgba",
+    "hsl",
+    "hsla",
+    "matrix",
+    "translate",
+    "scale",
+    "rotate",
+    "skewx",
+    "skewy",
+];
+
+/// Takes such pictures out, and says which.
+pub fn sift(pack: &mut Pack) -> Vec<String> {
+    let (mut faults, mut room) = (Vec::new(), ALL_PIXELS);
+    pack.files.retain(|name, bytes| {
+        let is_svg = files::has_ending(Path::new(name), "svg");
+        let vetted = vet_raster(bytes, &mut room)
+            .unwrap_or_else(|| if is_svg { vet_svg(bytes) } else { Ok(()) });
+        vetted.map_err(|cause| faults.push(format!("{} ({cause})", printable(name)))).is_ok()
+    });
+    if faults.len() > MOST_NAMED + 1 {
+        let more = faults.split_off(MOST_NAMED).len();
+        faults.push(format!("{more} more"));
+    }
+    let words = |faults| {
+        format!("A link holds no art that could be slow to draw, so it is without {faults}.")
+    };
+    (!faults.is_empty()).then(|| words(listed(&faults, "and"))).into_iter().collect()
+}
+
+/// None if it is not one. Art goes by its contents, whatever its name.
+fn vet_raster(bytes: &[u8], room: &mut usize) -> Option<Result<(), String>> {
+    imagesize::image_type(bytes).ok()?;
+    let Ok(size) = imagesize::blob_size(bytes) else { return Some(Err("it is damaged".into())) };
+    let (across, down) = first_gif_frame(bytes).unwrap_or_default();
+    let (width, height) = (size.width.max(across), size.height.max(down));
+    if width.max(height) > LONGEST_SIDE {
+        return Some(Err(format!("it is over {LONGEST_SIDE} pixels across")));
+    }
+    let left = room.checked_sub(width * height).map(|left| *room = left);
+    Some(left.ok_or_else(|| format!("the pictures are past {ALL_PIXELS} pixels in all")))
+}
+
+/// How far it reaches. A browser makes room for it, whatever size the heading gives.
+fn first_gif_frame(bytes: &[u8]) -> Option<(usize, usize)> {
+    let flags = *bytes.strip_prefix(b"GIF8")?.get(6)?;
+    let mut at = 13 + if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) };
+    while *bytes.get(at)? == b'!' {
+        at += 2;
+        while *bytes.get(at)? != 0 {
+            at += 1 + usize::from(bytes[at]);
+        }
+        at += 1;
+    }
+    let fields = bytes.get(at + 1..at + 9)?;
+    let field = |n: usize| usize::from(u16::from_le_bytes([fields[2 * n], fields[2 * n + 1]]));
+    Some((field(0) + field(2), field(1) + field(3)))
+}
+
+#[derive(Default)]
+struct Element {
+    id: Option<String>,
+    bytes: usize,
+    children: Vec<usize>,
+    /// The ids that it names.
+    uses: Vec<String>,
+}
+
+fn vet_svg(bytes: &[u8]) -> Result<(), String> {
+    let too_much = || "it has too much in it".to_owned();
+    if bytes.len() > SVG_BYTES {
+        return Err(too_much());
+    }
+    // In another encoding, a browser might read other markup.
+    let source = std::str::from_utf8(bytes).ok().filter(|it| !it.contains(['\0', '\x1B']));
+    let mut reader = quick_xml::NsReader::from_str(source.ok_or("it is not in UTF-8")?);
+    // The first is the document itself.
+    let (mut elements, mut open) = (vec![Element::default()], vec![0]);
+    let mut sheet: Option<String> = None;
+    loop {
+        let (namespace, event) = reader.read_resolved_event().map_err(|_| "it is damaged")?;
+        let parent = *open.last().ok_or("it is damaged")?;
+        match &event {
+            Event::Start(_) | Event::Empty(_) | Event::GeneralRef(_) if sheet.is_some() => {
+                return Err("its style sheet is not plain text".into());
+            }
+            Event::Start(tag) | Event::Empty(tag) => {
+                let place = elements.len();
+                elements.push(element(tag, &namespace)?);
+                elements[parent].children.push(place);
+                if matches!(event, Event::Start(_)) {
+                    open.push(place);
+                    sheet = (tag.local_name().as_ref() == "style").then(String::new);
+                }
+            }
+            Event::End(_) => {
+                open.pop();
+                sheet.take().as_deref().map_or(Ok(()), vet_sheet)?;
+            }
+            Event::Text(text) => add_text(text, &mut elements[parent], &mut sheet),
+            Event::CData(text) => add_text(text, &mut elements[parent], &mut sheet),
+            Event::GeneralRef(name) => add_text(name, &mut elements[parent], &mut sheet),
+            Event::DocType(text) if text.contains('[') => return Err("it has entities".into()),
+            Event::PI(text) if text.starts_with("xml-") => {
+                return Err("it names a style sheet".into());
+            }
+            Event::Eof => {
+                return spend(&elements, 0, 0, &mut SVG_BYTES.clone()).ok_or_else(too_much);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn add_text(text: &str, parent: &mut Element, sheet: &mut Option<String>) {
+    // A letter is a shape to draw.
+    parent.bytes += if sheet.is_some() { 0 } else { 20 * text.trim().len() };
+    sheet.iter_mut().for_each(|sheet| sheet.push_str(text));
+}
+
+fn element(tag: &BytesStart, namespace: &ResolveResult) -> Result<Element, String> {
+    // Editors leave notes in namespaces of their own, which are not drawn.
+    let is_drawn = matches!(namespace, ResolveResult::Bound(name) if ["svg", "xhtml", "MathML"].iter().any(|end| name.as_ref().ends_with(end)));
+    let name = tag.local_name();
+    if is_drawn && !ELEMENTS.contains(&name.as_ref()) {
+        return Err(format!("it has `{}`", excerpt(name.as_ref())));
+    }
+    let bytes = if is_drawn { tag.len().max(ELEMENT_BYTES) } else { 0 };
+    let mut element = Element { bytes, ..Element::default() };
+    for attribute in tag.attributes() {
+        let attribute = attribute.map_err(|_| "it is damaged")?;
+        let (key, value) = (attribute.key, &*attribute.value);
+        let is_read = key.prefix().is_none() || key.as_namespace_binding().is_some();
+        match key.local_name().as_ref() {
+            "href" if is_drawn => element.uses.push(id_in(value)?),
+            _ if !is_read => {}
+            _ if value.contains("&#") => return Err("it has escapes".into()),
+            "id" => element.id = Some(value.into()),
+            name if name == "aria-label" || name.starts_with("data-") => {}
+            name => element.uses.extend(vet_style(&format!("{name}:{value}"))?),
+        }
+    }
+    Ok(element)
+}
+
+/// What a sheet's rules apply to is not worked out, so they may name only gradients.
+fn vet_sheet(sheet: &str) -> Result<(), String> {
+    if sheet.to_lowercase().contains("clip-path") {
+        return Err("its style sheet has `clip-path`".into());
+    }
+    vet_style(sheet).map(drop)
+}
+
+/// Returns the ids that it names.
+fn vet_style(style: &str) -> Result<Vec<String>, String> {
+    let plain: String = style.to_lowercase().split_whitespace().collect();
+    let plain = plain.replace("dasharray:none", "").replace("shadow:none", "");
+    if let Some(word) = ["\\", "@", "dasharray", "shadow"].iter().find(|it| plain.contains(**it)) {
+        return Err(format!("it has `{word}`"));
+    }
+    let mut ids = Vec::new();
+    for (at, _) in style.match_indices('(') {
+        let before = style[..at].trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '-');
+        let function = before.take(1).collect::<String>().to_lowercase();
+        if !FUNCTIONS.contains(&&*function) {
+            return Err(format!("it has `{}(`", excerpt(&function)));
+        } else if function == "url" {
+            let inside =
+                style[at + 1..].split(')').next().unwrap_or_default().replace("&quot;", "");
+            ids.push(id_in(inside.trim_matches([' ', '"', '\'']))?);
+        }
+    }
+    Ok(ids)
+}
+
+fn id_in(address: &str) -> Result<String, String> {
+    let is_plain = |id: &&str| id.chars().all(|it| it.is_alphanumeric() || "-_.:".contains(it));
+    let id = address.strip_prefix('#').filter(is_plain);
+    id.map(String::from).ok_or_else(|| "it names something outside itself".into())
+}
+
+/// Takes the cost of drawing an element from `room`. None if that runs out.
+fn spend(elements: &[Element], place: usize, depth: usize, room: &mut usize) -> Option<()> {
+    let Element { bytes, children, uses, .. } = &elements[place];
+    *room = room.checked_sub((*bytes).max(1)).filter(|_| depth < SVG_DEPTH)?;
+    let with_id = |id| (0..elements.len()).filter(move |&it| elements[it].id.as_ref() == Some(id));
+    let mut parts = children.iter().copied().chain(uses.iter().flat_map(with_id));
+    parts.try_for_each(|part| spend(elements, part, depth + 1, room))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn svg(inside: &str) -> Result<(), String> {
+        let namespaces = r#"xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink" xmlns:ed="urn:editor""#;
+        vet_svg(format!("<svg {namespaces}>{inside}</svg>").as_bytes())
+    }
+
+    #[test]
+    fn what_editors_write_is_let_through() {
+        let drawn = r##"<ed:view ed:file="C:\a (1).png"/><style>.a { fill: url(#g) }</style>
+            <linearGradient id="g"><stop offset="0" stop-color="rgb(1, 2, 3)"/></linearGradient>
+            <clipPath id="c"><rect width="9" height="9"/></clipPath>
+            <g clip-path="url(#c)" transform="translate(1) rotate (9)"><path id="p" d="M0 0h9z" style="stroke-dasharray: none"/></g>
+            <use x:href="#p"/><text>&#9812;</text>"##;
+        assert_eq!(svg(drawn), Ok(()));
+        for path in files::under(Path::new("games/art")).unwrap().iter().filter(|it| it.is_file()) {
+            assert_eq!(vet_svg(&std::fs::read(path).unwrap()), Ok(()), "{path:?}");
+        }
+    }
+
+    #[test]
+    fn what_is_slow_to_draw_is_not() {
+        let doubling = |tag: &str, inside: &str| {
+            let level = |n: usize| {
+                format!(
+                    "<{tag} id='a{n}'>{}</{tag}>",
+                    inside.replace('N', &(n + 1).to_string()).repeat(2)
+                )
+            };
+            (0..20).map(level).collect::<String>()
+        };
+        for (inside, cause) in [
+            (doubling("g", "<use href='#aN'/>"), "too much"),
+            (doubling("clipPath", "<rect style='clip-path: URL( #aN )'/>"), "too much"),
+            ("<g id='a'><use x:href='#a'/></g>".into(), "too much"),
+            ("<g/>".repeat(400), "too much"),
+            ("<filter/>".into(), "`filter`"),
+            ("<pattern/>".into(), "`pattern`"),
+            ("<link xmlns='http://www.w3.org/1999/xhtml'/>".into(), "`link`"),
+            ("<use href='data:image/svg+xml,'/>".into(), "outside"),
+            ("<use href='#%61'/>".into(), "outside"),
+            ("<g id='&#97;'/>".into(), "escapes"),
+            ("<g filter='blur(9px)'/>".into(), "`blur(`"),
+            ("<path stroke-dasharray='.001'/>".into(), "dasharray"),
+            ("<style>g { filter: bl<![CDATA[ur(9px) }]]></style>".into(), "`blur(`"),
+            ("<style>@keyframes a {}</style>".into(), "`@`"),
+            ("<style>g { \\66ilter: none }</style>".into(), "`\\`"),
+        ] {
+            assert!(
+                svg(&inside).is_err_and(|fault| fault.contains(cause)),
+                "{inside}: {:?}",
+                svg(&inside)
+            );
+        }
+        assert_eq!(
+            vet_svg(b"<!DOCTYPE svg [<!ENTITY a 'b'>]><svg/>"),
+            Err("it has entities".into())
+        );
+    }
+
+    #[test]
+    fn a_huge_raster_is_left_out_under_any_name() {
+        let png = |side: u32| {
+            [&b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..], &side.to_be_bytes(), &side.to_be_bytes()]
+                .concat()
+        };
+        let gif = b"GIF89a\x01\0\x01\0\0\0\0!\xF9\x01\0\0,\0\0\0\0\xFF\xFF\xFF\xFF\0".to_vec();
+        let files = [("a.png", png(100)), ("b.txt", png(30_000)), ("c.gif", gif)];
+        let mut pack = Pack {
+            game: "chess".into(),
+            files: files.map(|(name, bytes)| (name.into(), bytes)).into(),
+        };
+        assert!(sift(&mut pack)[0].contains("b.txt (it is over 1024 pixels across) and c.gif"));
+        assert_eq!(pack.files.keys().collect::<Vec<_>>(), ["a.png"]);
+    }
+}

@@ -1,4 +1,5 @@
 /** @import {Work} from "./types.js" */
+import { uniqueName } from "./api.js";
 import { browserStore } from "./storage.js";
 import { includes, without } from "./work.js";
 
@@ -29,7 +30,7 @@ export class Archive {
   /** Returns the work that it did not have. Whatever could not be stored before is tried again. @param {Work[]} offered */
   add(offered) {
     const added = without(offered, this.entries.map(({ work }) => work));
-    this.entries.unshift(...added.map((work) => ({ key: this.#prefix + crypto.randomUUID(), time: Date.now(), work, isStored: false })));
+    this.entries.unshift(...added.map((work) => ({ key: this.#prefix + uniqueName(), time: Date.now(), work, isStored: false })));
     for (const entry of this.entries.filter(({ isStored }) => !isStored)) {
       if (!this.entries.includes(entry)) continue;
       const { key, time, work } = entry;

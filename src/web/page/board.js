@@ -6,7 +6,7 @@ import { distance, ranked } from "./geometry.js";
 import { Pieces } from "./pieces.js";
 import { Playback } from "./playback.js";
 
-/** Draws what the server sends, and knows where each square is. */
+/** Draws what the engine sends, and knows where each square is. */
 export class Board {
   svg = find("board", SVGSVGElement);
   pieces = new Pieces();

@@ -14,7 +14,7 @@ const painted = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** Colours the text as the server says. One request is out at a time, and the next has all that was typed meanwhile. @param {RuleFile} file */
+/** Colours the text as the engine says. One request is out at a time, and the next has all that was typed meanwhile. @param {RuleFile} file */
 export function colours(file) {
   const painter = ViewPlugin.define((view) => {
     let [asked, isAsking] = [/** @type {unknown} */ (null), false];

@@ -1,4 +1,4 @@
-// Text from a rule file reaches the page only as text nodes, or as markup that the server has escaped.
+// Text from a rule file reaches the page only as text nodes, or as markup that the engine has escaped.
 
 /**
  * @template {Element} Type
@@ -106,9 +106,12 @@ export const svgAddress = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)
 /** A picture in which, as in any image, no script can run. @param {string} svg @param {string} alt */
 export const image = (svg, alt) => make("img", { src: svgAddress(svg), alt });
 
-/** @param {string} name @param {string} text */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+/** Whether the browser allowed it. Without HTTPS it has no clipboard. @param {string} text */
+export const copyText = async (text) => (await navigator.clipboard?.writeText(text).then(() => true, () => false)) ?? false;
+
+/** @param {string} name @param {string | Uint8Array} contents */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (contents)], { type: "application/octet-stream" }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -11,7 +11,7 @@ const INDENT = 2;
 
 /** @typedef {{onSelect: (range: [number, number] | null) => unknown, onFormat: () => unknown, comment: string}} Setup */
 
-/** The rule text in CodeMirror. Places in it are counted in UTF-16, as the server sends them. */
+/** The rule text in CodeMirror. Places in it are counted in UTF-16, as the engine sends them. */
 export class Editor {
   #view;
   #file;

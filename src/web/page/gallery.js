@@ -1,27 +1,41 @@
 /** @import {Card, Family} from "./replies.js" */
-import { ask } from "./api.js";
+/** @import {Host} from "./types.js" */
+import { Latest, ask } from "./api.js";
 import { find, image, make, part } from "./dom.js";
-import { showNewGame } from "./new-game.js";
+import { offerBases, showNewGame } from "./new-game.js";
+import { complain } from "./notice.js";
 import { address } from "./route.js";
 
-export async function showGallery() {
-  const [{ built_in: builtIn, featured, families }, { folder, games: files }] = await Promise.all([ask("gallery", {}), ask("files", {})]);
+/** @param {Host} host */
+export async function showGallery(host) {
+  const listing = new Latest();
+  const listed = ask("files", {});
+  const { built_in: builtIn, featured, families } = await ask("gallery", {});
   /** @param {string[]} games */
   const cardsOf = (games) => games.flatMap((name) => builtIn.filter(({ game }) => game === name));
   part("featured").replaceChildren(...cardsOf(featured).map((game) => card(game, [])));
-  part("folder").textContent = folder;
-  part("own").classList.toggle("empty", files.length === 0);
-  part("files").replaceChildren(...files.map((file) => card(file, [file.variants > 1 ? `${file.game} · ${file.variants} variants` : file.game])));
   /** @param {Family} family */
   const group = ({ heading, games }) => {
     const cards = cardsOf(games).map((game) => card(game, []));
     return make("section", {}, make("h3", {}, heading), make("ul", { className: "cards" }, ...cards));
   };
   part("built-in").replaceChildren(...families.map(group));
-  showNewGame([["In this folder", files], ...families.map(({ heading, games }) => /** @type {[string, Card[]]} */ ([heading, cardsOf(games)]))]);
+  showNewGame();
   const search = find("search", HTMLInputElement);
   search.oninput = () => narrow(search.value);
-  narrow(search.value);
+
+  /** @param {{folder: string, games: Card[]}} files */
+  function showFiles({ folder, games }) {
+    part("folder").textContent = folder;
+    part("own").classList.toggle("empty", games.length === 0);
+    part("files").replaceChildren(...games.map((file) => card(file, [file.variants > 1 ? `${file.game} · ${file.variants} variants` : file.game])));
+    offerBases([[part("own-heading").textContent ?? "", games], ...families.map(({ heading, games }) => /** @type {[string, Card[]]} */ ([heading, cardsOf(games)]))]);
+    narrow(search.value);
+  }
+  // A file that is too slow to load must not keep its owner from the rest, or from deleting it.
+  const files = await listed.catch((error) => (complain(error), { folder: "", games: [] }));
+  host.joinGallery?.(async () => showFiles(await ask("files", {}, listing.next())));
+  showFiles(files);
   part("gallery").hidden = false;
 }
 
@@ -29,9 +43,9 @@ export async function showGallery() {
 function narrow(text) {
   const sought = text.normalize().toUpperCase().toLowerCase().match(/\S+/g) ?? [];
   const gallery = part("gallery");
-  for (const item of gallery.querySelectorAll("li")) item.hidden = !sought.every((word) => item.dataset.words?.includes(word));
+  for (const item of /** @type {NodeListOf<HTMLElement>} */ (gallery.querySelectorAll(".cards li"))) item.hidden = !sought.every((word) => item.dataset.words?.includes(word));
   /** @param {Element} element */
-  const isEmptied = (element) => sought.length > 0 && !element.querySelector("li:not([hidden])");
+  const isEmptied = (element) => sought.length > 0 && !element.querySelector(".cards li:not([hidden])");
   for (const section of gallery.querySelectorAll("section")) section.hidden = isEmptied(section);
   part("first").hidden = sought.length > 0;
   part("unfound").textContent = isEmptied(gallery) ? "No game matches." : "";

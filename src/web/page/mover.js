@@ -21,7 +21,7 @@ const waypoints = (step) => [...step.via, ...step.victims];
 const preferring = (steps, fits) => (steps.some(fits) ? steps.filter(fits) : steps);
 
 /**
- * Narrows the steps that the server offers down to the one that a player means. It touches no part of the page.
+ * Narrows the steps that the engine offers down to the one that a player means. It touches no part of the page.
  * @implements {Hand}
  */
 export class Mover {

@@ -1,4 +1,4 @@
-import { isOvertaken, onSilence } from "./api.js";
+import { isOvertaken } from "./api.js";
 import { button, make, part } from "./dom.js";
 
 const SHOWN_MILLISECONDS = 12_000;
@@ -17,12 +17,15 @@ export function notify(text, offer) {
 
 /** Shows why something failed, unless it was only overtaken by something newer. @param {unknown} error */
 export function complain(error) {
-  if (!isOvertaken(error)) notify(error instanceof Error ? error.message : String(error));
+  if (!isOvertaken(error)) notify(wordsOf(error));
 }
 
-/** Says that the server is not answering, for as long as that is so. */
-export function showSilence() {
-  const text = `The server is not answering, and the page keeps trying. The browser keeps your work for this port, so run \`gambol serve --port ${location.port || 80}\` for the same folder, and play goes on.`;
-  const notice = make("div", { className: "lasting" }, make("span", {}, text));
-  onSilence((isSilent) => (isSilent ? part("notice").prepend(notice) : notice.remove()));
+/** The same for what kept the page from opening, which stays until it is closed. @param {unknown} error */
+export function warn(error) {
+  const notice = make("div", { className: "lasting" }, make("span", {}, wordsOf(error)));
+  notice.append(button("Close", () => notice.remove()));
+  part("notice").prepend(notice);
 }
+
+/** @param {unknown} error */
+const wordsOf = (error) => (error instanceof Error ? error.message : String(error));

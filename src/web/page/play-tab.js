@@ -3,7 +3,7 @@
 /** @import {Review} from "./review.js" */
 /** @import {Session} from "./session.js" */
 /** @import {RuleFile} from "./rule-file.js" */
-import { ask } from "./api.js";
+import { ask, isShared } from "./api.js";
 import { download, enable, find, say, wire } from "./dom.js";
 import { chooseGame } from "./game-chooser.js";
 import { notify } from "./notice.js";
@@ -79,5 +79,6 @@ async function load(session, file, upload) {
   const { game, play, notes, heading, ...rest } = reply;
   const arrival = { ...play, ...rest, notes: notes && { ...notes, heading, start: play.start, options: play.options } };
   if (game === session.game) await file.takeUp(arrival);
+  else if (isShared()) throw new Error(`${chosen.name} is a save of another game, ${game}.`);
   else visit(game, arrival);
 }

@@ -3,7 +3,7 @@
 /** @import {Board} from "./board.js" */
 /** @import {Session} from "./session.js" */
 import { ask } from "./api.js";
-import { button, download, enable, find, make, onSubmit, part, refill, wire } from "./dom.js";
+import { button, copyText, download, enable, find, make, onSubmit, part, refill, wire } from "./dom.js";
 import { notify } from "./notice.js";
 
 /** Beyond this, a number would be refused for its form and not for its size. */
@@ -109,11 +109,11 @@ export function showPositionTab(session, board, arranger) {
   });
 }
 
-/** What a field holds, as the server takes it. @param {HTMLInputElement | HTMLSelectElement} field */
+/** What a field holds, as the engine takes it. @param {HTMLInputElement | HTMLSelectElement} field */
 const whole = (field) => Math.max(-LARGEST, Math.min(Math.trunc(Number(field.value)) || 0, LARGEST));
 
 /** Shows it too, for a browser that keeps its clipboard to itself. @param {string} text */
 async function copy(text) {
   Object.assign(part("copied"), { textContent: text, hidden: false });
-  await navigator.clipboard.writeText(text).then(() => notify("Copied."), () => notify("Select the text to copy it."));
+  notify((await copyText(text)) ? "Copied." : "Select the text to copy it.");
 }

@@ -1,11 +1,17 @@
-/** @import {Arrival} from "./types.js" */
+/** @import {Arrival, Greeting} from "./types.js" */
+
+/** Marks a link in the history, so that a reload keeps the moves that have been made since. */
+const TAKEN_UP = "taken up";
 
 let isAtRisk = () => false;
 
 /** @param {string} game */
 export const address = (game) => `#${new URLSearchParams({ game })}`;
 
-/** The arrival goes in the history, which has room for any game and needs no storage. @param {string} game @param {Arrival} arrival */
+/** @param {string} site @param {string} text */
+export const linkTo = (site, text) => `${site.replace(/#.*/s, "")}#link=${text}`;
+
+/** The arrival goes in the history, which has room for any game and needs no storage. @param {string} game @param {Arrival | Greeting} arrival */
 export function visit(game, arrival) {
   if (!mayLeave()) return;
   history.pushState(arrival, "", address(game));
@@ -17,14 +23,20 @@ export function arrive() {
   // A page holds one game for its whole life, so another game is a reload.
   addEventListener("hashchange", ({ oldURL }) => (mayLeave() ? location.reload() : history.replaceState(null, "", oldURL)));
   const query = new URLSearchParams(location.hash.slice(1));
-  const [game, play] = [query.get("game"), query.get("play")];
-  /** @type {Arrival | null} */
+  const [game, play, link] = [query.get("game"), query.get("play"), query.get("link")];
+  if (link !== null) {
+    const isRepeat = history.state === TAKEN_UP;
+    history.replaceState(TAKEN_UP, "");
+    // Mail breaks long lines, and a sentence's last sign is often copied with a link.
+    return { game: null, arrival: null, link: link.replace(/\s/g, "").replace(/(?<![.,;:!?)>\]"'])[.,;:!?)>\]"']+$/, ""), isRepeat };
+  }
+  /** @type {Arrival | Greeting | null} */
   const carried = history.state;
   if (game) history.replaceState(null, "", address(game));
-  return { game, arrival: play ? linked(play) : carried };
+  return { game, arrival: play ? linked(play) : carried, link, isRepeat: false };
 }
 
-/** A link can give a game's play, but no rule text. @param {string} play @returns {Arrival} */
+/** The address that `gambol serve` prints can give a game's play, but no rule text. @param {string} play @returns {Arrival} */
 function linked(play) {
   const { options = {}, start = null, moves = [], computer, players } = JSON.parse(play);
   return { options, start, moves, computer, players };

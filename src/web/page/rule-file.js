@@ -1,7 +1,7 @@
 /** @import {Problem, Stored} from "./replies.js" */
 /** @import {Arrival} from "./types.js" */
 /** @import {Session} from "./session.js" */
-import { Latest, ask, isOvertaken, pause } from "./api.js";
+import { Latest, ask, isOvertaken, isShared, pause } from "./api.js";
 import { notify } from "./notice.js";
 import { visit } from "./route.js";
 
@@ -37,6 +37,11 @@ export class RuleFile {
     return !this.#session.game.toLowerCase().endsWith(this.#session.ending);
   }
 
+  /** Edits can be saved only as a new file. */
+  get isReadOnly() {
+    return this.isBuiltIn || isShared();
+  }
+
   get text() {
     return (this.#session.kept.draft ?? this.#opened).text;
   }
@@ -44,7 +49,7 @@ export class RuleFile {
   /** The file has changed on disk since the edits here began. */
   get isInConflict() {
     const { draft } = this.#session.kept;
-    return draft !== null && draft.version !== this.stored.version && !this.isBuiltIn;
+    return draft !== null && draft.version !== this.stored.version && !this.isReadOnly;
   }
 
   /** The text in the editor, as a request names it. */
@@ -159,12 +164,12 @@ export class RuleFile {
     return this.save();
   }
 
-  /** Saves the text as a new file beside this one, and goes there with the play. @param {string} name */
+  /** Saves the text as a new file beside this one, or from a link among the user's own, and goes there with the play. @param {string} name */
   async saveAs(name) {
     const session = this.#session;
-    const game = session.game.replace(/[^/]*$/, () => (name.toLowerCase().endsWith(session.ending) ? name : name + session.ending));
+    const beside = session.game.replace(/[^/]*$/, () => (name.toLowerCase().endsWith(session.ending) ? name : name + session.ending));
     const { text } = this;
-    const { version } = await ask("save", { game, text });
+    const { game, version } = isShared() ? await ask("adopt", { name, text }) : { game: beside, ...(await ask("save", { game: beside, text })) };
     const { options, levels, setAside } = session.kept;
     const isSaved = this.text === text;
     const draft = isSaved ? null : { text: this.text, version };

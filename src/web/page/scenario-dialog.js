@@ -11,9 +11,9 @@ export function showScenarioDialog(session, file, tester) {
   /** The computer may move on while a name is being typed. */
   let table = session.table;
   wire("add-scenario", async () => {
-    if (file.isBuiltIn) {
+    if (file.isReadOnly) {
       part("file-name").focus();
-      return notify("A built-in game has no tests of yours. Save it as a new file first; your moves go with it.");
+      return notify(`${file.isBuiltIn ? "A built-in game" : "A game from a link"} has no tests of yours. Save it as a new file first; your moves go with it.`);
     }
     tester.show(null);
     await file.check();

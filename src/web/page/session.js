@@ -190,11 +190,11 @@ export class Session {
   }
 
   /** Keeps another game in place of this one. Nothing can be played until it has been shown. @param {Arrival} arrival */
-  receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, notes = null, levels, computer, players = [], isHeld = false }) {
+  receive({ options, start, moves, cursor = moves.length, draft = this.kept.draft, notes = null, levels, computer, players = [], isHeld = false, flipped = this.kept.flipped }) {
     /** @param {string} name @param {number} player */
     const level = (name, player) => [player, computer?.includes(name) ? (levels?.[player] ?? this.level(player) ?? this.kept.usualLevel) : null];
     const seated = computer ? Object.fromEntries(players.map(level)) : (levels ?? this.kept.levels);
-    this.keep({ options, start, moves, cursor, draft, notes, levels: seated, begun: [], setAside: null, isHeld });
+    this.keep({ options, start, moves, cursor, draft, notes, levels: seated, begun: [], setAside: null, isHeld, flipped });
     this.#thinking.next();
     this.#viewing.next();
     this.advice = null;
@@ -283,7 +283,7 @@ export class Session {
     this.announce();
   }
 
-  /** Where chance is to move, the server draws a throw by its probability, whatever the level. */
+  /** Where chance is to move, the engine draws a throw by its probability, whatever the level. */
   async throw() {
     const { move } = await this.#think(0, this.thrown.length > 0 ? LEAST_BETWEEN_THROWS : LEAST_THOUGHT);
     await this.play([move]);

@@ -1,11 +1,11 @@
 /** @import {Findings} from "./replies.js" */
 /** @import {Session} from "./session.js" */
-import { ask, pause } from "./api.js";
+import { ask, pause, uniqueName } from "./api.js";
 import { button, download, enable, find, image, make, onSubmit, part, say, wire } from "./dom.js";
 
 const POLL_MILLISECONDS = 250;
 
-/** Solving and self-play. Both run on the server, and so outlast a reload. @param {Session} session */
+/** Solving and self-play. On a server, they outlast a reload. @param {Session} session */
 export function showStudyTab(session) {
   const progress = find("progress", HTMLProgressElement);
   const starters = [wire("solve", () => start({ task: "solve" })), find("start-analysis", HTMLButtonElement)];
@@ -35,7 +35,7 @@ export function showStudyTab(session) {
     if (isStarting || session.kept.job) return;
     isStarting = true;
     const studied = subject(session);
-    const { id } = await ask("startJob", { id: crypto.randomUUID(), table: session.table, ...task }).finally(() => (isStarting = false));
+    const { id } = await ask("startJob", { id: uniqueName(), table: session.table, ...task }).finally(() => (isStarting = false));
     session.keep({ job: id, studied, findings: null });
     await follow();
   }

@@ -1,6 +1,6 @@
 /** @import {Stored} from "./replies.js" */
-/** @import {Arrival} from "./types.js" */
-import { ask } from "./api.js";
+/** @import {Arrival, Greeting, Host} from "./types.js" */
+import { ask, isShared } from "./api.js";
 import { Arranger } from "./arranger.js";
 import { Board } from "./board.js";
 import { showCard } from "./card.js";
@@ -17,6 +17,7 @@ import { showLettering } from "./lettering.js";
 import { showMarks } from "./marks.js";
 import { showMoveList } from "./move-list.js";
 import { Mover } from "./mover.js";
+import { notify } from "./notice.js";
 import { showOptions } from "./options.js";
 import { showPlayTab } from "./play-tab.js";
 import { showPositionTab } from "./position-tab.js";
@@ -29,6 +30,7 @@ import { RuleFile } from "./rule-file.js";
 import { showScenarioDialog } from "./scenario-dialog.js";
 import { showSeats } from "./seats.js";
 import { Session } from "./session.js";
+import { showShareDialog } from "./share-dialog.js";
 import { showStudyTab } from "./study-tab.js";
 import { showTabs } from "./tabs.js";
 import { showTests } from "./test-panel.js";
@@ -36,12 +38,13 @@ import { Tester } from "./tester.js";
 import { showWhy } from "./why-panel.js";
 import { showWorkshopTab } from "./workshop-tab.js";
 
-/** Opens a game, and joins the parts of the page to it. @param {string} game @param {Arrival | null} arrival */
-export async function showTable(game, arrival) {
+/** Opens a game, and joins the parts of the page to it. @param {Host} host @param {string} game @param {Arrival | Greeting | null} arrival */
+export async function showTable(host, game, arrival) {
   const { folder, stored } = await ask("watch", { game });
   const session = new Session(folder, game);
   const file = openFile(session, stored);
-  guardLeaving(() => session.keeper.isAtRisk);
+  // In a frame, the question would seem to come from the site around it.
+  if (top === self) guardLeaving(() => session.keeper.isAtRisk);
 
   // These hear of a change before the parts that show them do.
   const [coach, review, tester] = [new Coach(session), new Review(session), new Tester(session, file)];
@@ -74,12 +77,19 @@ export async function showTable(game, arrival) {
   showPositionTab(session, board, arranger);
   showStudyTab(session);
   showEarlier(session, file);
+  showShareDialog(host, session, file);
+  host.joinTable?.(session, file);
 
-  if (arrival?.tab) openTab(arrival.tab);
-  await (arrival ? file.takeUp(arrival) : file.check());
+  if (arrival && "moves" in arrival && !(arrival.isRepeat && session.kept.good)) {
+    if (arrival.tab) openTab(arrival.tab);
+    await file.takeUp(arrival);
+  } else {
+    if (arrival && !("moves" in arrival)) arrival.notices.forEach((notice) => notify(notice));
+    await file.check();
+  }
   if (!session.rules) openTab("workshop-tab");
   part("table").hidden = false;
-  await file.watch();
+  if (!isShared()) await file.watch();
 }
 
 /** If the file has gone, what was typed or last loaded can be saved again. @param {Session} session @param {Stored | {error: string}} stored */

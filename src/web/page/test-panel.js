@@ -14,7 +14,7 @@ const MOST_LINES = 2000;
 export function showTests(session, file, tester) {
   const drawer = find("tests", HTMLDetailsElement);
   const test = wire("test", () => {
-    if (file.isBuiltIn && !session.kept.draft) return notify("Change a rule, and Test shows what that does. For tests of your own, save this game as a new file.");
+    if (file.isReadOnly && !session.kept.draft) return notify("Change a rule, and Test shows what that does. For tests of your own, save this game as a new file.");
     Object.assign(drawer, { hidden: false, open: true });
     return tester.run();
   });
@@ -33,8 +33,8 @@ export function showTests(session, file, tester) {
 
   /** @param {SnapshotTest} snapshot */
   const snapshotPart = ({ file: where, state, text, changes }) => {
-    if (state === "same") return [make("p", {}, `It plays as ${where ? `${where.name} says` : "the built-in game does"}.`)];
-    const words = state === "missing" ? `There is no snapshot ${where?.name} yet. It will record how the game plays now.` : where ? `The game no longer plays as ${where.name} says.` : "It differs from the built-in game.";
+    if (state === "same") return [make("p", {}, `It plays as ${where ? `${where.name} says` : "the unedited game does"}.`)];
+    const words = state === "missing" ? `There is no snapshot ${where?.name} yet. It will record how the game plays now.` : where ? `The game no longer plays as ${where.name} says.` : "It differs from the unedited game.";
     const accept = where ? [Object.assign(writing("Accept", () => tester.accept()), { className: "main" })] : [];
     const unfound = state === "changed" && changes.length === 0 ? [make("p", { className: "quiet" }, "No position was found that plays differently.")] : [];
     return [

@@ -1,6 +1,18 @@
-// What the page keeps, and passes between its parts. What the server sends is in replies.d.ts.
+// What the page keeps, and passes between its parts. What the engine sends is in replies.d.ts.
 
 /** @import {Findings, Notes, Piece, Play, Stored} from "./replies.js" */
+/** @import {RuleFile} from "./rule-file.js" */
+/** @import {Session} from "./session.js" */
+
+/**
+ * @typedef {object} Host Where the engine runs, and what the page can do only there.
+ * @property {"server" | "site" | "page"} kind
+ * @property {(route: string, body: string, signal?: AbortSignal) => Promise<unknown>} send It throws a refusal.
+ * @property {(game: string, title: string) => Promise<string>} [pageOf] One HTML file, from the text of a link.
+ * @property {(redraw: () => void) => void} [joinGallery]
+ * @property {(session: Session, file: RuleFile) => void} [joinTable]
+ */
+/** @typedef {{link: string} | {page: string}} Shared The text that holds a game's files. */
 
 /** @typedef {[number, number]} Point In the board's own units, where a cell is 100 wide. */
 
@@ -9,9 +21,10 @@
 /** @typedef {Stored | (Play & Pick<Kept, "cursor" | "levels"> & Partial<Pick<Kept, "notes">>)} Work Rule text, or a game. */
 
 /**
- * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes" | "isHeld">> & {computer?: string[] | null, players?: string[], notices?: string[]}} Arrival
- * A game to take up in place of the one that was kept.
+ * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes" | "isHeld" | "flipped">> & {computer?: string[] | null, players?: string[], notices?: string[], isRepeat?: boolean}} Arrival
+ * A game to take up in place of the one that was kept; but if it `isRepeat`, only where none was.
  */
+/** @typedef {{notices: string[]}} Greeting An arrival that leaves the game as it was kept. */
 
 /**
  * @typedef {object} Kept All that a reload must not lose.

@@ -36,7 +36,7 @@ export function showWorkshopTab(session, file, inquirer, open) {
   name.placeholder = `my-variant${session.ending}`;
   const diskText = part("disk-text");
   const save = wire("save-rules", () => file.save());
-  save.hidden = file.isBuiltIn;
+  save.hidden = file.isReadOnly;
   const revert = wire("revert", () => file.replaceDraft(null));
   wire("save-over", () => file.saveOver());
   onSubmit("save-as", () => file.saveAs(name.value.trim()));
@@ -44,7 +44,7 @@ export function showWorkshopTab(session, file, inquirer, open) {
     if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "s") return;
     event.preventDefault();
     if (!session.kept.draft && session.kept.tab !== "workshop-tab") return part("save-game").click();
-    if (!file.isBuiltIn) return void file.save();
+    if (!file.isReadOnly) return void file.save();
     open();
     name.focus();
   });
@@ -65,7 +65,7 @@ export function showWorkshopTab(session, file, inquirer, open) {
     const { problems } = file;
     const isEdited = session.kept.draft !== null;
     const errors = problems.filter(({ severity }) => severity === "error").length;
-    const states = [file.isBuiltIn ? "built in" : "", isEdited ? "not saved" : "", errors > 0 && session.rules ? "the board has the last rules that loaded" : ""];
+    const states = [file.isBuiltIn ? "built in" : file.isReadOnly ? "from a link" : "", isEdited ? "not saved" : "", errors > 0 && session.rules ? "the board has the last rules that loaded" : ""];
     part("file-state").textContent = [ownName, ...states.filter(Boolean)].join(" · ");
     enable(save, isEdited && !file.isInConflict);
     enable(revert, isEdited);

@@ -1,0 +1,3 @@
+/** worker.js, bundled. scripts/site writes this module. */
+declare const text: string;
+export default text;

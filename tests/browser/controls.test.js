@@ -22,11 +22,9 @@ byEachHand("a newcomer meets the medium level, and one control swaps sides", asy
 test("going through a seat's menu plays nothing", async ({ table, page }) => {
   for (const [game, side] of [["chess", "White"], ["kalah", "South"]]) {
     await table.open(game);
-    const asked = [];
-    page.on("request", (request) => request.url().endsWith("/think") && asked.push(game));
     for (const key of ["ArrowDown", "ArrowDown"]) await page.getByLabel(`Who plays ${side}`).press(key);
     await expect(table.button("Let the computer move")).toBeVisible();
-    expect(asked).toEqual([]);
+    expect(await table.asked("think")).toBe(0);
     await table.button("Let the computer move").click();
     await expect(table.moves.first()).toBeVisible();
   }
@@ -159,15 +157,13 @@ byEachHand("rights to castle and counters are set by hand", async ({ table, page
 test("Study reads 2,000 as one strength, starts one job, and fits its table", async ({ table, page }) => {
   for (const game of ["tic-tac-toe", "fox-and-hounds"]) {
     await table.open(game);
-    const jobs = [];
-    page.on("request", (request) => request.url().endsWith("/start-job") && jobs.push(request.url()));
     await table.tab("Study");
     await table.typeNumber(page.locator("#games"), "4");
     await page.locator("#strengths").fill("0, 20 2,000");
     await expect(page.locator("#strengths-read")).toContainText("none (random play); 20; 2,000.");
     await table.button("Analyze").evaluate((button) => (button.click(), button.click()));
     await expect(page.locator("#findings table").first()).toContainText(/2,?000/);
-    expect(jobs).toHaveLength(1);
+    expect(await table.asked("start-job")).toBe(1);
     expect(await page.locator("#study-tab").evaluate((panel) => panel.scrollWidth - panel.clientWidth)).toBe(0);
   }
 });

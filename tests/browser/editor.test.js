@@ -39,10 +39,10 @@ test("the editor is loaded only for the workshop", async ({ table, page }) => {
 test("an editor that cannot be loaded says so, and the edits are there after a reload", async ({ table, page }) => {
   await openRelay(table);
   await table.edit(`${RELAY}# mine`);
-  await page.route("**/editor.js", (request) => request.abort());
+  await page.route("**/codemirror.js", (request) => request.abort());
   await page.reload();
   await expect(page.locator("#no-editor")).toBeVisible();
-  await page.unroute("**/editor.js");
+  await page.unroute("**/codemirror.js");
   await page.reload();
   await table.ruleText.toBe(`${RELAY}# mine`);
 });

@@ -1,20 +1,6 @@
-import { expect, gambol, test } from "./support.js";
+import { clickToTheEnd, expect, test } from "./support.js";
 
 const CORNERED = "6ee2/6ee2/4P3P1/4PP2P1/10/10/10/10/10/S9 w";
-
-/** One side searches and the other plays at random. Each move is clicked, until the game ends. */
-async function clickToTheEnd(table, game, searcher) {
-  const played = [];
-  for (let status; !(status = await table.status.textContent()).includes(" win"); ) {
-    const search = status.startsWith(searcher) ? ["--nodes", "5000"] : ["--level", "random"];
-    const { move } = JSON.parse(gambol(["best", game, "--moves", played.join(" "), ...search, "--json"]));
-    await table.click(...move.match(/[a-j]\d+/g));
-    played.push(move);
-    await expect(table.moves).toHaveCount(played.length);
-    expect(played.length).toBeLessThan(400);
-  }
-  await expect(table.moves).toHaveText(played);
-}
 
 test("Fox and Hounds is played to its end by clicking", async ({ table }) => {
   await table.open("fox-and-hounds");

@@ -137,6 +137,7 @@ test("saving under the name of a deleted file keeps what the browser had of that
   await type(table, noted("old"));
   await table.open("chess", { moves: ["e2e4"] });
   rmSync(join(table.folder, "hunt.game"));
+  await table.synced();
   await table.tab("Workshop");
   await page.getByLabel("Name of a new file").fill("hunt");
   await table.button("Save as a new file").click();
@@ -262,7 +263,9 @@ for (const [name, spoil] of Object.entries(STORAGE_FAULTS)) {
     await expect(page.locator("#unstored")).toBeVisible();
     const save = await table.download("Save game");
     // The new rules redraw the board, which would swallow a click.
-    await Promise.all([page.waitForResponse("**/api/view"), type(table, noted("mine"))]);
+    const views = await table.asked("view");
+    await type(table, noted("mine"));
+    await expect.poll(() => table.asked("view")).toBeGreaterThan(views);
     await table.settled();
     await press(table, "Play", "Start again");
     await table.click("a3", "c4");

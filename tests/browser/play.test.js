@@ -94,7 +94,7 @@ test("the computer answers, hints, and waits while moves are taken back", async 
   await expect(table.moves).toHaveCount(2);
 });
 
-test("a reload and a restart of the server lose nothing", async ({ table, page }) => {
+test("a reload loses nothing", async ({ table, page }) => {
   await table.open("chess");
   await table.click("e2", "e4", "e7", "e5");
   await table.button("Undo").click();
@@ -103,9 +103,17 @@ test("a reload and a restart of the server lose nothing", async ({ table, page }
   await page.reload();
   await expect(table.moves).toHaveText(["e2e4"]);
   expect((await table.centre("a1"))[1]).toBeLessThan((await table.centre("a8"))[1]);
-  await table.stop();
+  await table.button("Redo").click();
+  await expect(table.moves).toHaveText(["e2e4", "e7e5"]);
+});
+
+test("play goes on when the server is started again", { tag: "@server" }, async ({ table }) => {
+  await table.open("chess", { moves: ["e2e4", "e7e5"] });
+  await table.button("Undo").click();
+  await table.settled();
+  await table.host.stop();
   await expect(table.notice).toContainText("not answering");
-  await table.serve((await table.notice.textContent()).match(/gambol serve --port (\d+)/)[1]);
+  await table.host.start((await table.notice.textContent()).match(/gambol serve --port (\d+)/)[1]);
   await expect(table.notice).toBeEmpty();
   await table.button("Redo").click();
   await expect(table.moves).toHaveText(["e2e4", "e7e5"]);

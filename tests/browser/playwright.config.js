@@ -4,6 +4,10 @@ import { defineConfig } from "@playwright/test";
 
 const onPath = (...names) => (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name))).find(existsSync);
 
+const chromium = { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome") } };
+// A stock Firefox is driven by WebDriver BiDi, which lacks some of Chromium's means of control.
+const firefox = { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") } };
+
 export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 15_000 },
@@ -12,12 +16,10 @@ export default defineConfig({
   reporter: "list",
   use: { viewport: { width: 1280, height: 800 } },
   projects: [
-    { name: "chromium", use: { launchOptions: { executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome") } } },
-    {
-      name: "firefox",
-      // A stock Firefox is driven by WebDriver BiDi, which lacks some of Chromium's means of control.
-      grepInvert: /@chromium/,
-      use: { browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") } },
-    },
+    { name: "chromium", grepInvert: /@site/, use: chromium },
+    { name: "firefox", grepInvert: /@site|@chromium/, use: firefox },
+    { name: "site-chromium", grepInvert: /@server/, use: chromium },
+    // The page is the same, so here it is enough to try what the site adds.
+    { name: "site-firefox", testMatch: /hunts|sharing|site/, grepInvert: /@server|@chromium/, use: firefox },
   ],
 });

@@ -11,7 +11,7 @@ async function restore(table, name) {
   const kept = JSON.parse(readFileSync(new URL(name, RELEASED), "utf8"));
   for (const file of Object.entries(kept.files)) table.write(...file);
   await table.page.goto(table.url);
-  const entries = Object.entries(kept.storage).map(([key, value]) => [key.replace("FOLDER", () => table.served), value]);
+  const entries = Object.entries(kept.storage).map(([key, value]) => [key.replace("FOLDER", () => table.host.served), value]);
   await table.page.evaluate((entries) => entries.forEach((entry) => localStorage.setItem(...entry)), entries);
   expect(Object.keys(kept.shown).length).toBeGreaterThan(0);
   for (const [game, expected] of Object.entries(kept.shown)) {
@@ -37,7 +37,7 @@ if (process.env.KEEP_RELEASE) {
     }
     shown.breakthrough = await table.shown();
     const entries = await page.evaluate(() => Object.entries(localStorage));
-    const storage = Object.fromEntries(entries.map(([key, value]) => [key.replace(table.served, "FOLDER"), value]).sort());
+    const storage = Object.fromEntries(entries.map(([key, value]) => [key.replace(table.host.served, "FOLDER"), value]).sort());
     writeFileSync(new URL(`${process.env.KEEP_RELEASE}.json`, RELEASED), `${JSON.stringify({ files, storage, shown }, null, 1)}\n`);
   });
 }

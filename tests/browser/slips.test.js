@@ -87,13 +87,11 @@ test("a double click on a notice does not reach the board beneath it", async ({ 
 test("a double click starts one study", async ({ table, page }) => {
   await table.open("tic-tac-toe");
   await table.tab("Study");
-  let started = 0;
-  page.on("request", (request) => (started += request.url().endsWith("start-job")));
   const start = await table.delay("start-job");
   await table.button("Solve").dblclick();
   start.release();
   await expect(page.locator("#findings h2")).toBeVisible();
-  expect(started).toBe(1);
+  expect(await table.asked("start-job")).toBe(1);
 });
 
 test("Undo and Turn count every click", async ({ table, page }) => {

@@ -1,18 +1,15 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
+import { PROGRAM, ROOT, Server, Site } from "./hosts.js";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const program = process.env.GAMBOL ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "gambol");
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-export const gambol = (words, cwd) => execFileSync(program, words, { cwd, encoding: "utf8", stdio: "pipe" });
-export const shipped = (name) => readFileSync(join(root, "games", `${name}.game`), "utf8");
+export const gambol = (words, cwd) => execFileSync(PROGRAM, words, { cwd, encoding: "utf8", stdio: "pipe" });
+export const shipped = (name) => readFileSync(join(ROOT, "games", `${name}.game`), "utf8");
 
 export async function middleOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
@@ -26,14 +23,29 @@ export async function expectAccessible(page, where) {
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes.slice(0, 3).map(({ html, any }) => html.slice(0, 120) + (any[0]?.message ?? ""))}`), where).toEqual([]);
 }
 
-/** A page, with a server of its own in an empty folder. */
-class Table {
-  constructor(page, folder, faults = []) {
+/** One side searches and the other plays at random. Each move is clicked, until the game ends. */
+export async function clickToTheEnd(table, game, searcher) {
+  const played = [];
+  for (let status; !(status = await table.status.textContent()).includes(" win"); ) {
+    const search = status.startsWith(searcher) ? ["--nodes", "5000"] : ["--level", "random"];
+    const { move } = JSON.parse(gambol(["best", game, "--moves", played.join(" "), ...search, "--json"]));
+    await table.click(...move.match(/[a-j]\d+/g));
+    played.push(move);
+    await expect(table.moves).toHaveCount(played.length);
+    expect(played.length).toBeLessThan(400);
+  }
+  await expect(table.moves).toHaveText(played);
+}
+
+/** A page, with a host of its own for an empty folder. */
+export class Table {
+  constructor(page, host, faults = []) {
     this.page = page;
-    this.folder = folder;
+    this.host = host;
+    this.folder = host.folder;
     this.faults = faults;
     // Firefox also reports the failures that the page has dealt with, and the style that a screenshot adds.
-    this.isFirefox = base.info().project.name === "firefox";
+    this.isFirefox = base.info().project.name.endsWith("firefox");
     const isNoise = ({ name, message }) => this.isFirefox && (/^(Abort)?Error$/.test(name) || message.includes("style-src-elem"));
     page.on("pageerror", (error) => isNoise(error) || faults.push(error.message));
     // Inline styles that no script of the page has set are those of axe-core, or of the browser's own editing.
@@ -42,14 +54,8 @@ class Table {
     page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(this.url) && faults.push(request.url()));
   }
 
-  async serve(port = 0) {
-    this.server = spawn(program, ["serve", "--port", String(port), "--json"], { cwd: this.folder, stdio: ["ignore", "pipe", "ignore"] });
-    ({ url: this.url, folder: this.served } = JSON.parse((await once(this.server.stdout, "data"))[0]));
-  }
-
-  async stop() {
-    this.server.kill();
-    await once(this.server, "exit");
+  get url() {
+    return this.host.url;
   }
 
   write(name, text) {
@@ -78,7 +84,8 @@ class Table {
 
   /** Opens a game in another tab, which takes the focus. */
   async secondTab(game) {
-    const other = Object.assign(new Table(await this.page.context().newPage(), this.folder, this.faults), { url: this.url });
+    const other = new Table(await this.page.context().newPage(), this.host, this.faults);
+    await this.host.attach(other.page);
     await other.resume(game);
     // Playwright otherwise tells every page that it has the focus.
     for (const { page } of [this, other]) await (await page.context().newCDPSession(page)).send("Emulation.setFocusEmulationEnabled", { enabled: false });
@@ -207,15 +214,18 @@ class Table {
   }
 
   /** Holds back the requests for a route. Returns a promise of the first, and the function that lets them go. */
-  async delay(route) {
-    let arrive, release;
-    const [asked, released] = [new Promise((resolve) => (arrive = resolve)), new Promise((resolve) => (release = resolve))];
-    await this.page.route(`**/api/${route}`, async (request) => {
-      arrive();
-      await released;
-      await request.continue();
-    });
-    return { asked, release };
+  delay(route) {
+    return this.host.delay(this.page, route);
+  }
+
+  /** How often the page has asked for a route, since it was loaded. */
+  asked(route) {
+    return this.host.asked(this.page, route);
+  }
+
+  /** Waits until a request would see what has been written. */
+  synced() {
+    return this.host.synced(this.page);
   }
 
   load(name) {
@@ -258,12 +268,16 @@ class Table {
 
 /** Every test also fails on an error in the page, or on a request for anything but the server's own files. */
 export const test = base.extend({
-  table: async ({ page }, use) => {
-    const table = new Table(page, mkdtempSync(join(tmpdir(), "gambol-")));
-    await table.serve();
+  /** Whether the static site's files follow the folder. */
+  isMirrored: [true, { option: true }],
+  table: async ({ page, isMirrored }, use, { project }) => {
+    const folder = mkdtempSync(join(tmpdir(), "gambol-"));
+    const table = new Table(page, project.name.startsWith("site") ? new Site(folder, isMirrored) : new Server(folder));
+    await table.host.start();
+    await table.host.attach(page);
     await use(table);
     await page.close();
-    await table.stop();
+    await table.host.stop();
     rmSync(table.folder, { recursive: true });
     expect(table.faults).toEqual([]);
   },

@@ -127,6 +127,7 @@ test("nothing is accepted over a snapshot or rules that have changed on disk, or
   await state(table).toContainText("snapshot changed");
   table.write("race.snap", "theirs");
   table.write("race.game", `${RACE}# theirs`);
+  await table.synced();
   await table.button("Save and accept").click();
   await expect(table.notice).toContainText("race.game has changed on disk");
   await table.button("Save mine over it").click();
@@ -167,14 +168,12 @@ test("a Zillions file is tested too, even once the rules of its snapshot are gon
 
 test("Test and Add as scenario wait for a text that has only just been typed", async ({ table, page }) => {
   await openRace(table);
-  let checks = 0;
-  page.on("request", (request) => request.url().endsWith("/api/check") && checks++);
   for (const [label, rules] of [["Test", SIDEWAYS], ["Add as scenario", `${SIDEWAYS}# More.\n`]]) {
-    const [check, before] = [await table.delay("check"), checks];
+    const [check, before] = [await table.delay("check"), await table.asked("check")];
     await table.edit(rules);
     await table.button(label).click();
     // The pause in typing, or the watcher, asks again and overtakes the button's own check.
-    await expect.poll(() => checks).toBeGreaterThan(before + 1);
+    await expect.poll(() => table.asked("check")).toBeGreaterThan(before + 1);
     check.release();
     if (label === "Test") await state(table).toHaveText("failed (snapshot changed, 0 scenarios)");
     else await expect(page.getByLabel("What it shows")).toBeVisible();

@@ -175,7 +175,7 @@ test("a study is marked once the rules, an option or the position is not the one
   await isMarked("the rules or their options have changed");
 });
 
-test("a study that ends after the rules have changed is marked, and the computer's last verdict goes", async ({ table, page }) => {
+test("a study that ends after the rules have changed is marked, and the computer's last verdict goes", { tag: "@server" }, async ({ table, page }) => {
   table.write("mine.game", 'extends "tic-tac-toe"');
   await table.open("mine.game", { computer: [0] });
   await expect(page.locator("#advice")).toContainText("The computer thinks");
@@ -233,7 +233,7 @@ test("text and art from a rule file stay inert, in the page and in its exports",
   table.write("odd.game", `game "${markup}"\nabout "${markup}"\nrule "${markup}"\nextends "fox-and-hounds"\nart Fox "art.svg"\nglyph Hound "<b>"\nturn of Fox { require yes else "${markup}"; move }`);
   const dialogs = [];
   page.on("dialog", (dialog) => (dialogs.push(dialog.message()), dialog.dismiss()));
-  const strangers = () => page.locator('img[src="x"], script:not([src="main.js"]), svg b').count();
+  const strangers = () => page.locator('img[src="x"], script:not([src^="main"]), svg b').count();
 
   await page.goto(table.url);
   await expect(page.locator("#files b")).toHaveText(markup);

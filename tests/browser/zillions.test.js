@@ -1,39 +1,9 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { GIANT, writeGiant } from "./bitmaps.js";
 import { expect, test } from "./support.js";
 
 const example = (name) => readFileSync(new URL(`../../examples/zillions/${name}.zrf`, import.meta.url), "utf8");
-
-/** A bitmap of 24 bits. `colour` gives each pixel's red, green and blue. */
-function bitmap(width, height, colour) {
-  const stride = Math.ceil((3 * width) / 4) * 4;
-  const bytes = Buffer.alloc(54 + stride * height);
-  bytes.write("BM");
-  [bytes.length, 0, 54, 40, width, height, 1 | (24 << 16)].forEach((field, place) => bytes.writeUInt32LE(field, 2 + 4 * place));
-  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) bytes.set(colour(x, y).toReversed(), 54 + stride * (height - 1 - y) + 3 * x);
-  return bytes;
-}
-
-const GREEN = [0, 255, 0];
-const disc = (side, colour) => bitmap(side, side, (x, y) => (Math.hypot(x - side / 2, y - side / 2) < side / 2 - 1 ? colour : GREEN));
-
-/** The Giant stands on positions that lie over the Imps', and is larger even than those. */
-const GIANT = String.raw`(game (title "Giant") (players Small Large) (turn-order Small Large)
-  (board (image "Images\BOARD.bmp")
-    (grid (start-rectangle 0 0 40 40) (dimensions ("a/b/c/d/e/f" (40 0)) ("2/1" (0 40))) (directions (e 1 0)))
-    (grid (start-rectangle 0 0 80 80) (dimensions ("ab/cd/ef" (80 0))) (directions (w -1)))
-    (dummy well) (links e (well a2)))
-  (board-setup (Small (Imp a1 well)) (Large (Giant ef)))
-  (piece (name Imp) (image Small "images/imp.bmp") (moves (e add)))
-  (piece (name Giant) (image Large "images/giant.bmp") (moves (w add))))`;
-
-function writeGiant(table) {
-  mkdirSync(join(table.folder, "images"));
-  table.write("giant.zrf", GIANT);
-  table.write("images/board.bmp", bitmap(240, 80, (x, y) => ((Math.floor(x / 40) + Math.floor(y / 40)) % 2 ? [240, 220, 180] : [200, 170, 120])));
-  table.write("images/imp.bmp", disc(30, [0, 0, 200]));
-  table.write("images/giant.bmp", disc(120, [200, 0, 0]));
-}
 
 /** The colour on the screen at a point. */
 async function colourAt(page, [x, y]) {
@@ -46,7 +16,7 @@ async function colourAt(page, [x, y]) {
 }
 
 test("a picture that overlaps other positions is drawn whole, and its green is clear", async ({ table, page }) => {
-  writeGiant(table);
+  writeGiant(table.folder);
   await table.open("giant.zrf");
   const [[x, y], { width }] = [await table.centre("ef"), await table.square("a1").boundingBox()];
   await page.screenshot({ path: "test-results/zillions-overlap.png" });
@@ -55,7 +25,7 @@ test("a picture that overlaps other positions is drawn whole, and its green is c
 });
 
 test("a click on overlapping positions means the one that can be played, and a hidden piece is played by its landing", async ({ table }) => {
-  writeGiant(table);
+  writeGiant(table.folder);
   await table.open("giant.zrf");
   await expect(table.piece("well")).toHaveCount(0);
   await table.click("a1", "b1", "c2");
@@ -63,7 +33,7 @@ test("a click on overlapping positions means the one that can be played, and a h
   await expect(table.moves).toHaveText(["a1-b1", "ef-cd", "well-a2"]);
 });
 
-test("missing bitmaps give way to a board of ours, and the workshop says why", async ({ table, page }) => {
+test("missing bitmaps give way to a board of ours, and the workshop says why", { tag: "@server" }, async ({ table, page }) => {
   table.write("giant.zrf", GIANT.replace("Images", "..\\Images"));
   await table.open("giant.zrf");
   await expect(page.locator("#scenery text", { hasText: "f2" })).toBeVisible();

@@ -227,9 +227,9 @@ fn shipped_games() {
 #[test]
 fn the_rule_files_of_tests_and_benchmarks() {
     let mut skipped = Vec::new();
-    for folder in
-        ["tests/released/566dedb/rules", "tests/released/next/rules", "benches/rules/rewrites"]
-    {
+    let releases = std::fs::read_dir("tests/released").unwrap();
+    let released = releases.map(|it| it.unwrap().path().join("rules")).filter(|it| it.is_dir());
+    for folder in released.chain(["benches/rules/rewrites".into()]) {
         for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             if path.extension().is_some_and(|it| it == "game") {
                 println!("{}", path.display());

@@ -102,7 +102,7 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
     let sent = Source { options, ..Source::stored(&unpacked.files.pack.game) };
     if !sent.load(&unpacked.folder).is_ok_and(|sent| sent.fingerprint() == game.fingerprint()) {
         return Err(Refusal::invalid(
-            "the files that these rules need do not give this game by themselves: mend any errors in them, and use none through a symbolic link",
+            "the files that these rules need do not give this game by themselves: mend any errors in them, and name each by its path from the rules, not through a symbolic link",
         ));
     }
     Ok(Linked { text, notices })

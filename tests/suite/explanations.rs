@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use crate::server::Server;
 use crate::support::*;
 
-const UNSHIPPED: &str = "tests/released/next/rules";
+fn unshipped() -> std::path::PathBuf {
+    released("rules/draughts.zrf")[0].with_file_name("")
+}
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()
@@ -27,10 +29,10 @@ fn take(table: &mut Value, step: &Value) {
 
 #[test]
 fn every_step_of_any_game_is_shown_told_and_foreseen() {
-    let own = fs::read_dir(UNSHIPPED).unwrap().map(|it| it.unwrap().file_name().into_string());
+    let own = fs::read_dir(unshipped()).unwrap().map(|it| it.unwrap().file_name().into_string());
     let own: Vec<String> =
         own.flatten().filter(|name| name.ends_with(".game") || name.ends_with(".zrf")).collect();
-    let (server, mut dice) = (Server::start(UNSHIPPED.as_ref(), &[]), rng(3));
+    let (server, mut dice) = (Server::start(&unshipped(), &[]), rng(3));
     let mut foreseen = 0;
     for game in Game::builtin_names().into_iter().chain(own.iter().map(String::as_str)) {
         let mut table = json!({ "source": { "game": game }, "moves": [], "begun": [] });
@@ -149,7 +151,7 @@ fn a_column_means_a_move_only_where_pieces_pile_up() {
 
 #[test]
 fn a_zillions_game_gives_its_reasons_and_its_deciding_squares() {
-    let draughts = Game::load(format!("{UNSHIPPED}/draughts.zrf")).unwrap();
+    let draughts = Game::load(unshipped().join("draughts.zrf")).unwrap();
     let compelled = after(&draughts.start(), "c3d4 f6e5");
     assert!(refusal(&compelled, "a3b4").contains("a move of higher priority"));
 

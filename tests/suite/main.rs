@@ -25,6 +25,7 @@ mod ini;
 mod inventions;
 mod keeping;
 mod library;
+mod links;
 mod long_turns;
 mod looks;
 mod lsp;

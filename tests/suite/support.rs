@@ -101,6 +101,14 @@ pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
     folder
 }
 
+/// This path in each folder of `tests/released` that has it. A release moves what was in `next`.
+pub fn released(path: &str) -> Vec<std::path::PathBuf> {
+    let folders = std::fs::read_dir("tests/released").unwrap().map(|it| it.unwrap().path());
+    let found: Vec<_> = folders.map(|it| it.join(path)).filter(|it| it.exists()).collect();
+    assert!(!found.is_empty(), "no release has {path}");
+    found
+}
+
 pub fn proptest_config(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config {

@@ -129,7 +129,7 @@ byEachHand("a dropped request is tried again, and the notice lasts as long as it
     await expect(table.moves).toHaveText([move]);
     await expect(table.notice).toBeEmpty();
   }
-});
+}, { tag: "@server" });
 
 byEachHand("rights to castle and counters are set by hand", async ({ table, page, hand }) => {
   const position = () => expect(page.locator("#board"));

@@ -7,5 +7,5 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error", "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
   { files: ["src/**"], languageOptions: { globals: globals.browser } },
   { files: ["editors/**/*.?js", "scripts/**"], languageOptions: { globals: globals.node } },
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["benches/**/*.mjs", "tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

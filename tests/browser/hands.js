@@ -40,11 +40,11 @@ const HANDS = {
 };
 
 /** Makes a test for each hand. A `hand` that `hovers` has seen a move's preview before it chooses it. */
-export function byEachHand(title, body) {
+export function byEachHand(title, body, details = {}) {
   for (const [name, make] of Object.entries(HANDS)) {
     test.describe(() => {
       if (name === "touch") test.use({ hasTouch: async ({ browserName }, use) => use(browserName !== "firefox") });
-      test(`${title}, by ${name}`, async ({ table, page, browserName }) => {
+      test(`${title}, by ${name}`, details, async ({ table, page, browserName }) => {
         const { square, control } = make(table, browserName);
         const hand = {
           hovers: name === "mouse",

@@ -59,7 +59,7 @@ export class Server {
 }
 
 const PATH = "/some/where/";
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
 
 /** The static site under a path of a plain file server. If `isMirrored`, the browser's files follow the folder's, and the folder's the browser's. */
 export class Site {

@@ -22,7 +22,7 @@ async function restore(table, name) {
 }
 
 for (const name of NAMES) {
-  test(`what the release in ${name} stored opens whole`, ({ table }) => restore(table, name));
+  test(`what the release in ${name} stored opens whole`, { tag: "@server" }, ({ table }) => restore(table, name));
 }
 
 // scripts/keep-release sets this to the commit.

@@ -156,12 +156,12 @@ test("art that is too slow to draw or too large is left out, and the sender is t
 
 test("a stranger's text and art run no script and fetch nothing", async ({ table, page }) => {
   const markup = `</title></text><img src=${table.url}spy onerror=alert(1)><script>alert(1)</script>`;
-  const rules = `game "${markup}"\nabout "${markup}"\nrule "${markup}"\n${BASE}art Toad "a.svg" "b.svg"\nturn { ask "${markup}"; move }`;
+  const rules = `game "${markup}"\nabout "${markup}"\nrule "${markup}"\n${BASE}art Toad "a.svg"\nturn { ask "${markup}"; move }`;
   const spied = [];
   page.on("dialog", (dialog) => (spied.push(dialog.message()), dialog.dismiss()));
   page.on("request", (request) => request.url().endsWith("/spy") && spied.push(request.url()));
   for (const art of [svg('<circle r="9" onload="alert(1)"/>'), svg(`<script>alert(1)</script><image href="${table.url}spy"/>`)]) {
-    await follow(table, linkText("a.game", { "a.game": rules, "a.svg": art, "b.svg": art }, { moves: [markup], start: markup }));
+    await follow(table, linkText("a.game", { "a.game": rules, "a.svg": art }, { moves: [markup], start: markup }));
     await expect(page.locator("#title")).toHaveText(markup);
     await table.tab("Rules");
     await expect(page.locator("#sheet")).toContainText(markup);

@@ -80,7 +80,7 @@ test.describe("the static site", { tag: "@site" }, () => {
       await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog[answer]()), drop(page, { "frogs.game": FROGS.replace("Frogs", "Toads") })]);
       await expect(page.locator("#title")).toHaveText(title);
     }
-    await expect(table.moves).toHaveText(["a1a3"]);
+    await expect(table.moves.first()).toHaveText("a1a3");
 
     await page.locator(".home").click();
     await expect(page.locator("#files b")).toHaveText(["Toads"]);

@@ -141,7 +141,7 @@ test("edits to a built-in game are tested against it, and write nothing", async 
   await table.tab("Workshop");
   await table.edit('extends "tic-tac-toe"\nboard 4x3');
   await table.button("Test").click();
-  await expect(page.locator("#test-report")).toContainText("It differs from the built-in game.");
+  await expect(page.locator("#test-report")).toContainText("It differs from the unedited game.");
   await expect(page.locator("#exhibit")).toContainText("At the start");
   await expect(page.getByRole("button", { name: /accept/i })).toHaveCount(0);
   await table.button("Add as scenario").click();

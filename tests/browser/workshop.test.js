@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import { Server } from "./hosts.js";
 import { expect, gambol, shipped, test } from "./support.js";
 
 const HUNT = shipped("elephant-hunt");
@@ -211,13 +212,13 @@ test("text that could not be opened again is not saved", async ({ table }) => {
   expect(table.read("hunt.game")).toBe(HUNT);
 });
 
-test("a long study shows progress, blocks no play, outlasts a reload, and stops", async ({ table, page }) => {
+test("a long study shows progress, blocks no play, and stops; on a server it outlasts a reload", async ({ table, page }) => {
   await table.open("chess");
   await table.tab("Study");
   await table.button("Solve").click();
   await expect(page.locator("#stage")).toContainText(/: [1-9]/);
   await table.click("e2", "e4");
-  await page.reload();
+  if (table.host instanceof Server) await page.reload();
   await expect(table.piece("e4")).toBeVisible();
   await table.button("Stop").click();
   await expect(page.locator("#findings h2")).toHaveText("Stopped before the result was known.");

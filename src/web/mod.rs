@@ -108,7 +108,15 @@ impl Service {
             (service.folder, service.shared) =
                 (Arc::clone(&unpacked.folder), Some((shared, unpacked)));
         }
-        service.route(route, request).map_err(|refusal| service.folder.refusal(refusal))
+        let reply = service.route(route, request).map_err(|it| service.folder.refusal(it))?;
+        let is_strangers = matches!(service.shared, Some((Shared::Link(_), _)));
+        let is_shown = !["watch", "export", "gather", "share"].contains(&route);
+        if is_strangers && is_shown && !vetting::is_quick_to_show(&reply) {
+            return Err(Refusal::invalid(
+                "This link's game has so much text or so many pictures that showing them could freeze the page. Ask for the game as a page.",
+            ));
+        }
+        Ok(reply)
     }
 
     fn route(&self, route: &str, request: Value) -> Reply<String> {

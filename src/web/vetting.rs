@@ -1,7 +1,7 @@
-//! Keeps out of a link any picture that could take a browser long to draw.
+//! Keeps from the page whatever a link could bring that takes a browser long to draw.
 //!
-//! A picture is always shown as an image, in which no script runs and nothing is fetched. But a browser
-//! draws it outside the worker, where it cannot be stopped.
+//! A picture is always shown as an image, in which no script runs and nothing is fetched, and text as
+//! text. But a browser draws both outside the worker, where it cannot be stopped.
 
 use std::path::Path;
 
@@ -20,6 +20,10 @@ const SVG_BYTES: usize = 60_000;
 const ELEMENT_BYTES: usize = 200;
 const SVG_DEPTH: usize = 32;
 const MOST_NAMED: usize = 3;
+const REPLY_BYTES: usize = 32 << 20;
+const REPLY_TAGS: usize = 100_000;
+/// Those beyond ASCII in one paragraph. The time to find fonts for them grows as its square.
+const PARAGRAPH_LETTERS: usize = 20_000;
 
 const ELEMENTS: [&str; 24] = [
     "svg",
@@ -61,7 +65,22 @@ const FUNCTIONS: [&str; 11] = [
     "skewy",
 ];
 
-/// Takes such pictures out, and says which.
+/// Rules can multiply their own text and diagrams, so those are judged as they reach the page, in JSON.
+pub fn is_quick_to_show(reply: &str) -> bool {
+    let (mut tags, mut letters, mut is_escaped) = (0, 0, false);
+    reply.len() <= REPLY_BYTES
+        && reply.chars().all(|sign| {
+            match sign {
+                '<' => (tags, letters) = (tags + 1, 0),
+                '"' if !is_escaped => letters = 0,
+                _ => letters += usize::from(!sign.is_ascii()),
+            }
+            is_escaped = sign == '\\' && !is_escaped;
+            tags <= REPLY_TAGS && letters <= PARAGRAPH_LETTERS
+        })
+}
+
+/// Takes slow pictures out, and says which.
 pub fn sift(pack: &mut Pack) -> Vec<String> {
     let (mut faults, mut room) = (Vec::new(), ALL_PIXELS);
     pack.files.retain(|name, bytes| {

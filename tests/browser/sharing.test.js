@@ -56,7 +56,7 @@ test("Share copies the link, in a dialog that all can use", { tag: "@chromium" }
   await expectAccessible(page, "the dialog");
 });
 
-test("the server's page makes links to a site, and remembers which", { tag: "@server" }, async ({ table, page }) => {
+test("a page on this machine makes links to a site, and remembers which", async ({ table, page }) => {
   await table.open("chess");
   await table.button("Share").click();
   await page.getByLabel("The Gambol site").fill("https://example.org/games/#game=go");

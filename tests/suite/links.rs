@@ -94,3 +94,19 @@ fn rules_that_the_reader_could_not_load_are_not_shared() {
         assert!(status == 422 && reply["error"].as_str().unwrap().contains(cause), "{reply}");
     }
 }
+
+#[test]
+fn a_link_is_refused_if_its_text_or_diagrams_would_freeze_the_page() {
+    let files = folder(&[]);
+    let server = Server::start(files.path(), &[]);
+    let check = |game: &str, text: Option<String>| {
+        let link = share(&server, &json!({ "source": { "game": game, "text": text } })).1;
+        server.post("check", json!({ "game": game, "shared": { "link": link["text"] } }))
+    };
+    let about = |times| format!("about \"{}\"\nextends \"hex\"", "لا\\\"漢".repeat(times));
+    for text in [about(9000), format!("extends \"hex\"\n{}", "rule \"a\"\n".repeat(51_000))] {
+        let (status, reply) = check("a.game", Some(text));
+        assert!(status == 422 && reply["error"].as_str().unwrap().contains("freeze"), "{status}");
+    }
+    assert_eq!(check("a.game", Some(about(3000))).0, 200);
+}

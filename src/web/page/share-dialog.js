@@ -13,7 +13,9 @@ const SAFE_LENGTH = 2000;
 export function showShareDialog(host, session, file) {
   const [dialog, field, site] = [find("sharing", HTMLDialogElement), find("link", HTMLInputElement), find("link-site", HTMLInputElement)];
   const here = location.href.replace(/[?#].*/, "");
-  site.value = host.kind === "server" ? (browserStore.recall("site") ?? "") : "";
+  const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+  part("link-elsewhere").hidden = !isLocal;
+  site.value = isLocal ? (browserStore.recall("site") ?? "") : "";
   let text = "";
   /** @type {string[]} */
   let notices = [];

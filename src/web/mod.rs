@@ -11,8 +11,6 @@ mod exports;
 mod folder;
 mod jobs;
 mod language;
-mod link;
-mod pack;
 mod refusal;
 mod replies;
 mod scenery;
@@ -25,9 +23,7 @@ mod sharing;
 mod steps;
 mod testing;
 mod think;
-mod unpacking;
 mod uploads;
-mod vetting;
 mod view;
 #[cfg(feature = "wasm")]
 mod worker;
@@ -44,7 +40,8 @@ use serde_json::Value;
 use crate::Cancel;
 use folder::Folder;
 use refusal::Refusal;
-use unpacking::{Packs, Shared, Unpacked};
+use sharing::unpacking::{Packs, Shared, Unpacked};
+use sharing::vetting;
 
 /// What differs between a machine and a browser, besides files.
 trait Host: Send + Sync {

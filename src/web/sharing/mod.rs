@@ -1,5 +1,10 @@
 //! Makes links and pages of a game, opens them, and copies their files.
 
+mod link;
+mod pack;
+pub mod unpacking;
+pub mod vetting;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -9,16 +14,16 @@ use serde::de::IgnoredAny;
 
 use super::cache::Source;
 use super::folder::digest;
-use super::pack::Pack;
 use super::refusal::Refusal;
 use super::replies::{Adopted, Gathered, Linked, Opening, SharedPlay};
 use super::session::{Session, play};
-use super::unpacking::{PAGE_BYTES, Shared};
 use super::workshop::file_stem;
-use super::{Reply, Service, link, vetting};
+use super::{Reply, Service};
 use crate::game::{Origin, files};
 use crate::text::{printable, tidy};
 use crate::{Error, Game, Search};
+use pack::Pack;
+use unpacking::{PAGE_BYTES, Shared};
 
 /// The game's rules and art, and if `is_whole` the art of its file's other variants too.
 fn packed(service: &Service, source: &Source, game: &Game, is_whole: bool) -> Reply<Pack> {

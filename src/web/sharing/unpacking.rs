@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use serde::Deserialize;
 
-use super::folder::Folder;
 use super::pack::{Mounted, Pack};
-use super::{Reply, link, lock, vetting};
+use super::{link, vetting};
+use crate::web::folder::Folder;
+use crate::web::{Reply, lock};
 
 const KEPT: usize = 4;
 /// All the files of a downloaded page.

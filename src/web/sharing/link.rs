@@ -3,9 +3,9 @@
 //! The pack is last, so that a link that is cut short anywhere is seen to be damaged.
 
 use super::pack::{Pack, Unreadable, squeezed, unsqueezed};
-use super::refusal::Refusal;
-use super::replies::SharedPlay;
-use super::session::MOST_MOVES;
+use crate::web::refusal::Refusal;
+use crate::web::replies::SharedPlay;
+use crate::web::session::MOST_MOVES;
 
 const FORMAT: u32 = 1;
 /// Well within what browsers take.

@@ -31,11 +31,13 @@ async function timeTo(browser, address, selector) {
     const context = await browser.newContext();
     const page = await context.newPage();
     await page.addInitScript((/** @type {string} */ selector) => {
-      const look = () => (document.querySelector(selector)?.checkVisibility() ? requestAnimationFrame(() => Object.assign(window, { shown: performance.now() })) : requestAnimationFrame(look));
-      look();
+      globalThis.shown = new Promise((resolve) => {
+        const look = () => requestAnimationFrame(document.querySelector(selector)?.checkVisibility() ? () => resolve(performance.now()) : look);
+        look();
+      });
     }, selector);
     await page.goto(address);
-    times.push(await (await page.waitForFunction("window.shown", null, { polling: 500 })).jsonValue());
+    times.push(await page.evaluate(() => globalThis.shown));
     await context.close();
   }
   return Math.round(median(times));

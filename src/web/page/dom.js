@@ -104,7 +104,7 @@ export function refill(parent, children) {
 export const svgAddress = (svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`;
 
 /** A picture in which, as in any image, no script can run. @param {string} svg @param {string} alt */
-export const image = (svg, alt) => make("img", { src: svgAddress(svg), alt });
+export const image = (svg, alt) => make("img", { loading: "lazy", src: svgAddress(svg), alt });
 
 /** Whether the browser allowed it. Without HTTPS it has no clipboard. @param {string} text */
 export const copyText = async (text) => (await navigator.clipboard?.writeText(text).then(() => true, () => false)) ?? false;

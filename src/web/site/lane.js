@@ -4,7 +4,7 @@
 /** A request that nobody waits for has this long to end, before its worker is ended. A new worker has to load the game again. */
 const GRACE_MILLISECONDS = 400;
 
-/** @typedef {{module: Promise<WebAssembly.Module>, script: string, library: Library}} Workings `script` is the address of worker.js. */
+/** @typedef {{module: () => Promise<WebAssembly.Module>, script: string, library: Library}} Workings `script` is the address of worker.js. */
 
 /** A worker and the requests that wait for it. However long those take, the page stays alive. */
 export class Lane {
@@ -42,7 +42,7 @@ export class Lane {
   /** @param {Request} request @param {AbortSignal} [signal] @returns {Promise<Answer>} */
   async #exchange(request, signal) {
     const { library, script } = this.#workings;
-    const [module] = await Promise.all([this.#workings.module, library.ready]);
+    const [module] = await Promise.all([this.#workings.module(), library.ready]);
     signal?.throwIfAborted();
     const setup = this.#worker ? undefined : { module, root: library.root };
     const worker = (this.#worker ??= new Worker(script));

@@ -17,7 +17,10 @@ const BOARD_SECONDS = 30;
 
 /** @param {Promise<Blob>} engine The WebAssembly, in xz. @param {Library} library @returns {Host["send"]} */
 export function startWorkers(engine, library) {
-  const workings = { module: compiled(engine), script: URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })), library };
+  /** @type {Promise<WebAssembly.Module> | undefined} */
+  let module;
+  // The gallery may need none, and shows sooner without.
+  const workings = { module: () => (module ??= compiled(engine)), script: URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })), library };
   const board = new Lane(workings, BOARD_SECONDS);
   const lanes = LANES.map(({ seconds, routes }) => ({ routes, lane: new Lane(workings, seconds) }));
   /** @type {Map<string, Study>} */

@@ -211,32 +211,14 @@ native_bits!(u128, 2, cpu::shift_left, cpu::rotate_left);
 pub struct Wide<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> Wide<N> {
-    /// A build for size unrolls no loop, and so would keep no set of the usual wide width in registers.
-    #[inline(always)]
-    fn each_index(mut visit: impl FnMut(usize)) {
-        if N == 6 {
-            visit(0);
-            visit(1);
-            visit(2);
-            visit(3);
-            visit(4);
-            return visit(5);
-        }
-        let mut index = 0;
-        while index < N {
-            visit(index);
-            index += 1;
-        }
-    }
-
     /// `array::from_fn` takes long to compile, and is not always inlined.
     #[inline(always)]
     fn by_word(word: impl Fn(usize) -> u64) -> Self {
-        let mut words = [0; N];
-        Self::each_index(
-            #[inline(always)]
-            |index| words[index] = word(index),
-        );
+        let (mut words, mut index) = ([0; N], 0);
+        while index < N {
+            words[index] = word(index);
+            index += 1;
+        }
         Wide(words)
     }
 }
@@ -268,12 +250,7 @@ impl<const N: usize> Bits for Wide<N> {
 
     #[inline(always)]
     fn any(self) -> bool {
-        let mut all = 0;
-        Self::each_index(
-            #[inline(always)]
-            |index| all |= self.0[index],
-        );
-        all != 0
+        self.0.iter().fold(0, |all, word| all | word) != 0
     }
 
     #[inline(always)]
@@ -293,12 +270,7 @@ impl<const N: usize> Bits for Wide<N> {
 
     #[inline(always)]
     fn count(self) -> u32 {
-        let mut count = 0;
-        Self::each_index(
-            #[inline(always)]
-            |index| count += self.0[index].count(),
-        );
-        count
+        self.0.iter().fold(0, |count, word| count + word.count())
     }
 
     #[inline(always)]

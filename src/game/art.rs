@@ -53,12 +53,21 @@ impl Game {
 
     /// The files that its rules and its art may have been read from.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let art = self
-            .equipment()
-            .looks
-            .art
-            .iter()
-            .flatten()
+        self.files_with(|_, _| true)
+    }
+
+    /// The same without whatever is named as art and is none, which may be any file at all.
+    pub(crate) fn files_in_use(&self) -> Vec<PathBuf> {
+        let mut room = limits::ALL_ART_BYTES;
+        self.files_with(|name, span| {
+            matches!(self.picture(name, span, &mut room), Ok(Art::Image { .. }))
+        })
+    }
+
+    fn files_with(&self, mut is_art: impl FnMut(&str, Span) -> bool) -> Vec<PathBuf> {
+        let named = self.equipment().looks.art.iter().flatten();
+        let art = named
+            .filter(|(name, span)| is_art(name, *span))
             .map(|(name, span)| self.art_path(name, *span).1);
         #[cfg(feature = "tools")]
         let art =

@@ -105,15 +105,16 @@ impl Service {
             (service.folder, service.shared) =
                 (Arc::clone(&unpacked.folder), Some((shared, unpacked)));
         }
-        let reply = service.route(route, request).map_err(|it| service.folder.refusal(it))?;
+        let reply = service.route(route, request).map_err(|it| service.folder.refusal(it));
         let is_strangers = matches!(service.shared, Some((Shared::Link(_), _)));
         let is_shown = !["watch", "export", "gather", "share"].contains(&route);
-        if is_strangers && is_shown && !vetting::is_quick_to_show(&reply) {
+        let words = reply.as_ref().unwrap_or_else(|refusal| &refusal.message);
+        if is_strangers && is_shown && !vetting::is_quick_to_show(words) {
             return Err(Refusal::invalid(
                 "This link's game has so much text or so many pictures that showing them could freeze the page. Ask for the game as a page.",
             ));
         }
-        Ok(reply)
+        reply
     }
 
     fn route(&self, route: &str, request: Value) -> Reply<String> {

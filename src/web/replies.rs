@@ -622,6 +622,8 @@ pub struct SharedPlay {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Linked {
     pub text: String,
+    /// Those that it holds.
+    pub files: Vec<String>,
     /// What has been left out.
     pub notices: Vec<String>,
 }

@@ -104,9 +104,31 @@ fn a_link_is_refused_if_its_text_or_diagrams_would_freeze_the_page() {
         server.post("check", json!({ "game": game, "shared": { "link": link["text"] } }))
     };
     let about = |times| format!("about \"{}\"\nextends \"hex\"", "لا\\\"漢".repeat(times));
-    for text in [about(9000), format!("extends \"hex\"\n{}", "rule \"a\"\n".repeat(51_000))] {
+    for text in [about(11_000), format!("extends \"hex\"\n{}", "rule \"a\"\n".repeat(51_000))] {
         let (status, reply) = check("a.game", Some(text));
         assert!(status == 422 && reply["error"].as_str().unwrap().contains("freeze"), "{status}");
     }
-    assert_eq!(check("a.game", Some(about(3000))).0, 200);
+    assert_eq!(check("a.game", Some(about(2000))).0, 200);
+}
+
+#[test]
+fn a_file_that_is_named_as_art_and_is_none_stays_at_home() {
+    let rules = "extends \"hex\"\nart Stone \"notes.txt\", \"private.game\"";
+    let files = folder(&[("a.game", rules), ("notes.txt", "secret"), ("private.game", "secret")]);
+    let server = Server::start(files.path(), &[]);
+    assert_eq!(share(&server, &table("a.game", &[])).1["files"], json!(["a.game"]));
+    let gathered = server.ask("gather", json!({ "game": "a.game" }));
+    assert_eq!(gathered["files"].as_object().unwrap().keys().collect::<Vec<_>>(), ["a.game"]);
+}
+
+#[test]
+fn pages_with_other_options_keep_their_play_apart() {
+    let files = folder(&[]);
+    let server = Server::start(files.path(), &[]);
+    let [one, other] = ["3", "5"].map(|survivors| {
+        let source = json!({ "game": "elephant-hunt", "options": { "survivors": survivors } });
+        let text = &share(&server, &json!({ "source": source })).1["text"];
+        server.ask("watch", json!({ "game": "elephant-hunt", "shared": { "page": text } }))
+    });
+    assert_ne!(one["folder"], other["folder"]);
 }

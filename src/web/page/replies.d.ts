@@ -187,6 +187,10 @@ export type Inline = { "text": string } | { "code": string };
 
 export type Linked = { text: string,
 /**
+ * Those that it holds.
+ */
+files: Array<string>,
+/**
  * What has been left out.
  */
 notices: Array<string>, };

@@ -35,10 +35,10 @@ fn packed(service: &Service, source: &Source, game: &Game, is_whole: bool) -> Re
         Origin::BuiltIn(name) => format!("{name}.game"),
         _ => source.game.clone(),
     };
-    let mut paths = game.files();
+    let mut paths = game.files_in_use();
     if let Some(path) = game.path().filter(|path| is_whole && files::is_zillions(path)) {
         let variants = folder.loader().each_variant(path).into_iter().flatten();
-        paths.extend(variants.flat_map(|(_, variant)| variant).flat_map(|it| it.files()));
+        paths.extend(variants.flat_map(|(_, variant)| variant).flat_map(|it| it.files_in_use()));
     }
     let mut files = BTreeMap::from([(name.clone(), rules.into_bytes())]);
     for path in paths {
@@ -97,10 +97,15 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
         written(&pack)
     };
     let (text, unpacked) = written(&pack).or_else(|| without_art(pack)).ok_or_else(|| {
-        let most = link::MOST_CHARACTERS;
-        Refusal::invalid(format!(
-            "this game is too large for a link, which has at most {most} characters"
-        ))
+        Refusal::invalid(match is_page {
+            true => {
+                format!("this game is too large for a page, which holds {} MiB", PAGE_BYTES >> 20)
+            }
+            false => format!(
+                "this game is too large for a link, which has at most {} characters",
+                link::MOST_CHARACTERS
+            ),
+        })
     })?;
     // What the reader will have is tried here, where its author can mend it.
     let options = play.play.options.into_iter().collect();
@@ -110,7 +115,7 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
             "the files that these rules need do not give this game by themselves: mend any errors in them, and name each by its path from the rules, not through a symbolic link",
         ));
     }
-    Ok(Linked { text, notices })
+    Ok(Linked { text, files: unpacked.files.pack.files.keys().cloned().collect(), notices })
 }
 
 /// What the request's own link holds.
@@ -137,6 +142,8 @@ pub struct Adopt {
 /// Copies a link's game to the reader's folder: as one file, or with all that it needs in a new folder.
 pub fn adopt(service: &Service, Adopt { name, text }: Adopt) -> Reply<Adopted> {
     let Pack { game, files } = &service.shared.as_ref().ok_or_else(no_link)?.1.files.pack;
+    // Among the reader's files, a base that the link lacks could be one of those.
+    Source::stored(game).load(&service.folder)?;
     let stem = file_stem(&name)?;
     let ending = if files::is_zillions(game) { files::ZILLIONS } else { "game" };
     if files.len() <= 1 {

@@ -15,7 +15,7 @@ use flate2::write::ZlibEncoder;
 use serde::{Deserialize, Serialize};
 
 use crate::game::file_system::{FileSystem, Metadata, normalised};
-use crate::game::files;
+use crate::game::{builtin, files};
 use crate::text;
 
 const MOST_FILES: usize = 2000;
@@ -85,7 +85,13 @@ impl Pack {
             }
             rest = after;
         }
-        if rest.is_empty() { Ok(Pack { game, files }) } else { Err(Unreadable::Damaged) }
+        let is_built_in = files.is_empty() && builtin::find(&game).is_some();
+        let has_game = files.contains_key(&game) && files::has_rule_ending(Path::new(&game));
+        if rest.is_empty() && (is_built_in || has_game) {
+            Ok(Pack { game, files })
+        } else {
+            Err(Unreadable::Damaged)
+        }
     }
 }
 
@@ -113,8 +119,10 @@ pub struct Mounted {
 }
 
 impl Mounted {
-    pub fn new(pack: Pack) -> Self {
-        let root = Path::new("/shared").join(text::digest(pack.bytes()));
+    /// Two that differ in `setting` have different roots.
+    pub fn new(pack: Pack, setting: &str) -> Self {
+        let root =
+            Path::new("/shared").join(text::digest([&pack.bytes(), setting.as_bytes()].concat()));
         let mut folders = BTreeMap::from([(PathBuf::new(), BTreeSet::new())]);
         for path in pack.files.keys().flat_map(|name| Path::new(name).ancestors()) {
             if let Some((folder, name)) = path.parent().zip(path.file_name()) {
@@ -178,6 +186,14 @@ mod tests {
             let read = Pack::read(&changed, 1000);
             // Deflate leaves a few bits unused.
             assert!(read.is_err() || read.is_ok_and(|it| it.bytes() == pack("mine.game").bytes()));
+        }
+    }
+
+    #[test]
+    fn the_game_is_one_of_its_rule_files_or_is_built_in() {
+        for game in ["../out.game", "other.game", "art/a.png", "chess"] {
+            let text = Pack { game: game.into(), ..pack("mine.game") }.text();
+            assert_eq!(Pack::read(&text, 1000).err(), Some(Unreadable::Damaged), "{game}");
         }
     }
 

@@ -45,9 +45,13 @@ impl Shared {
     pub fn unpack(&self) -> Reply<Unpacked> {
         let is_link = matches!(self, Shared::Link(_));
         let most = if is_link { link::MOST_BYTES } else { PAGE_BYTES };
-        let mut pack = Pack::read(self.link()?.pack, most)?;
+        let link = self.link()?;
+        let mut pack = Pack::read(link.pack, most)?;
         let notices = if is_link { vetting::sift(&mut pack) } else { Vec::new() };
-        let files = Arc::new(Mounted::new(pack));
+        // Links with the same rules go on with one game, but each page has a start of its own.
+        let setting =
+            if is_link { String::new() } else { serde_json::json!(link.play).to_string() };
+        let files = Arc::new(Mounted::new(pack, &setting));
         let folder = Folder::new(files.clone(), &files.root)?.into();
         Ok(Unpacked { folder, files, notices })
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::name::ResolveResult;
+use rustc_hash::FxHashMap;
 
 use super::pack::Pack;
 use crate::game::files;
@@ -22,8 +23,8 @@ const SVG_DEPTH: usize = 32;
 const MOST_NAMED: usize = 3;
 const REPLY_BYTES: usize = 32 << 20;
 const REPLY_TAGS: usize = 100_000;
-/// Those beyond ASCII in one paragraph. The time to find fonts for them grows as its square.
-const PARAGRAPH_LETTERS: usize = 20_000;
+/// Those beyond ASCII in one text, such as the rule sheet. The time to find fonts for them grows as its square.
+const TEXT_LETTERS: usize = 30_000;
 
 const ELEMENTS: [&str; 24] = [
     "svg",
@@ -71,12 +72,12 @@ pub fn is_quick_to_show(reply: &str) -> bool {
     reply.len() <= REPLY_BYTES
         && reply.chars().all(|sign| {
             match sign {
-                '<' => (tags, letters) = (tags + 1, 0),
+                '<' => tags += 1,
                 '"' if !is_escaped => letters = 0,
                 _ => letters += usize::from(!sign.is_ascii()),
             }
             is_escaped = sign == '\\' && !is_escaped;
-            tags <= REPLY_TAGS && letters <= PARAGRAPH_LETTERS
+            tags <= REPLY_TAGS && letters <= TEXT_LETTERS
         })
 }
 
@@ -175,9 +176,7 @@ fn vet_svg(bytes: &[u8]) -> Result<(), String> {
             Event::PI(text) if text.starts_with("xml-") => {
                 return Err("it names a style sheet".into());
             }
-            Event::Eof => {
-                return spend(&elements, 0, 0, &mut SVG_BYTES.clone()).ok_or_else(too_much);
-            }
+            Event::Eof => return is_cheap(&elements).then_some(()).ok_or_else(too_much),
             _ => {}
         }
     }
@@ -225,8 +224,10 @@ fn vet_sheet(sheet: &str) -> Result<(), String> {
 /// Returns the ids that it names.
 fn vet_style(style: &str) -> Result<Vec<String>, String> {
     let plain: String = style.to_lowercase().split_whitespace().collect();
-    let plain = plain.replace("dasharray:none", "").replace("shadow:none", "");
-    if let Some(word) = ["\\", "@", "dasharray", "shadow"].iter().find(|it| plain.contains(**it)) {
+    let plain = plain.replace("dasharray:none", "").replace("text-shadow:none", "");
+    if let Some(word) =
+        ["\\", "@", "dasharray", "text-shadow", "box-shadow"].iter().find(|it| plain.contains(**it))
+    {
         return Err(format!("it has `{word}`"));
     }
     let mut ids = Vec::new();
@@ -250,13 +251,25 @@ fn id_in(address: &str) -> Result<String, String> {
     id.map(String::from).ok_or_else(|| "it names something outside itself".into())
 }
 
-/// Takes the cost of drawing an element from `room`. None if that runs out.
-fn spend(elements: &[Element], place: usize, depth: usize, room: &mut usize) -> Option<()> {
-    let Element { bytes, children, uses, .. } = &elements[place];
-    *room = room.checked_sub((*bytes).max(1)).filter(|_| depth < SVG_DEPTH)?;
-    let with_id = |id| (0..elements.len()).filter(move |&it| elements[it].id.as_ref() == Some(id));
-    let mut parts = children.iter().copied().chain(uses.iter().flat_map(with_id));
-    parts.try_for_each(|part| spend(elements, part, depth + 1, room))
+/// Follows every element as often as it would be drawn, for as long as there is room.
+fn is_cheap(elements: &[Element]) -> bool {
+    let mut by_id: FxHashMap<&String, Vec<usize>> = FxHashMap::default();
+    for (place, element) in elements.iter().enumerate() {
+        element.id.iter().for_each(|id| by_id.entry(id).or_default().push(place));
+    }
+    let (mut waiting, mut cost) = (vec![(0, 0)], 0);
+    while let Some((place, depth)) = waiting.pop() {
+        let Element { bytes, children, uses, .. } = &elements[place];
+        cost += bytes + uses.len();
+        for &part in children.iter().chain(uses.iter().filter_map(|id| by_id.get(id)).flatten()) {
+            cost += 1;
+            if cost > SVG_BYTES || depth == SVG_DEPTH {
+                return false;
+            }
+            waiting.push((part, depth + 1));
+        }
+    }
+    cost <= SVG_BYTES
 }
 
 #[cfg(test)]
@@ -273,7 +286,7 @@ mod tests {
         let drawn = r##"<ed:view ed:file="C:\a (1).png"/><style>.a { fill: url(#g) }</style>
             <linearGradient id="g"><stop offset="0" stop-color="rgb(1, 2, 3)"/></linearGradient>
             <clipPath id="c"><rect width="9" height="9"/></clipPath>
-            <g clip-path="url(#c)" transform="translate(1) rotate (9)"><path id="p" d="M0 0h9z" style="stroke-dasharray: none"/></g>
+            <g clip-path="url(#c)" transform="translate(1) rotate (9)"><path id="p" class="shadow" d="M0 0h9z" style="stroke-dasharray: none"/></g>
             <use x:href="#p"/><text>&#9812;</text>"##;
         assert_eq!(svg(drawn), Ok(()));
         for path in files::under(Path::new("games/art")).unwrap().iter().filter(|it| it.is_file()) {
@@ -296,6 +309,14 @@ mod tests {
             (doubling("g", "<use href='#aN'/>"), "too much"),
             (doubling("clipPath", "<rect style='clip-path: URL( #aN )'/>"), "too much"),
             ("<g id='a'><use x:href='#a'/></g>".into(), "too much"),
+            (
+                format!(
+                    "<ed:a id='a' f='{}'/><ed:b f='{}'/>",
+                    "url(#z)".repeat(3000),
+                    "url(#a)".repeat(3000)
+                ),
+                "too much",
+            ),
             ("<g/>".repeat(400), "too much"),
             ("<filter/>".into(), "`filter`"),
             ("<pattern/>".into(), "`pattern`"),

@@ -52,7 +52,7 @@ export class Server {
     await page.route(`**/api/${route}`, async (request) => {
       arrive();
       await released;
-      await request.continue();
+      await request.continue().catch(() => {});
     });
     return { asked, release };
   }

@@ -45,6 +45,17 @@ test("two people play an unknown game by sending links", async ({ table, page })
   expect(readdirSync(table.folder)).toEqual([]);
 });
 
+test("a reload while a link is opening does not lose its move", { tag: "@chromium" }, async ({ table, page }) => {
+  await follow(table, linkText("chess", {}, { moves: ["e2e4"] }));
+  await expect(table.moves).toHaveCount(1);
+  const opening = await table.delay("open-link");
+  await follow(table, linkText("chess", {}, { moves: ["e2e4", "e7e5"] }));
+  await opening.asked;
+  await page.reload();
+  opening.release();
+  await expect(table.moves).toHaveCount(2);
+});
+
 test("Share copies the link, in a dialog that all can use", { tag: "@chromium" }, async ({ table, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await table.open("chess", { moves: ["e2e4"] });
@@ -91,6 +102,9 @@ test("a link leaves the reader's files, play and text alone, and cannot read the
     await follow(table, linkText("a.game", { "a.game": `extends "${base}"` }));
     await expect(page.locator("#problems")).toContainText("cannot extend");
   }
+  await page.getByLabel("Name of a new file").fill("copy");
+  await table.button("Save as a new file").click();
+  await expect(table.notice).toContainText("cannot extend");
 
   await table.resume("chess");
   await expect(table.moves).toHaveText(["e2e4"]);

@@ -167,6 +167,28 @@ test.describe("the static site", { tag: "@site" }, () => {
     await expect(page.locator(".square")).toHaveCount(24);
   });
 
+  test("a save does not replace one that another tab has made meanwhile", { tag: "@chromium" }, async ({ table, page }) => {
+    table.write("frogs.game", FROGS);
+    await openFiles(table, "frogs.game");
+    await table.tab("Workshop");
+    await table.edit(`${FROGS}# first\n`);
+    await page.evaluate(() => {
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function (message) {
+        if (message.route === "save") window.release = () => postMessage.call(this, message);
+        else postMessage.call(this, message);
+      };
+    });
+    await table.button("Save").click();
+    const other = await table.secondTab("frogs.game");
+    await other.edit(`${FROGS}# second\n`);
+    await other.button("Save").click();
+    await expect(other.page.locator("#file-state")).toHaveText("frogs.game");
+    await page.evaluate(() => window.release());
+    await expect(page.locator("#disk-text")).toContainText("# second");
+    await expect(table.notice).toContainText("has just been changed in another tab");
+  });
+
   test("the board plays on during a study, which gives what it has when it is stopped", async ({ table, page }) => {
     await table.open("breakthrough");
     await table.tab("Study");

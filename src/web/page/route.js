@@ -26,7 +26,6 @@ export function arrive() {
   const [game, play, link] = [query.get("game"), query.get("play"), query.get("link")];
   if (link !== null) {
     const isRepeat = history.state === TAKEN_UP;
-    history.replaceState(TAKEN_UP, "");
     // Mail breaks long lines, and a sentence's last sign is often copied with a link.
     return { game: null, arrival: null, link: link.replace(/\s/g, "").replace(/(?<![.,;:!?)>\]"'])[.,;:!?)>\]"']+$/, ""), isRepeat };
   }
@@ -35,6 +34,9 @@ export function arrive() {
   if (game) history.replaceState(null, "", address(game));
   return { game, arrival: play ? linked(play) : carried, link, isRepeat: false };
 }
+
+/** Once a link's play has been kept, and not before. */
+export const markTakenUp = () => history.replaceState(TAKEN_UP, "");
 
 /** The address that `gambol serve` prints can give a game's play, but no rule text. @param {string} play @returns {Arrival} */
 function linked(play) {

@@ -85,6 +85,7 @@ export class RuleFile {
   /** Plays another game, under its own options. @param {Arrival} arrival */
   takeUp(arrival) {
     this.#session.receive(arrival);
+    arrival.onKept?.();
     if (arrival.notices?.length) notify(arrival.notices.join("\n"));
     return this.check();
   }

@@ -50,10 +50,12 @@ export function showShareDialog(host, session, file) {
   const opener = wire("share", () => {
     [text, notices] = ["", []];
     draw();
-    say("link-state", "");
+    for (const id of ["link-state", "link-files"]) say(id, "");
     dialog.showModal();
     return attempt(async () => {
-      ({ text, notices } = await share(false));
+      const link = await share(false);
+      [text, notices] = [link.text, link.notices];
+      say("link-files", link.files.length > 0 ? `It holds ${link.files.join(", ")}.` : "");
       draw();
       await copy();
     });

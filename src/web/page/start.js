@@ -3,7 +3,7 @@ import { ask, askAbout, connect } from "./api.js";
 import { showGallery } from "./gallery.js";
 import { complain, warn } from "./notice.js";
 import { ignoreRepeats } from "./repeats.js";
-import { arrive } from "./route.js";
+import { arrive, markTakenUp } from "./route.js";
 import { showTable } from "./table.js";
 import { showTheme } from "./theme.js";
 
@@ -36,5 +36,5 @@ async function openShared(host, shared, isRepeat) {
   const { game, play, notices } = await ask("openLink", {});
   const isByPost = "link" in shared && play.moves.length > 0 && play.levels.every((level) => level === null);
   const advice = isByPost ? ["To answer, make your move, and press Share for a link to send back."] : [];
-  await showTable(host, game, { ...play, levels: { ...play.levels }, draft: null, tab: "play-tab", notices: [...notices, ...advice], isRepeat });
+  await showTable(host, game, { ...play, levels: { ...play.levels }, draft: null, tab: "play-tab", notices: [...notices, ...advice], isRepeat, onKept: "link" in shared ? markTakenUp : undefined });
 }

@@ -21,7 +21,7 @@
 /** @typedef {Stored | (Play & Pick<Kept, "cursor" | "levels"> & Partial<Pick<Kept, "notes">>)} Work Rule text, or a game. */
 
 /**
- * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes" | "isHeld" | "flipped">> & {computer?: string[] | null, players?: string[], notices?: string[], isRepeat?: boolean}} Arrival
+ * @typedef {Play & Partial<Pick<Kept, "cursor" | "levels" | "draft" | "tab" | "notes" | "isHeld" | "flipped">> & {computer?: string[] | null, players?: string[], notices?: string[], isRepeat?: boolean, onKept?: () => void}} Arrival
  * A game to take up in place of the one that was kept; but if it `isRepeat`, only where none was.
  */
 /** @typedef {{notices: string[]}} Greeting An arrival that leaves the game as it was kept. */

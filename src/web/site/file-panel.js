@@ -25,11 +25,12 @@ function downloadAll(stem, files) {
 async function keep(library, { files, skipped }) {
   if (files.size === 0) throw new Error(`${skipped.length > 0 ? `${listed(skipped)} cannot be opened here.` : "There was no file in that."} Open .game and .zrf files, with their art and tests; a saved game opens with Load game, beside the board.`);
   await library.ready;
+  const seen = library.files;
   /** @param {Uint8Array} one @param {Uint8Array} other */
   const differ = (one, other) => one.length !== other.length || one.some((byte, place) => byte !== other[place]);
   const replaced = [...files].filter(([name, bytes]) => differ(library.own.get(name)?.bytes ?? bytes, bytes)).map(([name]) => name);
   if (replaced.length > 0 && !confirm(`Replace ${listed(replaced)}, which this browser keeps? That cannot be taken back.`)) return;
-  await library.write(files);
+  await library.write(files, seen);
   const games = isShared() ? [] : (await ask("files", {})).games.filter(({ game }) => files.has(game));
   const notices = skipped.length > 0 ? [`Gambol has no use for ${listed(skipped)}.`] : [];
   const isOpen = new URLSearchParams(location.hash.slice(1)).get("game") === games[0]?.game;

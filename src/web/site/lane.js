@@ -26,8 +26,10 @@ export class Lane {
   /** Whatever the request writes has been stored by the time that it is answered. @param {Request} request @param {AbortSignal} [signal] @returns {Promise<unknown>} */
   send(request, signal) {
     const answered = this.#queue.then(async () => {
-      const answer = await this.#exchange(request, signal);
-      if ("written" in answer && answer.written.size > 0) await this.#workings.library.write(answer.written);
+      const { library } = this.#workings;
+      const [module] = await Promise.all([this.#workings.module(), library.ready]);
+      const [seen, answer] = [library.files, await this.#exchange(module, request, signal)];
+      if ("written" in answer && answer.written.size > 0) await library.write(answer.written, seen);
       return replyIn(answer);
     });
     this.#queue = answered.catch(() => {});
@@ -39,10 +41,9 @@ export class Lane {
     [this.#worker, this.#revision] = [null, -1];
   }
 
-  /** @param {Request} request @param {AbortSignal} [signal] @returns {Promise<Answer>} */
-  async #exchange(request, signal) {
+  /** @param {WebAssembly.Module} module @param {Request} request @param {AbortSignal} [signal] @returns {Promise<Answer>} */
+  async #exchange(module, request, signal) {
     const { library, script } = this.#workings;
-    const [module] = await Promise.all([this.#workings.module(), library.ready]);
     signal?.throwIfAborted();
     const setup = this.#worker ? undefined : { module, root: library.root };
     const worker = (this.#worker ??= new Worker(script));

@@ -18,8 +18,8 @@ export class Library {
     this.root = root;
   }
 
-  /** @param {Map<string, Uint8Array | null>} _changes @returns {Promise<void>} */
-  async write(_changes) {
+  /** @param {Map<string, Uint8Array | null>} _changes @param {Files} [_seen] @returns {Promise<void>} */
+  async write(_changes, _seen) {
     throw new Error("This page keeps no files.");
   }
 }
@@ -46,16 +46,19 @@ export class StoredLibrary extends Library {
     this.#listeners.push(listener);
   }
 
-  /** Makes every change or none. Null deletes a file. @param {Map<string, Uint8Array | null>} changes */
-  async write(changes) {
-    const known = this.own;
+  /**
+   * Makes every change or none.
+   * @param {Map<string, Uint8Array | null>} changes Null deletes a file.
+   * @param {Files} seen The files as they were when the changes were decided on.
+   */
+  async write(changes, seen = this.files) {
     let clash = "";
     try {
       await this.#transact("readwrite", (store) => {
         for (const [name, bytes] of changes) {
           const old = store.get(name);
           old.onsuccess = () => {
-            if (old.result?.version !== known.get(name)?.version) clash = name;
+            if ((old.result ?? this.given.get(name))?.version !== seen.get(name)?.version) clash = name;
             if (clash) store.transaction.abort();
             else if (bytes) store.put({ bytes, version: Math.max(Date.now(), (old.result?.version ?? 0) + 1) }, name);
             else store.delete(name);

@@ -10,8 +10,8 @@ import WORKER from "./worker-text.js";
 /** Each has a worker, so that the board waits for none of them. */
 const LANES = [
   { seconds: 60, routes: ["think", "assess"] },
-  { seconds: 30, routes: ["highlight", "complete", "hover", "format"] },
-  { seconds: 300, routes: ["test", "accept", "add-scenario", "mend-scenario", "files", "gather"] },
+  { seconds: 60, routes: ["highlight", "complete", "hover", "format", "gather"] },
+  { seconds: 300, routes: ["test", "accept", "add-scenario", "mend-scenario", "files"] },
 ];
 const BOARD_SECONDS = 30;
 

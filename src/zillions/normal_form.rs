@@ -29,7 +29,7 @@ pub fn normal_form(rules: &Rules, kit: &Kit, sections: &[&Form], pieces: &[&Form
         counted(board.sites.len(), "position"),
         counted(board.directions.len(), "direction"),
         counted(board.zones.len(), "zone"),
-        text::digest(&topology(board))
+        text::digest(topology(board))
     ));
     for ((piece, read), kind) in pieces.iter().zip(&rules.pieces).zip(&kit.equipment.kinds) {
         let parts = piece
@@ -38,7 +38,7 @@ pub fn normal_form(rules: &Rules, kit: &Kit, sections: &[&Form], pieces: &[&Form
             .filter(|part| matches!(part.head(), "attribute" | "dummy" | "moves" | "drops"));
         let (moves, drops) =
             (counted(read.moves.len(), "move block"), counted(read.drops.len(), "drop block"));
-        let digest = text::digest(&parts.map(Form::to_string).collect::<String>());
+        let digest = text::digest(parts.map(Form::to_string).collect::<String>());
         lines.push(format!(
             "piece {} ({}): {moves}, {drops}; digest {digest}",
             kind.name, kind.symbol

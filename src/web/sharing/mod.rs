@@ -5,7 +5,7 @@ mod pack;
 pub mod unpacking;
 pub mod vetting;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -24,6 +24,9 @@ use crate::text::{printable, tidy};
 use crate::{Error, Game, Search};
 use pack::Pack;
 use unpacking::{PAGE_BYTES, Shared};
+
+/// So much art fits in a link beside most rules, however little it can be compressed.
+const SMALL_ART_BYTES: usize = link::MOST_CHARACTERS / 2;
 
 /// The game's rules and art, and if `is_whole` the art of its file's other variants too.
 fn packed(service: &Service, source: &Source, game: &Game, is_whole: bool) -> Reply<Pack> {
@@ -91,12 +94,15 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
         let shared = if is_page { Shared::Page(text.clone()) } else { Shared::Link(text.clone()) };
         shared.unpack().ok().map(|unpacked| (text, unpacked))
     };
-    let mut without_art = |mut pack: Pack| {
-        notices = vec!["The art is too large, and is left out.".into()];
-        pack.files.retain(|name, _| rule_files.contains(name));
-        written(&pack)
-    };
-    let (text, unpacked) = written(&pack).or_else(|| without_art(pack)).ok_or_else(|| {
+    let mut sent = written(&pack);
+    for room in [SMALL_ART_BYTES, 0] {
+        if sent.is_none() {
+            let left_out = vetting::a_few(leave_out_art(&mut pack, &rule_files, room));
+            notices.push(format!("There is no room for {left_out}."));
+            sent = written(&pack);
+        }
+    }
+    let (text, unpacked) = sent.ok_or_else(|| {
         Refusal::invalid(match is_page {
             true => {
                 format!("this game is too large for a page, which holds {} MiB", PAGE_BYTES >> 20)
@@ -107,6 +113,9 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
             ),
         })
     })?;
+    notices.extend(
+        lacks_art(game).then(|| "Some of its art is missing here too: see the workshop.".into()),
+    );
     // What the reader will have is tried here, where its author can mend it.
     let options = play.play.options.into_iter().collect();
     let sent = Source { options, ..Source::stored(&unpacked.files.pack.game) };
@@ -118,6 +127,21 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
     Ok(Linked { text, files: unpacked.files.pack.files.keys().cloned().collect(), notices })
 }
 
+/// Keeps the smallest pictures that fit in `room`, and returns the names of the rest.
+fn leave_out_art(pack: &mut Pack, rule_files: &[String], mut room: usize) -> Vec<String> {
+    let art = pack.files.iter().filter(|(name, _)| !rule_files.contains(name));
+    let by_size: BTreeSet<_> = art.map(|(name, bytes)| (bytes.len(), name.clone())).collect();
+    let has_no_room =
+        |(size, _): &(usize, _)| room.checked_sub(*size).map(|left| room = left).is_none();
+    let left_out: Vec<_> = by_size.into_iter().filter(has_no_room).map(|(_, name)| name).collect();
+    pack.files.retain(|name, _| !left_out.contains(name));
+    left_out
+}
+
+fn lacks_art(game: &Game) -> bool {
+    !game.art().1.is_empty() || !game.bitmaps().faults.is_empty()
+}
+
 /// What the request's own link holds.
 pub fn open(service: &Service, _: IgnoredAny) -> Reply<Opening> {
     let (shared, unpacked) = service.shared.as_ref().ok_or_else(no_link)?;
@@ -125,7 +149,16 @@ pub fn open(service: &Service, _: IgnoredAny) -> Reply<Opening> {
     for level in play.levels.iter_mut().flatten() {
         *level = Search::TOP_LEVEL.min(*level);
     }
-    Ok(Opening { game: unpacked.files.pack.game.clone(), play, notices: unpacked.notices.clone() })
+    let (Pack { game, files }, mut notices) = (&unpacked.files.pack, unpacked.notices.clone());
+    let source =
+        Source { options: play.play.options.clone().into_iter().collect(), ..Source::stored(game) };
+    let is_plainer = || source.load(&service.folder).is_ok_and(|game| lacks_art(&game));
+    if notices.is_empty() && !files.is_empty() && is_plainer() {
+        notices.push(
+            "Some of this game's art did not come with it, and plain pieces stand in.".into(),
+        );
+    }
+    Ok(Opening { game: game.clone(), play, notices })
 }
 
 fn no_link() -> Error {

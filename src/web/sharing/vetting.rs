@@ -90,14 +90,19 @@ pub fn sift(pack: &mut Pack) -> Vec<String> {
             .unwrap_or_else(|| if is_svg { vet_svg(bytes) } else { Ok(()) });
         vetted.map_err(|cause| faults.push(format!("{} ({cause})", printable(name)))).is_ok()
     });
-    if faults.len() > MOST_NAMED + 1 {
-        let more = faults.split_off(MOST_NAMED).len();
-        faults.push(format!("{more} more"));
-    }
     let words = |faults| {
-        format!("A link holds no art that could be slow to draw, so it is without {faults}.")
+        format!("A link holds only art that is plain and quick to draw, so it is without {faults}.")
     };
-    (!faults.is_empty()).then(|| words(listed(&faults, "and"))).into_iter().collect()
+    (!faults.is_empty()).then(|| words(a_few(faults))).into_iter().collect()
+}
+
+/// The first few, in a list.
+pub fn a_few(mut names: Vec<String>) -> String {
+    if names.len() > MOST_NAMED + 1 {
+        let more = names.split_off(MOST_NAMED).len();
+        names.push(format!("{more} more"));
+    }
+    listed(&names, "and")
 }
 
 /// None if it is not one. Art goes by its contents, whatever its name.

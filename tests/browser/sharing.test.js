@@ -30,6 +30,7 @@ test("two people play an unknown game by sending links", async ({ table, page })
   await expect(page.locator("#title")).toHaveText("Toads");
   await expect(page.locator("#scenery image")).toHaveCount(1);
   await expect(page.locator("#near-seats b")).toHaveText("Blue");
+  await expect(page.locator("#by-link")).toBeVisible();
   await table.click("d5", "d3");
   await page.reload();
   await expect(table.moves).toHaveText(["b1b3", "d5d3"]);
@@ -38,11 +39,28 @@ test("two people play an unknown game by sending links", async ({ table, page })
   await expect(page.locator("#near-seats b")).toHaveText("Red");
   await table.click("b3", "b4");
   await expect(table.status).toContainText("Red wins");
+  await expect(page.locator("#by-link")).toBeHidden();
 
   await follow(table, first);
   await expect(table.moves).toHaveText(["b1b3"]);
   await expect(await table.earlier("games")).toHaveText([/^3 moves/]);
   expect(readdirSync(table.folder)).toEqual([]);
+});
+
+test("the start page leads back to a link's game, and a reply with other rules says so", async ({ table, page }) => {
+  const link = (rules) => linkText("a.game", { "a.game": `game "Toads"\n${rules}` }, { moves: ["b1b2"] });
+  await follow(table, link(BASE));
+  await expect(table.moves).toHaveCount(1);
+  await table.click("b5", "b4");
+  await page.locator(".home").click();
+  await table.button("Toads").click();
+  await expect(table.moves).toHaveText(["b1b2", "b5b4"]);
+  await expect(table.notice).toBeEmpty();
+  await follow(table, link(BASE.replace("WD", "K")));
+  await expect(table.notice).toContainText("not those of the last link");
+  await page.locator(".home").click();
+  await table.button("Forget Toads").first().click();
+  await expect(table.button("Toads")).toHaveCount(1);
 });
 
 test("a reload while a link is opening does not lose its move", { tag: "@chromium" }, async ({ table, page }) => {
@@ -70,7 +88,7 @@ test("Share copies the link, in a dialog that all can use", { tag: "@chromium" }
 test("a page on this machine makes links to a site, and remembers which", async ({ table, page }) => {
   await table.open("chess");
   await table.button("Share").click();
-  await page.getByLabel("The Gambol site").fill("https://example.org/games/#game=go");
+  await page.getByLabel("The Gambol site").fill("example.org/games/#game=go");
   await page.reload();
   expect((await share(table)).link).toMatch(/^https:\/\/example.org\/games\/#link=1\.[\w-]+\.[\w-]+$/);
 });
@@ -148,7 +166,7 @@ test("a link that is damaged, too large or from a later version says so", async 
     await expect(table.notice, text.slice(0, 200)).toContainText(cause);
     await expect(page.locator("#featured a")).toHaveCount(2);
   }
-  await follow(table, `${good.slice(0, 70)}%0D%0A${good.slice(70)}).`);
+  await follow(table, `${good.slice(0, 70)}%0D%0A${good.slice(70)}).?from=mail`);
   await expect(table.moves).toHaveText(["b1b2"]);
 });
 
@@ -165,7 +183,9 @@ test("art that is too slow to draw or too large is left out, and the sender is t
   table.write("parts/toad.png", Buffer.concat([Buffer.from("\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x09\0\0\0\x09IDAT", "latin1"), randomBytes(300_000), Buffer.from("IEND")]));
   await table.open("toads.game");
   const { link, notes } = await share(table);
-  expect([notes, link.length < 1000]).toEqual(["The art is too large, and is left out.", true]);
+  expect([notes, link.length < 1000]).toEqual(["There is no room for parts/toad.png.", true]);
+  await follow(table, link);
+  await expect(table.notice).toContainText("art did not come with it");
 });
 
 test("a stranger's text and art run no script and fetch nothing", async ({ table, page }) => {

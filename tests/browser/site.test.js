@@ -103,6 +103,11 @@ test.describe("the static site", { tag: "@site" }, () => {
 
     await page.locator(".home").click();
     await expect(page.locator("#files b")).toHaveCount(1);
+    await page.locator("#file-count").click();
+    for (const folder of ["pack/ (4 files)", "images/ (3 files)"]) await page.getByText(folder).click();
+    await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog.accept()), table.button("Delete pack/images/imp.bmp").click()]);
+    await expect(page.getByText("images/ (2 files)")).toBeVisible();
+    await page.screenshot({ path: "test-results/site-files.png" });
     await page.locator("#chosen-folder").setInputFiles(join(table.folder, "big"));
     await expect(page.locator("#file-state")).toHaveText("big/giant.zrf");
     await expect(page.locator("#scenery image")).toHaveCount(3);
@@ -295,5 +300,9 @@ test.describe("the static site", { tag: "@site" }, () => {
     await expect(page.locator(".square")).toHaveCount(24);
     await table.resume("giant.zrf");
     await expect(page.locator("#scenery image")).toHaveCount(3);
+    await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog.accept()), drop(page, { "base.game": `${FROGS}# mine` })]);
+    await expect(page.locator("#file-state")).toHaveText("base.game");
+    await page.locator(".home").click();
+    await expect(page.locator("#hiding")).toContainText("your own base.game");
   });
 });

@@ -4,6 +4,7 @@ import { Latest, ask } from "./api.js";
 import { find, image, make, part } from "./dom.js";
 import { offerBases, showNewGame } from "./new-game.js";
 import { complain } from "./notice.js";
+import { showRecentLinks } from "./recent-links.js";
 import { address } from "./route.js";
 
 /** @param {Host} host */
@@ -21,6 +22,7 @@ export async function showGallery(host) {
   };
   part("built-in").replaceChildren(...families.map(group));
   showNewGame();
+  showRecentLinks();
   const search = find("search", HTMLInputElement);
   search.oninput = () => narrow(search.value);
 

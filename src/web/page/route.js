@@ -26,13 +26,19 @@ export function arrive() {
   const [game, play, link] = [query.get("game"), query.get("play"), query.get("link")];
   if (link !== null) {
     const isRepeat = history.state === TAKEN_UP;
-    // Mail breaks long lines, and a sentence's last sign is often copied with a link.
-    return { game: null, arrival: null, link: link.replace(/\s/g, "").replace(/(?<![.,;:!?)>\]"'])[.,;:!?)>\]"']+$/, ""), isRepeat };
+    // Mail breaks long lines, some programs add a query, and a sentence's last sign is often copied with a link.
+    return { game: null, arrival: null, link: link.replace(/\s|\?.*/gs, "").replace(/(?<![.,;:!?)>\]"'])[.,;:!?)>\]"']+$/, ""), isRepeat };
   }
   /** @type {Arrival | Greeting | null} */
   const carried = history.state;
   if (game) history.replaceState(null, "", address(game));
   return { game, arrival: play ? linked(play) : carried, link, isRepeat: false };
+}
+
+/** Goes on with a link's game as it was left. @param {string} text */
+export function returnToLink(text) {
+  history.pushState(TAKEN_UP, "", linkTo("", text));
+  location.reload();
 }
 
 /** Once a link's play has been kept, and not before. */

@@ -34,6 +34,7 @@ export class Session {
 
   /** @param {string} folder @param {string} game */
   constructor(folder, game) {
+    this.folder = folder;
     this.game = game;
     this.keeper = new Keeper(`${folder}/${game}`);
     this.kept = this.keeper.kept;
@@ -95,6 +96,11 @@ export class Session {
   level(player) {
     const chosen = this.kept.levels[player];
     return chosen === undefined ? (player === 0 ? null : this.kept.usualLevel) : chosen;
+  }
+
+  /** By player. */
+  get levels() {
+    return (this.scenery?.players ?? []).map((_, player) => this.level(player));
   }
 
   /** @param {string} square @returns {Point} */
@@ -222,7 +228,7 @@ export class Session {
 
   /** Each player takes the next side, and the board is turned if that brings a person to its other end. */
   swapSides() {
-    const before = (this.scenery?.players ?? []).map((_, player) => this.level(player));
+    const before = this.levels;
     const after = before.map((_, player) => before.at(player - 1) ?? null);
     const isTurned = before.length === 2 && (before[0] === null) === (before[1] === null) ? !this.kept.flipped : before.length === 2 && after[0] !== null;
     return this.change({ levels: { ...after }, flipped: isTurned, isHeld: this.kept.moves.length > 0, begun: [] });

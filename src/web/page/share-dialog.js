@@ -21,7 +21,8 @@ export function showShareDialog(host, session, file) {
   let notices = [];
 
   function draw() {
-    field.value = text && linkTo(site.value && site.validity.valid ? site.value : here, text);
+    const typed = site.value.trim();
+    field.value = text && linkTo(typed ? typed.replace(/^(?!https?:\/\/)/i, "https://") : here, text);
     const length = field.value.length > SAFE_LENGTH ? [`The link has ${field.value.length.toLocaleString("en")} characters, and some chat programs take only ${SAFE_LENGTH.toLocaleString("en")}.`] : [];
     say("link-notes", [...notices, ...length].join(" "));
     part("link-row").hidden = !text;
@@ -36,10 +37,10 @@ export function showShareDialog(host, session, file) {
   async function share(isPage) {
     // The text may have been typed only just now.
     await file.check();
-    const levels = (session.scenery?.players ?? []).map((_, player) => session.level(player));
+    const { levels } = session;
     // Between two people, the board faces the one who is to answer.
-    const isByPost = !isPage && levels.length === 2 && levels.every((level) => level === null);
-    const reply = await ask("share", { table: session.table, levels, flipped: isByPost ? session.view?.mover === 1 : session.kept.flipped, is_page: isPage });
+    const isBetweenTwo = !isPage && levels.length === 2 && levels.every((level) => level === null);
+    const reply = await ask("share", { table: session.table, levels, flipped: isBetweenTwo ? session.view?.mover === 1 : session.kept.flipped, is_page: isPage });
     const isBehind = session.kept.good?.text !== file.text;
     return { ...reply, notices: [...reply.notices, ...(isBehind ? ["The text in the editor has errors, so this has the last rules that loaded."] : [])] };
   }

@@ -1,11 +1,15 @@
 /** @import {Host, Shared} from "./types.js" */
 import { ask, askAbout, connect } from "./api.js";
+import { part } from "./dom.js";
 import { showGallery } from "./gallery.js";
-import { complain, warn } from "./notice.js";
+import { complain, notify, warn } from "./notice.js";
+import { rememberLink } from "./recent-links.js";
 import { ignoreRepeats } from "./repeats.js";
 import { arrive, markTakenUp } from "./route.js";
 import { showTable } from "./table.js";
 import { showTheme } from "./theme.js";
+
+const TITLE_LETTERS = 80;
 
 /** @param {Host} host @param {string} [embedded] The game of a downloaded page, which has no other. */
 export async function start(host, embedded) {
@@ -22,7 +26,7 @@ export async function start(host, embedded) {
   try {
     const { game, arrival, link, isRepeat } = arrive();
     if (link !== null) return await openShared(host, { link }, isRepeat);
-    if (game) return await showTable(host, game, arrival);
+    if (game) return void (await showTable(host, game, arrival));
   } catch (error) {
     warn(error);
     askAbout();
@@ -34,7 +38,12 @@ export async function start(host, embedded) {
 async function openShared(host, shared, isRepeat) {
   askAbout(shared);
   const { game, play, notices } = await ask("openLink", {});
-  const isByPost = "link" in shared && play.moves.length > 0 && play.levels.every((level) => level === null);
-  const advice = isByPost ? ["To answer, make your move, and press Share for a link to send back."] : [];
-  await showTable(host, game, { ...play, levels: { ...play.levels }, draft: null, tab: "play-tab", notices: [...notices, ...advice], isRepeat, onKept: "link" in shared ? markTakenUp : undefined });
+  const arrival = { ...play, levels: { ...play.levels }, draft: null, tab: "play-tab", notices, isRepeat };
+  if (!("link" in shared)) return void (await showTable(host, game, arrival));
+  const session = await showTable(host, game, { ...arrival, onKept: markTakenUp });
+  const isChanged = rememberLink(session.folder, { game, title: (session.rules?.title ?? game).slice(0, TITLE_LETTERS), link: shared.link });
+  if (isChanged && !isRepeat) notify("This link's rules or art are not those of the last link to this game.");
+  const advise = () => (part("by-link").hidden = !session.view || session.view.result !== null || session.levels.some((level) => level !== null) || session.levels.length < 2);
+  session.listen(advise);
+  advise();
 }

@@ -89,7 +89,8 @@ export async function showTable(host, game, arrival) {
   }
   if (!session.rules) openTab("workshop-tab");
   part("table").hidden = false;
-  if (!isShared()) await file.watch();
+  if (!isShared()) void file.watch();
+  return session;
 }
 
 /** If the file has gone, what was typed or last loaded can be saved again. @param {Session} session @param {Stored | {error: string}} stored */

@@ -28,8 +28,8 @@ async function keep(library, { files, skipped }) {
   const seen = library.files;
   /** @param {Uint8Array} one @param {Uint8Array} other */
   const differ = (one, other) => one.length !== other.length || one.some((byte, place) => byte !== other[place]);
-  const replaced = [...files].filter(([name, bytes]) => differ(library.own.get(name)?.bytes ?? bytes, bytes)).map(([name]) => name);
-  if (replaced.length > 0 && !confirm(`Replace ${listed(replaced)}, which this browser keeps? That cannot be taken back.`)) return;
+  const replaced = [...files].filter(([name, bytes]) => differ(seen.get(name)?.bytes ?? bytes, bytes)).map(([name]) => name);
+  if (replaced.length > 0 && !confirm(`This site has other files called ${listed(replaced)}. Replace them? For your own files, that cannot be taken back.`)) return;
   await library.write(files, seen);
   const games = isShared() ? [] : (await ask("files", {})).games.filter(({ game }) => files.has(game));
   const notices = skipped.length > 0 ? [`Gambol has no use for ${listed(skipped)}.`] : [];
@@ -72,19 +72,33 @@ export function showFileList(library) {
   const contents = (names) => [...library.own].filter(([name]) => names.includes(name)).map(([name, { bytes }]) => [name, bytes]);
   wire("download-files", () => downloadAll("gambol-files", contents([...library.own.keys()])));
 
-  /** @param {string} top A file, or a folder with its slash. */
-  function row(top) {
-    const names = [...library.own.keys()].filter((name) => (top.endsWith("/") ? name.startsWith(top) : name === top));
-    const remove = () => confirm(`Delete ${top} from this browser? That cannot be taken back.`) && library.write(new Map(names.map((name) => [name, null])));
-    const [save, forget] = [button("Download", () => downloadAll(top.slice(0, -1), contents(names))), button("Delete", remove)];
-    [save.ariaLabel, forget.ariaLabel] = [`Download ${top}`, `Delete ${top}`];
-    return make("li", { className: "row" }, make("span", {}, top.endsWith("/") ? `${top} (${counted(names.length, "file")})` : top), save, forget);
+  /** @param {string} folder With its slash. @returns {HTMLElement[]} */
+  function rows(folder) {
+    const inside = [...library.own.keys()].filter((name) => name.startsWith(folder));
+    return [...new Set(inside.map((name) => name.slice(folder.length).replace(/\/.*/s, "/")))].map((entry) => {
+      const [path, isFolder] = [folder + entry, entry.endsWith("/")];
+      const names = isFolder ? inside.filter((name) => name.startsWith(path)) : [path];
+      const remove = () => confirm(`Delete ${path} from this browser? That cannot be taken back.`) && library.write(new Map(names.map((name) => [name, null])));
+      const [save, forget] = [button("Download", () => downloadAll(entry.slice(0, -1), contents(names))), button("Delete", remove)];
+      [save.ariaLabel, forget.ariaLabel] = [`Download ${path}`, `Delete ${path}`];
+      return make("li", { className: "row" }, isFolder ? drawer(path, `${entry} (${counted(names.length, "file")})`) : make("span", {}, entry), save, forget);
+    });
+  }
+  /** @type {Set<string>} */
+  const opened = new Set();
+  /** It is filled only when it is opened. @param {string} folder @param {string} label */
+  function drawer(folder, label) {
+    const list = make("ul", { className: "entries" });
+    const details = make("details", { open: opened.has(folder) }, make("summary", {}, label), list);
+    details.ontoggle = () => (details.open ? (opened.add(folder), refill(list, rows(folder))) : opened.delete(folder));
+    return details;
   }
   function draw() {
-    const tops = new Set([...library.own.keys()].map((name) => name.replace(/\/.*/s, "/")));
-    refill(part("kept-files"), [...tops].map(row));
+    refill(part("kept-files"), rows(""));
     say("file-count", `Files that this browser keeps (${library.own.size})`);
-    part("file-list").hidden = tops.size === 0;
+    part("file-list").hidden = library.own.size === 0;
+    const hiding = [...library.own.keys()].filter((name) => library.given.has(name));
+    Object.assign(part("hiding"), { hidden: hiding.length === 0, textContent: `You have your own ${listed(hiding)}, in place of the site's. To see the site's, delete yours from the files that this browser keeps.` });
     part("no-files").hidden = !library.isBlocked;
   }
   library.listen(draw);

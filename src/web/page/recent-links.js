@@ -1,0 +1,32 @@
+// The games that links have brought, so that their moves and edits can be found again.
+
+import { button, make, part, refill } from "./dom.js";
+import { returnToLink } from "./route.js";
+import { browserStore } from "./storage.js";
+
+const PREFIX = "links/";
+/** A longer one would take the room that moves and rule text need. */
+const LONGEST = 30_000;
+
+/** @typedef {{game: string, title: string, link: string, time: number}} Recent */
+
+/** The newest first. @returns {(Recent & {key: string})[]} */
+const recent = () => browserStore.keysFrom(PREFIX).map((key) => ({ ...JSON.parse(browserStore.recall(key) ?? "{}"), key })).sort((one, other) => other.time - one.time);
+
+/** Returns whether the last link to a game of this name had other files. @param {string} folder @param {Omit<Recent, "time">} opened */
+export function rememberLink(folder, opened) {
+  const last = recent().find(({ game }) => game === opened.game);
+  if (opened.link.length <= LONGEST) browserStore.remember(PREFIX + folder, JSON.stringify({ ...opened, time: Date.now() }));
+  return last !== undefined && last.key !== PREFIX + folder;
+}
+
+/** In the gallery. */
+export function showRecentLinks() {
+  const items = recent().map(({ key, title, link, time }) => {
+    const forget = Object.assign(button("Forget", () => (browserStore.forget(key), showRecentLinks())), { ariaLabel: `Forget ${title}` });
+    const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    return make("li", { className: "row" }, button(title, () => returnToLink(link)), make("span", { className: "quiet" }, when), forget);
+  });
+  refill(part("recent-links"), items);
+  part("from-links").hidden = items.length === 0;
+}

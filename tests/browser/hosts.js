@@ -137,7 +137,12 @@ function mirror({ path, database }) {
   function call(name, body) {
     const request = new XMLHttpRequest();
     request.open("POST", `test/${encodeURIComponent(name)}`, false);
-    request.send(body);
+    try {
+      request.send(body);
+    } catch {
+      // The page is being left.
+      return "null";
+    }
     return request.responseText;
   }
   const { put, delete: remove } = IDBObjectStore.prototype;
@@ -160,7 +165,9 @@ function mirror({ path, database }) {
         let isChanged = false;
         files.onsuccess = () => {
           const kept = new Map(names.result.map((name, place) => [name, files.result[place]]));
-          for (const [name, base64] of JSON.parse(call("folder"))) {
+          const folder = JSON.parse(call("folder"));
+          if (!folder) return;
+          for (const [name, base64] of folder) {
             const [bytes, old] = [Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)), kept.get(name)];
             if (old?.bytes.join() !== bytes.join()) isChanged = put.call(store, { bytes, version: (old?.version ?? 0) + 1 }, name);
             kept.delete(name);
@@ -177,7 +184,7 @@ function mirror({ path, database }) {
   const { postMessage } = Worker.prototype;
   Worker.prototype.postMessage = function (message) {
     window.asked.push(message.route);
-    if (JSON.parse(call("held")).includes(message.route)) void fetch(`test/hold/${message.route}`).then(() => postMessage.call(this, message));
+    if (JSON.parse(call("held"))?.includes(message.route)) void fetch(`test/hold/${message.route}`).then(() => postMessage.call(this, message));
     else postMessage.call(this, message);
   };
 }

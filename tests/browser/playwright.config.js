@@ -19,7 +19,7 @@ export default defineConfig({
     { name: "chromium", grepInvert: /@site/, use: chromium },
     { name: "firefox", grepInvert: /@site|@chromium/, use: firefox },
     { name: "site-chromium", grepInvert: /@server/, use: chromium },
-    // The page is the same, so here it is enough to try what the site adds.
-    { name: "site-firefox", testMatch: /hunts|sharing|site/, grepInvert: /@server|@chromium/, use: firefox },
+    // The page is the same, so here it is enough to try what the site adds. The mirror of a folder does not work in Firefox.
+    { name: "site-firefox", testMatch: /hunts|sharing|site/, grepInvert: /@server|@chromium|@folder/, use: { ...firefox, isMirrored: false } },
   ],
 });

@@ -17,7 +17,7 @@ function writeToads(table, art = svg('<circle cx="4" cy="4" r="4" fill="green"/>
 
 const empty = (table) => readdirSync(table.folder).forEach((name) => rmSync(join(table.folder, name), { recursive: true }));
 
-test("two people play an unknown game by sending links", async ({ table, page }) => {
+test("two people play an unknown game by sending links", { tag: "@folder" }, async ({ table, page }) => {
   writeToads(table);
   await table.open("toads.game");
   await table.setOption("goal", "4");
@@ -103,7 +103,7 @@ test("unsaved edits to a built-in game go with its link, and so does the compute
   await expect(table.moves).toHaveCount(2);
 });
 
-test("a link leaves the reader's files, play and text alone, and cannot read them", async ({ table, page }) => {
+test("a link leaves the reader's files, play and text alone, and cannot read them", { tag: "@folder" }, async ({ table, page }) => {
   writeToads(table);
   await table.open("toads.game", { moves: ["d1d2"] });
   await table.tab("Workshop");
@@ -131,7 +131,7 @@ test("a link leaves the reader's files, play and text alone, and cannot read the
   expect(table.read("toads.game")).toBe(TOADS);
 });
 
-test("a link's game is copied under a new name, with all that it needs", async ({ table, page }) => {
+test("a link's game is copied under a new name, with all that it needs", { tag: "@folder" }, async ({ table, page }) => {
   writeToads(table);
   await table.open("toads.game", { moves: ["b1b2"] });
   await follow(table, (await share(table)).link);
@@ -170,7 +170,7 @@ test("a link that is damaged, too large or from a later version says so", async 
   await expect(table.moves).toHaveText(["b1b2"]);
 });
 
-test("art that is too slow to draw or too large is left out, and the sender is told", async ({ table, page }) => {
+test("art that is too slow to draw or too large is left out, and the sender is told", { tag: "@folder" }, async ({ table, page }) => {
   writeToads(table, svg('<filter id="f"><feTurbulence numOctaves="999"/></filter><rect width="9" height="9" filter="url(#f)"/>'));
   await table.open("toads.game");
   expect((await share(table)).notes).toContain("parts/toad.svg (it has `filter`)");

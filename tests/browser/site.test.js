@@ -87,7 +87,7 @@ test.describe("the static site", { tag: "@site" }, () => {
     await page.locator("#file-count").click();
     await expectAccessible(page, "the gallery");
     await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog.accept()), table.button("Delete frogs.game").click()]);
-    await expect(page.locator("#own")).toBeHidden();
+    await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Play a game, or invent one", "Built in"]);
   });
 
   test("a Zillions game comes in a zip file or a folder, and leaves with its art", async ({ table, page }) => {

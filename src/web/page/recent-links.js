@@ -28,5 +28,4 @@ export function showRecentLinks() {
     return make("li", { className: "row" }, button(title, () => returnToLink(link)), make("span", { className: "quiet" }, when), forget);
   });
   refill(part("recent-links"), items);
-  part("from-links").hidden = items.length === 0;
 }

@@ -21,7 +21,7 @@ const [bindings, folder, ...games] = process.argv.slice(2);
 /** @param {string | Uint8Array} contents @param {"hex" | "base64"} encoding */
 const hash = (contents, encoding = "hex") => createHash("sha256").update(contents).digest(encoding);
 
-/** With gzip, the best that every browser has, it would be nearly half as large again. @param {Uint8Array} wasm */
+/** With gzip, the best that every browser has, it would be half as large again. @param {Uint8Array} wasm */
 const compressed = (wasm) => execFileSync("xz", ["--threads=1", "--check=crc32", "--lzma2=preset=9e,dict=8MiB,lc=4,pb=0"], { input: wasm, maxBuffer: wasm.length });
 
 /** @param {Uint8Array} wasm @param {Record<string, string>} written @returns {Promise<Ask>} */

@@ -169,6 +169,15 @@ pub fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>, word: &str) -> 
     }
 }
 
+/// At most `most` items, of which the last may say how many more there are.
+pub fn abridged(mut items: Vec<String>, most: usize) -> Vec<String> {
+    if items.len() > most {
+        let more = items.drain(most - 1..).count();
+        items.push(format!("{more} more"));
+    }
+    items
+}
+
 /// `1 move`, `2 moves`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

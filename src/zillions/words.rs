@@ -89,11 +89,8 @@ pub fn sheet(rules: &Rules, pieces: &[&Form]) -> Result<Sheet, Fault> {
     })
 }
 
-fn some(mut items: Vec<String>, word: &str) -> String {
-    if items.len() > MOST_LISTED {
-        let more = items.drain(MOST_LISTED - 1..).count();
-        items.push(format!("{more} more"));
-    }
+fn some(items: Vec<String>, word: &str) -> String {
+    let items = crate::text::abridged(items, MOST_LISTED);
     if word == "then" { items.join(", then ") } else { listed(items, word) }
 }
 

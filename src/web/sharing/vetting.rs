@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::pack::Pack;
 use crate::game::files;
-use crate::text::{excerpt, listed, printable};
+use crate::text::{abridged, excerpt, listed, printable};
 
 const LONGEST_SIDE: usize = 1024;
 const ALL_PIXELS: usize = 16_000_000;
@@ -20,7 +20,7 @@ const SVG_BYTES: usize = 60_000;
 /// An element counts for at least so many, since it costs something to draw however short it is.
 const ELEMENT_BYTES: usize = 200;
 const SVG_DEPTH: usize = 32;
-const MOST_NAMED: usize = 3;
+const MOST_NAMED: usize = 4;
 const REPLY_BYTES: usize = 32 << 20;
 const REPLY_TAGS: usize = 100_000;
 /// Those beyond ASCII in one text, such as the rule sheet. The time to find fonts for them grows as its square.
@@ -97,12 +97,8 @@ pub fn sift(pack: &mut Pack) -> Vec<String> {
 }
 
 /// The first few, in a list.
-pub fn a_few(mut names: Vec<String>) -> String {
-    if names.len() > MOST_NAMED + 1 {
-        let more = names.split_off(MOST_NAMED).len();
-        names.push(format!("{more} more"));
-    }
-    listed(&names, "and")
+pub fn a_few(names: Vec<String>) -> String {
+    listed(abridged(names, MOST_NAMED), "and")
 }
 
 /// None if it is not one. Art goes by its contents, whatever its name.

@@ -647,7 +647,6 @@ pub struct Adopted {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Gathered {
-    pub game: String,
     /// By path, in Base64.
     pub files: IndexMap<String, String>,
 }

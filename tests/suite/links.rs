@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use rand::RngExt;
 use serde_json::{Value, json};
 
 use crate::server::{Server, table};
@@ -131,4 +132,17 @@ fn pages_with_other_options_keep_their_play_apart() {
         server.ask("watch", json!({ "game": "elephant-hunt", "shared": { "page": text } }))
     });
     assert_ne!(one["folder"], other["folder"]);
+}
+
+#[test]
+fn small_art_that_long_rules_crowd_out_is_named_once() {
+    let mut dice = rng(1);
+    let mut noise = |length| -> String {
+        (0..length).map(|_| char::from(dice.random_range(b'a'..=b'z'))).collect()
+    };
+    let rules = format!("extends \"hex\"\nart Stone \"a.svg\"\n# {}", noise(225_000));
+    let art = format!("<svg xmlns=\"http://www.w3.org/2000/svg\"><!--{}--></svg>", noise(40_000));
+    let files = folder(&[("a.game", &rules), ("a.svg", &art)]);
+    let (_, link) = share(&Server::start(files.path(), &[]), &table("a.game", &[]));
+    assert_eq!(link["notices"], json!(["There is no room for a.svg."]));
 }

@@ -161,7 +161,7 @@ usual: string, sort: OptionSort,
  */
 about: Array<string>, };
 
-export type Gathered = { game: string,
+export type Gathered = {
 /**
  * By path, in Base64.
  */

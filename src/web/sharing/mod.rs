@@ -54,9 +54,9 @@ fn packed(service: &Service, source: &Source, game: &Game, is_whole: bool) -> Re
 
 /// The files that a game is made from, in Base64.
 pub fn gather(service: &Service, source: Source) -> Reply<Gathered> {
-    let Pack { game, files } = packed(service, &source, &source.load(&service.folder)?, true)?;
+    let Pack { files, .. } = packed(service, &source, &source.load(&service.folder)?, true)?;
     let files = files.into_iter().map(|(name, bytes)| (name, BASE64_STANDARD.encode(bytes)));
-    Ok(Gathered { game, files: files.collect() })
+    Ok(Gathered { files: files.collect() })
 }
 
 #[derive(Deserialize)]
@@ -96,9 +96,12 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
     };
     let mut sent = written(&pack);
     for room in [SMALL_ART_BYTES, 0] {
-        if sent.is_none() {
-            let left_out = vetting::a_few(leave_out_art(&mut pack, &rule_files, room));
-            notices.push(format!("There is no room for {left_out}."));
+        if sent.is_some() {
+            break;
+        }
+        let left_out = leave_out_art(&mut pack, &rule_files, room);
+        if !left_out.is_empty() {
+            notices.push(format!("There is no room for {}.", vetting::a_few(left_out)));
             sent = written(&pack);
         }
     }

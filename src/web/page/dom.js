@@ -80,6 +80,9 @@ export function onSubmit(id, action) {
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {number} time */
+export const timeStamp = (time) => make("span", { className: "quiet" }, new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }));
+
 /** @param {string} colour */
 export function swatch(colour) {
   const element = make("span", { className: "swatch" });

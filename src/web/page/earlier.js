@@ -2,7 +2,7 @@
 /** @import {RuleFile} from "./rule-file.js" */
 /** @import {Session} from "./session.js" */
 /** @import {Work} from "./types.js" */
-import { button, counted, make, part, refill } from "./dom.js";
+import { button, counted, make, part, refill, timeStamp } from "./dom.js";
 import { notify } from "./notice.js";
 import { includes, workIn } from "./work.js";
 
@@ -23,9 +23,8 @@ export function showEarlier(session, file) {
 
   /** @param {Entry} entry */
   function item({ time, work }) {
-    const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const choice = button("", () => restore(work));
-    choice.append(make("span", { className: "gist" }, "text" in work ? difference(work.text, file.stored.text) : gist(work)), make("span", { className: "quiet" }, when));
+    choice.append(make("span", { className: "gist" }, "text" in work ? difference(work.text, file.stored.text) : gist(work)), timeStamp(time));
     return make("li", {}, choice);
   }
 

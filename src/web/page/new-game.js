@@ -1,6 +1,7 @@
 /** @import {Card} from "./replies.js" */
 import { ask } from "./api.js";
 import { find, make, onSubmit, part, say, wire } from "./dom.js";
+import { wordsOf } from "./notice.js";
 import { visit } from "./route.js";
 
 /** @param {[string, Card[]][]} groups The games that a new one can start from, under their headings. */
@@ -22,7 +23,7 @@ export function showNewGame() {
       const { game } = await ask("create", { name: name.value, base: base.value || null });
       visit(game, { options: {}, start: null, moves: [], tab: "workshop-tab" });
     } catch (error) {
-      say("new-fault", error instanceof Error ? error.message : String(error));
+      say("new-fault", wordsOf(error));
     }
   });
 }

@@ -28,4 +28,4 @@ export function warn(error) {
 }
 
 /** @param {unknown} error */
-const wordsOf = (error) => (error instanceof Error ? error.message : String(error));
+export const wordsOf = (error) => (error instanceof Error ? error.message : String(error));

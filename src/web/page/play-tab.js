@@ -4,6 +4,7 @@
 /** @import {Session} from "./session.js" */
 /** @import {RuleFile} from "./rule-file.js" */
 import { ask, isShared } from "./api.js";
+import { toBase64 } from "./base64.js";
 import { download, enable, find, say, wire } from "./dom.js";
 import { chooseGame } from "./game-chooser.js";
 import { notify } from "./notice.js";
@@ -68,8 +69,7 @@ async function load(session, file, upload) {
   const bytes = chosen.size <= LARGEST_SAVE ? new Uint8Array(await chosen.arrayBuffer()) : null;
   upload.value = "";
   if (!bytes) throw new Error(`${chosen.name} is too large for the page. If it is a saved game, open it in a terminal, with \`gambol play --resume FILE\`.`);
-  const contents = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const request = { name: chosen.name, contents, game: session.game };
+  const request = { name: chosen.name, contents: toBase64(bytes), game: session.game };
   let reply = await ask("resume", request);
   while ("games" in reply) {
     const number = await chooseGame(chosen.name, reply.games);

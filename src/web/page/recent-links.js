@@ -1,6 +1,6 @@
 // The games that links have brought, so that their moves and edits can be found again.
 
-import { button, make, part, refill } from "./dom.js";
+import { button, make, part, refill, timeStamp } from "./dom.js";
 import { returnToLink } from "./route.js";
 import { browserStore } from "./storage.js";
 
@@ -24,8 +24,7 @@ export function rememberLink(folder, opened) {
 export function showRecentLinks() {
   const items = recent().map(({ key, title, link, time }) => {
     const forget = Object.assign(button("Forget", () => (browserStore.forget(key), showRecentLinks())), { ariaLabel: `Forget ${title}` });
-    const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    return make("li", { className: "row" }, button(title, () => returnToLink(link)), make("span", { className: "quiet" }, when), forget);
+    return make("li", { className: "row" }, button(title, () => returnToLink(link)), timeStamp(time), forget);
   });
   refill(part("recent-links"), items);
 }

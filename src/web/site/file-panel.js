@@ -5,6 +5,7 @@
 /** @import {StoredLibrary} from "./library.js" */
 import { zipSync } from "fflate";
 import { ask, isShared } from "../page/api.js";
+import { fromBase64 } from "../page/base64.js";
 import { button, counted, download, find, make, part, refill, say, wire } from "../page/dom.js";
 import { notify } from "../page/notice.js";
 import { visit } from "../page/route.js";
@@ -118,7 +119,7 @@ export function showDownload(library, session, file) {
     // What text with errors needs is not known, and it is kept all the same.
     const gather = (/** @type {string | undefined} */ text) => ask("gather", { ...source, text }).then(({ files }) => Object.entries(files));
     const needed = await gather(source.text).catch(() => gather(session.kept.good?.text)).catch(() => []);
-    for (const [name, base64] of needed) if (!files.has(name)) files.set(name, Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0)));
+    for (const [name, base64] of needed) if (!files.has(name)) files.set(name, fromBase64(base64));
     const start = own.replace(/\.game$/i, "");
     const isTest = (/** @type {string} */ name) => name.startsWith(start) && (session.ending === ".zrf" ? /^(\.[^./]+)?\.(snap|test\.toml)$/i : /^\.(snap|test\.toml)$/i).test(name.slice(start.length));
     for (const [name, { bytes }] of file.isReadOnly ? [] : library.own) if (isTest(name)) files.set(name, bytes);

@@ -1,6 +1,7 @@
 // Where the page starts in the static site.
 
 import { unzipSync } from "fflate";
+import { toBase64 } from "../page/base64.js";
 import { start } from "../page/start.js";
 import built from "./built.js";
 import { acceptDrops, showDownload, showFileList } from "./file-panel.js";
@@ -23,7 +24,7 @@ async function givenGames() {
 async function pageOf(game, title) {
   const [page, bytes] = await Promise.all([fetched(built.page).then((page) => page.text()), engine.then((blob) => blob.arrayBuffer())]);
   /** @type {Record<string, string>} */
-  const parts = { game, engine: btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join("")), title: title.replace(/[<&]/g, (sign) => `&#${sign.charCodeAt(0)};`) };
+  const parts = { game, engine: toBase64(new Uint8Array(bytes)), title: title.replace(/[<&]/g, (sign) => `&#${sign.charCodeAt(0)};`) };
   return page.replace(/<!--(game|engine|title)-->/g, (_, name) => parts[name]);
 }
 

@@ -1,5 +1,6 @@
 // Where the page starts when it has been downloaded, with its engine and its game inside it.
 
+import { fromBase64 } from "../page/base64.js";
 import { part } from "../page/dom.js";
 import { start } from "../page/start.js";
 import { Library } from "./library.js";
@@ -8,12 +9,7 @@ import { startWorkers } from "./workers.js";
 /** @param {string} id */
 const held = (id) => part(id).textContent?.trim() ?? "";
 
-async function engine() {
-  const letters = atob(held("held-engine"));
-  const bytes = new Uint8Array(letters.length);
-  for (let place = 0; place < bytes.length; place++) bytes[place] = letters.charCodeAt(place);
-  return new Blob([bytes]);
-}
+const engine = async () => new Blob([fromBase64(held("held-engine"))]);
 
 document.querySelector(".home")?.removeAttribute("href");
 for (const tab of part("tabs").querySelectorAll("button")) tab.hidden = !["play-tab", "rules-tab"].includes(tab.getAttribute("aria-controls") ?? "");

@@ -189,10 +189,25 @@ test.describe("in two tabs", { tag: "@chromium" }, () => {
     await expect(table.moves).toHaveText(["a3b5", "g7e7"]);
     await type(table, noted("first"));
     await second.takeFocusFrom(table);
+    await expect(second.notice).toContainText("Another tab has other edits");
     await second.tab("Workshop");
     await second.ruleText.toBe(HUNT);
     await second.button("Open that here").click();
     await second.ruleText.toBe(noted("first"));
+  });
+
+  test("work that reaches a tab after the focus has is offered too, once, and as it last stood", async ({ table }) => {
+    await openHunt(table, { moves: ["a3b5"] });
+    const second = await table.secondTab("hunt.game");
+    await table.click("g7", "g9");
+    await expect(second.notice).toContainText("Another tab has played this game differently");
+    await table.click("b5", "c7");
+    await expect(second.page.locator("#earlier-games .gist")).toHaveText([/^3 moves/]);
+    await second.button("Open that here").click();
+    await expect(second.moves).toHaveText(PLAYED);
+    await table.click("g9", "e9");
+    await expect(second.page.locator("#earlier-games .gist")).toHaveText([/^4 moves/]);
+    await expect(second.notice).not.toContainText("Another tab");
   });
 
   test("the work of both outlasts them", async ({ table, page }) => {

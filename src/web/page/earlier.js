@@ -57,10 +57,19 @@ export function showEarlier(session, file) {
     for (const work of replaced) notify(WORDS[kindOf(work)].replaced, { label: "Take back", act: () => restore(work) });
     draw();
   });
+
+  /** The newest of each kind since the tab took the focus. One notice each is enough, as another tab's computer may play on. @type {Map<string, Work>} */
+  const offered = new Map();
   function offerNews() {
-    for (const work of keeper.collect()) notify(WORDS[kindOf(work)].elsewhere, { label: "Open that here", act: () => restore(work) });
+    for (const work of keeper.collect()) {
+      const kind = kindOf(work);
+      if (!offered.has(kind)) notify(WORDS[kind].elsewhere, { label: "Open that here", act: () => restore(offered.get(kind) ?? work) });
+      offered.set(kind, work);
+    }
   }
-  addEventListener("focus", offerNews);
+  addEventListener("focus", () => (offered.clear(), offerNews()));
+  // What another tab has stored can arrive after the focus does.
+  addEventListener("storage", () => document.hasFocus() && offerNews());
   offerNews();
 }
 

@@ -195,7 +195,7 @@ impl Folder {
         }
         if old.as_ref().is_some_and(|old| Some(old.version.as_str()) != version) {
             let cause = if version.is_some() {
-                "has changed on disk since it was opened"
+                "has changed since it was opened"
             } else {
                 "is there already"
             };

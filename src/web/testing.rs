@@ -261,7 +261,7 @@ pub fn mend_scenario(service: &Service, Mend { source, version, place }: Mend) -
     let file = tests.file(tests.subject()?, SCENARIOS)?;
     let Some(text) = file.text().filter(|_| file.version() == Some(&version)) else {
         let name = printable(&tests.named(&file).name);
-        let refusal = format!("{name} has changed on disk since the test, and has been left alone");
+        let refusal = format!("{name} has changed since the test, and has been left alone");
         return Err(Refusal::new(StatusCode::CONFLICT, refusal));
     };
     let document = file.document(text);

@@ -129,10 +129,10 @@ test("nothing is accepted over a snapshot or rules that have changed on disk, or
   table.write("race.game", `${RACE}# theirs`);
   await table.synced();
   await table.button("Save and accept").click();
-  await expect(table.notice).toContainText("race.game has changed on disk");
+  await expect(table.notice).toContainText("race.game has changed since");
   await table.button("Save mine over it").click();
   await table.button("Accept").click();
-  await expect(table.notice).toContainText("race.snap has changed on disk");
+  await expect(table.notice).toContainText("race.snap has changed since");
   expect(table.read("race.snap")).toBe("theirs");
 });
 

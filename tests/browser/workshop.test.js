@@ -71,7 +71,7 @@ test("a newer file is never overwritten", async ({ table, page }) => {
   table.write("hunt.game", `${HUNT}# theirs\n`);
   await expect(page.locator("#conflict")).toBeVisible();
   await table.editor.press("Control+s");
-  await expect(page.locator("#notice")).toContainText("has changed on disk");
+  await expect(page.locator("#notice")).toContainText("has changed since");
   await page.getByLabel("Name of a new file").fill("mine");
   await table.button("Save as a new file").click();
   await expect(page.locator("#file-state")).toHaveText("mine.game");
@@ -88,7 +88,7 @@ test("typing just as another editor's change arrives is a conflict, which loses 
   await table.editor.press("#");
   check.release();
   await table.editor.press("Control+s");
-  await expect(table.notice).toContainText("has changed on disk");
+  await expect(table.notice).toContainText("has changed since");
   expect(table.read("hunt.game")).toBe(theirs);
   await expect(page.locator("#disk-text")).toContainText("# theirs");
   await table.ruleText.toBe(mine);

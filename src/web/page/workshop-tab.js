@@ -69,7 +69,7 @@ export function showWorkshopTab(session, file, inquirer, open) {
     part("file-state").textContent = [ownName, ...states.filter(Boolean)].join(" · ");
     enable(save, isEdited && !file.isInConflict);
     enable(revert, isEdited);
-    const conflict = "The file has changed on disk since your edits began, and has been left alone.";
+    const conflict = "The file has changed since your edits began, and has been left alone.";
     Object.assign(part("conflict"), { textContent: file.trouble ?? conflict, hidden: !file.trouble && !file.isInConflict });
     part("on-disk").hidden = !file.isInConflict || file.trouble !== null;
     if (diskText.textContent !== file.stored.text) diskText.textContent = file.stored.text;

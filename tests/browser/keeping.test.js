@@ -203,6 +203,8 @@ test.describe("in two tabs", { tag: "@chromium" }, () => {
     await expect(second.notice).toContainText("Another tab has played this game differently");
     await table.click("b5", "c7");
     await expect(second.page.locator("#earlier-games .gist")).toHaveText([/^3 moves/]);
+    await table.takeFocusFrom(second);
+    await second.takeFocusFrom(table);
     await second.button("Open that here").click();
     await expect(second.moves).toHaveText(PLAYED);
     await table.click("g9", "e9");

@@ -58,13 +58,16 @@ export function showEarlier(session, file) {
     draw();
   });
 
-  /** The newest of each kind since the tab took the focus. One notice each is enough, as another tab's computer may play on. @type {Map<string, Work>} */
-  const offered = new Map();
+  /** @type {Map<string, Work>} */
+  const newest = new Map();
+  /** The kinds that were offered since the tab took the focus. Once is enough, as another tab's computer may play on. */
+  const offered = new Set();
   function offerNews() {
     for (const work of keeper.collect()) {
       const kind = kindOf(work);
-      if (!offered.has(kind)) notify(WORDS[kind].elsewhere, { label: "Open that here", act: () => restore(offered.get(kind) ?? work) });
-      offered.set(kind, work);
+      newest.set(kind, work);
+      if (!offered.has(kind)) notify(WORDS[kind].elsewhere, { label: "Open that here", act: () => restore(newest.get(kind) ?? work) });
+      offered.add(kind);
     }
   }
   addEventListener("focus", () => (offered.clear(), offerNews()));

@@ -63,6 +63,36 @@ test("the start page leads back to a link's game, and a reply with other rules s
   await expect(table.button("Toads")).toHaveCount(1);
 });
 
+const NOISE = `# ${randomBytes(30_000).toString("base64")}`;
+const REPLIES = {
+  "edits a built-in game": [linkText("tic-tac-toe"), linkText("tic-tac-toe.game", { "tic-tac-toe.game": BASE })],
+  "is too long to list": [BASE, BASE.replace("WD", "K")].map((rules) => linkText("a.game", { "a.game": rules + NOISE })),
+};
+
+for (const [name, [first, reply]] of Object.entries(REPLIES)) {
+  test(`other rules are told of in a reply that ${name}`, { tag: "@chromium" }, async ({ table, page }) => {
+    await follow(table, first);
+    await expect(page.locator("#by-link")).toBeVisible();
+    await follow(table, reply);
+    await expect(table.notice).toContainText("not those of the last link");
+    await follow(table, reply);
+    await expect(page.locator("#by-link")).toBeVisible();
+    await expect(table.notice).toBeEmpty();
+  });
+}
+
+test("the start page keeps only the last 30 links", { tag: "@chromium" }, async ({ table, page }) => {
+  await page.goto(table.url);
+  await page.evaluate(() => {
+    for (let time = 1; time <= 30; time++) localStorage.setItem(`gambol/1/links/${time}`, JSON.stringify({ stem: "old", title: `Old ${time}`, link: "1", time }));
+  });
+  await follow(table, linkText("chess"));
+  await expect(page.locator("#by-link")).toBeVisible();
+  await page.locator(".home").click();
+  await expect(page.locator("#recent-links li")).toHaveCount(30);
+  await expect(page.locator("#recent-links li").last()).toContainText("Old 2");
+});
+
 test("a reload while a link is opening does not lose its move", { tag: "@chromium" }, async ({ table, page }) => {
   await follow(table, linkText("chess", {}, { moves: ["e2e4"] }));
   await expect(table.moves).toHaveCount(1);

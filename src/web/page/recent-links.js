@@ -7,22 +7,24 @@ import { browserStore } from "./storage.js";
 const PREFIX = "links/";
 /** A longer one would take the room that moves and rule text need. */
 const LONGEST = 30_000;
+const MOST = 30;
 
-/** @typedef {{game: string, title: string, link: string, time: number}} Recent */
+/** @typedef {{stem: string, title: string, link: string, time: number}} Recent Its link is empty if that was too long. */
 
 /** The newest first. @returns {(Recent & {key: string})[]} */
 const recent = () => browserStore.keysFrom(PREFIX).map((key) => ({ ...JSON.parse(browserStore.recall(key) ?? "{}"), key })).sort((one, other) => other.time - one.time);
 
 /** Returns whether the last link to a game of this name had other files. @param {string} folder @param {Omit<Recent, "time">} opened */
 export function rememberLink(folder, opened) {
-  const last = recent().find(({ game }) => game === opened.game);
-  if (opened.link.length <= LONGEST) browserStore.remember(PREFIX + folder, JSON.stringify({ ...opened, time: Date.now() }));
+  const last = recent().find(({ stem }) => stem === opened.stem);
+  browserStore.remember(PREFIX + folder, JSON.stringify({ ...opened, link: opened.link.length <= LONGEST ? opened.link : "", time: Date.now() }));
+  for (const { key } of recent().slice(MOST)) browserStore.forget(key);
   return last !== undefined && last.key !== PREFIX + folder;
 }
 
 /** In the gallery. */
 export function showRecentLinks() {
-  const items = recent().map(({ key, title, link, time }) => {
+  const items = recent().filter(({ link }) => link).map(({ key, title, link, time }) => {
     const forget = Object.assign(button("Forget", () => (browserStore.forget(key), showRecentLinks())), { ariaLabel: `Forget ${title}` });
     return make("li", { className: "row" }, button(title, () => returnToLink(link)), timeStamp(time), forget);
   });

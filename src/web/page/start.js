@@ -41,7 +41,7 @@ async function openShared(host, shared, isRepeat) {
   const arrival = { ...play, levels: { ...play.levels }, draft: null, tab: "play-tab", notices, isRepeat };
   if (!("link" in shared)) return void (await showTable(host, game, arrival));
   const session = await showTable(host, game, { ...arrival, onKept: markTakenUp });
-  const isChanged = rememberLink(session.folder, { game, title: (session.rules?.title ?? game).slice(0, TITLE_LETTERS), link: shared.link });
+  const isChanged = rememberLink(session.folder, { stem: session.stem, title: (session.rules?.title ?? game).slice(0, TITLE_LETTERS), link: shared.link });
   if (isChanged && !isRepeat) notify("This link's rules or art are not those of the last link to this game.");
   const advise = () => (part("by-link").hidden = !session.view || session.view.result !== null || session.levels.some((level) => level !== null) || session.levels.length < 2);
   session.listen(advise);

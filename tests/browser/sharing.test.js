@@ -115,10 +115,15 @@ test("Share copies the link, in a dialog that all can use", { tag: "@chromium" }
   await expectAccessible(page, "the dialog");
 });
 
-test("a page on this machine makes links to a site, and remembers which", async ({ table, page }) => {
+test("a page on this machine makes links to a site, and remembers which", { tag: "@chromium" }, async ({ table, page }) => {
   await table.open("chess");
+  const making = await table.delay("share");
   await table.button("Share").click();
+  await making.asked;
   await page.getByLabel("The Gambol site").fill("example.org/games/#game=go");
+  making.release();
+  await expect(page.locator("#link")).toHaveValue(/^https:\/\/example.org/);
+  await expect(page.getByLabel("The Gambol site")).toBeFocused();
   await page.reload();
   expect((await share(table)).link).toMatch(/^https:\/\/example.org\/games\/#link=1\.[\w-]+\.[\w-]+$/);
 });

@@ -54,11 +54,13 @@ export function showShareDialog(host, session, file) {
     for (const id of ["link-state", "link-files"]) say(id, "");
     dialog.showModal();
     return attempt(async () => {
+      const address = site.value;
       const link = await share(false);
       [text, notices] = [link.text, link.notices];
       say("link-files", link.files.length > 0 ? `It holds ${link.files.join(", ")}.` : "");
       draw();
-      await copy();
+      // Copying would take the focus from someone who is typing an address.
+      if (site.value === address) await copy();
     });
   });
   session.listen(() => (opener.hidden = !session.view));

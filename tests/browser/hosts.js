@@ -40,8 +40,6 @@ export class Server {
     page.on("domcontentloaded", () => (this.#asked = []));
   }
 
-  async synced() {}
-
   async asked(_page, route) {
     return this.#asked.filter((asked) => asked === route).length;
   }
@@ -114,11 +112,6 @@ export class Site {
     if (this.isMirrored) await page.addInitScript(mirror, { path: PATH, database: `gambol/1${this.served}` });
   }
 
-  /** Waits until the page has what the folder has. */
-  async synced(page) {
-    await page.evaluate(() => window.mirrored().then(() => new Promise((resolve) => setTimeout(resolve, 300))));
-  }
-
   asked(page, route) {
     return page.evaluate((route) => window.asked.filter((asked) => asked === route).length, route);
   }
@@ -155,7 +148,7 @@ function mirror({ path, database }) {
     },
   });
   const channel = new BroadcastChannel(database);
-  window.mirrored = () =>
+  const copyFolder = () =>
     new Promise((resolve) => {
       const opening = indexedDB.open(database);
       opening.onupgradeneeded = () => opening.result.createObjectStore("files");
@@ -177,7 +170,7 @@ function mirror({ path, database }) {
         store.transaction.oncomplete = () => (isChanged && channel.postMessage(null), opening.result.close(), resolve());
       };
     });
-  const follow = () => window.mirrored().then(() => setTimeout(follow, 200));
+  const follow = () => copyFolder().then(() => setTimeout(follow, 200));
   void follow();
 
   window.asked = [];

@@ -135,9 +135,9 @@ test("text typed between a discard and its taking back can be had back", async (
 test("saving under the name of a deleted file keeps what the browser had of that", async ({ table, page }) => {
   await openHunt(table, { moves: PLAYED });
   await type(table, noted("old"));
-  await table.open("chess", { moves: ["e2e4"] });
+  await page.goto("about:blank");
   rmSync(join(table.folder, "hunt.game"));
-  await table.synced();
+  await table.open("chess", { moves: ["e2e4"] });
   await table.tab("Workshop");
   await page.getByLabel("Name of a new file").fill("hunt");
   await table.button("Save as a new file").click();

@@ -42,6 +42,8 @@ async function downloadPage(table) {
     });
   });
   await table.button("Share").click();
+  // The link's arrival moves the button.
+  await table.page.locator("#link-state:not(:empty), #share-fault:not(:empty)").waitFor();
   await table.button("Download as a page").click();
   const [name, text] = await table.page.evaluate(() => window.downloaded);
   table.write(name, text);

@@ -223,11 +223,6 @@ export class Table {
     return this.host.asked(this.page, route);
   }
 
-  /** Waits until a request would see what has been written. */
-  synced() {
-    return this.host.synced(this.page);
-  }
-
   load(name) {
     return this.page.locator("#saved-game").setInputFiles(join(this.folder, name));
   }

@@ -127,7 +127,7 @@ test("nothing is accepted over a snapshot or rules that have changed on disk, or
   await state(table).toContainText("snapshot changed");
   table.write("race.snap", "theirs");
   table.write("race.game", `${RACE}# theirs`);
-  await table.synced();
+  await expect(page.locator("#conflict")).toBeVisible();
   await table.button("Save and accept").click();
   await expect(table.notice).toContainText("race.game has changed since");
   await table.button("Save mine over it").click();

@@ -622,6 +622,7 @@ pub struct SharedPlay {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Linked {
     pub text: String,
+    pub edition: String,
     /// Those that it holds.
     pub files: Vec<String>,
     /// What has been left out.
@@ -634,6 +635,8 @@ pub struct Linked {
 pub struct Opening {
     pub game: String,
     pub play: SharedPlay,
+    /// The same for links that have the same files and options.
+    pub edition: String,
     pub notices: Vec<String>,
 }
 

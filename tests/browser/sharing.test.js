@@ -31,6 +31,7 @@ test("two people play an unknown game by sending links", { tag: "@folder" }, asy
   await expect(page.locator("#scenery image")).toHaveCount(1);
   await expect(page.locator("#near-seats b")).toHaveText("Blue");
   await expect(page.locator("#by-link")).toBeVisible();
+  await expect(table.notice).toBeEmpty();
   await table.click("d5", "d3");
   await page.reload();
   await expect(table.moves).toHaveText(["b1b3", "d5d3"]);
@@ -66,6 +67,7 @@ test("the start page leads back to a link's game, and a reply with other rules s
 const NOISE = `# ${randomBytes(30_000).toString("base64")}`;
 const REPLIES = {
   "edits a built-in game": [linkText("tic-tac-toe"), linkText("tic-tac-toe.game", { "tic-tac-toe.game": BASE })],
+  "sets an option": [linkText("elephant-hunt"), linkText("elephant-hunt", {}, { options: { survivors: "6" } })],
   "is too long to list": [BASE, BASE.replace("WD", "K")].map((rules) => linkText("a.game", { "a.game": rules + NOISE })),
 };
 
@@ -81,10 +83,22 @@ for (const [name, [first, reply]] of Object.entries(REPLIES)) {
   });
 }
 
+test("a reply is compared with the link that was sent", { tag: "@chromium" }, async ({ table, page }) => {
+  await table.open("tic-tac-toe");
+  await share(table);
+  await follow(table, linkText("tic-tac-toe.game", { "tic-tac-toe.game": BASE }));
+  await expect(table.notice).toContainText("not those of the last link");
+  await table.tab("Workshop");
+  await table.edit(BASE.replace("WD", "K"));
+  await follow(table, (await share(table)).link);
+  await expect(page.locator("#by-link")).toBeVisible();
+  await expect(table.notice).toBeEmpty();
+});
+
 test("the start page keeps only the last 30 links", { tag: "@chromium" }, async ({ table, page }) => {
   await page.goto(table.url);
   await page.evaluate(() => {
-    for (let time = 1; time <= 30; time++) localStorage.setItem(`gambol/1/links/${time}`, JSON.stringify({ stem: "old", title: `Old ${time}`, link: "1", time }));
+    for (let time = 1; time <= 30; time++) localStorage.setItem(`gambol/1/links/${time}`, JSON.stringify({ title: `Old ${time}`, link: "1", time }));
   });
   await follow(table, linkText("chess"));
   await expect(page.locator("#by-link")).toBeVisible();

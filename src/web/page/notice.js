@@ -20,7 +20,7 @@ export function complain(error) {
   if (!isOvertaken(error)) notify(wordsOf(error));
 }
 
-/** The same for what kept the page from opening, which stays until it is closed. @param {unknown} error */
+/** The same for what must not be missed, such as what kept the page from opening. It stays until it is closed. @param {unknown} error */
 export function warn(error) {
   const notice = make("div", { className: "lasting" }, make("span", {}, wordsOf(error)));
   notice.append(button("Close", () => notice.remove()));

@@ -185,7 +185,7 @@ export type Hover = { range: [number, number], help: Array<Help>, };
 
 export type Inline = { "text": string } | { "code": string };
 
-export type Linked = { text: string,
+export type Linked = { text: string, edition: string,
 /**
  * Those that it holds.
  */
@@ -228,7 +228,11 @@ reason: string | null, };
 /**
  * What a link holds.
  */
-export type Opening = { game: string, play: SharedPlay, notices: Array<string>, };
+export type Opening = { game: string, play: SharedPlay,
+/**
+ * The same for links that have the same files and options.
+ */
+edition: string, notices: Array<string>, };
 
 export type OptionSort = "switch" | "number" | "squares";
 

@@ -3,6 +3,7 @@
 /** @import {Host} from "./types.js" */
 import { ask } from "./api.js";
 import { copyText, download, find, part, say, wire } from "./dom.js";
+import { noteEdition } from "./recent-links.js";
 import { linkTo } from "./route.js";
 import { browserStore } from "./storage.js";
 
@@ -57,6 +58,7 @@ export function showShareDialog(host, session, file) {
       const address = site.value;
       const link = await share(false);
       [text, notices] = [link.text, link.notices];
+      noteEdition(session.stem, link.edition);
       say("link-files", link.files.length > 0 ? `It holds ${link.files.join(", ")}.` : "");
       draw();
       // Copying would take the focus from someone who is typing an address.

@@ -2,8 +2,8 @@
 import { ask, askAbout, connect } from "./api.js";
 import { part } from "./dom.js";
 import { showGallery } from "./gallery.js";
-import { complain, notify, warn } from "./notice.js";
-import { rememberLink } from "./recent-links.js";
+import { complain, warn } from "./notice.js";
+import { noteEdition, rememberLink } from "./recent-links.js";
 import { ignoreRepeats } from "./repeats.js";
 import { arrive, markTakenUp } from "./route.js";
 import { showTable } from "./table.js";
@@ -37,12 +37,12 @@ export async function start(host, embedded) {
 /** @param {Host} host @param {Shared} shared @param {boolean} isRepeat */
 async function openShared(host, shared, isRepeat) {
   askAbout(shared);
-  const { game, play, notices } = await ask("openLink", {});
+  const { game, play, edition, notices } = await ask("openLink", {});
   const arrival = { ...play, levels: { ...play.levels }, draft: null, tab: "play-tab", notices, isRepeat };
   if (!("link" in shared)) return void (await showTable(host, game, arrival));
   const session = await showTable(host, game, { ...arrival, onKept: markTakenUp });
-  const isChanged = rememberLink(session.folder, { stem: session.stem, title: (session.rules?.title ?? game).slice(0, TITLE_LETTERS), link: shared.link });
-  if (isChanged && !isRepeat) notify("This link's rules or art are not those of the last link to this game.");
+  rememberLink(session.folder, { title: (session.rules?.title ?? game).slice(0, TITLE_LETTERS), link: shared.link });
+  if (!isRepeat && noteEdition(session.stem, edition)) warn("This link's rules, options or art are not those of the last link to this game.");
   const advise = () => (part("by-link").hidden = !session.view || session.view.result !== null || session.levels.some((level) => level !== null) || session.levels.length < 2);
   session.listen(advise);
   advise();

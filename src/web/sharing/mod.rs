@@ -20,7 +20,7 @@ use super::session::{Session, play};
 use super::workshop::file_stem;
 use super::{Reply, Service};
 use crate::game::{Origin, files};
-use crate::text::{printable, tidy};
+use crate::text::{self, printable, tidy};
 use crate::{Error, Game, Search};
 use pack::Pack;
 use unpacking::{PAGE_BYTES, Shared};
@@ -119,6 +119,7 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
     notices.extend(
         lacks_art(game).then(|| "Some of its art is missing here too: see the workshop.".into()),
     );
+    let edition = edition(&unpacked.files.pack, &play);
     // What the reader will have is tried here, where its author can mend it.
     let options = play.play.options.into_iter().collect();
     let sent = Source { options, ..Source::stored(&unpacked.files.pack.game) };
@@ -127,7 +128,19 @@ pub fn share(service: &Service, Share { table, levels, flipped, is_page }: Share
             "the files that these rules need do not give this game by themselves: mend any errors in them, and name each by its path from the rules, not through a symbolic link",
         ));
     }
-    Ok(Linked { text, files: unpacked.files.pack.files.keys().cloned().collect(), notices })
+    Ok(Linked {
+        text,
+        edition,
+        files: unpacked.files.pack.files.keys().cloned().collect(),
+        notices,
+    })
+}
+
+/// The page stores it, so it must not change between versions.
+fn edition(pack: &Pack, SharedPlay { play, .. }: &SharedPlay) -> String {
+    let options: BTreeSet<_> =
+        play.options.iter().map(|(name, value)| format!("\n{name}={value}")).collect();
+    text::digest([pack.bytes(), String::from_iter(options).into_bytes()].concat())
 }
 
 /// Keeps the smallest pictures that fit in `room`, and returns the names of the rest.
@@ -161,7 +174,7 @@ pub fn open(service: &Service, _: IgnoredAny) -> Reply<Opening> {
             "Some of this game's art did not come with it, and plain pieces stand in.".into(),
         );
     }
-    Ok(Opening { game: game.clone(), play, notices })
+    Ok(Opening { game: game.clone(), edition: edition(&unpacked.files.pack, &play), play, notices })
 }
 
 fn no_link() -> Error {

@@ -55,7 +55,7 @@ impl Pack {
             && ENDINGS.iter().any(|ending| files::has_ending(Path::new(name), ending))
     }
 
-    fn bytes(&self) -> Vec<u8> {
+    pub fn bytes(&self) -> Vec<u8> {
         let files = self.files.iter().map(|(name, bytes)| (name.clone(), bytes.len())).collect();
         let heading = serde_json::to_vec(&Heading { game: self.game.clone(), files });
         let mut bytes = heading.expect("a heading is only strings and numbers");

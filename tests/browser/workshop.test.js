@@ -259,3 +259,13 @@ test("the page exports what the command line does", async ({ table }) => {
   await table.tab("Rules");
   expect(table.read(await table.download("Download as HTML"))).toBe(gambol(["rules", "elephant-hunt", "--html", "-"]));
 });
+
+test("the rules are not blamed while the first board is on its way", { tag: "@chromium" }, async ({ table, page }) => {
+  const view = await table.delay("view");
+  await page.goto(`${table.url}#game=chess`);
+  await view.asked;
+  await expect(page.locator("#title")).toHaveText("Chess");
+  await expect(table.status).toBeEmpty();
+  view.release();
+  await expect(table.status).toHaveText("White to move");
+});

@@ -31,9 +31,9 @@ export function showPrompt(session, mover, coach) {
 }
 
 /** @param {Session} session @returns {(Node | string)[]} */
-function status({ view, scenery, kept, isThinking, steps, thrown, failure }) {
+function status({ rules, view, scenery, kept, isThinking, steps, thrown, failure }) {
   if (failure) return [make("b", {}, "This cannot be shown: "), failure];
-  if (!view || !scenery) return ["There is no board until the rules can be read."];
+  if (!view || !scenery) return rules ? [] : ["There is no board until the rules can be read."];
   const remarks = [...(view.fault ? [view.fault] : []), ...view.warnings].flatMap((text) => [make("br"), make("span", { className: "quiet" }, text)]);
   const name = make("b", {}, scenery.players[view.mover].name);
   if (kept.setAside) return ["Setting up a position, with ", name, " to move", ...remarks];

@@ -4,13 +4,14 @@
 import { Lane, replyIn } from "./lane.js";
 
 const START_SECONDS = 30;
-/** A study that is told to stop has this long to give what it has found. */
-const STOP_MILLISECONDS = 5000;
+/** A study learns only between moves that it is to stop, and has this long to give what it has found. */
+const STOP_MILLISECONDS = 30_000;
 
 /** Solving or analysing, in a worker of its own. */
 export class Study {
   /** @type {Answer | null} */ #latest = null;
   #token = URL.createObjectURL(new Blob([]));
+  #isStopping = false;
   #isOver = false;
   #lane;
 
@@ -31,10 +32,12 @@ export class Study {
   /** @param {boolean} cancel @returns {Progress} */
   poll(cancel) {
     if (cancel) {
+      this.#isStopping = true;
       URL.revokeObjectURL(this.#token);
       setTimeout(() => this.#hear({ refusal: "The study was stopped before it had anything to show." }), STOP_MILLISECONDS);
     }
-    return this.#latest ? replyIn(this.#latest) : { stage: "", done: 0, total: null, result: null };
+    const progress = this.#latest ? replyIn(this.#latest) : { stage: "", done: 0, total: null, result: null };
+    return this.#isStopping ? { ...progress, stage: "Stopping" } : progress;
   }
 
   /** @param {Answer} answer */

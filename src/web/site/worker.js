@@ -32,9 +32,11 @@ onmessage = (/** @type {MessageEvent<Request>} */ { data }) => {
       const lent = inMemory(() => files, (name, bytes) => written.set(name, bytes));
       engine = startEngine(data.setup.module, data.setup.root, lent, { attend: () => attend(), panicked: (message) => (panic = message) });
     }
+    // A browser that cannot read the token at all has to end the worker. After the first answer, Stop could be why it cannot.
+    const canBeStopped = data.study !== undefined && isReadable(data.study.token);
     const first = answer(data.route, data.body);
     postMessage(first);
-    if (data.study && "reply" in first) study(data.study);
+    if (data.study && "reply" in first) study(data.study, canBeStopped);
   } catch (error) {
     postMessage({ crash: panic || String(error) });
   }
@@ -51,11 +53,12 @@ function answer(route, body) {
   }
 }
 
-/** A busy worker takes no messages, so it asks about its own study, and sends the answers unasked. @param {NonNullable<Request["study"]>} study */
-function study({ id, token }) {
+/**
+ * A busy worker takes no messages, so it asks about its own study, and sends the answers unasked.
+ * @param {NonNullable<Request["study"]>} study @param {boolean} canBeStopped
+ */
+function study({ id, token }, canBeStopped) {
   const report = (cancel = false) => postMessage(answer("poll-job", JSON.stringify({ id, cancel })));
-  // A browser that cannot read the token at all has to end the worker.
-  const canBeStopped = isReadable(token);
   let reported = -Infinity;
   attend = () => {
     if (performance.now() - reported < REPORT_MILLISECONDS) return;

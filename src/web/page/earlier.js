@@ -72,7 +72,7 @@ export function showEarlier(session, file) {
   }
   addEventListener("focus", () => (offered.clear(), offerNews()));
   // What another tab has stored can arrive after the focus does.
-  addEventListener("storage", () => document.hasFocus() && offerNews());
+  keeper.onChangeElsewhere(() => document.hasFocus() && offerNews());
   offerNews();
 }
 

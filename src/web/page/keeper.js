@@ -36,6 +36,11 @@ export class Keeper {
     this.#listeners.push(listener);
   }
 
+  /** It is told after the archive has caught up. @param {() => void} listener */
+  onChangeElsewhere(listener) {
+    onChangeElsewhere(this.#key, listener);
+  }
+
   /** @param {Partial<Kept>} changes @param {boolean} isNews Whether the user may not expect to have replaced anything. */
   keep(changes, isNews = true) {
     const replaced = without(workIn(this.kept), workIn({ ...this.kept, ...changes }));

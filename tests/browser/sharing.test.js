@@ -129,7 +129,17 @@ test("Share copies the link, in a dialog that all can use", { tag: "@chromium" }
   await expectAccessible(page, "the dialog");
 });
 
-test("a page on this machine makes links to a site, and remembers which", { tag: "@chromium" }, async ({ table, page }) => {
+test("a page on this machine makes links to a site, and remembers which", async ({ table, page }) => {
+  await table.open("chess");
+  await table.button("Share").click();
+  // The link's arrival can take the focus.
+  await expect(page.locator("#link-state")).toContainText("link");
+  await page.getByLabel("The Gambol site").fill("example.org/games/#game=go");
+  await page.reload();
+  expect((await share(table)).link).toMatch(/^https:\/\/example.org\/games\/#link=1\.[\w-]+\.[\w-]+$/);
+});
+
+test("an address that is typed while the link is made keeps the focus", { tag: "@chromium" }, async ({ table, page }) => {
   await table.open("chess");
   const making = await table.delay("share");
   await table.button("Share").click();
@@ -138,8 +148,6 @@ test("a page on this machine makes links to a site, and remembers which", { tag:
   making.release();
   await expect(page.locator("#link")).toHaveValue(/^https:\/\/example.org/);
   await expect(page.getByLabel("The Gambol site")).toBeFocused();
-  await page.reload();
-  expect((await share(table)).link).toMatch(/^https:\/\/example.org\/games\/#link=1\.[\w-]+\.[\w-]+$/);
 });
 
 test("unsaved edits to a built-in game go with its link, and so does the computer's seat", async ({ table, page }) => {
